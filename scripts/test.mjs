@@ -31,7 +31,7 @@ const inChromium = {
 
 const steps = {
   rustfmt: () => ["Cargo.toml", "fuzz/Cargo.toml"].every((manifest) => attempt("cargo", ["fmt", "--all", "--check", "--manifest-path", manifest])),
-  clippy: () => attempt("cargo", ["clippy", "--locked", "--all-targets", "--package", "rolefit-core", "--", "-D", "warnings"]),
+  clippy: () => attempt("cargo", ["clippy", "--locked", "--all-targets", "--workspace", "--exclude", "rolefit", "--exclude", "rolefit-web", "--", "-D", "warnings"]),
   "clippy for WebAssembly": () =>
     attempt("cargo", ["clippy", "--all-targets", "--package", "rolefit", "--package", "rolefit-web", "--target", WASM, "--", "-D", "warnings"]),
   // Nothing is linked, so naming a libFuzzer that is not there saves compiling one.

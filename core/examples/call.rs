@@ -15,13 +15,13 @@ fn answer(line: &str) -> Result<Value, Box<dyn Error>> {
         "generate" => to_value(rolefit_core::generate(&from_value(call)?)?)?,
         "needs" => to_value(rolefit_core::needs(&from_value(call)?)?)?,
         "changes" => to_value(rolefit_core::changes(&from_value(call)?)?)?,
-        "controllers" => to_value(rolefit_core::catalog::controllers(&from_value::<Vec<_>>(call)?)?)?,
+        "controllers" => to_value(rolefit_model::catalog::controllers(&from_value::<Vec<_>>(call)?)?)?,
         "mend" => to_value(rolefit_core::mend(&from_value(call)?)?)?,
         "applyFixes" => {
             let (inputs, findings): (Vec<_>, Vec<_>) = from_value(call)?;
             to_value(rolefit_core::apply_fixes(&inputs, &findings))?
         }
-        "read" => format!("{:#?}", rolefit_core::read::read(&from_value(call)?)).into(),
+        "read" => format!("{:#?}", rolefit_core::read(&from_value(call)?)).into(),
         _ => return Err(format!("there is no function `{function}`").into()),
     })
 }

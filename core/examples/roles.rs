@@ -1,18 +1,18 @@
 //! Prints what each role of some inputs is granted, and each chart's version, for `scripts/module-facts.mjs`. Each line
 //! of input is a `check` call, and each line of output its answer.
 
-use rolefit_core::setup::{PolicyKind, Setup};
-use rolefit_core::syntax::{Value, to_json};
-use rolefit_core::text::symbol::spell_out;
+use rolefit_model::{Inventory, PolicyKind};
+use rolefit_syntax::text::symbol::spell_out;
+use rolefit_syntax::{Value, to_json};
 use serde_json::json;
 
 fn plain(value: &Value) -> serde_json::Value {
     serde_json::from_str(&spell_out(&to_json(value))).unwrap_or_default()
 }
 
-fn grants(setup: &Setup) -> Vec<serde_json::Value> {
+fn grants(inventory: &Inventory) -> Vec<serde_json::Value> {
     let mut grants = Vec::new();
-    for policy in &setup.policies {
+    for policy in &inventory.policies {
         let role = match &policy.kind {
             PolicyKind::Inline { role } => spell_out(role),
             PolicyKind::Loose => "".into(),
@@ -20,16 +20,16 @@ fn grants(setup: &Setup) -> Vec<serde_json::Value> {
         };
         grants.push(json!({ "role": role, "document": plain(&policy.document.value) }));
     }
-    for attachment in &setup.attachments {
+    for attachment in &inventory.attachments {
         let is_it =
             |kind: &PolicyKind| matches!(kind, PolicyKind::Managed { arn } if attachment.policy.text() == Some(arn));
         let document =
-            setup.policies.iter().find(|policy| is_it(&policy.kind)).map(|policy| plain(&policy.document.value));
+            inventory.policies.iter().find(|policy| is_it(&policy.kind)).map(|policy| plain(&policy.document.value));
         grants.push(
             json!({ "role": spell_out(&attachment.role), "arn": plain(&attachment.policy), "document": document }),
         );
     }
-    for release in &setup.releases {
+    for release in &inventory.helm_releases {
         grants.push(json!({ "role": release.name.as_ref().map(plain), "chart": release.version.as_ref().map(plain) }));
     }
     grants
@@ -37,10 +37,10 @@ fn grants(setup: &Setup) -> Vec<serde_json::Value> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for line in std::io::stdin().lines() {
-        let scopes = rolefit_core::read::read(&serde_json::from_str(&line?)?);
+        let scopes = rolefit_core::read(&serde_json::from_str(&line?)?);
         let faults: Vec<_> =
-            scopes.iter().flat_map(|scope| &scope.setup.findings).map(|finding| &finding.message).collect();
-        let grants: Vec<_> = scopes.iter().flat_map(|scope| grants(&scope.setup)).collect();
+            scopes.iter().flat_map(|scope| &scope.inventory.problems).map(|finding| &finding.message).collect();
+        let grants: Vec<_> = scopes.iter().flat_map(|scope| grants(&scope.inventory)).collect();
         println!("{}", json!({ "grants": grants, "faults": faults }));
     }
     Ok(())

@@ -3,11 +3,12 @@
 use rolefit_types::{CompileCall, ContextValue, DecideCall, Decision, Input, Severity};
 
 use crate::CallError;
-use crate::iam::{Context, KeyValue, Policies, Policy, Request};
-use crate::read::find_duplicate_keys;
 use crate::rules::policy::{Use, refusals};
-use crate::syntax::parse_json;
-use crate::text::{Sources, Span, Spelling, Text, symbol};
+use crate::rules::text;
+use rolefit_iam::{Context, KeyValue, Policies, Policy, Request};
+use rolefit_read::find_duplicate_keys;
+use rolefit_syntax::parse_json;
+use rolefit_syntax::text::{Sources, Span, Spelling, Text, symbol};
 
 #[derive(Debug)]
 pub struct Compiled {
@@ -62,11 +63,13 @@ fn compile(name: &str, text: &str, used_as: Use) -> Result<Policy, CallError> {
         return Err(CallError(format!("{name} holds a private-use character, which IAM does not take in a policy.")));
     }
     let parsed = parse_json(&Text::at(text, Span::new(0, 0..text.len()), Spelling::Verbatim));
-    let mut findings = parsed.findings;
+    let mut findings: Vec<_> = parsed.errors.into_iter().map(|error| text::finding(&error.into())).collect();
     findings.extend(parsed.documents.iter().flat_map(|document| refusals(document, used_as)));
     findings.retain(|finding| finding.severity == Severity::Error);
     // No tool stands between this text and IAM that would drop one of the two.
-    parsed.documents.iter().for_each(|document| find_duplicate_keys(document, &mut findings));
+    let mut duplicates = Vec::new();
+    parsed.documents.iter().for_each(|document| find_duplicate_keys(document, &mut duplicates));
+    findings.extend(duplicates.iter().map(text::finding));
     if let Some(fault) = findings.first() {
         let inputs = [Input::new(name, text)];
         let place = fault.labels.first().and_then(|label| Sources::new(&inputs).locate(label.span, None));

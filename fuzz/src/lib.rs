@@ -1,8 +1,8 @@
 //! What the fuzz targets do with a text. Any panic is a fault.
 
 use libfuzzer_sys::Corpus;
-use rolefit_core::text::Sources;
 use rolefit_core::types::{CheckCall, Input, RenderOptions, ReportFormat};
+use rolefit_syntax::text::Sources;
 
 /// A line `@@ NAME` begins another file. One with a `/` in its name counts as found in a folder.
 fn call(first_name: &str, text: &str) -> CheckCall {
@@ -22,8 +22,8 @@ pub fn read(name: &str, marker: &str, text: &str) -> Corpus {
     }
     let call = call(name, text);
     let sources = Sources::new(&call.inputs);
-    for scope in rolefit_core::read::read(&call) {
-        for label in scope.setup.findings.iter().flat_map(|finding| &finding.labels) {
+    for scope in rolefit_core::read(&call) {
+        for label in scope.inventory.problems.iter().flat_map(|finding| &finding.labels) {
             assert!(sources.text(label.span).is_some(), "a finding's place is no range of its input");
         }
     }

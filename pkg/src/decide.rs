@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 
 use rolefit_core::Compiled;
-use rolefit_core::iam::{Context, KeyValue, Request};
-use rolefit_core::text::{Text, cut};
+use rolefit_iam::{Context, KeyValue, Request};
+use rolefit_syntax::text::{Text, cut};
 use rolefit_types::Decision;
 use wasm_bindgen::prelude::*;
 

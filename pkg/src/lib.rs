@@ -83,7 +83,7 @@ pub fn rules() -> Answer {
 
 #[wasm_bindgen]
 pub fn controllers(catalogs: JsValue) -> Answer {
-    encode(rolefit_core::catalog::controllers(&decode::<Vec<_>>(catalogs)?))
+    encode(rolefit_model::catalog::controllers(&decode::<Vec<_>>(catalogs)?))
 }
 
 #[wasm_bindgen]
@@ -103,5 +103,5 @@ pub fn changes(call: JsValue) -> Answer {
 
 #[wasm_bindgen]
 pub fn about() -> Answer {
-    encode(Ok(About { version: env!("CARGO_PKG_VERSION").into(), catalog_date: rolefit_core::catalog::DATE.into() }))
+    encode(Ok(About { version: env!("CARGO_PKG_VERSION").into(), catalog_date: rolefit_model::catalog::DATE.into() }))
 }

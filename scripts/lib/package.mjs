@@ -11,7 +11,7 @@ const require = createRequire(import.meta.url);
 const build = join(root, "pkg/build");
 const dist = join(root, "pkg/dist");
 
-const MODULE_SOURCES = ["Cargo.toml", "Cargo.lock", "core/Cargo.toml", "core/src", "core/catalog", "core/data", "core/types", "pkg/src"];
+const MODULE_SOURCES = ["Cargo.toml", "Cargo.lock", "core/Cargo.toml", "core/src", "core/catalog", "core/data", ...["iam", "model", "read", "syntax", "types"].map((name) => `core/${name}`), "pkg/src"];
 const BUNDLED = ["diff", "ignore", "jsonc-parser"];
 // These make the module a little larger unpacked and 3% smaller gzipped, since they leave code alike that gzip can share.
 // Keeping large functions apart also spares a cold run from compiling the parts that it never enters.

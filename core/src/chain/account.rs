@@ -1,14 +1,14 @@
 //! Service accounts, as manifests, charts and add-ons name them.
 
 use super::{chart, package};
-use crate::catalog::ServiceAccount;
-use crate::finding::Change;
-use crate::iam::{Truth, equals};
-pub use crate::setup::ROLE_ANNOTATION;
-use crate::setup::{Association, Object, Setup};
-use crate::syntax::{Entry, Value};
 use crate::target::Installation;
-use crate::text::{Span, Text, symbol};
+use rolefit_iam::{Truth, equals};
+use rolefit_model::Change;
+pub use rolefit_model::ROLE_ANNOTATION;
+use rolefit_model::catalog::ServiceAccount;
+use rolefit_model::{Association, Inventory, Object};
+use rolefit_syntax::text::{Span, Text, symbol};
+use rolefit_syntax::{Entry, Value};
 
 pub const POD_ANNOTATION: &str = "iam.amazonaws.com/role";
 pub const TOKEN_FILE: &str = "AWS_WEB_IDENTITY_TOKEN_FILE";
@@ -127,10 +127,10 @@ impl Account {
     }
 
     /// Adds what the manifest of the same account shows.
-    pub fn completed(self, setup: &Setup) -> Self {
+    pub fn completed(self, inventory: &Inventory) -> Self {
         let may_be_it =
             |object: &&Object| self.stem.is_some() || object.name().is_some_and(|name| name == self.name.str());
-        let manifests = setup
+        let manifests = inventory
             .objects
             .iter()
             .filter(|object| object.kind() == "ServiceAccount")
@@ -164,16 +164,16 @@ impl Account {
             && self.is(namespace, name) != Truth::False
     }
 
-    pub fn association<'a>(&self, setup: &'a Setup) -> Option<&'a Association> {
+    pub fn association<'a>(&self, inventory: &'a Inventory) -> Option<&'a Association> {
         let truth = |it: &&Association| self.is(it.namespace.str(), it.service_account.str());
         let likely =
-            setup.associations.iter().filter(|it| self.is_likely(it.namespace.str(), it.service_account.str()));
+            inventory.associations.iter().filter(|it| self.is_likely(it.namespace.str(), it.service_account.str()));
         likely.max_by_key(truth).filter(|it| self.role.is_none() || truth(it) == Truth::True)
     }
 
     /// Whether the pod has a web identity token. The webhook gives none beside a Pod Identity association.
-    pub fn has_token(&self, setup: &Setup) -> bool {
-        self.environment.get(TOKEN_FILE).is_some() || (self.role.is_some() && self.association(setup).is_none())
+    pub fn has_token(&self, inventory: &Inventory) -> bool {
+        self.environment.get(TOKEN_FILE).is_some() || (self.role.is_some() && self.association(inventory).is_none())
     }
 
     /// The variable with an access key, which the SDK takes before any role.
@@ -197,7 +197,7 @@ pub fn environment<'v>(variables: impl Iterator<Item = &'v Value>) -> Value {
 
 /// The accounts that a controller's pods run as. A controller without pods has none.
 pub fn of_installation(installation: &Installation<'_>) -> Vec<Account> {
-    let setup = installation.setup;
+    let inventory = installation.inventory;
     let mut accounts: Vec<_> = package::runtimes(installation).iter().map(package::Runtime::account).collect();
     if let (Some(usual), true) = (&installation.controller.service_account, accounts.is_empty()) {
         let by_chart = installation.helm.map(|helm| chart::account(installation, helm, usual));
@@ -208,12 +208,12 @@ pub fn of_installation(installation: &Installation<'_>) -> Vec<Account> {
         let account = running.or(by_chart).unwrap_or_else(|| of_custom(installation, usual));
         accounts.push(Account { environment: installation.environment(), ..account });
     }
-    accounts.into_iter().map(|account| account.completed(setup)).collect()
+    accounts.into_iter().map(|account| account.completed(inventory)).collect()
 }
 
 /// The account of an add-on, or of a controller whose installation the inputs do not show.
 fn of_custom(installation: &Installation<'_>, usual: &ServiceAccount) -> Account {
-    let setup = installation.setup;
+    let inventory = installation.inventory;
     let span = installation.addon.map(|addon| addon.name.span).unwrap_or_default();
     let (namespace, name) = (implied(&usual.namespace, span), implied(&usual.name, span));
     if let Some(addon) = installation.addon {
@@ -224,8 +224,8 @@ fn of_custom(installation: &Installation<'_>, usual: &ServiceAccount) -> Account
         // The add-on's role is not among its values, so no annotation is to be added there.
         return Account { role, origin, annotations: None, ..account };
     }
-    let manifests = setup.objects.iter().filter(|object| object.kind() == "ServiceAccount").map(Account::of_object);
-    let mut known = manifests.chain(setup.associations.iter().map(Account::of_association));
+    let manifests = inventory.objects.iter().filter(|object| object.kind() == "ServiceAccount").map(Account::of_object);
+    let mut known = manifests.chain(inventory.associations.iter().map(Account::of_association));
     let unseen = || Account { is_seen: false, ..Account::new(None, name) };
     known.find(|account| account.name.str() == usual.name).unwrap_or_else(unseen)
 }

@@ -1,11 +1,11 @@
 //! Service accounts as Helm charts name them.
 
 use super::account::{Account, POD_ANNOTATION, ROLE_ANNOTATION, Sighting, Slot, given, implied, search, unknown};
-use crate::catalog::ServiceAccount;
-use crate::setup::HelmRelease;
-use crate::syntax::Value;
 use crate::target::Installation;
-use crate::text::symbol;
+use rolefit_model::HelmRelease;
+use rolefit_model::catalog::ServiceAccount;
+use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol;
 
 /// Kubernetes allows no longer name, so charts cut theirs here.
 const LONGEST_NAME: usize = 63;

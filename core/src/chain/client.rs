@@ -4,11 +4,11 @@ use super::account::{self, Account, given};
 use super::facts;
 use super::hop::Hop;
 use super::route::{Route, usual_hop};
-use crate::catalog::{Assume, Test, Version};
-use crate::iam::{Truth, equals};
-use crate::setup::{Object, role_name};
-use crate::syntax::Value;
 use crate::target::Installation;
+use rolefit_iam::{Truth, equals};
+use rolefit_model::catalog::{Assume, Test, Version};
+use rolefit_model::{Object, role_name};
+use rolefit_syntax::Value;
 
 /// Past so many namespaces a cluster-wide client has one chain for all, since each costs a search of the objects.
 const MOST_NAMESPACES: usize = 100;
@@ -39,7 +39,7 @@ pub(super) fn routes<'a>(
         // A role that the inputs lack, or that has the pod's name, leaves just the pod's own `sts:AssumeRole` to check.
         let is_own =
             |role: &str| own.iter().flat_map(|it| &it.hops).any(|hop| role_name(hop.role.str()) == role_name(role));
-        let is_shown = |role: &str| installation.setup.role(role).is_some() && !is_own(role);
+        let is_shown = |role: &str| installation.inventory.role(role).is_some() && !is_own(role);
         clients.retain(|client| is_shown(client.site.str_at(&[&client.assume.role_key])));
     }
     let Some(pod) = own.first().filter(|_| !clients.is_empty()) else { return own };
@@ -152,7 +152,7 @@ impl<'a> Client<'a> {
             reference.items_at(&["audiences"]).first().cloned().filter(|_| facts.get("accountTakesRole").is_some());
         let mut own = account::of_installation(installation).into_iter();
         let own = own.find(|own| own.is_seen && own.is_likely(named.namespace.str(), named.name.str()));
-        let account = own.unwrap_or_else(|| named.completed(installation.setup));
+        let account = own.unwrap_or_else(|| named.completed(installation.inventory));
         Some(Account { audience, ..account })
     }
 
@@ -163,9 +163,10 @@ impl<'a> Client<'a> {
             Some(account) => {
                 let first = if facts.get("accountTakesRole").is_some() { role.take() } else { account.role.clone() };
                 let unseen = Account { is_seen: account.annotations.is_some(), ..account.clone() };
-                let hops = first
-                    .as_ref()
-                    .map_or_else(|| usual_hop(&unseen, installation.setup), |role| vec![Hop::by_token(&account, role)]);
+                let hops = first.as_ref().map_or_else(
+                    || usual_hop(&unseen, installation.inventory),
+                    |role| vec![Hop::by_token(&account, role)],
+                );
                 let binding = first.map(|_| "serviceAccountRef");
                 Route { account: Some(account), binding, hops, users: Vec::new() }
             }

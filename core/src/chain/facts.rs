@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::catalog::{Controller, Query, Range};
-use crate::syntax::{Value, parse_yaml};
 use crate::target::Installation;
-use crate::text::Text;
+use rolefit_model::catalog::{Controller, Query, Range};
+use rolefit_syntax::text::Text;
+use rolefit_syntax::{Value, parse_yaml};
 
 thread_local! {
     static CONTROLLERS: Value = parse(include_str!("../../data/wiring/controllers.yaml"));

@@ -2,11 +2,11 @@
 
 use super::account::Account;
 use super::token;
-use crate::iam::{Arn, Context, KeyValue, OtherKeys, Policy, Principal, Request};
-use crate::setup::{Association, Setup};
-use crate::syntax::Value;
 use crate::target::Stated;
-use crate::text::{Text, symbol};
+use rolefit_iam::{Arn, Context, KeyValue, OtherKeys, Policy, Principal, Request};
+use rolefit_model::{Association, Inventory};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Text, symbol};
 
 pub const ASSUME_ROLE: &str = "sts:AssumeRole";
 pub const TAG_SESSION: &str = "sts:TagSession";
@@ -102,10 +102,11 @@ impl Hop {
     }
 
     /// Where the account is not stated, takes it from the OIDC providers that the calling role trusts: they are in its own.
-    pub fn settled(&self, setup: &Setup, stated: &Stated) -> Stated {
+    pub fn settled(&self, inventory: &Inventory, stated: &Stated) -> Stated {
         let of_providers = || {
             let Caller::Role(caller) = &self.caller else { return None };
-            let role = setup.role(caller.str()).filter(|role| role.account.as_ref().is_none_or(Text::has_symbol))?;
+            let role =
+                inventory.role(caller.str()).filter(|role| role.account.as_ref().is_none_or(Text::has_symbol))?;
             let providers = role.trust.as_ref()?.compiled.statements.iter().flat_map(token::providers);
             let mut accounts = providers.filter_map(|provider| Some(Arn::parse(provider)?.account));
             let first =
@@ -116,17 +117,17 @@ impl Hop {
     }
 
     /// The forms that the call may take, as far as the inputs tell. It works if the policy allows one of them.
-    pub fn requests(&self, trust: &Policy, setup: &Setup, stated: &Stated) -> Vec<Request> {
-        let role = arn_of(self.role.str(), setup, stated);
+    pub fn requests(&self, trust: &Policy, inventory: &Inventory, stated: &Stated) -> Vec<Request> {
+        let role = arn_of(self.role.str(), inventory, stated);
         let principals = match &self.caller {
-            Caller::Token(account) => return token::requests(account, &role, trust, setup, stated),
+            Caller::Token(account) => return token::requests(account, &role, trust, inventory, stated),
             Caller::PodIdentity => vec![Principal::Service(POD_IDENTITY.into())],
             Caller::Service { name, .. } if stated.partition.as_ref().is_some_and(|it| it != "aws-cn") => {
                 vec![Principal::Service(name.clone())]
             }
             // China has both spellings in use.
             Caller::Service { name, .. } => [name.clone(), format!("{name}.cn").into()].map(Principal::Service).into(),
-            Caller::Role(caller) => vec![Principal::Role(arn_of(caller.str(), setup, stated))],
+            Caller::Role(caller) => vec![Principal::Role(arn_of(caller.str(), inventory, stated))],
             Caller::Node | Caller::Unknown => vec![Principal::Role(Text::symbol("<caller>"))],
         };
         principals.into_iter().map(|principal| self.request(&role, principal)).collect()
@@ -173,8 +174,8 @@ pub fn bindings(stated: &Stated) -> Vec<(Text, Text)> {
 }
 
 /// The ARN, with its real path, of the role that `reference` means.
-pub fn arn_of(reference: &str, setup: &Setup, stated: &Stated) -> Text {
-    let arn = match (setup.role(reference), Arn::parse(reference)) {
+pub fn arn_of(reference: &str, inventory: &Inventory, stated: &Stated) -> Text {
+    let arn = match (inventory.role(reference), Arn::parse(reference)) {
         (Some(role), Some(arn)) => {
             format!("arn:{}:iam::{}:role{}{}", arn.partition, arn.account, role.path(), role.name())
         }

@@ -7,10 +7,10 @@ use super::account::Account;
 use super::hop::{Caller, Hop};
 use super::route::Route;
 use super::trial::Verdict;
-use crate::iam::Part;
-use crate::setup::{Setup, role_name};
 use crate::target::{Installation, Stated};
-use crate::text::Span;
+use rolefit_iam::Part;
+use rolefit_model::{Inventory, role_name};
+use rolefit_syntax::text::Span;
 
 impl Link {
     fn sound(kind: LinkKind, name: &str, span: Span) -> Self {
@@ -38,7 +38,7 @@ pub fn of_route(route: &Route<'_>, installation: &Installation<'_>, stated: &Sta
         links.push(if account.is_seen { link } else { link.not_seen(how_to_see(account)) });
         links.push(binding(route, account));
     }
-    links.extend(route.hops.iter().flat_map(|hop| of_hop(hop, installation.setup, stated)));
+    links.extend(route.hops.iter().flat_map(|hop| of_hop(hop, installation.inventory, stated)));
     links
 }
 
@@ -58,7 +58,7 @@ fn binding(route: &Route<'_>, account: &Account) -> Link {
     })
 }
 
-pub fn of_hop(hop: &Hop, setup: &Setup, stated: &Stated) -> [Link; 2] {
+pub fn of_hop(hop: &Hop, inventory: &Inventory, stated: &Stated) -> [Link; 2] {
     let name = role_name(hop.role.str());
     let caller = match &hop.caller {
         Caller::Token(_) => "trust in the cluster's token".into(),
@@ -69,7 +69,7 @@ pub fn of_hop(hop: &Hop, setup: &Setup, stated: &Stated) -> [Link; 2] {
         Caller::Unknown => "trust in the caller".to_owned(),
     };
     let get_role = || format!("Add the output of `aws iam get-role --role-name {name}`.");
-    let trial = hop.trial(setup, stated);
+    let trial = hop.trial(inventory, stated);
     let trust = Link::sound(LinkKind::Trust, &caller, trial.as_ref().map(|it| it.trust.value.span).unwrap_or_default());
     let trust = match trial.map(|trial| trial.verdict) {
         None => trust.not_seen(get_role()),
@@ -95,7 +95,7 @@ pub fn of_hop(hop: &Hop, setup: &Setup, stated: &Stated) -> [Link; 2] {
             _ => "It does not admit this caller.".into(),
         }),
     };
-    let role = match setup.role(hop.role.str()) {
+    let role = match inventory.role(hop.role.str()) {
         Some(role) => Link::sound(LinkKind::Role, name, role.name.span),
         None => Link::sound(LinkKind::Role, name, hop.role.span).not_seen(get_role()),
     };

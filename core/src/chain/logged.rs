@@ -3,23 +3,23 @@
 use super::account::{Account, implied, unknown};
 use super::hop::{ASSUME_ROLE, Caller, Hop, TAG_SESSION};
 use super::{is_same_role, token};
-use crate::iam::Arn;
-use crate::setup::{Denial, Setup, role_name};
+use rolefit_iam::Arn;
+use rolefit_model::{Inventory, LoggedDenial, role_name};
 
 /// Whether the call was made with a node's own credentials, whose session is named after the instance.
-pub fn is_by_node(denial: &Denial) -> bool {
+pub fn is_by_node(denial: &LoggedDenial) -> bool {
     denial.principal.as_ref().is_some_and(|it| it.rsplit('/').next().is_some_and(|it| it.starts_with("i-")))
 }
 
-fn hop_of(denial: &Denial, setup: &Setup) -> Option<Hop> {
+fn hop_of(denial: &LoggedDenial, inventory: &Inventory) -> Option<Hop> {
     let is_tagged = denial.action == TAG_SESSION;
     let role = denial.resource.as_ref().filter(|_| is_tagged || denial.action == ASSUME_ROLE)?;
     let session = denial.principal.as_ref().filter(|it| it.contains(":assumed-role/") && !is_by_node(denial))?;
     let Arn { partition, account, .. } = Arn::parse(session)?;
     let pathless = format!("arn:{partition}:iam::{account}:role/{}", role_name(session));
     // A session's ARN leaves out the role's path, so a principal of that name is taken to have it right.
-    let trusts = setup.roles.iter().filter_map(|role| role.trust.as_ref());
-    let documents = trusts.chain(setup.policies.iter().map(|policy| &policy.document));
+    let trusts = inventory.roles.iter().filter_map(|role| role.trust.as_ref());
+    let documents = trusts.chain(inventory.policies.iter().map(|policy| &policy.document));
     let statements = documents.flat_map(|document| &document.compiled.statements);
     let names = statements
         .flat_map(|it| it.principals.iter().map(|it| &it.name).chain(it.conditions.iter().flat_map(|it| &it.values)));
@@ -33,7 +33,7 @@ fn hop_of(denial: &Denial, setup: &Setup) -> Option<Hop> {
 }
 
 /// CloudTrail shows the subject of a token that was refused, but not its audience.
-fn token_hop(denial: &Denial) -> Option<Hop> {
+fn token_hop(denial: &LoggedDenial) -> Option<Hop> {
     let (namespace, name) = token::split_subject(denial.principal.as_ref()?)?;
     let account = Account::new(Some(&implied(namespace, denial.span)), implied(name, denial.span));
     let audience = Some(unknown("<audience>", denial.span));
@@ -41,14 +41,14 @@ fn token_hop(denial: &Denial) -> Option<Hop> {
 }
 
 /// Gives a caller to each hop that has none, and adds the hops that only a log shows.
-pub fn complete(hops: &mut Vec<Hop>, setup: &Setup) {
+pub fn complete(hops: &mut Vec<Hop>, inventory: &Inventory) {
     const MOST: usize = 64;
-    for logged in setup.denials.iter().filter_map(token_hop).take(MOST) {
+    for logged in inventory.denials.iter().filter_map(token_hop).take(MOST) {
         if !hops.iter().any(|hop| is_same_role(hop.role.as_str(), logged.role.as_str())) {
             hops.push(logged);
         }
     }
-    for logged in setup.denials.iter().filter_map(|denial| hop_of(denial, setup)).take(MOST) {
+    for logged in inventory.denials.iter().filter_map(|denial| hop_of(denial, inventory)).take(MOST) {
         let mut is_known = false;
         for hop in hops.iter_mut().filter(|hop| is_same_role(hop.role.as_str(), logged.role.as_str())) {
             if matches!(hop.caller, Caller::Unknown) {

@@ -18,11 +18,11 @@ use rolefit_types::{LinkKind, LinkState};
 use self::account::{Account, given};
 use self::hop::Caller;
 use self::provider_config::Configs;
-use crate::catalog::Version;
-use crate::setup::{Object, Setup, role_name};
-use crate::syntax::Value;
 use crate::target::{Installation, Stated};
-use crate::text::{Span, Text};
+use rolefit_model::catalog::Version;
+use rolefit_model::{Inventory, Object, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Span, Text};
 
 /// A role under which a controller sends its requests, and how it gets there.
 #[derive(Debug, Clone, Default)]
@@ -63,7 +63,7 @@ pub fn follow<'a>(installation: &Installation<'a>, release: Option<Version>, sta
         for hop in route::service_hops(installation, spec) {
             let role = hop.role.text().cloned();
             if uses[before..].iter().all(|known| !is_same_role(known.role.as_deref(), role.as_deref())) {
-                let links = links::of_hop(&hop, installation.setup, stated).into();
+                let links = links::of_hop(&hop, installation.inventory, stated).into();
                 uses.push(RoleUse {
                     role,
                     spec: id.clone(),
@@ -108,23 +108,23 @@ fn of_pods<'a>(installation: &Installation<'a>, release: Option<Version>, stated
 
 /// Whether two references have the same name, and nothing shows their accounts to differ.
 pub fn is_same_role(left: Option<&str>, right: Option<&str>) -> bool {
-    let account = |arn| crate::iam::Arn::parse(arn).map(|arn| arn.account);
+    let account = |arn| rolefit_iam::Arn::parse(arn).map(|arn| arn.account);
     let Some((left, right)) = left.zip(right) else { return left == right };
-    crate::text::is_same_name(role_name(left), role_name(right))
+    rolefit_syntax::text::is_same_name(role_name(left), role_name(right))
         && account(left)
             .zip(account(right))
-            .is_none_or(|(left, right)| crate::iam::equals(left, right) != crate::iam::Truth::False)
+            .is_none_or(|(left, right)| rolefit_iam::equals(left, right) != rolefit_iam::Truth::False)
 }
 
 /// Every account that a manifest declares, or that a chart's values give a role.
-pub fn declared_accounts(setup: &Setup) -> Vec<Account> {
-    let manifests = setup.objects.iter().filter(|object| object.kind() == "ServiceAccount").map(Account::of_object);
-    manifests.chain(setup.releases.iter().flat_map(chart::in_values)).collect()
+pub fn declared_accounts(inventory: &Inventory) -> Vec<Account> {
+    let manifests = inventory.objects.iter().filter(|object| object.kind() == "ServiceAccount").map(Account::of_object);
+    manifests.chain(inventory.helm_releases.iter().flat_map(chart::in_values)).collect()
 }
 
 /// The roles that annotations, add-ons and associations hand to pods.
-fn pod_roles(setup: &Setup) -> Vec<Value> {
-    let annotated = declared_accounts(setup).into_iter().filter_map(|account| account.role);
-    let of_addons = setup.addons.iter().filter_map(|addon| given(addon.role_arn.as_ref()));
-    annotated.chain(of_addons).chain(setup.associations.iter().map(|it| it.role_arn.clone())).collect()
+fn pod_roles(inventory: &Inventory) -> Vec<Value> {
+    let annotated = declared_accounts(inventory).into_iter().filter_map(|account| account.role);
+    let of_addons = inventory.addons.iter().filter_map(|addon| given(addon.role_arn.as_ref()));
+    annotated.chain(of_addons).chain(inventory.associations.iter().map(|it| it.role_arn.clone())).collect()
 }

@@ -2,11 +2,11 @@
 
 use super::account::{Account, POD_ANNOTATION, Slot, environment, given, implied, unknown};
 use super::facts;
-use crate::catalog::{Version, glob};
-use crate::setup::{Object, Setup};
-use crate::syntax::Value;
 use crate::target::Installation;
-use crate::text::symbol;
+use rolefit_model::catalog::{Version, glob};
+use rolefit_model::{Inventory, Object};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol;
 
 /// The part of a generated account's name that changes with every version of the package.
 pub const DIGEST: &str = "<package digest>";
@@ -21,8 +21,8 @@ pub struct Runtime<'a> {
     namespace: Option<&'a Value>,
 }
 
-pub fn configs(setup: &Setup) -> impl Iterator<Item = &Object> {
-    setup.objects.iter().filter(|object| matches!(object.kind(), "ControllerConfig" | "DeploymentRuntimeConfig"))
+pub fn configs(inventory: &Inventory) -> impl Iterator<Item = &Object> {
+    inventory.objects.iter().filter(|object| matches!(object.kind(), "ControllerConfig" | "DeploymentRuntimeConfig"))
 }
 
 /// The kind and the name of the configuration that a package asks for.
@@ -33,21 +33,21 @@ pub fn reference(package: &Object) -> (&'static str, Option<&Value>) {
     }
 }
 
-pub fn config_of<'a>(package: &Object, setup: &'a Setup) -> Option<&'a Object> {
+pub fn config_of<'a>(package: &Object, inventory: &'a Inventory) -> Option<&'a Object> {
     let (kind, name) = reference(package);
     let name = name.map_or("default", Value::str);
-    configs(setup).find(|config| config.kind() == kind && config.name().is_some_and(|theirs| theirs == name))
+    configs(inventory).find(|config| config.kind() == kind && config.name().is_some_and(|theirs| theirs == name))
 }
 
 /// Crossplane's own namespace and version, where the inputs install it.
 pub fn core<'a>(installation: &Installation<'a>) -> (Option<&'a Value>, Option<(Version, &'a Value)>) {
-    let (setup, facts) = (installation.setup, facts::of(&installation.controller, "runtime"));
+    let (inventory, facts) = (installation.inventory, facts::of(&installation.controller, "runtime"));
     let versioned = |value: &'a Value| Some((Version::parse(value.str().rsplit(':').next()?)?, value));
     let is_chart = |chart: &Value| chart.str().rsplit('/').next() == Some(facts.str_at(&["chart"]));
-    if let Some(release) = setup.releases.iter().find(|release| release.chart.as_ref().is_some_and(is_chart)) {
+    if let Some(release) = inventory.helm_releases.iter().find(|release| release.chart.as_ref().is_some_and(is_chart)) {
         return (release.namespace.as_ref(), release.version.as_ref().and_then(versioned));
     }
-    let running = setup.objects.iter().find_map(|object| {
+    let running = inventory.objects.iter().find_map(|object| {
         let mut images = object.containers().iter().filter_map(|container| container.get("image"));
         let image = images.find(|image| glob(facts.str_at(&["image"]), image.str()))?;
         Some((object.namespace_value(), versioned(image)))
@@ -57,20 +57,21 @@ pub fn core<'a>(installation: &Installation<'a>) -> (Option<&'a Value>, Option<(
 
 /// One for each package that calls AWS.
 pub fn runtimes<'a>(installation: &Installation<'a>) -> Vec<Runtime<'a>> {
-    let (setup, facts) = (installation.setup, facts::of(&installation.controller, "runtime"));
+    let (inventory, facts) = (installation.inventory, facts::of(&installation.controller, "runtime"));
     if facts.is_null() {
         return Vec::new();
     }
     let (namespace, _) = core(installation);
-    if let ([], [only]) = (&installation.packages[..], &configs(setup).collect::<Vec<_>>()[..]) {
+    if let ([], [only]) = (&installation.packages[..], &configs(inventory).collect::<Vec<_>>()[..]) {
         return vec![Runtime { package: None, config: Some(only), namespace }];
     }
     let is_busy = |package: &&&Object| !glob(facts.str_at(&["idle"]), package.value.str_at(&["spec", "package"]));
     let runtime =
-        |package: &&'a Object| Runtime { package: Some(package), config: config_of(package, setup), namespace };
+        |package: &&'a Object| Runtime { package: Some(package), config: config_of(package, inventory), namespace };
     let busy: Vec<_> = installation.packages.iter().filter(is_busy).map(runtime).collect();
     // Alone, the family's package stands for its members, which are likely to be set up like it.
-    let is_alone = busy.is_empty() && setup.objects.iter().filter(|object| object.kind() == "Provider").count() == 1;
+    let is_alone =
+        busy.is_empty() && inventory.objects.iter().filter(|object| object.kind() == "Provider").count() == 1;
     if is_alone { installation.packages.iter().map(runtime).collect() } else { busy }
 }
 

@@ -1,13 +1,13 @@
 //! A Crossplane provider's configurations, and which of them each managed resource reads.
 
 use super::facts;
-use crate::setup::{Object, Setup};
-use crate::syntax::Value;
 use crate::target::Installation;
+use rolefit_model::{Inventory, Object};
+use rolefit_syntax::Value;
 
 pub struct Configs<'a> {
     pub facts: Value,
-    setup: &'a Setup,
+    inventory: &'a Inventory,
 }
 
 /// The configuration that a resource asks for.
@@ -20,7 +20,7 @@ pub struct Wanted<'a> {
 impl<'a> Configs<'a> {
     pub fn of(installation: &Installation<'a>) -> Option<Self> {
         let facts = facts::of(&installation.controller, "configs");
-        facts.is_map().then_some(Self { facts, setup: installation.setup })
+        facts.is_map().then_some(Self { facts, inventory: installation.inventory })
     }
 
     pub fn group(&self, is_namespaced: bool) -> &str {
@@ -34,12 +34,12 @@ impl<'a> Configs<'a> {
     pub fn all(&self) -> impl Iterator<Item = &'a Object> {
         let is_config =
             |it: &&Object| it.kind().ends_with("ProviderConfig") && it.group() == self.group(self.is_namespaced(it));
-        self.setup.objects.iter().filter(is_config)
+        self.inventory.objects.iter().filter(is_config)
     }
 
     pub fn resources(&self) -> impl Iterator<Item = &'a Object> {
         let parent = |object: &'a Object| object.group().split_once('.').map(|(_, parent)| parent);
-        self.setup.objects.iter().filter(move |it| parent(it) == Some(self.group(self.is_namespaced(it))))
+        self.inventory.objects.iter().filter(move |it| parent(it) == Some(self.group(self.is_namespaced(it))))
     }
 
     pub fn wanted(&self, resource: &'a Object) -> Wanted<'a> {

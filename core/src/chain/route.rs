@@ -5,11 +5,11 @@ use super::client::{self, assumes, beside};
 use super::hop::{Caller, Hop};
 use super::provider_config::{Configs, serves};
 use super::{facts, package, token};
-use crate::catalog::{Query, RoleSpec, Segment, Source, Version};
-use crate::iam::{Truth, like};
-use crate::setup::{Association, Object, Setup};
-use crate::syntax::Value;
 use crate::target::{Installation, Stated};
+use rolefit_iam::{Truth, like};
+use rolefit_model::catalog::{Query, RoleSpec, Segment, Source, Version};
+use rolefit_model::{Association, Inventory, Object};
+use rolefit_syntax::Value;
 
 #[derive(Debug, Clone, Default)]
 pub struct Route<'a> {
@@ -24,17 +24,17 @@ pub struct Route<'a> {
 
 impl<'a> Route<'a> {
     /// As far as the pod's own role, in the order in which the SDK looks for credentials.
-    pub fn of_account(account: &Account, setup: &Setup, stated: &Stated) -> Self {
+    pub fn of_account(account: &Account, inventory: &Inventory, stated: &Stated) -> Self {
         let by_hand =
             given(account.environment.get("AWS_ROLE_ARN")).filter(|_| account.environment.get(TOKEN_FILE).is_some());
         let (binding, hops) = if let Some(role) = by_hand {
             ("AWS_ROLE_ARN", vec![Hop::by_token(account, &role)])
-        } else if let Some(association) = account.association(setup) {
+        } else if let Some(association) = account.association(inventory) {
             return Self { account: Some(account.clone()), ..Self::of_association(association, stated) };
         } else if let Some(role) = &account.role {
             (account::ROLE_ANNOTATION, vec![Hop::by_token(account, role)])
         } else if let Some(role) = &account.pod_role {
-            if account.annotations.is_none() && trusts_token(role, account, setup) {
+            if account.annotations.is_none() && trusts_token(role, account, inventory) {
                 return Self {
                     account: Some(account.clone()),
                     hops: vec![Hop::by_token(account, role)],
@@ -43,7 +43,7 @@ impl<'a> Route<'a> {
             }
             (account::POD_ANNOTATION, vec![Hop::new(Caller::Node, role)])
         } else {
-            return Self { account: Some(account.clone()), hops: usual_hop(account, setup), ..Self::default() };
+            return Self { account: Some(account.clone()), hops: usual_hop(account, inventory), ..Self::default() };
         };
         Self { account: Some(account.clone()), binding: Some(binding), hops, users: Vec::new() }
     }
@@ -64,27 +64,30 @@ impl<'a> Route<'a> {
 }
 
 /// A sign that the account, which was not seen, has the role by IRSA, and that the pod's annotation is left over.
-fn trusts_token(role: &Value, account: &Account, setup: &Setup) -> bool {
-    let trust = setup.role(role.str()).and_then(|role| role.trust.as_ref());
+fn trusts_token(role: &Value, account: &Account, inventory: &Inventory) -> bool {
+    let trust = inventory.role(role.str()).and_then(|role| role.trust.as_ref());
     let subjects = trust.iter().flat_map(|trust| &trust.compiled.statements).flat_map(token::subjects);
     subjects.filter_map(|it| token::split_subject(it)).any(|(namespace, name)| account.is_likely(namespace, name))
 }
 
 /// Where nothing says which cluster is meant, the ways of an account's namesakes in the others.
-fn in_other_clusters<'a>(account: &Account, setup: &Setup, stated: &Stated) -> Vec<Route<'a>> {
-    let Some(taken) = account.association(setup).filter(|_| stated.cluster_name.is_none()) else { return Vec::new() };
+fn in_other_clusters<'a>(account: &Account, inventory: &Inventory, stated: &Stated) -> Vec<Route<'a>> {
+    let Some(taken) = account.association(inventory).filter(|_| stated.cluster_name.is_none()) else {
+        return Vec::new();
+    };
     let is_its = |it: &&Association| account.is(it.namespace.str(), it.service_account.str()) == Truth::True;
-    let others = setup.associations.iter().filter(|it| it.is_in_other_cluster(taken, &setup.clusters)).filter(is_its);
+    let others =
+        inventory.associations.iter().filter(|it| it.is_in_other_cluster(taken, &inventory.clusters)).filter(is_its);
     others.map(|association| Route::of_association(association, stated)).collect()
 }
 
 /// For an account that was not seen: the role that trusts one of its name, if there is just one.
-pub(super) fn usual_hop(account: &Account, setup: &Setup) -> Vec<Hop> {
+pub(super) fn usual_hop(account: &Account, inventory: &Inventory) -> Vec<Hop> {
     if account.is_seen {
         return Vec::new();
     }
     let mut hops = Vec::new();
-    for role in &setup.roles {
+    for role in &inventory.roles {
         let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements);
         let mut subjects = statements.flat_map(token::subjects).filter_map(|subject| token::split_subject(subject));
         let may_be_it = |(namespace, name): &(&str, &str)| {
@@ -102,11 +105,11 @@ pub(super) fn usual_hop(account: &Account, setup: &Setup) -> Vec<Hop> {
 pub fn routes<'a>(installation: &Installation<'a>, release: Option<Version>, stated: &Stated) -> Vec<Route<'a>> {
     let accounts = account::of_installation(installation);
     let mut own: Vec<_> =
-        accounts.iter().map(|account| Route::of_account(account, installation.setup, stated)).collect();
+        accounts.iter().map(|account| Route::of_account(account, installation.inventory, stated)).collect();
     match &accounts[..] {
         [] => own.push(Route::default()),
         [only] if !installation.place().is_somewhere() => {
-            own.extend(in_other_clusters(only, installation.setup, stated))
+            own.extend(in_other_clusters(only, installation.inventory, stated))
         }
         _ => {}
     }
@@ -128,7 +131,7 @@ pub fn routes<'a>(installation: &Installation<'a>, release: Option<Version>, sta
 /// One route for each package's pod and each of the provider's configurations.
 fn through_configs<'a>(installation: &Installation<'a>, configs: &Configs<'a>, pods: &[Route<'a>]) -> Vec<Route<'a>> {
     let runtimes = package::runtimes(installation);
-    let packages: Vec<_> = installation.setup.objects.iter().filter(|object| object.kind() == "Provider").collect();
+    let packages: Vec<_> = installation.inventory.objects.iter().filter(|object| object.kind() == "Provider").collect();
     let mut routes = Vec::new();
     for (index, pod) in pods.iter().enumerate() {
         let package = runtimes.get(index).and_then(|runtime| runtime.package);
@@ -176,7 +179,7 @@ pub fn service_hops(installation: &Installation<'_>, spec: &RoleSpec) -> Vec<Hop
     let mut roles: Vec<_> = spec.from.iter().flat_map(|query| installation.query(query)).collect();
     if service_of(spec) == super::hop::EC2 {
         for name in facts::found(&facts::of(&installation.controller, "nodes"), "profiles", installation) {
-            let profile = installation.setup.instance_profiles.iter().find(|it| it.name.str() == name.str());
+            let profile = installation.inventory.instance_profiles.iter().find(|it| it.name.str() == name.str());
             roles.extend(profile.and_then(|profile| profile.role.clone()));
         }
     }

@@ -2,12 +2,12 @@
 
 use super::account::Account;
 use super::package::DIGEST;
-use crate::iam::{Arn, Condition, Context, KeyValue, OtherKeys, Policy, Principal, Request, Statement, Truth, equals};
-pub use crate::setup::SUBJECT;
-use crate::setup::Setup;
-use crate::syntax::Value;
 use crate::target::Stated;
-use crate::text::{Text, symbol};
+use rolefit_iam::{Arn, Condition, Context, KeyValue, OtherKeys, Policy, Principal, Request, Statement, Truth, equals};
+use rolefit_model::Inventory;
+pub use rolefit_model::SUBJECT;
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Text, symbol};
 
 pub const ACTION: &str = "sts:AssumeRoleWithWebIdentity";
 pub const AUDIENCE: &str = "sts.amazonaws.com";
@@ -56,14 +56,20 @@ pub fn is_for_a_cluster(statement: &Statement) -> bool {
 }
 
 /// The issuers of the clusters, if the inputs spell out all of them.
-pub fn known_issuers(setup: &Setup) -> Vec<&Value> {
-    let issuers = setup.clusters.iter().map(|it| it.issuer.as_ref().filter(|url| !symbol::occurs_in(url.str())));
+pub fn known_issuers(inventory: &Inventory) -> Vec<&Value> {
+    let issuers = inventory.clusters.iter().map(|it| it.issuer.as_ref().filter(|url| !symbol::occurs_in(url.str())));
     issuers.collect::<Option<_>>().unwrap_or_default()
 }
 
 /// Where the cluster's issuer is not known, each that the policy names is taken to be right.
-pub fn requests(account: &Account, role: &Text, trust: &Policy, setup: &Setup, stated: &Stated) -> Vec<Request> {
-    let known = known_issuers(setup);
+pub fn requests(
+    account: &Account,
+    role: &Text,
+    trust: &Policy,
+    inventory: &Inventory,
+    stated: &Stated,
+) -> Vec<Request> {
+    let known = known_issuers(inventory);
     let mut requests = Vec::new();
     for statement in trust.statements.iter().filter(|statement| is_for_a_cluster(statement)) {
         for provider in providers(statement) {

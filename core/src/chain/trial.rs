@@ -6,9 +6,9 @@ use rolefit_types::Decision;
 
 use super::hop::{Caller, Hop, POD_IDENTITY, TAG_SESSION, bindings};
 use super::token;
-use crate::iam::{Failure, Part, Policies, Request, Statement, Truth};
-use crate::setup::{Document, PolicyKind, Setup, role_name};
 use crate::target::Stated;
+use rolefit_iam::{Failure, Part, Policies, Request, Statement, Truth};
+use rolefit_model::{Document, Inventory, PolicyKind, role_name};
 
 pub enum Verdict {
     Allowed,
@@ -34,21 +34,21 @@ pub struct Refusal {
 
 impl Hop {
     /// Nothing where the inputs do not hold the role's trust policy.
-    pub fn trial(&self, setup: &Setup, stated: &Stated) -> Option<Trial> {
-        let own = setup.role(self.role.str()).and_then(|role| role.trust.as_ref());
+    pub fn trial(&self, inventory: &Inventory, stated: &Stated) -> Option<Trial> {
+        let own = inventory.role(self.role.str()).and_then(|role| role.trust.as_ref());
         if let Some(trust) = own {
-            return Some(self.against(trust, setup, stated));
+            return Some(self.against(trust, inventory, stated));
         }
-        let loose = setup.policies.iter().filter(|policy| policy.kind == PolicyKind::LooseTrust);
-        let is_alone = loose.clone().count() == 1 && self.is_only_unseen_role(setup);
-        let candidates = loose.filter(|policy| self.may_own(&policy.document, is_alone, setup));
+        let loose = inventory.policies.iter().filter(|policy| policy.kind == PolicyKind::LooseTrust);
+        let is_alone = loose.clone().count() == 1 && self.is_only_unseen_role(inventory);
+        let candidates = loose.filter(|policy| self.may_own(&policy.document, is_alone, inventory));
         candidates
-            .map(|policy| self.against(&policy.document, setup, stated))
+            .map(|policy| self.against(&policy.document, inventory, stated))
             .min_by_key(|trial| trial.verdict.distance())
     }
 
-    pub fn against(&self, trust: &Rc<Document>, setup: &Setup, stated: &Stated) -> Trial {
-        let stated = &self.settled(setup, stated);
+    pub fn against(&self, trust: &Rc<Document>, inventory: &Inventory, stated: &Stated) -> Trial {
+        let stated = &self.settled(inventory, stated);
         let bindings = bindings(stated);
         let policies = Policies { identity: vec![&trust.compiled], bindings: &bindings, ..Policies::default() };
         let decide = |request: Request| {
@@ -64,19 +64,19 @@ impl Hop {
             verdict
         };
         let verdict =
-            self.requests(&trust.compiled, setup, stated).into_iter().map(decide).min_by_key(Verdict::distance);
+            self.requests(&trust.compiled, inventory, stated).into_iter().map(decide).min_by_key(Verdict::distance);
         Trial { trust: trust.clone(), verdict: verdict.unwrap_or(Verdict::Undecided(Vec::new())) }
     }
 
     /// Whether no other role that a pod is given lacks its trust policy.
-    fn is_only_unseen_role(&self, setup: &Setup) -> bool {
+    fn is_only_unseen_role(&self, inventory: &Inventory) -> bool {
         let ours = role_name(self.role.str());
-        let is_seen = |role: &str| setup.role(role).is_some_and(|role| role.trust.is_some());
-        super::pod_roles(setup).iter().all(|role| role_name(role.str()) == ours || is_seen(role.str()))
+        let is_seen = |role: &str| inventory.role(role).is_some_and(|role| role.trust.is_some());
+        super::pod_roles(inventory).iter().all(|role| role_name(role.str()) == ours || is_seen(role.str()))
     }
 
     /// Whether a trust policy that names no role may be this hop's. One for another kind of caller seldom is.
-    fn may_own(&self, trust: &Document, is_alone: bool, setup: &Setup) -> bool {
+    fn may_own(&self, trust: &Document, is_alone: bool, inventory: &Inventory) -> bool {
         trust.compiled.statements.iter().any(|statement| {
             let trusts = |kind: &str, is_it: &dyn Fn(&str) -> bool| {
                 statement.principals.iter().any(|trusted| trusted.kind == kind && is_it(&trusted.name))
@@ -91,7 +91,7 @@ impl Hop {
                 Caller::PodIdentity => {
                     // Beside a cluster, one for `eks.amazonaws.com` is likelier to be the cluster role's.
                     let is_near =
-                        |name: &str| name.contains("eks") && (name.contains("pod") || setup.clusters.is_empty());
+                        |name: &str| name.contains("eks") && (name.contains("pod") || inventory.clusters.is_empty());
                     let is_misspelt = || trusts("Service", &is_near);
                     is_for_pods() || (is_alone && (token::is_for_a_cluster(statement) || is_misspelt()))
                 }

@@ -7,16 +7,16 @@ use rolefit_types::{Decision, Severity};
 
 use super::job::{Job, Survey};
 use super::outcome::{self, Outcome};
-use crate::catalog::{Controller, Need, Range, Version};
 use crate::chain::{self, RoleUse};
 use crate::finding::Finding;
-use crate::iam::Request;
 use crate::rules::coverage::{release_not_given, release_not_known, unread_input};
 use crate::rules::observed::{known_symptom, logged_denial};
 use crate::rules::permission::Decided;
 use crate::rules::{permission, policy, wiring};
 use crate::target::{Certainty, Installation, Plan, Release, RolePolicies, Subject, Target, stated_release};
-use crate::text::Text;
+use rolefit_iam::Request;
+use rolefit_model::catalog::{Controller, Need, Range, Version};
+use rolefit_syntax::text::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
@@ -76,7 +76,7 @@ impl<'a> Cluster<'a> {
     fn subject(&self) -> Subject<'a> {
         let Survey { scope, stated, installations } = self.survey;
         let (sources, lint_all) = (&self.job.sources, self.job.call.lint_all);
-        Subject { setup: &scope.setup, sources, stated, installations, linked_policies: &[], lint_all }
+        Subject { inventory: &scope.inventory, sources, stated, installations, linked_policies: &[], lint_all }
     }
 
     /// Judges each installation at `release`, or else at its own.
@@ -111,7 +111,12 @@ impl<'a> Cluster<'a> {
         let linked: Vec<_> =
             policies().flat_map(|policies| policies.all()).map(|held| held.span).chain(roles).collect();
         let subject = Subject { linked_policies: &linked, ..self.subject() };
-        [subject.setup.findings.clone(), policy::check(&subject), wiring::check(&subject)].concat()
+        [
+            subject.inventory.problems.iter().map(crate::rules::text::finding).collect(),
+            policy::check(&subject),
+            wiring::check(&subject),
+        ]
+        .concat()
     }
 
     fn at_release(&self, installation: &'a Installation<'a>, release: Release, depth: Depth) -> Vec<Outcome<'a>> {
@@ -223,7 +228,7 @@ impl<'a> Cluster<'a> {
     }
 
     fn explain_logs(&self, outcomes: &mut [Outcome<'a>], findings: &mut Vec<Finding>) {
-        let setup = &self.survey.scope.setup;
+        let inventory = &self.survey.scope.inventory;
         let severity = |id: &str| {
             let own = || outcomes.iter().filter(|outcome| outcome.installation.controller.id == id);
             let mut others = own().flat_map(|outcome| &outcome.findings).chain(findings.iter());
@@ -236,15 +241,15 @@ impl<'a> Cluster<'a> {
                 (false, false) => Severity::Error,
             }
         };
-        let symptoms = known_symptom::check(setup, &self.job.catalog, &severity);
+        let symptoms = known_symptom::check(inventory, &self.job.catalog, &severity);
         let is_explained = !symptoms.is_empty()
             || outcomes.iter().flat_map(|outcome| &outcome.findings).chain(&*findings).any(Finding::is_alarm);
         findings.extend(symptoms);
         if !is_explained {
-            findings.extend(setup.unnamed_denials.first().map(|place| logged_denial::unnamed(*place)));
-            findings.extend(known_symptom::general(setup));
+            findings.extend(inventory.unnamed_denials.first().map(|place| logged_denial::unnamed(*place)));
+            findings.extend(known_symptom::general(inventory));
         }
-        for denial in &setup.denials {
+        for denial in &inventory.denials {
             let suspects = logged_denial::suspects(denial, &outcomes.iter().map(Outcome::decided).collect::<Vec<_>>());
             let all = outcomes.iter_mut().flat_map(|outcome| &mut outcome.findings).chain(findings.iter_mut());
             if !logged_denial::corroborate(denial, &suspects, all) {
@@ -258,16 +263,15 @@ impl<'a> Cluster<'a> {
         let mut findings = Vec::new();
         for policies in outcomes.iter().map(|outcome| &outcome.plan.policies) {
             let severity = if policies.are_seen() { Severity::Info } else { Severity::Warning };
-            findings.extend(policies.unread.iter().map(|unread| unread_input::finding(unread, severity)));
+            findings.extend(policies.gaps.iter().map(|gap| unread_input::finding(gap, severity)));
             findings.extend(
                 policies.role.zip(policies.unattached).map(|(role, policy)| unread_input::unattached(role, policy)),
             );
         }
         let is_small_call = self.job.scopes.len() == 1 && outcomes.is_empty();
-        for unread in &self.survey.scope.setup.unread {
-            let severity =
-                if is_small_call && unread.grants.is_for_a_role() { Severity::Warning } else { Severity::Info };
-            findings.push(unread_input::finding(unread, severity));
+        for gap in &self.survey.scope.inventory.gaps {
+            let severity = if is_small_call && gap.grants.is_for_a_role() { Severity::Warning } else { Severity::Info };
+            findings.push(unread_input::finding(gap, severity));
         }
         findings
     }

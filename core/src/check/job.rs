@@ -6,13 +6,14 @@ use std::rc::Rc;
 use rolefit_types::CheckCall;
 
 use super::cluster::{Cluster, Depth};
-use crate::catalog::{Catalog, Controller, Version};
 use crate::finding::Finding;
+use crate::join::join;
 use crate::rules::coverage::conflicting_values;
-use crate::setup::{Scope, join};
 use crate::target::{Certainty, Choices, Installation, Release, Stated, installations, recognise_by_policy};
-use crate::text::Sources;
 use crate::{CallError, read};
+use rolefit_model::Scope;
+use rolefit_model::catalog::{Catalog, Controller, Version};
+use rolefit_syntax::text::Sources;
 
 /// The values that the public contract names, which a caller may give whatever the controller.
 pub const USUAL_VALUES: [&str; 7] =
@@ -94,7 +95,7 @@ impl<'a> Job<'a> {
         for id in &call.except {
             job.catalog.get(id)?;
         }
-        job.scopes = join(read::read(call), call);
+        job.scopes = join(read(call), call);
         if job.scopes.is_empty() {
             job.scopes.push(Scope::default());
         }
@@ -131,8 +132,8 @@ impl<'a> Job<'a> {
     pub fn surveys(&self) -> Vec<Survey<'_>> {
         let survey = |scope| {
             let scope: &Scope = scope;
-            let installations = installations(&scope.setup, &self.catalog, self.controller.as_ref(), &self.sources);
-            Survey { scope, stated: Stated::new(&scope.setup, &self.call.values), installations }
+            let installations = installations(&scope.inventory, &self.catalog, self.controller.as_ref(), &self.sources);
+            Survey { scope, stated: Stated::new(&scope.inventory, &self.call.values), installations }
         };
         let mut surveys: Vec<_> = self.scopes.iter().map(survey).collect();
         // An object of a controller's kind may be no more than what holds the policy, as with Crossplane.
@@ -154,12 +155,13 @@ impl<'a> Job<'a> {
                 let is_new = |guess: &Installation<'_>| {
                     survey.installations.iter().all(|known| known.controller.id != guess.controller.id)
                 };
-                let guess = recognise_by_policy(&survey.scope.setup, &self.catalog, &self.sources).filter(is_new);
+                let guess = recognise_by_policy(&survey.scope.inventory, &self.catalog, &self.sources).filter(is_new);
                 survey.installations.extend(guess);
             }
             return;
         };
-        let named = |survey: &Survey<'s>| Installation::new(&survey.scope.setup, controller.clone(), Certainty::Named);
+        let named =
+            |survey: &Survey<'s>| Installation::new(&survey.scope.inventory, controller.clone(), Certainty::Named);
         let fits: Vec<_> =
             surveys.iter().map(|survey| if surveys.len() > 1 { named(survey).policy_coverage() } else { 0 }).collect();
         let best = fits.iter().max().and_then(|most| fits.iter().position(|fit| fit == most));

@@ -3,14 +3,14 @@
 use rolefit_types::{Decision, LinkKind, LinkState, Severity, Status};
 
 use super::cluster::Depth;
-use crate::catalog::{Facts, Range};
 use crate::chain::{Link, RoleUse};
 use crate::finding::Finding;
 use crate::rules::coverage::{conflicting_values, uncovered_kind, unread_input};
 use crate::rules::permission::{self, Decided};
 use crate::rules::wording::{distinct, quoted};
-use crate::setup::role_name;
 use crate::target::{Installation, Plan, Planned, Release, Switch};
+use rolefit_model::catalog::{Facts, Range};
+use rolefit_model::role_name;
 
 pub struct Outcome<'a> {
     pub installation: &'a Installation<'a>,
@@ -74,8 +74,8 @@ impl<'a> Outcome<'a> {
             format!("Name the release, as in `{id}@{}`.", self.plan.release)
         } else if let Some(Release::Newer { stated, .. }) = self.release {
             format!("Update rolefit, or bring a catalog file that has {stated}.")
-        } else if let Some(unread) = policies.unread.first() {
-            unread.instead.clone()
+        } else if let Some(gap) = policies.gaps.first() {
+            gap.instead.clone()
         } else if policies.unattached.is_some() {
             unread_input::ADD_ATTACHMENT.into()
         } else if let Some(doubt) = policies.doubts.first() {
@@ -106,8 +106,8 @@ impl<'a> Outcome<'a> {
 
     fn how_to_show_policies(&self) -> String {
         let policies = &self.plan.policies;
-        match (policies.unread.first(), policies.name.as_deref().map(role_name)) {
-            (Some(unread), _) => unread.instead.clone(),
+        match (policies.gaps.first(), policies.name.as_deref().map(role_name)) {
+            (Some(gap), _) => gap.instead.clone(),
             (None, Some(name)) => format!(
                 "Add the policies of the role `{name}`: `aws iam list-attached-role-policies --role-name {name}` lists them."
             ),
@@ -116,7 +116,7 @@ impl<'a> Outcome<'a> {
     }
 
     /// Whose policies were judged, and how they were chosen.
-    pub fn whose_policies(&self, input_name: &dyn Fn(crate::text::Span) -> Option<&'a str>) -> Option<String> {
+    pub fn whose_policies(&self, input_name: &dyn Fn(rolefit_syntax::text::Span) -> Option<&'a str>) -> Option<String> {
         let policies = &self.plan.policies;
         let files = quoted(policies.identity.iter().filter_map(|held| input_name(held.span)));
         let whose = match (policies.name.as_deref().map(role_name), self.role.role.is_some(), policies.is_assumed) {

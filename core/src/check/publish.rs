@@ -9,12 +9,12 @@ use super::job::Job;
 use super::outcome::Outcome;
 use crate::finding::{Finding, Why};
 use crate::fix::{Proposal, Proposer};
-use crate::iam::{KeyValue, Part, Request};
 use crate::rules::coverage::nothing_to_check;
 use crate::rules::wiring;
-use crate::setup::{Setup, role_name};
 use crate::target::{Planned, Release, stated_release};
-use crate::text::{Sources, Span, Text, symbol};
+use rolefit_iam::{KeyValue, Part, Request};
+use rolefit_model::{Inventory, role_name};
+use rolefit_syntax::text::{Sources, Span, Text, symbol};
 
 pub fn shown(text: &str) -> String {
     symbol::spell_out(text).into_owned()
@@ -48,12 +48,12 @@ pub fn report(job: &Job<'_>, judgements: &[Judgement<'_>]) -> Report {
         let scope = judgement.survey.scope;
         let name = Some(&scope.name).filter(|name| judgements.len() > 1 && !name.is_empty());
         for outcome in &judgement.outcomes {
-            publisher.add_outcome(outcome, name, &scope.setup);
+            publisher.add_outcome(outcome, name, &scope.inventory);
         }
-        judgement.findings.iter().for_each(|finding| publisher.add(finding, None, &scope.setup));
+        judgement.findings.iter().for_each(|finding| publisher.add(finding, None, &scope.inventory));
     }
     let is_anything_checked = is_anything_checked(judgements);
-    let nothing = Setup::default();
+    let nothing = Inventory::default();
     for finding in job.unknown_values().iter().chain(&gaps(judgements)) {
         publisher.add(finding, None, &nothing);
     }
@@ -79,8 +79,8 @@ fn is_anything_checked(judgements: &[Judgement<'_>]) -> bool {
         || (!has_targets
             && judgements
                 .iter()
-                .map(|judgement| &judgement.survey.scope.setup)
-                .any(|setup| !setup.denials.is_empty() || nothing_to_check::has_wiring(setup)))
+                .map(|judgement| &judgement.survey.scope.inventory)
+                .any(|inventory| !inventory.denials.is_empty() || nothing_to_check::has_wiring(inventory)))
 }
 
 /// Says what was not checked. It is a warning where it is all that there is to say.
@@ -90,7 +90,7 @@ pub fn gaps(judgements: &[Judgement<'_>]) -> Vec<Finding> {
     let is_silent = !has_error && !is_anything_checked(judgements);
     let outcomes: Vec<_> = judgements.iter().flat_map(|judgement| &judgement.outcomes).collect();
     if outcomes.is_empty() && is_silent {
-        let has_policy = judgements.iter().any(|judgement| !judgement.survey.scope.setup.policies.is_empty());
+        let has_policy = judgements.iter().any(|judgement| !judgement.survey.scope.inventory.policies.is_empty());
         return vec![nothing_to_check::no_controller(has_policy)];
     }
     let gap = |outcome: &&Outcome<'_>| match outcome.status() {
@@ -127,14 +127,14 @@ impl Publisher<'_> {
         self.sources.locate(span, None)
     }
 
-    fn add_outcome(&mut self, outcome: &Outcome<'_>, scope: Option<&String>, setup: &Setup) {
+    fn add_outcome(&mut self, outcome: &Outcome<'_>, scope: Option<&String>, inventory: &Inventory) {
         let target = self.target(outcome, scope);
         let first_request = self.report.requests.len();
         self.report.requests.extend(outcome.plan.requests.iter().map(|planned| request(planned, &target.id)));
         for finding in &outcome.findings {
             let is_first = |planned: &Planned<'_>| Some(&planned.request) == finding.requests.first();
             let index = finding.why.as_ref().and_then(|_| outcome.plan.requests.iter().position(is_first));
-            self.add(finding, Some((&target.id, index.map(|index| (first_request + index) as u32))), setup);
+            self.add(finding, Some((&target.id, index.map(|index| (first_request + index) as u32))), inventory);
         }
         self.report.targets.push(target);
     }
@@ -208,7 +208,7 @@ impl Publisher<'_> {
         }
     }
 
-    fn add(&mut self, finding: &Finding, target: Option<(&str, Option<u32>)>, setup: &Setup) {
+    fn add(&mut self, finding: &Finding, target: Option<(&str, Option<u32>)>, inventory: &Inventory) {
         if !self.seen.is_new(finding, target.map(|_| self.report.targets.len())) {
             return;
         }
@@ -220,7 +220,7 @@ impl Publisher<'_> {
         }
         let mut help = finding.help.clone();
         let (fix, snippet) =
-            match finding.remedy.as_ref().and_then(|remedy| self.proposer.propose(remedy, setup, self.sources)) {
+            match finding.fix.as_ref().and_then(|fix| self.proposer.propose(fix, inventory, self.sources)) {
                 Some(Proposal::Edits(fix)) => (Some(public::Fix { title: shown(&fix.title), ..fix }), None),
                 Some(Proposal::Paste { snippet, advice }) => {
                     help = Some(help.map_or_else(|| advice.clone(), |help| format!("{help} {advice}")));
@@ -228,7 +228,7 @@ impl Publisher<'_> {
                 }
                 None => (None, None),
             };
-        let location = |label: &crate::finding::Label| {
+        let location = |label: &rolefit_syntax::text::Label| {
             self.sources.locate(label.span, (!label.text.is_empty()).then(|| shown(&label.text)))
         };
         let finding = public::Finding {
@@ -247,7 +247,7 @@ impl Publisher<'_> {
     }
 
     fn why(&self, why: &Why, request: Option<u32>) -> public::Why {
-        let part = |failure: &crate::iam::Failure| public::FailedPart {
+        let part = |failure: &rolefit_iam::Failure| public::FailedPart {
             part: match &failure.part {
                 Part::Action => "Action".into(),
                 Part::Resource => "Resource".into(),

@@ -11,10 +11,10 @@ use super::cluster::{Cluster, Depth, Judgement};
 use super::job::{Job, Survey, named_release};
 use super::publish::{self, Seen, request_name};
 use crate::CallError;
-use crate::catalog::{Controller, Version};
-use crate::finding::Grant;
-use crate::iam::{KeyValue, Request, Truth, like};
 use crate::target::{Release, stated_release};
+use rolefit_iam::{KeyValue, Request, Truth, like};
+use rolefit_model::Grant;
+use rolefit_model::catalog::{Controller, Version};
 
 /// The errors and warnings that `check` would give for each release, oldest first.
 pub fn matrix(call: &CheckCall) -> Result<Vec<ReleaseCounts>, CallError> {

@@ -2,7 +2,7 @@
 
 use rolefit_types::Edit;
 
-use crate::text::{Sources, Span};
+use rolefit_syntax::text::{Sources, Span};
 
 /// The most bytes of an insertion's anchor, where one line is longer.
 const ANCHOR: usize = 60;

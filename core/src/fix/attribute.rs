@@ -1,10 +1,10 @@
 //! Mends a Terraform reference by asking the same resource for another attribute.
 
 use super::editor::Editor;
-use crate::setup::role_name;
-use crate::syntax::Syntax;
-use crate::syntax::print::Notation;
-use crate::text::Span;
+use rolefit_model::role_name;
+use rolefit_syntax::Syntax;
+use rolefit_syntax::print::Notation;
+use rolefit_syntax::text::Span;
 
 impl Editor<'_> {
     /// `span` holds a reference, bare or at the start of a string, that gives `old` where `new` is wanted.

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::editor::{Editor, Site};
 use super::statements::{block, document};
-use crate::finding::Grant;
-use crate::setup::Role;
-use crate::syntax::made::{list, map};
-use crate::syntax::print::Notation;
-use crate::syntax::{Entry, Kind, Syntax, Value};
-use crate::text::{Text, snake_case};
+use rolefit_model::Grant;
+use rolefit_model::Role;
+use rolefit_syntax::made::{list, map};
+use rolefit_syntax::print::Notation;
+use rolefit_syntax::text::{Text, snake_case};
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 fn expression(written: String) -> Value {
     Value { kind: Kind::Number(written.into()), ..Value::default() }
@@ -44,7 +44,7 @@ impl Editor<'_> {
         let module = module_at(&site).map(|name| format!("module.{name}"));
         if declaration.syntax == Syntax::HclBlock || module.is_some() {
             // A role that `count` makes once or never may be another's in the next root that uses the module.
-            let is_one_of_many = self.setup.repeated.iter().any(|shared| shared.contains(declaration.defined));
+            let is_one_of_many = self.inventory.repeated.iter().any(|shared| shared.contains(declaration.defined));
             let (count, role) = match self.block_address(declaration, &site) {
                 Some((address, None)) => (None, expression(format!("{address}.id"))),
                 Some((address, Some("count"))) if !is_one_of_many => {

@@ -3,14 +3,14 @@
 use super::Proposer;
 use super::anchor::Splice;
 use super::layout::Page;
-use crate::setup::Setup;
-use crate::syntax::print::{Notation, Style, hang};
-use crate::syntax::{Syntax, Value};
-use crate::text::{Sources, Span, Text};
+use rolefit_model::Inventory;
+use rolefit_syntax::print::{Notation, Style, hang};
+use rolefit_syntax::text::{Sources, Span, Text};
+use rolefit_syntax::{Syntax, Value};
 
 /// A method that returns nothing could not make its change.
 pub struct Editor<'a> {
-    pub setup: &'a Setup,
+    pub inventory: &'a Inventory,
     pub sources: &'a Sources<'a>,
     pub proposer: &'a mut Proposer,
     pub splices: Vec<Splice>,
@@ -31,9 +31,9 @@ pub struct Site<'a> {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(setup: &'a Setup, sources: &'a Sources<'a>, proposer: &'a mut Proposer) -> Self {
+    pub fn new(inventory: &'a Inventory, sources: &'a Sources<'a>, proposer: &'a mut Proposer) -> Self {
         Self {
-            setup,
+            inventory,
             sources,
             proposer,
             splices: Vec::new(),
@@ -44,7 +44,7 @@ impl<'a> Editor<'a> {
     }
 
     pub fn page(&self, span: Span) -> Option<Page<'a>> {
-        let input = self.sources.input(span.input).filter(|_| !self.setup.generated.contains(&span.input))?;
+        let input = self.sources.input(span.input).filter(|_| !self.inventory.generated.contains(&span.input))?;
         let is_downloaded = [".terraform/", ".terragrunt-cache/"].iter().any(|folder| input.name.contains(folder));
         (!is_downloaded).then_some(Page { input: span.input, name: &input.name, text: &input.text })
     }
@@ -81,7 +81,7 @@ impl<'a> Editor<'a> {
         let span = Span { start, end, ..site.span };
         let is_inside =
             |shared: &Span| shared.contains(span) && (start < end || (shared.start < start && end < shared.end));
-        if start > end || self.setup.repeated.iter().any(is_inside) {
+        if start > end || self.inventory.repeated.iter().any(is_inside) {
             return None;
         }
         let text = site.encode(&hang(text, indent).replace('\n', site.page.line_break(start)));

@@ -1,9 +1,9 @@
 //! Adds, removes and moves the entries of maps.
 
 use super::editor::{Editor, Site};
-use crate::syntax::print::{Notation, hang};
-use crate::syntax::{Entry, Kind, Syntax, Value};
-use crate::text::{Span, Text};
+use rolefit_syntax::print::{Notation, hang};
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 fn nested(path: &[Text], value: &Value) -> Value {
     path.iter()
@@ -123,7 +123,7 @@ impl<'a> Editor<'a> {
             .replace(&format!("\n{}", page.column(start)), "\n");
         let wrap = |inner: String, key: &Text| {
             let hole = Value { kind: Kind::Number("\0".into()), ..Value::default() };
-            let style = crate::syntax::print::Style { is_inline: false, ..home.style.clone() };
+            let style = rolefit_syntax::print::Style { is_inline: false, ..home.style.clone() };
             let body = hang(&format!("\n{inner}"), &style.step);
             let head = style.entry(&Entry::new(key.clone(), hole));
             head.replace(" \0", &if home.is_yaml_block() { body } else { format!(" {{{body}\n}}") })

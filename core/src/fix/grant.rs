@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::editor::{Editor, Site};
 use super::statements::{Allowance, merge};
-use crate::finding::{Grant, GrantCondition};
-use crate::iam::{Arn, Failure, Part, Truth, like};
 use crate::rules::wording::{distinct, quoted};
-use crate::setup::{Document, PolicyKind};
-use crate::syntax::{Syntax, Value, to_json};
-use crate::text::Text;
-use crate::text::symbol::{self, Run};
+use rolefit_iam::{Arn, Failure, Part, Truth, like};
+use rolefit_model::{Document, PolicyKind};
+use rolefit_model::{Grant, GrantCondition};
+use rolefit_syntax::text::Text;
+use rolefit_syntax::text::symbol::{self, Run};
+use rolefit_syntax::{Syntax, Value, to_json};
 
 /// The characters of a managed policy, which is the tightest of IAM's limits.
 const MANAGED_POLICY_SIZE: usize = 6144;
@@ -67,7 +67,7 @@ impl Editor<'_> {
                 return Some(());
             }
         }
-        self.add_policy(self.setup.role(role?)?, &rest)
+        self.add_policy(self.inventory.role(role?)?, &rest)
     }
 
     fn extend(&mut self, extension: &Extension<'_>, policies: &[Rc<Document>]) -> Option<()> {
@@ -173,8 +173,11 @@ impl Editor<'_> {
 
     fn has_room(&self, document: &Rc<Document>, more: &[Value]) -> bool {
         let is_managed = |kind: &PolicyKind| matches!(kind, PolicyKind::Managed { .. });
-        let is_limited =
-            self.setup.policies.iter().any(|policy| Rc::ptr_eq(&policy.document, document) && is_managed(&policy.kind));
+        let is_limited = self
+            .inventory
+            .policies
+            .iter()
+            .any(|policy| Rc::ptr_eq(&policy.document, document) && is_managed(&policy.kind));
         let size = |value: &Value| symbol::spell_out(&to_json(value)).len() + 1;
         !is_limited || size(&document.value) + more.iter().map(size).sum::<usize>() <= MANAGED_POLICY_SIZE
     }

@@ -2,10 +2,10 @@
 
 use super::editor::Editor;
 use super::statements::block;
-use crate::setup::HelmRelease;
-use crate::syntax::made::{list, map};
-use crate::syntax::{Entry, Syntax, Value};
-use crate::text::Text;
+use rolefit_model::HelmRelease;
+use rolefit_syntax::made::{list, map};
+use rolefit_syntax::text::Text;
+use rolefit_syntax::{Entry, Syntax, Value};
 
 fn dotted(path: &[Text]) -> String {
     path.iter().map(|key| key.replace('.', "\\.")).collect::<Vec<_>>().join(".")
@@ -23,8 +23,8 @@ impl<'a> Editor<'a> {
     /// The `helm_release` block among whose values a map is, and the path to that map.
     fn helm_block(&self, values: &Value) -> Option<(&'a Value, Vec<Text>)> {
         let is_block = |release: &&HelmRelease| release.declaration.syntax == Syntax::HclBlock;
-        self.setup
-            .releases
+        self.inventory
+            .helm_releases
             .iter()
             .filter(is_block)
             .find_map(|release| Some((&release.declaration, path_to(values, &release.values)?)))

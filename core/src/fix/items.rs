@@ -2,9 +2,9 @@
 
 use super::editor::{Editor, Site};
 use super::statements::{as_block, block};
-use crate::syntax::made::list;
-use crate::syntax::print::{Notation, hang};
-use crate::syntax::{Entry, Syntax, Value};
+use rolefit_syntax::made::list;
+use rolefit_syntax::print::{Notation, hang};
+use rolefit_syntax::{Entry, Syntax, Value};
 
 impl Editor<'_> {
     pub fn append(&mut self, to: &Value, items: &[Value]) -> Option<()> {
@@ -121,7 +121,7 @@ impl Editor<'_> {
 
         // The lone value is printed as a mark, and its own text then put in the mark's place.
         const MARK: &str = "\0";
-        let mark_value = Value { kind: crate::syntax::Kind::Number(MARK.into()), ..Value::default() };
+        let mark_value = Value { kind: rolefit_syntax::Kind::Number(MARK.into()), ..Value::default() };
         let all = self.vocabulary(&site).tree(&list([&[mark_value], items].concat()))?;
         let (from, printed, indent) = match mark {
             Some((colon, ':')) if is_dashed && page.before(start).get(colon as usize + 1..)?.trim().is_empty() => {

@@ -1,7 +1,7 @@
 //! The lines around a place, and the habits of the text there.
 
-use crate::syntax::print::{Notation, Style, Sub};
-use crate::text::{InputId, Span};
+use rolefit_syntax::print::{Notation, Style, Sub};
+use rolefit_syntax::text::{InputId, Span};
 
 /// How many lines are read to learn a text's habits.
 const SAMPLE: usize = 200;

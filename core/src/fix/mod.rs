@@ -19,17 +19,16 @@ mod vocabulary;
 
 pub use apply::apply_fixes;
 pub use mend::mend;
-use rolefit_types::Fix;
 
 use self::editor::Editor;
-use crate::finding::{Change, Grant, Remedy};
 use crate::rules::wording::open_arn;
-use crate::setup::Setup;
-use crate::syntax::print::{Notation, Style};
-use crate::text::{Sources, Span};
+use rolefit_model::Inventory;
+use rolefit_model::{Change, Fix, Grant};
+use rolefit_syntax::print::{Notation, Style};
+use rolefit_syntax::text::{Sources, Span};
 
 pub enum Proposal {
-    Edits(Fix),
+    Edits(rolefit_types::Fix),
     /// For input that may not be edited: the text to paste, and a sentence that says where.
     Paste {
         snippet: String,
@@ -49,13 +48,13 @@ pub struct Proposer {
 }
 
 impl Proposer {
-    pub fn propose(&mut self, remedy: &Remedy, setup: &Setup, sources: &Sources<'_>) -> Option<Proposal> {
-        let mut editor = Editor::new(setup, sources, self);
-        let edits = remedy.changes.iter().try_for_each(|change| editor.change(change));
+    pub fn propose(&mut self, fix: &Fix, inventory: &Inventory, sources: &Sources<'_>) -> Option<Proposal> {
+        let mut editor = Editor::new(inventory, sources, self);
+        let edits = fix.changes.iter().try_for_each(|change| editor.change(change));
         let Editor { splices, allows, .. } = editor;
         match edits.and_then(|()| anchor::edits(splices, sources)).filter(|edits| !edits.is_empty()) {
-            Some(edits) => Some(Proposal::Edits(Fix { title: remedy.title.clone(), allows, edits })),
-            None => remedy.changes.iter().find_map(|change| paste(change, setup)),
+            Some(edits) => Some(Proposal::Edits(rolefit_types::Fix { title: fix.title.clone(), allows, edits })),
+            None => fix.changes.iter().find_map(|change| paste(change, inventory)),
         }
     }
 }
@@ -77,17 +76,17 @@ impl Editor<'_> {
     }
 }
 
-fn paste(change: &Change, setup: &Setup) -> Option<Proposal> {
+fn paste(change: &Change, inventory: &Inventory) -> Option<Proposal> {
     let Change::Grant { role, policies, grants } = change else { return None };
     let pasteable = |grant: &Grant| Grant { resource: open_arn(&grant.resource).into(), ..grant.clone() };
     let merged = statements::merge(&grants.iter().map(pasteable).collect::<Vec<_>>());
     let statements: Vec<_> =
         merged.iter().map(|allowance| Style::new(Notation::Json).value(&allowance.statement(None))).collect();
-    let policy = match role.as_deref().map(crate::setup::role_name) {
+    let policy = match role.as_deref().map(rolefit_model::role_name) {
         Some(role) => format!("a policy of the role `{role}`"),
         None => "the role's policy".to_owned(),
     };
-    let is_generated = policies.iter().any(|document| setup.generated.contains(&document.value.span.input));
+    let is_generated = policies.iter().any(|document| inventory.generated.contains(&document.value.span.input));
     let source = if is_generated { ", in the source that this input was generated from" } else { "" };
     let advice = format!("Add the statement{} below to {policy}{source}.", if merged.len() > 1 { "s" } else { "" });
     Some(Proposal::Paste { snippet: statements.join(",\n"), advice })

@@ -1,10 +1,10 @@
 //! Changes what a well-known module makes, through the arguments of its call.
 
 use super::editor::{Editor, Site};
-use crate::read::terraform::{argument_with_default, takes_argument};
-use crate::syntax::made::list;
-use crate::syntax::{Entry, Syntax, Value};
-use crate::text::Span;
+use rolefit_read::terraform::{argument_with_default, takes_argument};
+use rolefit_syntax::made::list;
+use rolefit_syntax::text::Span;
+use rolefit_syntax::{Entry, Syntax, Value};
 
 impl<'a> Editor<'a> {
     /// The line that sets `argument` to the value at `span`.
@@ -33,7 +33,7 @@ impl<'a> Editor<'a> {
     /// Where the role's own module can make the association.
     pub(super) fn ask_for_association(&mut self, association: &Value) -> Option<()> {
         const SWITCH: &str = "create_pod_identity_association";
-        let call = &self.setup.role(association.str_at(&["RoleArn"]))?.declaration;
+        let call = &self.inventory.role(association.str_at(&["RoleArn"]))?.declaration;
         let source = call.text_at(&["source"]).filter(|source| takes_argument(source, SWITCH))?;
         for (argument, property) in [("namespace", "Namespace"), ("service_account", "ServiceAccount")] {
             let value = association.get(property)?;
@@ -52,7 +52,7 @@ impl<'a> Editor<'a> {
     }
 
     fn add_argument(&mut self, after: &Site<'_>, indent: &str, key: &str, value: &Value) -> Option<()> {
-        let style = crate::syntax::print::Style { is_inline: false, ..after.style.clone() };
+        let style = rolefit_syntax::print::Style { is_inline: false, ..after.style.clone() };
         let printed = style.entry(&Entry::new(key, self.vocabulary(after).tree(value)?));
         // After an empty line, the `=` of the other arguments need not move.
         self.add_line(after, &format!("\n{printed}"), indent, true)

@@ -2,11 +2,11 @@
 
 use super::declare::arguments;
 use super::editor::Editor;
-use crate::syntax::made::{list, map};
-use crate::syntax::print::Notation;
-use crate::syntax::{Entry, Syntax, Value};
-use crate::text::Text;
-use crate::text::snake_case;
+use rolefit_syntax::made::{list, map};
+use rolefit_syntax::print::Notation;
+use rolefit_syntax::text::Text;
+use rolefit_syntax::text::snake_case;
+use rolefit_syntax::{Entry, Syntax, Value};
 
 /// `PrincipalArn` as `principalARN`.
 fn eksctl_key(name: &str) -> Text {

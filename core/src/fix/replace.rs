@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::editor::{Editor, Site};
-use crate::syntax::print::{Notation, is_plain};
-use crate::syntax::{Syntax, Value};
-use crate::text::{Span, Spelling, Text, symbol};
+use rolefit_syntax::print::{Notation, is_plain};
+use rolefit_syntax::text::{Span, Spelling, Text, symbol};
+use rolefit_syntax::{Syntax, Value};
 
 const SEPARATORS: [char; 2] = [':', '/'];
 

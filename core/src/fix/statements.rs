@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::finding::{Grant, GrantCondition};
-use crate::syntax::made::{list, map};
-use crate::syntax::{Entry, Kind, Syntax, Value};
-use crate::text::{Span, Text};
+use rolefit_model::{Grant, GrantCondition};
+use rolefit_syntax::made::{list, map};
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 /// Every action on every resource, under the conditions.
 #[derive(Clone, PartialEq)]
@@ -63,7 +63,7 @@ pub fn block(entries: Vec<Entry>) -> Value {
 }
 
 pub fn document(statements: &[Value]) -> Value {
-    map(vec![("Version", Value::from_text(crate::iam::VERSION)), ("Statement", list(statements.to_vec()))])
+    map(vec![("Version", Value::from_text(rolefit_iam::VERSION)), ("Statement", list(statements.to_vec()))])
 }
 
 fn one_or_many(texts: &[Text]) -> Value {

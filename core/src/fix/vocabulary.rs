@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::editor::{Editor, Site};
-use crate::read::paths::parent;
-use crate::setup::{Role, role_name};
-use crate::syntax::print::Notation;
-use crate::syntax::{Entry, Kind, Syntax, Value};
-use crate::text::symbol::{self, Run};
-use crate::text::{Span, Spelling, Text};
+use rolefit_model::{Role, role_name};
+use rolefit_read::paths::parent;
+use rolefit_syntax::print::Notation;
+use rolefit_syntax::text::symbol::{self, Run};
+use rolefit_syntax::text::{Span, Spelling, Text};
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 /// Bounds the work on a very large input.
 const MOST_WORDS: usize = 200;
@@ -25,9 +25,9 @@ impl Editor<'_> {
     pub(super) fn vocabulary<'v>(&'v self, site: &'v Site<'v>) -> Vocabulary<'v> {
         let mut vocabulary =
             Vocabulary { editor: self, site, words: Vec::new(), is_hcl: site.page.notation() == Notation::Hcl };
-        let trusts = self.setup.roles.iter().filter_map(|role| role.trust.as_ref());
+        let trusts = self.inventory.roles.iter().filter_map(|role| role.trust.as_ref());
         let documents =
-            self.setup.policies.iter().map(|policy| &policy.document).chain(trusts).map(|document| &document.value);
+            self.inventory.policies.iter().map(|policy| &policy.document).chain(trusts).map(|document| &document.value);
         let documents = documents.filter(|document| document.defined.input == site.span.input);
         self.nearby.iter().chain(documents).for_each(|value| vocabulary.learn(value));
         // JSON in a template takes expressions if it has some already, for then it is inside `Fn::Sub`.
@@ -39,7 +39,7 @@ impl Editor<'_> {
             }
         }
         if vocabulary.is_hcl || site.style.sub.is_some() {
-            self.setup.roles.iter().for_each(|role| vocabulary.learn_role(role));
+            self.inventory.roles.iter().for_each(|role| vocabulary.learn_role(role));
         }
         vocabulary
     }
@@ -194,7 +194,7 @@ impl Vocabulary<'_> {
         // A role's own block cannot refer to it.
         let is_within = |role: &Role| role.is_named_by(text) && role.declaration.defined.contains(self.site.span);
         let word = self.words.iter().find(|(value, _)| *value == wanted);
-        word.filter(|_| !self.editor.setup.roles.iter().any(is_within)).map(|(_, written)| written.as_str())
+        word.filter(|_| !self.editor.inventory.roles.iter().any(is_within)).map(|(_, written)| written.as_str())
     }
 
     /// A symbol that no text nearby spells, where its name is an expression that holds here.

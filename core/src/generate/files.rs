@@ -2,14 +2,14 @@
 
 use rolefit_types::{GeneratedFile, PolicyFormat};
 
-use crate::catalog::{COMMON_VALUES, Controller, Version};
 use crate::fix::statements::{as_block, document};
 use crate::report::escape::inert;
-use crate::syntax::print::{Notation, Style, Sub, hang};
-use crate::syntax::{Entry, Value};
-use crate::text::snake_case;
-use crate::text::symbol::{self, Run};
-use crate::text::{Span, Text};
+use rolefit_model::catalog::{COMMON_VALUES, Controller, Version};
+use rolefit_syntax::print::{Notation, Style, Sub, hang};
+use rolefit_syntax::text::snake_case;
+use rolefit_syntax::text::symbol::{self, Run};
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Entry, Value};
 
 /// Terraform's data source and its attribute, for each of [`COMMON_VALUES`].
 const DATA_SOURCES: [(&str, &str); 3] =

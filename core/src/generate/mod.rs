@@ -7,10 +7,10 @@ mod tighten;
 use rolefit_types::{GenerateCall, GeneratedFile};
 
 use crate::CallError;
-use crate::catalog::{Catalog, Controller};
 use crate::check::{USUAL_VALUES, known_release, validate_features};
 use crate::fix::statements::merge;
 use crate::target::grants;
+use rolefit_model::catalog::{Catalog, Controller};
 
 /// The files of a policy for the controller's own role. There is none where it sends nothing.
 pub fn generate(call: &GenerateCall) -> Result<Vec<GeneratedFile>, CallError> {

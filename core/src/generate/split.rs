@@ -1,8 +1,8 @@
 //! Packs statements into policies that IAM accepts, whatever their placeholders are filled with.
 
 use crate::fix::statements::{Allowance, document};
-use crate::syntax::{Value, to_json};
-use crate::text::symbol::{self, Run};
+use rolefit_syntax::text::symbol::{self, Run};
+use rolefit_syntax::{Value, to_json};
 
 /// Of a managed policy, in characters.
 const LARGEST: usize = 6144;

@@ -1,9 +1,9 @@
 //! Narrows grants further than a fix to somebody else's policy would dare, and drops those that others cover.
 
-use crate::catalog::{Facts, Need, Segment};
-use crate::finding::{Grant, GrantCondition};
-use crate::iam::{self, KeyValue, Truth};
-use crate::text::Text;
+use rolefit_iam::{self as iam, KeyValue, Truth};
+use rolefit_model::catalog::{Facts, Need, Segment};
+use rolefit_model::{Grant, GrantCondition};
+use rolefit_syntax::text::Text;
 
 const REGION: &str = "aws:RequestedRegion";
 const TAG_KEYS: &str = "aws:TagKeys";

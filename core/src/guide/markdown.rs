@@ -1,9 +1,9 @@
 //! Lists of requests, with those that differ only in the action or only in the resource as one item.
 
 use super::sent::Sent;
-use crate::iam::Arn;
 use crate::report::escape::prose;
 use crate::rules::wording::distinct;
+use rolefit_iam::Arn;
 
 pub struct Page {
     text: String,

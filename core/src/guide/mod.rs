@@ -8,10 +8,10 @@ use rolefit_types::{Changes, ChangesCall, Needs, NeedsCall};
 use self::markdown::Page;
 use self::sent::Sent;
 use crate::CallError;
-use crate::catalog::Catalog;
 use crate::check::known_release;
 use crate::report::escape::prose;
 use crate::rules::wording::{capitalised, distinct, either};
+use rolefit_model::catalog::Catalog;
 
 /// Every request of a release, those of features that are off included. Without a release, the newest.
 pub fn needs(call: &NeedsCall) -> Result<Needs, CallError> {

@@ -2,9 +2,9 @@
 
 use rolefit_types::{NeedInfo, Severity};
 
-use crate::catalog::{Controller, Facts, Feature, Need, Segment, Template, Version};
 use crate::report::escape::{percent_encoded, prose};
 use crate::rules::wording::distinct;
+use rolefit_model::catalog::{Controller, Facts, Feature, Need, Segment, Template, Version};
 
 pub struct Sent<'c> {
     pub need: &'c Need,

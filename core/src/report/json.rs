@@ -5,7 +5,7 @@ use std::fmt::Error;
 use serde::Serialize;
 use serde::ser::{Impossible, SerializeMap, SerializeSeq, SerializeStruct, Serializer};
 
-use crate::text::plain_length;
+use rolefit_syntax::text::plain_length;
 
 /// Fails for what no answer holds, such as a float or a tuple.
 pub fn to_json(answer: &impl Serialize) -> Result<String, Error> {

@@ -1,6 +1,6 @@
 //! Lists and names in messages.
 
-use crate::text::symbol;
+use rolefit_syntax::text::symbol;
 
 /// The most items that a message names; a finding's `requests` has them all.
 const NAMED: usize = 4;

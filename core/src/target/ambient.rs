@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::plan::View;
 use super::requests::Filler;
-use crate::catalog::Segment;
-use crate::iam::{Arn, KeyValue, Request};
-use crate::setup::Role;
-use crate::text::Text;
+use rolefit_iam::{Arn, KeyValue, Request};
+use rolefit_model::Role;
+use rolefit_model::catalog::Segment;
+use rolefit_syntax::text::Text;
 
 /// What every request of a role has, whatever it asks for.
 #[derive(Debug, Clone)]

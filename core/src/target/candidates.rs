@@ -1,8 +1,8 @@
 //! The values that a policy was written for, read back out of its ARNs and conditions.
 
-use crate::catalog::{Naming, Segment};
-use crate::iam::{self, Arn, Statement, Truth};
-use crate::text::{Span, Text, cut, has_wildcard, is_same_name};
+use rolefit_iam::{self as iam, Arn, Statement, Truth};
+use rolefit_model::catalog::{Naming, Segment};
+use rolefit_syntax::text::{Span, Text, cut, has_wildcard, is_same_name};
 
 /// The most candidates for one value that are tried against the requests.
 const TRIED: usize = 6;

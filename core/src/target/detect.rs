@@ -5,32 +5,36 @@ use std::rc::Rc;
 use super::fit::Fit;
 use super::release::{self, tag_of};
 use super::{Certainty, Installation, is_discovered};
-use crate::catalog::glob;
-use crate::catalog::{Catalog, Controller};
-use crate::setup::{Document, HelmRelease, Object, Setup};
-use crate::syntax::Value;
-use crate::text::Sources;
+use rolefit_model::catalog::glob;
+use rolefit_model::catalog::{Catalog, Controller};
+use rolefit_model::{Document, HelmRelease, Inventory, Object};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::Sources;
 
 /// The installations of the `named` controller, or else of every controller that shows.
 pub fn installations<'a>(
-    setup: &'a Setup,
+    inventory: &'a Inventory,
     catalog: &Catalog,
     named: Option<&Rc<Controller>>,
     sources: &Sources<'_>,
 ) -> Vec<Installation<'a>> {
     let Some(controller) = named else {
-        let of = |controller| installed(Installation::new(setup, controller, Certainty::Detected), None, sources);
+        let of = |controller| installed(Installation::new(inventory, controller, Certainty::Detected), None, sources);
         return catalog.all().into_iter().flat_map(of).collect();
     };
-    installed(Installation::new(setup, controller.clone(), Certainty::Named), Some(catalog), sources)
+    installed(Installation::new(inventory, controller.clone(), Certainty::Named), Some(catalog), sources)
 }
 
 const MOST_TRIED_ALONE: usize = 50;
 
 /// The controller whose policy the chosen inputs hold, going by its actions alone.
-pub fn recognise_by_policy<'a>(setup: &'a Setup, catalog: &Catalog, sources: &Sources<'_>) -> Option<Installation<'a>> {
+pub fn recognise_by_policy<'a>(
+    inventory: &'a Inventory,
+    catalog: &Catalog,
+    sources: &Sources<'_>,
+) -> Option<Installation<'a>> {
     let policies =
-        setup.policies.iter().filter(|policy| policy.kind.is_identity() && !is_discovered(sources, policy.span));
+        inventory.policies.iter().filter(|policy| policy.kind.is_identity() && !is_discovered(sources, policy.span));
     let documents: Vec<_> = policies.map(|policy| &*policy.document).collect();
     if documents.is_empty() {
         return None;
@@ -43,14 +47,14 @@ pub fn recognise_by_policy<'a>(setup: &'a Setup, catalog: &Catalog, sources: &So
     // A controller's policy may come in parts, or beside those of other roles.
     let one_by_one = || documents.chunks(1).take(MOST_TRIED_ALONE).filter(|_| documents.len() > 1).find_map(recognise);
     let (_, controller) = recognise(&documents).or_else(one_by_one)?;
-    Some(Installation::new(setup, controller, Certainty::Guessed))
+    Some(Installation::new(inventory, controller, Certainty::Guessed))
 }
 
 impl<'a> Installation<'a> {
-    pub fn new(setup: &'a Setup, controller: Rc<Controller>, certainty: Certainty) -> Self {
+    pub fn new(inventory: &'a Inventory, controller: Rc<Controller>, certainty: Certainty) -> Self {
         let (more_values, packages, release_values) = Default::default();
         Self {
-            setup,
+            inventory,
             controller,
             helm: None,
             more_values,
@@ -64,12 +68,12 @@ impl<'a> Installation<'a> {
 
     /// The share, in percent, of its usual actions that the set-up's policies name between them.
     pub fn policy_coverage(&self) -> usize {
-        let documents: Vec<_> = self.setup.policies.iter().map(|policy| &*policy.document).collect();
+        let documents: Vec<_> = self.inventory.policies.iter().map(|policy| &*policy.document).collect();
         Fit::of(&documents, self.controller.facts(), None).covered
     }
 
     /// Where the inputs show it, best first.
-    pub fn place(&self) -> crate::text::Span {
+    pub fn place(&self) -> rolefit_syntax::text::Span {
         let chart = self.helm.map(|helm| helm.chart.as_ref().unwrap_or(&helm.values));
         let name = self.workload.and_then(|workload| workload.value.at(&["metadata", "name"]));
         let parts = [self.release_values.first(), chart, self.addon.map(|addon| &addon.name), name];
@@ -79,12 +83,12 @@ impl<'a> Installation<'a> {
 
 /// With `catalog`, the caller named the controller, so a values file that is no other controller's is its own.
 fn installed<'a>(bare: Installation<'a>, catalog: Option<&Catalog>, sources: &Sources<'_>) -> Vec<Installation<'a>> {
-    let (setup, controller) = (bare.setup, &bare.controller);
+    let (inventory, controller) = (bare.inventory, &bare.controller);
     let detect = &controller.detect;
     let is_chart = |release: &&HelmRelease| release.chart.as_ref().is_some_and(|chart| is_named(&detect.charts, chart));
-    let mut charts: Vec<_> = setup.releases.iter().filter(is_chart).collect();
-    let addons: Vec<_> = setup.addons.iter().filter(|addon| is_named(&detect.addons, &addon.name)).collect();
-    let mut workloads: Vec<_> = setup.objects.iter().filter(|object| image(controller, object).is_some()).collect();
+    let mut charts: Vec<_> = inventory.helm_releases.iter().filter(is_chart).collect();
+    let addons: Vec<_> = inventory.addons.iter().filter(|addon| is_named(&detect.addons, &addon.name)).collect();
+    let mut workloads: Vec<_> = inventory.objects.iter().filter(|object| image(controller, object).is_some()).collect();
     // A CSI driver's node pods run the same image under another service account.
     if workloads.iter().any(|workload| workload.kind() == "Deployment") {
         workloads.retain(|workload| workload.kind() == "Deployment");
@@ -99,7 +103,7 @@ fn installed<'a>(bare: Installation<'a>, catalog: Option<&Catalog>, sources: &So
     };
     let is_own =
         |release: &&HelmRelease| release.chart.is_none() && (marks(controller, release) || is_unclaimed(release));
-    let mut files: Vec<_> = setup.releases.iter().filter(is_own).collect();
+    let mut files: Vec<_> = inventory.helm_releases.iter().filter(is_own).collect();
     match charts[..] {
         [] if !files.is_empty() => charts.push(files.remove(0)),
         [only] => files.retain(|file| is_chosen(file) || !only.has_all_values),
@@ -123,7 +127,7 @@ fn installed<'a>(bare: Installation<'a>, catalog: Option<&Catalog>, sources: &So
     let is_remote = |address: &&Value| {
         is_named(&detect.images, address) || is_named(std::slice::from_ref(&controller.repository), address)
     };
-    if let Some(address) = setup.remotes.iter().rfind(is_remote).filter(|_| found.is_empty()) {
+    if let Some(address) = inventory.remotes.iter().rfind(is_remote).filter(|_| found.is_empty()) {
         found.push(Installation { release_values: vec![address.clone()], ..bare.clone() });
     }
     if found.is_empty() && (detect.signs.iter().any(|sign| !bare.query(sign).is_empty()) || has_account(&bare)) {
@@ -164,7 +168,7 @@ fn marks(controller: &Controller, release: &HelmRelease) -> bool {
 /// Whether a values file has the controller's name, as in `velero-values.yaml`, or names its usual service account.
 fn is_called_after(controller: &Controller, release: &HelmRelease, sources: &Sources<'_>) -> bool {
     let Some(usual) = controller.service_account.as_ref().filter(|it| !it.values_key.is_empty()) else { return false };
-    let file = sources.input(release.values.span.input).map_or("", |input| crate::read::paths::file_name(&input.name));
+    let file = sources.input(release.values.span.input).map_or("", |input| rolefit_read::paths::file_name(&input.name));
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
     let rest =
         stem.strip_suffix("values").or(stem.strip_prefix("values")).map(|rest| rest.trim_matches(['-', '_', '.']));
@@ -193,14 +197,14 @@ pub(super) fn is_named(names: &[String], address: &Value) -> bool {
 
 /// Whether its default service account is given a role, or is named by a role's trust policy.
 fn has_account(bare: &Installation<'_>) -> bool {
-    let (setup, Some(account)) = (bare.setup, &bare.controller.service_account) else { return false };
+    let (inventory, Some(account)) = (bare.inventory, &bare.controller.service_account) else { return false };
     let is_it = |name: &str| name == account.name;
     let is_subject =
         |subject: &str| subject.starts_with("system:serviceaccount:") && subject.rsplit(':').next().is_some_and(is_it);
-    let trusts = setup.roles.iter().filter_map(|role| role.trust.as_ref());
+    let trusts = inventory.roles.iter().filter_map(|role| role.trust.as_ref());
     let conditions = trusts.flat_map(|trust| &trust.compiled.statements).flat_map(|statement| &statement.conditions);
-    setup.associations.iter().any(|association| association.service_account.as_str().is_some_and(is_it))
-        || setup
+    inventory.associations.iter().any(|association| association.service_account.as_str().is_some_and(is_it))
+        || inventory
             .objects
             .iter()
             .any(|object| object.kind() == "ServiceAccount" && object.name().is_some_and(|name| is_it(name)))

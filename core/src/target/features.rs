@@ -3,8 +3,8 @@
 use rolefit_types::Origin;
 
 use super::plan::View;
-use crate::catalog::{Feature, Need, Query, Segment, Symptom};
-use crate::text::{Span, Text};
+use rolefit_model::catalog::{Feature, Need, Query, Segment};
+use rolefit_syntax::text::Span;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Switch<'a> {
@@ -16,21 +16,14 @@ pub struct Switch<'a> {
     pub hangs_on: Option<Span>,
 }
 
-impl Symptom {
-    /// Where a log shows it.
-    pub fn place_in(&self, log: &Text) -> Option<Span> {
-        log.find(&self.text).map(|at| log.span_of(at..at + self.text.len()).unwrap_or_default())
-    }
-}
-
 impl<'a> View<'_, 'a> {
     pub(super) fn switches(&self) -> Vec<Switch<'a>> {
         let mut switches: Vec<_> = self.facts.features.iter().map(|feature| self.switch(feature)).collect();
-        for denial in &self.installation.setup.denials {
+        for denial in &self.installation.inventory.denials {
             self.turn_on_sender(&denial.action, denial.resource.as_deref(), denial.span, &mut switches);
         }
         for symptom in &self.installation.controller.symptoms {
-            let logged = self.installation.setup.logs.iter().find_map(|log| symptom.place_in(log));
+            let logged = self.installation.inventory.logs.iter().find_map(|log| symptom.place_in(log));
             if let Some((action, span)) = symptom.denies.as_ref().zip(logged) {
                 self.turn_on_sender(action, None, span, &mut switches);
             }

@@ -1,8 +1,8 @@
 //! How much a set of policies looks like a controller's own, for when no link says whose they are.
 
-use crate::catalog::{Facts, Need, Range};
-use crate::iam::names_action;
-use crate::setup::Document;
+use rolefit_iam::names_action;
+use rolefit_model::Document;
+use rolefit_model::catalog::{Facts, Need, Range};
 
 /// Shares in percent. `"Action": "*"` counts for neither, or an administrator's role would fit every controller.
 #[derive(Debug, Clone, Copy, Default)]

@@ -1,10 +1,10 @@
 //! The narrowest grant that serves a request and its like.
 
 use super::requests::Filler;
-use crate::catalog::Template;
-use crate::finding::{Grant, GrantCondition};
-use crate::iam::{Arn, Request, aws};
-use crate::text::Text;
+use rolefit_iam::{Arn, Request, aws};
+use rolefit_model::catalog::Template;
+use rolefit_model::{Grant, GrantCondition};
+use rolefit_syntax::text::Text;
 
 /// Whether AWS's reference gives the action other resources than its denials name. Only `*` is sure to work then.
 fn is_disputed(request: &Request) -> bool {

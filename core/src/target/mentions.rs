@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::setup::{Attachment, Policy, PolicyKind, Role, Setup, role_name};
+use rolefit_model::{Attachment, Inventory, Policy, PolicyKind, Role, role_name};
 
 /// The entries that may be about one role. Namesakes in other accounts are among them.
 #[derive(Default)]
@@ -13,11 +13,11 @@ pub struct Mentions<'a> {
 }
 
 impl<'a> Mentions<'a> {
-    pub fn all(setup: &'a Setup) -> Self {
+    pub fn all(inventory: &'a Inventory) -> Self {
         Self {
-            roles: setup.roles.iter().collect(),
-            policies: setup.policies.iter().collect(),
-            attachments: setup.attachments.iter().collect(),
+            roles: inventory.roles.iter().collect(),
+            policies: inventory.policies.iter().collect(),
+            attachments: inventory.attachments.iter().collect(),
         }
     }
 
@@ -33,23 +33,23 @@ pub struct MentionsByName<'a> {
 }
 
 impl<'a> MentionsByName<'a> {
-    pub fn new(setup: &'a Setup) -> Self {
+    pub fn new(inventory: &'a Inventory) -> Self {
         let mut index = Self::default();
-        for role in &setup.roles {
+        for role in &inventory.roles {
             index.of(role.name()).roles.push(role);
         }
-        for role in &setup.roles {
+        for role in &inventory.roles {
             let slot = index.slot(role.name());
             for alias in &role.aliases {
                 index.slots.entry(alias.to_ascii_lowercase()).or_insert(slot);
             }
         }
-        for policy in &setup.policies {
+        for policy in &inventory.policies {
             if let PolicyKind::Inline { role } = &policy.kind {
                 index.of(role).policies.push(policy);
             }
         }
-        for attachment in &setup.attachments {
+        for attachment in &inventory.attachments {
             index.of(&attachment.role).attachments.push(attachment);
         }
         index

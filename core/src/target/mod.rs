@@ -33,15 +33,15 @@ pub use stated::Stated;
 pub use unit::Unit;
 pub use values::Resolved;
 
-use crate::catalog::{Controller, Range, Version};
-use crate::setup::{Addon, HelmRelease, Object, Setup};
-use crate::syntax::Value;
-use crate::text::{Sources, Span};
+use rolefit_model::catalog::{Controller, Range, Version};
+use rolefit_model::{Addon, HelmRelease, Inventory, Object};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Sources, Span};
 
 /// A controller as the inputs install it. One that only the caller names has none of the parts.
 #[derive(Debug, Clone)]
 pub struct Installation<'a> {
-    pub setup: &'a Setup,
+    pub inventory: &'a Inventory,
     pub controller: Rc<Controller>,
     /// The chart's release, or a values file that was recognised as this controller's.
     pub helm: Option<&'a HelmRelease>,
@@ -68,7 +68,7 @@ pub enum Certainty {
 /// All that the rules over a whole set-up see.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
-    pub setup: &'a Setup,
+    pub inventory: &'a Inventory,
     pub sources: &'a Sources<'a>,
     pub stated: &'a Stated,
     pub installations: &'a [Installation<'a>],

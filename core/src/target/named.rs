@@ -1,8 +1,8 @@
 //! A policy may name the very subnet, VPC or secret for whose id the catalog has only a sample.
 
 use super::RolePolicies;
-use crate::catalog::{Need, Segment};
-use crate::iam::{Arn, Request};
+use rolefit_iam::{Arn, Request};
+use rolefit_model::catalog::{Need, Segment};
 
 /// The most ids that are tried for one request.
 const TRIED: usize = 64;

@@ -13,13 +13,13 @@ use super::requests::{Filler, Picks};
 use super::unit::{MOST_PICKS, MOST_UNITS, Unit, hidden_for_each, own_tags};
 use super::values::COMMON;
 use super::{Certainty, Installation, Resolved, RolePolicies, Stated, Switch};
-use crate::catalog::{Controller, Facts, Need, Query, Version, glob};
 use crate::chain::RoleUse;
-use crate::finding::Grant;
-use crate::iam::{Explanation, Policies, Request};
-use crate::setup::{Object, Setup};
-use crate::syntax::Value;
-use crate::text::Text;
+use rolefit_iam::{Explanation, Policies, Request};
+use rolefit_model::Grant;
+use rolefit_model::catalog::{Controller, Facts, Need, Query, Version, glob};
+use rolefit_model::{Inventory, Object};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::Text;
 
 /// What the caller sets.
 #[derive(Clone, Copy)]
@@ -130,12 +130,12 @@ impl<'a> Plan<'a> {
         };
         let statements = || policies.all().flat_map(|held| &held.document.compiled.statements);
         let mut in_logs = Candidates::default();
-        let logged = installation.setup.denials.iter().filter_map(|denial| denial.resource.as_ref());
+        let logged = installation.inventory.denials.iter().filter_map(|denial| denial.resource.as_ref());
         logged
             .filter(|resource| !resource.ends_with('*'))
             .for_each(|resource| in_logs.read_arn(resource, &facts.naming));
         let is_ambient = |text: &Text| !text.contains("Tag") || text.contains("Principal") || text.has_symbol();
-        let has_variable = |text: &Text| crate::text::has_either(text, *b"$$") && text.contains("${");
+        let has_variable = |text: &Text| rolefit_syntax::text::has_either(text, *b"$$") && text.contains("${");
         let tests_ambient = statements().any(|statement| {
             statement.resources.iter().any(has_variable)
                 || statement.conditions.iter().any(|condition| {
@@ -146,8 +146,8 @@ impl<'a> Plan<'a> {
         });
         let (spec, ambient) = (role.spec.clone().filter(|spec| spec != "main"), Ambient::new(&view));
         let (units, requests) = Default::default();
-        let each = hidden_for_each(installation.setup, facts, &role.hidden);
-        let lists_unsent = choices.lists_unsent || !installation.setup.denials.is_empty();
+        let each = hidden_for_each(installation.inventory, facts, &role.hidden);
+        let lists_unsent = choices.lists_unsent || !installation.inventory.denials.is_empty();
         let mut plan = Self {
             release,
             policies: policies.clone(),
@@ -346,7 +346,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Whether a request would be allowed with another document as the identity policy at `place`.
-    pub fn would_allow(&self, planned: &Planned<'a>, place: usize, document: &crate::setup::Document) -> bool {
+    pub fn would_allow(&self, planned: &Planned<'a>, place: usize, document: &rolefit_model::Document) -> bool {
         let unit = self.unit(planned);
         let mut request = Request::clone(&planned.request);
         self.filler(unit, planned.need, &planned.picks).add_ambient(&mut request, &self.ambient);
@@ -394,9 +394,9 @@ pub fn grants(
     values: &BTreeMap<String, String>,
     features: &BTreeMap<String, bool>,
 ) -> Vec<(Grant, Need)> {
-    let setup = Setup::default();
-    let installation = Installation::new(&setup, controller.clone(), Certainty::Named);
-    let (stated, choices) = (Stated::new(&setup, values), Choices { values, features, lists_unsent: false });
+    let inventory = Inventory::default();
+    let installation = Installation::new(&inventory, controller.clone(), Certainty::Named);
+    let (stated, choices) = (Stated::new(&inventory, values), Choices { values, features, lists_unsent: false });
     let plan = Plan::new(&installation, release, &RoleUse::default(), Rc::default(), &stated, choices);
     let matters = |planned: &&Planned<'_>| planned.is_sent() && planned.need.severity != rolefit_types::Severity::Info;
     plan.requests.iter().filter(matters).map(|planned| (plan.grant(planned), planned.need.clone())).collect()

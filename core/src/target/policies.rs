@@ -9,10 +9,10 @@ use super::recall::Recall;
 use super::search::Search;
 use super::{Installation, Subject};
 use crate::chain::RoleUse;
-use crate::iam::{self, Policies};
-use crate::setup::{Document, MayGrant, Policy, PolicyKind, Role, Setup, Unread, role_name};
-use crate::syntax::{Entry, Value};
-use crate::text::{Span, Text};
+use rolefit_iam::{self as iam, Policies};
+use rolefit_model::{Document, Gap, Inventory, MayGrant, Policy, PolicyKind, Role, role_name};
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Entry, Value};
 
 #[derive(Debug, Clone, Default)]
 pub struct RolePolicies<'a> {
@@ -23,9 +23,9 @@ pub struct RolePolicies<'a> {
     pub boundary: Vec<Held>,
     pub scps: Vec<Held>,
     /// What could not be read, and might grant more.
-    pub unread: Vec<Unread>,
+    pub gaps: Vec<Gap>,
     /// What is not known, and decides whether some of them are in force.
-    pub doubts: Vec<Unread>,
+    pub doubts: Vec<Gap>,
     /// A declared policy that stands in for those of a declared role, though nothing attaches it.
     pub unattached: Option<Span>,
     /// A boundary that the role has, and that the inputs do not hold.
@@ -62,12 +62,6 @@ impl From<&Policy> for Held {
     }
 }
 
-impl PolicyKind {
-    pub fn is_identity(&self) -> bool {
-        matches!(self, Self::Inline { .. } | Self::Managed { .. } | Self::Loose)
-    }
-}
-
 impl<'a> RolePolicies<'a> {
     pub fn find(subject: &Subject<'a>, installation: &'a Installation<'a>, role_use: &RoleUse<'_>) -> Self {
         let spec = role_use.spec.as_deref().filter(|spec| *spec != "main");
@@ -77,11 +71,11 @@ impl<'a> RolePolicies<'a> {
             None => search.best_fit(),
         };
         if found.role.is_none() && found.is_assumed && !found.identity.is_empty() {
-            found.unread.extend(search.unread());
+            found.gaps.extend(search.gap());
         }
-        found.add_guardrails(subject.setup);
-        found.add_strays(subject.setup, installation.controller.facts(), search.spec);
-        found.add_doubts(subject.setup);
+        found.add_guardrails(subject.inventory);
+        found.add_strays(subject.inventory, installation.controller.facts(), search.spec);
+        found.add_doubts(subject.inventory);
         let (mut candidates, naming) = (Candidates::default(), &installation.controller.facts().naming);
         found
             .all()
@@ -91,15 +85,15 @@ impl<'a> RolePolicies<'a> {
     }
 
     /// What the inputs give the role of this name or ARN, with nothing assumed.
-    pub fn declared(setup: &'a Setup, name: &Text) -> Self {
-        let mut found = Self::of_role(setup, name);
-        found.add_guardrails(setup);
+    pub fn declared(inventory: &'a Inventory, name: &Text) -> Self {
+        let mut found = Self::of_role(inventory, name);
+        found.add_guardrails(inventory);
         found
     }
 
     /// Whether there is anything to judge: a policy, or a role that is known to have none.
     pub fn are_seen(&self) -> bool {
-        !self.identity.is_empty() || (self.unread.is_empty() && self.role.is_some_and(|role| role.has_all_policies))
+        !self.identity.is_empty() || (self.gaps.is_empty() && self.role.is_some_and(|role| role.has_all_policies))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Held> {
@@ -112,11 +106,11 @@ impl<'a> RolePolicies<'a> {
         Policies { identity: compiled(&self.identity), boundary: compiled(&self.boundary), scps, bindings }
     }
 
-    pub(super) fn of_role(setup: &'a Setup, name: &Text) -> Self {
-        Self::mentioned(setup, &Mentions::all(setup), name)
+    pub(super) fn of_role(inventory: &'a Inventory, name: &Text) -> Self {
+        Self::mentioned(inventory, &Mentions::all(inventory), name)
     }
 
-    pub(super) fn mentioned(setup: &'a Setup, mentions: &Mentions<'a>, name: &Text) -> Self {
+    pub(super) fn mentioned(inventory: &'a Inventory, mentions: &Mentions<'a>, name: &Text) -> Self {
         let role = mentions.role(name);
         let is_it =
             |other: &str| role.map_or_else(|| role_name(other) == role_name(name), |role| role.is_named_by(other));
@@ -124,28 +118,28 @@ impl<'a> RolePolicies<'a> {
         let is_inline = |policy: &&Policy| matches!(&policy.kind, PolicyKind::Inline { role } if is_it(role));
         found.identity.extend(mentions.policies.iter().copied().filter(is_inline).map(Held::from));
         for attachment in mentions.attachments.iter().filter(|attachment| is_it(&attachment.role)) {
-            match managed(setup, &attachment.policy) {
+            match managed(inventory, &attachment.policy) {
                 Some(held) => found.identity.push(held),
-                None => found.unread.push(unknown_policy(&attachment.policy)),
+                None => found.gaps.push(unknown_policy(&attachment.policy)),
             }
         }
         found
     }
 
-    fn add_guardrails(&mut self, setup: &'a Setup) {
-        let of_kind = |kind| setup.policies.iter().filter(move |policy| policy.kind == kind).map(Held::from);
+    fn add_guardrails(&mut self, inventory: &'a Inventory) {
+        let of_kind = |kind| inventory.policies.iter().filter(move |policy| policy.kind == kind).map(Held::from);
         self.boundary.extend(of_kind(PolicyKind::Boundary));
         self.scps.extend(of_kind(PolicyKind::Scp));
         let boundary = self.role.and_then(|role| role.boundary.as_ref());
         if let Some(arn) = boundary.filter(|arn| self.boundary.is_empty() && arn.as_str() != Some("")) {
-            self.boundary.extend(managed(setup, arn));
+            self.boundary.extend(managed(inventory, arn));
             self.unseen_boundary = self.boundary.is_empty().then_some(arn);
         }
         let mut statements = self.scps.iter().flat_map(|held| &held.document.compiled.statements);
         if !self.scps.is_empty() && !statements.any(|statement| statement.allows) {
             self.scps.push(full_aws_access());
         }
-        let may_grant = |unread: &&Unread| match &unread.grants {
+        let may_grant = |gap: &&Gap| match &gap.grants {
             MayGrant::NoOne | MayGrant::Decides(_) => false,
             MayGrant::Role(role) => {
                 self.role.is_some_and(|own| own.is_named_by(role))
@@ -153,8 +147,8 @@ impl<'a> RolePolicies<'a> {
             }
             MayGrant::AnyRole => true,
         };
-        let unread: Vec<_> = setup.unread.iter().filter(may_grant).cloned().collect();
-        self.unread.extend(unread);
+        let gap: Vec<_> = inventory.gaps.iter().filter(may_grant).cloned().collect();
+        self.gaps.extend(gap);
     }
 }
 
@@ -172,18 +166,25 @@ pub(super) fn is_same_policy(left: &str, right: &str) -> bool {
     matches!((ours, theirs), ([] | [.., b'/'], [] | [.., b'/'])) && is_aws(left) == is_aws(right)
 }
 
-pub(super) fn managed(setup: &Setup, reference: &Value) -> Option<Held> {
+pub(super) fn managed(inventory: &Inventory, reference: &Value) -> Option<Held> {
     let wanted = reference.text()?;
     let is_it = |policy: &&Policy| matches!(&policy.kind, PolicyKind::Managed { arn } if is_same_policy(arn, wanted));
-    setup.policies.iter().find(is_it).map(|policy| Held { link: reference.span, ..Held::from(policy) }).or_else(|| {
-        let document = Document::new(iam::managed_policy(wanted)?);
-        Some(Held { document, span: reference.span, link: reference.span, aws_name: Some(role_name(wanted).into()) })
-    })
+    inventory.policies.iter().find(is_it).map(|policy| Held { link: reference.span, ..Held::from(policy) }).or_else(
+        || {
+            let document = Document::new(iam::managed_policy(wanted)?);
+            Some(Held {
+                document,
+                span: reference.span,
+                link: reference.span,
+                aws_name: Some(role_name(wanted).into()),
+            })
+        },
+    )
 }
 
-fn unknown_policy(reference: &Value) -> Unread {
+fn unknown_policy(reference: &Value) -> Gap {
     let arn = reference.as_str().unwrap_or_default();
-    Unread {
+    Gap {
         what: format!("the policy `{}`", role_name(arn)),
         instead: format!("Add its document: `aws iam get-policy-version --policy-arn {arn} --version-id VERSION`."),
         span: reference.span,

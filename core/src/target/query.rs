@@ -1,10 +1,10 @@
 //! Runs the catalog's queries against the parts of an installation.
 
 use super::Installation;
-use crate::catalog::{Query, Source};
-use crate::setup::{Cluster, Object, Setup};
-use crate::syntax::{Entry, Kind, Syntax, Value};
-use crate::text::{Span, Text};
+use rolefit_model::catalog::{Query, Source};
+use rolefit_model::{Cluster, Inventory, Object};
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 /// Where charts take the environment and the flags of their main container.
 const ENV_KEYS: [&str; 4] = ["env", "extraEnv", "extraEnvVars", "envs"];
@@ -27,7 +27,7 @@ impl<'a> Installation<'a> {
 
     /// Whether the inputs hold nothing that a query could read, as with a policy by itself.
     pub(super) fn is_bare(&self) -> bool {
-        let Setup { objects, clusters, releases, addons, unread_manifests, .. } = self.setup;
+        let Inventory { objects, clusters, helm_releases: releases, addons, unread_manifests, .. } = self.inventory;
         objects.len() + clusters.len() + releases.len() + addons.len() + unread_manifests.len() == 0
     }
 
@@ -39,11 +39,11 @@ impl<'a> Installation<'a> {
             _ => None,
         };
         // Only the kinds that the controller works from are likely to be in a manifest that was not read.
-        let is_unseen = !self.setup.unread_manifests.is_empty()
+        let is_unseen = !self.inventory.unread_manifests.is_empty()
             && self.controller.facts().each.iter().any(|each| each.source.shares_kind_with(&query.source))
             && !self.shows(&query.source);
         let mut place =
-            unknown.map(|value| value.span).or(self.setup.unread_manifests.first().copied().filter(|_| is_unseen));
+            unknown.map(|value| value.span).or(self.inventory.unread_manifests.first().copied().filter(|_| is_unseen));
         self.each_root(&query.source, hidden, &mut |root| {
             place = place.or(query.test.unknown_in(root).map(|value| value.span));
         });
@@ -55,10 +55,10 @@ impl<'a> Installation<'a> {
             Source::Values => self.values().for_each(visit),
             Source::Env => visit(&self.environment()),
             Source::Args => visit(&self.flags()),
-            Source::Cluster => self.setup.clusters.iter().for_each(|cluster| visit(&cluster_tree(cluster))),
+            Source::Cluster => self.inventory.clusters.iter().for_each(|cluster| visit(&cluster_tree(cluster))),
             Source::Addon => self.addon.iter().for_each(|addon| visit(&addon.name)),
             Source::Object { .. } => {
-                let shown = without(&self.setup.objects, hidden).filter(|object| source.holds(object));
+                let shown = without(&self.inventory.objects, hidden).filter(|object| source.holds(object));
                 shown.for_each(|object| visit(&object.value));
             }
         }
@@ -68,13 +68,13 @@ impl<'a> Installation<'a> {
     pub fn shows(&self, source: &Source) -> bool {
         match source {
             Source::Object { .. } => self.objects(source).next().is_some(),
-            Source::Cluster => !self.setup.clusters.is_empty(),
+            Source::Cluster => !self.inventory.clusters.is_empty(),
             _ => self.workload.is_some() || self.values().next().is_some(),
         }
     }
 
     pub fn objects<'q>(&self, source: &'q Source) -> impl Iterator<Item = &'a Object> + use<'a, 'q> {
-        self.setup.objects.iter().filter(move |object| source.holds(object))
+        self.inventory.objects.iter().filter(move |object| source.holds(object))
     }
 
     /// Each tree of values, the one that overrides the others first.
@@ -120,7 +120,7 @@ impl<'a> Installation<'a> {
         let is_it = |it: &&Object| {
             it.kind() == "ConfigMap" && it.name().is_some_and(|name| name == reference.str_at(&["name"]))
         };
-        let mut named = self.setup.objects.iter().filter(is_it);
+        let mut named = self.inventory.objects.iter().filter(is_it);
         named
             .next()
             .filter(|_| named.next().is_none())
@@ -179,13 +179,6 @@ pub(super) fn without<'a>(objects: &'a [Object], hidden: &[&Object]) -> impl Ite
         is_hidden.get_mut(offset / size_of::<Object>()).into_iter().for_each(|flag| *flag = true);
     }
     objects.iter().zip(is_hidden).filter_map(|(object, is_hidden)| (!is_hidden).then_some(object))
-}
-
-impl Source {
-    /// Whether the query reads this object.
-    pub fn holds(&self, object: &Object) -> bool {
-        self.admits(object.kind(), object.group())
-    }
 }
 
 fn cluster_tree(cluster: &Cluster) -> Value {

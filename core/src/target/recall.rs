@@ -6,9 +6,9 @@ use rolefit_types::Decision;
 
 use super::ambient::Ambient;
 use super::requests::Filler;
-use crate::catalog::Need;
-use crate::iam::{Failure, KeyValue, Layer, Request};
-use crate::text::Text;
+use rolefit_iam::{Failure, KeyValue, Layer, Request};
+use rolefit_model::catalog::Need;
+use rolefit_syntax::text::Text;
 
 /// How many of a need's earlier requests are searched, which keeps thousands of names from taking quadratic time.
 const RECALLED: usize = 16;

@@ -2,8 +2,8 @@
 
 use super::Installation;
 use super::detect::{image, is_named};
-use crate::catalog::{Controller, Version};
-use crate::syntax::Value;
+use rolefit_model::catalog::{Controller, Version};
+use rolefit_syntax::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Release {

@@ -3,10 +3,10 @@
 use super::Unit;
 use super::ambient::Ambient;
 use super::values::unknown;
-use crate::catalog::glob;
-use crate::catalog::{ContextEntry, Facts, Gate, Need, Segment, Tag, TagSet, Template, Version};
-use crate::iam::{Context, KeyValue, OtherKeys, Request};
-use crate::text::{Text, cut};
+use rolefit_iam::{Context, KeyValue, OtherKeys, Request};
+use rolefit_model::catalog::glob;
+use rolefit_model::catalog::{ContextEntry, Facts, Gate, Need, Segment, Tag, TagSet, Template, Version};
+use rolefit_syntax::text::{Text, cut};
 
 /// Services with one endpoint for a partition, whose calls all have that endpoint's region.
 pub fn is_global(service_or_action: &str) -> bool {

@@ -8,10 +8,10 @@ use super::policies::is_same_policy;
 use super::{Certainty, Held, Installation, RolePolicies, Subject, is_discovered};
 use crate::chain::hop::POD_IDENTITY;
 use crate::chain::token;
-use crate::iam;
-use crate::setup::{MayGrant, Policy, PolicyKind, Role, Unread, role_name};
-use crate::syntax::Value;
-use crate::text::{Span, Text, symbol};
+use rolefit_iam as iam;
+use rolefit_model::{Gap, MayGrant, Policy, PolicyKind, Role, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Span, Text, symbol};
 
 /// Finding a policy's name takes a search of them all.
 const MOST_COMPARED: usize = 100;
@@ -37,17 +37,17 @@ impl<'a> Search<'_, 'a> {
 
     /// The policies that belong to no role and may be this controller's.
     fn loose(&self) -> Vec<Held> {
-        let setup = self.subject.setup;
+        let inventory = self.subject.inventory;
         let is_used = |arn: &str| {
-            let boundaries = setup.roles.iter().filter_map(|role| role.boundary.as_ref());
-            let mut uses = setup.attachments.iter().map(|attachment| &attachment.policy).chain(boundaries);
+            let boundaries = inventory.roles.iter().filter_map(|role| role.boundary.as_ref());
+            let mut uses = inventory.attachments.iter().map(|attachment| &attachment.policy).chain(boundaries);
             uses.any(|used| used.as_str().is_some_and(|used| is_same_policy(used, arn)))
         };
         let is_loose = |policy: &&Policy| match &policy.kind {
             PolicyKind::Managed { arn } => !is_used(arn),
             kind => *kind == PolicyKind::Loose,
         };
-        let mut loose: Vec<Held> = setup.policies.iter().filter(is_loose).map(Held::from).collect();
+        let mut loose: Vec<Held> = inventory.policies.iter().filter(is_loose).map(Held::from).collect();
         let is_alone = self.spec.is_none() && self.subject.installations.len() == 1;
         let is_chosen = |held: &Held| is_alone && !is_discovered(self.subject.sources, held.span);
         let takes_all = self.is_named() && loose.iter().all(is_chosen);
@@ -69,8 +69,12 @@ impl<'a> Search<'_, 'a> {
             return;
         }
         let is_named_for_it = |held: &Held| {
-            let policy =
-                self.subject.setup.policies.iter().find(|it| it.span == held.span && it.kind == PolicyKind::Loose)?;
+            let policy = self
+                .subject
+                .inventory
+                .policies
+                .iter()
+                .find(|it| it.span == held.span && it.kind == PolicyKind::Loose)?;
             Some(policy.name.as_ref()?.str().contains(&self.installation.controller.id))
         };
         let has_own_object = loose.iter().any(|held| is_named_for_it(held) == Some(true));
@@ -86,8 +90,8 @@ impl<'a> Search<'_, 'a> {
         self.passed_over.set(others.iter().find(adds).map(|other| other.span));
     }
 
-    pub fn unread(&self) -> Option<Unread> {
-        self.passed_over.get().map(|span| Unread {
+    pub fn gap(&self) -> Option<Gap> {
+        self.passed_over.get().map(|span| Gap {
             what: "the role of a policy that looks like another controller's".into(),
             instead: "Add what ties each policy to its role.".into(),
             span,
@@ -97,7 +101,7 @@ impl<'a> Search<'_, 'a> {
 
     /// Where nothing is known of the role's name, a declared role for pods comes before a policy that lies in the folder.
     pub fn linked(&self, name: &Text) -> RolePolicies<'a> {
-        let found = self.complete(RolePolicies::of_role(self.subject.setup, name));
+        let found = self.complete(RolePolicies::of_role(self.subject.inventory, name));
         let is_found = |held: &Held| self.subject.sources.input(held.span.input).is_some_and(|it| it.discovered);
         let is_guess = name.part(role_name(name)).is_symbol()
             && found.role.is_none()
@@ -109,20 +113,20 @@ impl<'a> Search<'_, 'a> {
     /// Lets loose policies stand in for those of a role that the inputs do not show.
     fn complete(&self, mut found: RolePolicies<'a>) -> RolePolicies<'a> {
         let is_whole = found.role.is_some_and(|role| role.has_all_policies);
-        if is_whole && found.unread.is_empty() && !found.identity.is_empty() {
+        if is_whole && found.gaps.is_empty() && !found.identity.is_empty() {
             return found;
         }
         let mut loose = self.loose();
         let declared =
-            |held: &Held| self.subject.setup.policies.iter().find(|it| it.span == held.span && it.name.is_some());
-        if !found.unread.is_empty() {
+            |held: &Held| self.subject.inventory.policies.iter().find(|it| it.span == held.span && it.name.is_some());
+        if !found.gaps.is_empty() {
             // A policy that has a name of its own is not the one that an attachment names otherwise.
             loose.retain(|held| declared(held).is_none_or(|policy| self.may_be_attached(policy, &found)));
             if loose.iter().any(|held| declared(held).is_some()) {
-                let doubt = |held: &Held| Unread { grants: MayGrant::Decides(held.span), ..found.unread[0].clone() };
+                let doubt = |held: &Held| Gap { grants: MayGrant::Decides(held.span), ..found.gaps[0].clone() };
                 found.doubts = loose.iter().map(doubt).collect();
-            } else if loose.len() >= found.unread.len() {
-                found.unread.clear();
+            } else if loose.len() >= found.gaps.len() {
+                found.gaps.clear();
             }
         } else if let Some(role) = found.role.filter(|role| found.identity.is_empty() && role.is_in_source()) {
             let is_beside = |held: &Held| declared(held).is_some() || held.span.input == role.declaration.span.input;
@@ -132,7 +136,7 @@ impl<'a> Search<'_, 'a> {
         // A few extra statements on a role that is made elsewhere say nothing of its main policy.
         if !is_whole && loose.is_empty() && !found.identity.is_empty() && self.fit(&found.identity).covered < 50 {
             let name = role_name(found.name.as_deref().unwrap_or_default());
-            found.unread.push(Unread {
+            found.gaps.push(Gap {
                 what: format!("the other policies of the role `{name}`"),
                 instead:
                     "Add the output of `aws iam get-account-authorization-details --filter Role LocalManagedPolicy`."
@@ -146,10 +150,10 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// A second role that is as plainly the controller's, as in a root with two clusters.
-    fn rival(&self, fit: Fit, other: &RolePolicies<'a>) -> Option<Unread> {
+    fn rival(&self, fit: Fit, other: &RolePolicies<'a>) -> Option<Gap> {
         let (name, controller) = (role_name(other.name.as_deref()?), &self.installation.controller);
         let is_named_for_it = self.spec.is_none() && name.contains(&controller.id) && fit.used >= 50;
-        (is_named_for_it || fit.is_unmistakable()).then(|| Unread {
+        (is_named_for_it || fit.is_unmistakable()).then(|| Gap {
             what: format!("which role {} runs under: `{name}` fits too, and was not checked", controller.name),
             ..unknown_link(&controller.name, name)
         })
@@ -159,23 +163,23 @@ impl<'a> Search<'_, 'a> {
         let name = policy.name.as_ref().map_or("", Value::str);
         let mut open = self
             .subject
-            .setup
+            .inventory
             .attachments
             .iter()
-            .filter(|it| found.unread.iter().any(|unread| unread.span == it.policy.span));
+            .filter(|it| found.gaps.iter().any(|gap| gap.span == it.policy.span));
         open.any(|attachment| iam::equals(role_name(attachment.policy.str()), name) != iam::Truth::False)
     }
 
     pub fn best_fit(&self) -> RolePolicies<'a> {
-        let setup = self.subject.setup;
+        let inventory = self.subject.inventory;
         let reference = |role: &Role| if symbol::occurs_in(role.path()) { role.name().into() } else { role.arn() };
-        let mut names: Vec<Text> = setup.roles.iter().map(reference).collect();
-        let inline = setup.policies.iter().filter_map(|policy| match &policy.kind {
+        let mut names: Vec<Text> = inventory.roles.iter().map(reference).collect();
+        let inline = inventory.policies.iter().filter_map(|policy| match &policy.kind {
             PolicyKind::Inline { role } => Some(role),
             _ => None,
         });
-        let mut mentions = MentionsByName::new(setup);
-        for name in inline.chain(setup.attachments.iter().map(|attachment| &attachment.role)) {
+        let mut mentions = MentionsByName::new(inventory);
+        for name in inline.chain(inventory.attachments.iter().map(|attachment| &attachment.role)) {
             if mentions.of(name).role(name).is_none() && !names.contains(name) {
                 names.push(name.clone());
             }
@@ -187,7 +191,7 @@ impl<'a> Search<'_, 'a> {
         let is_only = self.is_named() && names.len() == 1 && loose.identity.is_empty();
         let roles = names
             .iter()
-            .map(|name| RolePolicies::mentioned(setup, mentions.of(name), name))
+            .map(|name| RolePolicies::mentioned(inventory, mentions.of(name), name))
             .map(|role| (self.fit(&role.identity), role));
         let fitting = roles.filter(|(fit, role)| {
             fit.is_likely()
@@ -201,7 +205,7 @@ impl<'a> Search<'_, 'a> {
             Some((fit, role)) if loose.identity.is_empty() || fit.score() >= self.fit(&loose.identity).score() => {
                 let mut found = self.complete(RolePolicies { is_assumed: true, ..role });
                 if self.installation.certainty != Certainty::Named && !fit.is_unmistakable() && names.len() > 1 {
-                    found.unread.push(unknown_link(
+                    found.gaps.push(unknown_link(
                         &self.installation.controller.name,
                         found.name.as_deref().unwrap_or_default(),
                     ));
@@ -220,8 +224,8 @@ fn is_for_pods(role: &Role) -> bool {
         .any(|it| it.principals.iter().any(|who| who.name == POD_IDENTITY) || token::subjects(it).next().is_some())
 }
 
-fn unknown_link(controller: &str, guess: &str) -> Unread {
-    Unread {
+fn unknown_link(controller: &str, guess: &str) -> Gap {
+    Gap {
         what: format!("the role of {controller}, if that is not `{}`", role_name(guess)),
         instead: "Add the service account's annotation or the association that gives it its role.".into(),
         span: Span::NOWHERE,

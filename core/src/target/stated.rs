@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::iam::Arn;
-use crate::setup::Setup;
-use crate::text::Text;
+use rolefit_iam::Arn;
+use rolefit_model::Inventory;
+use rolefit_syntax::text::Text;
 
 /// The start of a region's name, and its partition.
 const PARTITIONS: [(&str, &str); 7] = [
@@ -27,12 +27,13 @@ pub struct Stated {
 }
 
 impl Stated {
-    pub fn new(setup: &Setup, given: &BTreeMap<String, String>) -> Self {
-        let cluster = if let [only] = &setup.clusters[..] { Some(only) } else { None };
+    pub fn new(inventory: &Inventory, given: &BTreeMap<String, String>) -> Self {
+        let cluster = if let [only] = &inventory.clusters[..] { Some(only) } else { None };
         let arn = cluster.and_then(|cluster| cluster.arn.as_ref());
         let field = |pick: fn(Arn<'_>) -> &str| arn.and_then(|arn| Some(arn.part(pick(Arn::parse(arn)?))));
         let find = |id: &str, in_cluster: Option<Text>| {
-            let mut settings = setup.settings.iter().filter(|setting| setting.id == id).map(|setting| &setting.value);
+            let mut settings =
+                inventory.settings.iter().filter(|setting| setting.id == id).map(|setting| &setting.value);
             // Several providers in several regions say nothing of where the cluster is.
             let agreed = settings.next().filter(|first| settings.all(|other| other == *first)).cloned();
             let stated = [given.get(id).map(|value| value.as_str().into()), in_cluster, agreed];
@@ -43,7 +44,7 @@ impl Stated {
         Self {
             partition: find("partition", field(|arn| arn.partition))
                 .or_else(of_region)
-                .or_else(|| trusted_partition(setup)),
+                .or_else(|| trusted_partition(inventory)),
             account: find("account", field(|arn| arn.account)),
             cluster_name: find("clusterName", cluster.and_then(|cluster| cluster.name.text().cloned())),
             region,
@@ -52,18 +53,18 @@ impl Stated {
 }
 
 /// That of the cluster's OIDC provider, as the roles trust it. `aws` does not count, since it is what a copied ARN has.
-fn trusted_partition(setup: &Setup) -> Option<Text> {
-    let trusts = setup.roles.iter().filter_map(|role| role.trust.as_ref());
-    let mut named: Vec<_> = setup.roles.iter().filter_map(|role| role.partition.clone()).collect();
+fn trusted_partition(inventory: &Inventory) -> Option<Text> {
+    let trusts = inventory.roles.iter().filter_map(|role| role.trust.as_ref());
+    let mut named: Vec<_> = inventory.roles.iter().filter_map(|role| role.partition.clone()).collect();
     let principals = trusts.flat_map(|trust| &trust.compiled.statements).flat_map(|it| &it.principals);
     for trusted in principals.filter(|it| it.name.contains(":oidc-provider/")) {
         named.extend(Arn::parse(&trusted.name).map(|arn| trusted.name.part(arn.partition)));
     }
     named.retain(|partition| !partition.has_symbol());
     let first = named.first().filter(|first| PARTITIONS.iter().any(|(_, known)| *first == known))?;
-    let is_alone = setup.clusters.len() < 2
-        && setup.associations.is_empty()
-        && setup.settings.iter().all(|setting| setting.id == "account");
+    let is_alone = inventory.clusters.len() < 2
+        && inventory.associations.is_empty()
+        && inventory.settings.iter().all(|setting| setting.id == "account");
     (is_alone && named.iter().all(|other| other == first)).then(|| first.clone())
 }
 

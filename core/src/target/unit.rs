@@ -8,11 +8,11 @@ use super::recall::Setting;
 use super::requests::TagKeys;
 use super::values::{COMMON, unknown};
 use super::{Resolved, Switch};
-use crate::catalog::{Facts, TagSet};
-use crate::setup::{Object, Setup};
-use crate::syntax::Value;
-use crate::text::Text;
-use crate::text::symbol::{self, Run};
+use rolefit_model::catalog::{Facts, TagSet};
+use rolefit_model::{Inventory, Object};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::Text;
+use rolefit_syntax::text::symbol::{self, Run};
 
 /// The most node classes or stores that are checked, and the most names that one of a unit's requests is tried with.
 /// Each looks at all the others, so the time would grow with their square.
@@ -114,18 +114,22 @@ pub(super) fn own_tags(view: &View<'_, '_>) -> Vec<Vec<(Text, Text)>> {
 }
 
 /// For each object that requests repeat for, the objects that it does not see: its siblings, and those that refer to one.
-pub(super) fn hidden_for_each<'a>(setup: &'a Setup, facts: &Facts, hidden: &[&'a Object]) -> Vec<Vec<&'a Object>> {
+pub(super) fn hidden_for_each<'a>(
+    inventory: &'a Inventory,
+    facts: &Facts,
+    hidden: &[&'a Object],
+) -> Vec<Vec<&'a Object>> {
     let is_of_kind = |object: &&Object| facts.each.iter().any(|query| query.source.holds(object));
     let is_unit =
         |object: &&Object| facts.each.iter().any(|query| query.source.holds(object) && query.test.holds(&object.value));
     let (units, mut hidden_from_all): (Vec<_>, Vec<_>) =
-        without(&setup.objects, hidden).filter(is_of_kind).partition(is_unit);
+        without(&inventory.objects, hidden).filter(is_of_kind).partition(is_unit);
     hidden_from_all.extend(hidden);
     if units.len() < 2 {
         return vec![hidden_from_all];
     }
     let is_unit_name = |name: &&Text| units.iter().any(|unit| unit.name() == Some(name));
-    let referrers: Vec<_> = setup
+    let referrers: Vec<_> = inventory
         .objects
         .iter()
         .filter_map(|object| Some((object, reference_in(object.value.get("spec")?, 3).filter(is_unit_name)?)))

@@ -5,11 +5,11 @@ use rolefit_types::Origin;
 use super::candidates::Candidates;
 use super::plan::View;
 use super::stated::partition_of;
-use crate::catalog::glob;
-use crate::catalog::{Source, ValueSpec};
-use crate::iam::{self, Arn, Truth};
-use crate::setup::role_name;
-use crate::text::{Span, Text, symbol};
+use rolefit_iam::{self as iam, Arn, Truth};
+use rolefit_model::catalog::glob;
+use rolefit_model::catalog::{Source, ValueSpec};
+use rolefit_model::role_name;
+use rolefit_syntax::text::{Span, Text, symbol};
 
 pub const COMMON: [&str; 3] = ["partition", "account", "region"];
 
@@ -146,11 +146,12 @@ impl<'a> View<'_, 'a> {
     }
 
     fn stated_in_inputs(&self, id: &str, spec: Option<&ValueSpec>) -> Vec<(Text, Span)> {
-        let is_ambiguous = |source: &Source| *source == Source::Cluster && self.installation.setup.clusters.len() > 1;
+        let is_ambiguous =
+            |source: &Source| *source == Source::Cluster && self.installation.inventory.clusters.len() > 1;
         let queries = spec.iter().flat_map(|spec| &spec.from).filter(|query| !is_ambiguous(&query.source));
         let mut values: Vec<_> = queries.flat_map(|query| self.query(query)).collect();
         for name in spec.iter().flat_map(|spec| &spec.profiles).flat_map(|query| self.query(query)) {
-            let profile = self.installation.setup.instance_profiles.iter().find(|it| it.name.str() == name.str());
+            let profile = self.installation.inventory.instance_profiles.iter().find(|it| it.name.str() == name.str());
             values.extend(profile.and_then(|profile| profile.role.clone()));
         }
         let found: Vec<_> = values.iter().filter_map(|value| Some((value.text()?.clone(), value.span))).collect();
@@ -181,7 +182,7 @@ impl<'a> View<'_, 'a> {
     }
 
     fn role_path(&self, reference: &str) -> Option<&'a str> {
-        self.installation.setup.role(reference).map(|role| role.path()).filter(|path| !symbol::occurs_in(path))
+        self.installation.inventory.role(reference).map(|role| role.path()).filter(|path| !symbol::occurs_in(path))
     }
 }
 

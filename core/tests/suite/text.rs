@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use rolefit_core::report::to_json;
-use rolefit_core::text::{has_either, is_same_name, plain_length};
+use rolefit_syntax::text::{has_either, is_same_name, plain_length};
 
 use crate::support::{check, for_all};
 

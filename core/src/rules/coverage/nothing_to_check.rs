@@ -1,6 +1,6 @@
 use crate::finding::{Finding, Rule};
-use crate::setup::Setup;
-use crate::text::Span;
+use rolefit_model::Inventory;
+use rolefit_syntax::text::Span;
 
 pub static RULE: Rule = Rule {
     name: "nothing-to-check",
@@ -31,10 +31,12 @@ pub fn no_policies(who: &str, missing: &str, place: Span) -> Finding {
 }
 
 /// Whether the wiring rules had anything to judge.
-pub fn has_wiring(setup: &Setup) -> bool {
-    let hands_out_roles = |object: &crate::setup::Object| {
+pub fn has_wiring(inventory: &Inventory) -> bool {
+    let hands_out_roles = |object: &rolefit_model::Object| {
         object.value.at(&["data", "mapRoles"]).is_some()
-            || (object.kind() == "ServiceAccount" && setup.roles.iter().any(|role| role.trust.is_some()))
+            || (object.kind() == "ServiceAccount" && inventory.roles.iter().any(|role| role.trust.is_some()))
     };
-    !setup.access_entries.is_empty() || !setup.associations.is_empty() || setup.objects.iter().any(hands_out_roles)
+    !inventory.access_entries.is_empty()
+        || !inventory.associations.is_empty()
+        || inventory.objects.iter().any(hands_out_roles)
 }

@@ -1,8 +1,8 @@
 use rolefit_types::Severity;
 
-use crate::catalog::Version;
 use crate::finding::{Finding, Rule};
 use crate::target::{Certainty, Installation};
+use rolefit_model::catalog::Version;
 
 pub static RULE: Rule = Rule {
     name: "release-not-given",

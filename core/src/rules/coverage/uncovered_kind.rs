@@ -1,8 +1,8 @@
 use crate::finding::{Finding, Rule};
-use crate::iam::{Truth, like};
 use crate::rules::wording::quoted;
-use crate::setup::Object;
 use crate::target::Installation;
+use rolefit_iam::{Truth, like};
+use rolefit_model::Object;
 
 pub static RULE: Rule = Rule {
     name: "uncovered-kind",
@@ -25,7 +25,7 @@ pub fn check(installation: &Installation<'_>, hidden: &[&Object]) -> Option<Find
                 .any(|query| query.source.holds(object) && !query.source.admits("", object.group()))
             && !hidden.iter().any(|other| std::ptr::eq(*other, *object))
     };
-    let uncovered: Vec<_> = installation.setup.objects.iter().filter(is_uncovered).collect();
+    let uncovered: Vec<_> = installation.inventory.objects.iter().filter(is_uncovered).collect();
     let place = uncovered.first()?.value.get("kind")?.span;
     let message = format!(
         "The catalog does not hold the calls for {}, so they are not checked.",

@@ -1,8 +1,8 @@
 use rolefit_types::Severity;
 
 use crate::finding::{Finding, Rule};
-use crate::setup::{Role, Unread};
-use crate::text::Span;
+use rolefit_model::{Gap, Role};
+use rolefit_syntax::text::Span;
 
 pub static RULE: Rule = Rule {
     name: "unread-input",
@@ -38,6 +38,6 @@ pub fn unattached(role: &Role, policy: Span) -> Finding {
     RULE.warning(message).at(policy, "").at(role.name.span, "the role").help(ADD_ATTACHMENT)
 }
 
-pub fn finding(unread: &Unread, severity: Severity) -> Finding {
-    RULE.finding(severity, format!("rolefit could not read {}.", unread.what)).at(unread.span, "").help(&unread.instead)
+pub fn finding(gap: &Gap, severity: Severity) -> Finding {
+    RULE.finding(severity, format!("rolefit could not read {}.", gap.what)).at(gap.span, "").help(&gap.instead)
 }

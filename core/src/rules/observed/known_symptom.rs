@@ -1,10 +1,10 @@
 use rolefit_types::Severity;
 
-use crate::catalog::{Catalog, Symptom};
 use crate::chain::facts;
 use crate::finding::{Finding, Rule};
-use crate::setup::Setup;
-use crate::text::Text;
+use rolefit_model::Inventory;
+use rolefit_model::catalog::{Catalog, Symptom};
+use rolefit_syntax::text::Text;
 
 pub static RULE: Rule = Rule {
     name: "known-symptom",
@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
 };
 
 /// A message that is of no one controller.
-pub fn general(setup: &Setup) -> Option<Finding> {
+pub fn general(inventory: &Inventory) -> Option<Finding> {
     let in_log = |log: &Text| {
         facts::logs().items().iter().find_map(|symptom| {
             let text = symptom.str_at(&["text"]);
@@ -26,18 +26,18 @@ pub fn general(setup: &Setup) -> Option<Finding> {
             Some(RULE.warning(symptom.str_at(&["means"])).at(place, "").help(symptom.str_at(&["help"])))
         })
     };
-    setup.logs.iter().find_map(in_log)
+    inventory.logs.iter().find_map(in_log)
 }
 
 /// `severity` is asked with the id of the controller that the symptom is of.
-pub fn check(setup: &Setup, catalog: &Catalog, severity: &dyn Fn(&str) -> Severity) -> Vec<Finding> {
-    if setup.logs.is_empty() {
+pub fn check(inventory: &Inventory, catalog: &Catalog, severity: &dyn Fn(&str) -> Severity) -> Vec<Finding> {
+    if inventory.logs.is_empty() {
         return Vec::new();
     }
     let mut findings = Vec::new();
     for controller in catalog.all() {
         let finding = |symptom: &Symptom| {
-            let place = setup.logs.iter().find_map(|log| symptom.place_in(log))?;
+            let place = inventory.logs.iter().find_map(|log| symptom.place_in(log))?;
             let finding = RULE.finding(severity(&controller.id), &symptom.means);
             Some(finding.at(place, format!("a message of {}", controller.name)).help(&symptom.help))
         };

@@ -1,13 +1,14 @@
 use rolefit_types::{Decision, Severity};
 
-use crate::catalog::{Catalog, Controller, Need, Segment};
-use crate::finding::{Change, Finding, Grant, Rule};
-use crate::iam::{Arn, KeyValue, Request, Truth, like};
+use crate::finding::{Finding, Rule};
 use crate::rules::permission::Decided;
 use crate::rules::wording::{capitalised, distinct, quoted};
-use crate::setup::{Denial, role_name};
 use crate::target::Planned;
-use crate::text::Span;
+use rolefit_iam::{Arn, KeyValue, Request, Truth, like};
+use rolefit_model::catalog::{Catalog, Controller, Need, Segment};
+use rolefit_model::{Change, Grant};
+use rolefit_model::{LoggedDenial, role_name};
+use rolefit_syntax::text::Span;
 
 pub static RULE: Rule = Rule {
     name: "logged-denial",
@@ -23,7 +24,7 @@ pub static RULE: Rule = Rule {
 };
 
 /// The actions that IAM may have refused. A message that names only the call leaves open what AWS checks as part of it.
-pub fn suspects(denial: &Denial, targets: &[Decided<'_, '_>]) -> Vec<String> {
+pub fn suspects(denial: &LoggedDenial, targets: &[Decided<'_, '_>]) -> Vec<String> {
     let planned = targets.iter().flat_map(|decided| &decided.plan.requests).filter(|_| denial.is_inferred);
     let implied = planned.map(|planned| planned.need).filter(|need| need.implied_by.as_deref() == Some(&denial.action));
     let actions = std::iter::once(denial.action.as_str()).chain(implied.map(|need| need.action.as_str()));
@@ -31,7 +32,11 @@ pub fn suspects(denial: &Denial, targets: &[Decided<'_, '_>]) -> Vec<String> {
 }
 
 /// Adds the denial to the finding that explains it. Returns false if none does.
-pub fn corroborate<'f>(denial: &Denial, suspects: &[String], findings: impl Iterator<Item = &'f mut Finding>) -> bool {
+pub fn corroborate<'f>(
+    denial: &LoggedDenial,
+    suspects: &[String],
+    findings: impl Iterator<Item = &'f mut Finding>,
+) -> bool {
     let is_it = |request: &Request| {
         suspects.iter().any(|action| request.action.eq_ignore_ascii_case(action))
             && (denial.is_inferred || is_same_kind(denial, request))
@@ -39,11 +44,8 @@ pub fn corroborate<'f>(denial: &Denial, suspects: &[String], findings: impl Iter
     let is_guardrail = guardrail(denial).is_some();
     let explains = |finding: &&mut Finding| {
         // An Allow that is missing does not explain a denial that AWS blames on a guardrail.
-        let grants = finding
-            .remedy
-            .iter()
-            .flat_map(|remedy| &remedy.changes)
-            .any(|change| matches!(change, Change::Grant { .. }));
+        let grants =
+            finding.fix.iter().flat_map(|fix| &fix.changes).any(|change| matches!(change, Change::Grant { .. }));
         let is_there =
             finding.labels.iter().any(|label| label.span.contains(denial.span) || denial.span.contains(label.span));
         // No policy of the user's binds a role of AWS's own, so there a fault in the wiring is the cause.
@@ -61,7 +63,7 @@ pub fn corroborate<'f>(denial: &Denial, suspects: &[String], findings: impl Iter
 }
 
 /// For a denial that no other finding explains.
-pub fn finding(denial: &Denial, targets: &[Decided<'_, '_>], catalog: &Catalog) -> Finding {
+pub fn finding(denial: &LoggedDenial, targets: &[Decided<'_, '_>], catalog: &Catalog) -> Finding {
     let on = denial.resource.as_ref().map(|resource| format!(" on `{resource}`")).unwrap_or_default();
     let caller = denial.principal.as_deref().map(role_name);
     let denied = format!(
@@ -142,7 +144,7 @@ pub fn finding(denial: &Denial, targets: &[Decided<'_, '_>], catalog: &Catalog) 
         let policies = own.map(|held| held.document.clone()).collect();
         let change = Change::Grant { role: denial.principal.clone(), policies, grants: vec![grant] };
         let finding = RULE.finding(severity, format!("{denied}. {senders} {breaks}")).help(help);
-        finding.remedy(format!("Allow `{}`", denial.action), vec![change])
+        finding.fix(format!("Allow `{}`", denial.action), vec![change])
     };
     Finding { requests: vec![request.into()], ..finding.at(denial.span, "") }
 }
@@ -155,7 +157,7 @@ pub fn unnamed(place: Span) -> Finding {
     )
 }
 
-fn also_checked(denial: &Denial, catalog: &Catalog) -> String {
+fn also_checked(denial: &LoggedDenial, catalog: &Catalog) -> String {
     let controllers = if denial.is_inferred { catalog.all() } else { Vec::new() };
     let needs = controllers.iter().flat_map(|controller| &controller.facts().needs);
     let implied =
@@ -166,12 +168,12 @@ fn also_checked(denial: &Denial, catalog: &Catalog) -> String {
     }
 }
 
-fn is_aws_own(denial: &Denial) -> bool {
+fn is_aws_own(denial: &LoggedDenial) -> bool {
     denial.principal.as_deref().is_some_and(|principal| role_name(principal).starts_with("AWSServiceRoleFor"))
 }
 
 /// What AWS blames, where more permissions on the role would not help.
-fn guardrail(denial: &Denial) -> Option<String> {
+fn guardrail(denial: &LoggedDenial) -> Option<String> {
     let blamed = denial.blamed.as_deref().filter(|blamed| denial.is_explicit || !blamed.starts_with("identity"));
     match (blamed, denial.is_explicit) {
         (Some(blamed), true) => Some(format!("a Deny in its {blamed}")),
@@ -184,18 +186,18 @@ fn kind_of(resource: &str) -> Option<&str> {
     Arn::parse(resource)?.resource.split_once(['/', ':']).map(|(kind, _)| kind)
 }
 
-fn is_same_kind(denial: &Denial, request: &Request) -> bool {
+fn is_same_kind(denial: &LoggedDenial, request: &Request) -> bool {
     let logged = denial.resource.as_deref().and_then(kind_of).filter(|_| !denial.action.starts_with("s3:"));
     logged.zip(kind_of(&request.resource)).is_none_or(|(logged, sent)| logged == sent || logged == "*")
 }
 
-fn sent_like<'d, 'a>(denial: &Denial, decided: &Decided<'d, 'a>) -> Option<&'d Planned<'a>> {
+fn sent_like<'d, 'a>(denial: &LoggedDenial, decided: &Decided<'d, 'a>) -> Option<&'d Planned<'a>> {
     let alike = decided.plan.requests.iter().filter(|planned| planned.need.action.eq_ignore_ascii_case(&denial.action));
     alike.min_by_key(|planned| (!is_same_kind(denial, &planned.request), !planned.is_sent()))
 }
 
 /// The catalog's request, with all that the log shows of the real one.
-fn as_logged(denial: &Denial, planned: &Planned<'_>) -> Request {
+fn as_logged(denial: &LoggedDenial, planned: &Planned<'_>) -> Request {
     let mut request = Request::clone(&planned.request);
     if let Some(resource) =
         denial.resource.as_ref().filter(|resource| resource.starts_with("arn:") && request.resource != "*")
@@ -213,12 +215,14 @@ fn as_logged(denial: &Denial, planned: &Planned<'_>) -> Request {
     request
 }
 
-fn other_policy(denial: &Denial, decided: &Decided<'_, '_>) -> String {
+fn other_policy(denial: &LoggedDenial, decided: &Decided<'_, '_>) -> String {
     let (logged, checked) =
         (denial.principal.as_deref().map(role_name), decided.plan.policies.name.as_deref().map(role_name));
     match (logged, checked) {
         (Some(logged), Some(checked))
-            if logged != checked && !crate::text::symbol::occurs_in(checked) && !checked.starts_with("eksctl-") =>
+            if logged != checked
+                && !rolefit_syntax::text::symbol::occurs_in(checked)
+                && !checked.starts_with("eksctl-") =>
         {
             format!("The pod ran as `{logged}`, not as `{checked}`. Check its service account, and restart it.")
         }
@@ -255,7 +259,7 @@ fn grantable(resource: &str, need: Option<&Need>) -> String {
 }
 
 /// A sentence on who sends the action, and the need of the likeliest sender.
-fn senders(denial: &Denial, catalog: &Catalog) -> (String, Option<Need>) {
+fn senders(denial: &LoggedDenial, catalog: &Catalog) -> (String, Option<Need>) {
     let controllers = catalog.all();
     let is_it = |need: &&Need| need.action.eq_ignore_ascii_case(&denial.action);
     let mut sending: Vec<&Controller> = controllers

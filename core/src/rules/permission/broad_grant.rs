@@ -1,8 +1,8 @@
 use super::Decided;
 use crate::finding::{Finding, Rule};
-use crate::iam::{Statement, Truth};
 use crate::rules::wording::{open_arn, quoted};
 use crate::target::Planned;
+use rolefit_iam::{Statement, Truth};
 
 pub static RULE: Rule = Rule {
     name: "broad-grant",
@@ -28,7 +28,7 @@ pub fn check(decided: &Decided<'_, '_>) -> Vec<Finding> {
             (statement.conditions.is_empty() || action == "iam:PassRole")
                 && planned.request.resource != "*"
                 && statement.matches_action(action) == Truth::True
-                && crate::iam::aws::action(action).is_some_and(|action| action.is_write)
+                && rolefit_iam::aws::action(action).is_some_and(|action| action.is_write)
                 && is_narrower(decided, planned)
         };
         let broad: Vec<_> = decided.plan.requests.iter().filter(is_broad).collect();

@@ -1,7 +1,7 @@
 use super::Decided;
 use super::refusal::{Refusal, actions, condition_words};
 use crate::finding::{Finding, Rule};
-use crate::iam::Layer;
+use rolefit_iam::Layer;
 
 pub static RULE: Rule = Rule {
     name: "explicit-deny",

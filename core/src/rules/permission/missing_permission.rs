@@ -2,10 +2,10 @@ use rolefit_types::Severity;
 
 use super::Decided;
 use super::refusal::{Cause, Refusal, actions, condition_words, short, tag_or_key};
-use crate::catalog::{Query, Source, TagSet};
 use crate::finding::{Finding, Rule};
-use crate::iam::Part;
 use crate::rules::wording::{capitalised, open_arn, quoted};
+use rolefit_iam::Part;
+use rolefit_model::catalog::{Query, Source, TagSet};
 
 pub static RULE: Rule = Rule {
     name: "missing-permission",
@@ -83,7 +83,7 @@ pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Find
         };
         let unseen =
             own_tags(decided, first).map(|(set, _)| set).filter(is_unseen).and_then(|set| set.setting.as_ref());
-        if let Some(setting) = unseen.filter(|_| decided.installation.setup.denials.is_empty()) {
+        if let Some(setting) = unseen.filter(|_| decided.installation.inventory.denials.is_empty()) {
             finding.severity = finding.severity.max(Severity::Warning);
             finding.message += &format!(" It works if the tag is among {setting}, which the inputs do not show.");
         }

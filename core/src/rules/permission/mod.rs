@@ -16,7 +16,7 @@ use rolefit_types::{Decision, Severity};
 use self::refusal::{Cause, Refusal};
 use crate::finding::{Finding, Rule};
 use crate::target::{Installation, Plan};
-use crate::text::{Sources, Span};
+use rolefit_syntax::text::{Sources, Span};
 
 pub const RULES: &[&Rule] = &[
     &missing_permission::RULE,
@@ -72,7 +72,7 @@ pub fn advise(decided: &Decided<'_, '_>) -> Vec<Finding> {
 pub fn drop_repeated_warnings(findings: &[Finding], warnings: &mut Vec<Finding>, sources: &Sources<'_>) {
     warnings.retain(|warning| {
         let Some(place) =
-            warning.labels.first().filter(|_| warning.severity == Severity::Warning && warning.remedy.is_none())
+            warning.labels.first().filter(|_| warning.severity == Severity::Warning && warning.fix.is_none())
         else {
             return true;
         };
@@ -89,7 +89,7 @@ pub fn merge_into_causes(findings: &mut Vec<Finding>, general: &mut Vec<Finding>
         let Some(failure) = finding.why.as_ref().and_then(|why| why.failures.first()) else { return true };
         let is_cause = |cause: &Finding| {
             let is_there = |span: Span| span.contains(failure.span) || failure.span.contains(span);
-            cause.is_alarm() && cause.remedy.is_some() && cause.labels.iter().any(|label| is_there(label.span))
+            cause.is_alarm() && cause.fix.is_some() && cause.labels.iter().any(|label| is_there(label.span))
         };
         causes.extend(general.iter().position(is_cause).map(|index| general.remove(index)));
         let Some(cause) = causes.iter_mut().find(|cause| is_cause(cause)) else { return true };

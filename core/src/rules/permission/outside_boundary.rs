@@ -1,7 +1,6 @@
 use super::Decided;
 use super::refusal::{Refusal, actions, condition_words};
 use crate::finding::{Finding, Rule};
-use crate::iam::Layer;
 use crate::rules::wording::{capitalised, distinct};
 
 pub static RULE: Rule = Rule {
@@ -39,16 +38,6 @@ pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Find
     let fault = format!("{} needs {actions}, which {layer} does not allow{only}.", capitalised(&decided.who));
     let help = format!("Adding it to the role does nothing. Have it allowed in {layer}{}.", decided.switch_off(group));
     decided.finding(&RULE, group, fault, &|_| "does not allow it".into()).help(help)
-}
-
-impl Layer {
-    pub(super) fn words(self) -> &'static str {
-        match self {
-            Self::Identity => "the role's policy",
-            Self::Boundary => "the permissions boundary",
-            Self::Scp => "a service control policy",
-        }
-    }
 }
 
 impl<'a> Decided<'_, 'a> {

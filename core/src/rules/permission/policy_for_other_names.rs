@@ -1,9 +1,10 @@
 use super::Decided;
 use super::refusal::{Refusal, actions};
-use crate::finding::{Change, Finding, Rule};
-use crate::syntax::Value;
+use crate::finding::{Finding, Rule};
 use crate::target::{Held, Resolved};
-use crate::text::{Spelling, Text};
+use rolefit_model::Change;
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Spelling, Text};
 
 pub static RULE: Rule = Rule {
     name: "policy-for-other-names",
@@ -66,7 +67,7 @@ pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Find
     };
     let finding = decided.with_cure(finding, group, cure.into());
     match renaming(decided, group, &misnamed) {
-        Some(changes) => finding.remedy("Put the names in use into the policy", changes),
+        Some(changes) => finding.fix("Put the names in use into the policy", changes),
         None => finding,
     }
 }
@@ -111,7 +112,7 @@ fn renaming<'a>(
             changes.push(Change::Replace { value: value.clone(), with: Value::from_text(new) });
         }
     }
-    let is_editable = |held: &Held| !decided.installation.setup.generated.contains(&held.span.input);
+    let is_editable = |held: &Held| !decided.installation.inventory.generated.contains(&held.span.input);
     (is_copy && is_written_out && !changes.is_empty() && decided.plan.policies.identity.iter().all(is_editable))
         .then_some(changes)
 }

@@ -3,13 +3,14 @@
 use rolefit_types::{Decision, Severity};
 
 use super::Decided;
-use crate::catalog::{Need, Version};
-use crate::finding::{Change, Finding, Grant, Rule, Why};
-use crate::iam::{Arn, Explanation, Failure, Layer, Part, Statement, Truth, aws};
+use crate::finding::{Finding, Rule, Why};
 use crate::rules::wording::{self, quoted};
-use crate::setup::{MayGrant, Unread};
 use crate::target::{Held, Plan, Planned, Resolved, Switch};
-use crate::text::Span;
+use rolefit_iam::{Arn, Explanation, Failure, Layer, Part, Statement, Truth, aws};
+use rolefit_model::catalog::{Need, Version};
+use rolefit_model::{Change, Grant};
+use rolefit_model::{Gap, MayGrant};
+use rolefit_syntax::text::Span;
 
 /// The most statements that one finding points at.
 const PLACES: usize = 4;
@@ -190,7 +191,7 @@ impl<'a> Decided<'_, 'a> {
     }
 
     /// What a refusal hangs on, where the Deny, the boundary or the failing condition may not be there.
-    fn doubt_on(&self, refusal: &Refusal<'_, 'a>) -> Option<&Unread> {
+    fn doubt_on(&self, refusal: &Refusal<'_, 'a>) -> Option<&Gap> {
         let (policies, statement) = (&self.plan.policies, refusal.explanation.statement);
         match refusal.cause {
             Cause::Deny(_) => policies.doubt_on(self.holder(statement?)?, statement),
@@ -251,11 +252,11 @@ impl<'a> Decided<'_, 'a> {
         let policies = &self.plan.policies;
         let mut help: Vec<String> = vec![cure];
         help.extend(self.history(group[0].planned.need));
-        if let Some(unread) = policies.unread.first() {
+        if let Some(gap) = policies.gaps.first() {
             finding.severity = finding.severity.max(Severity::Warning);
-            finding.message += &format!(" It may be granted by {}, which could not be read.", unread.what);
-            help.push(unread.instead.clone());
-            finding = finding.at(unread.span, "not read");
+            finding.message += &format!(" It may be granted by {}, which could not be read.", gap.what);
+            help.push(gap.instead.clone());
+            finding = finding.at(gap.span, "not read");
         } else if policies.identity.is_empty() {
             finding.severity = finding.severity.max(Severity::Warning);
             finding.message += " The inputs give the role no policy at all, though one may be attached elsewhere.";
@@ -274,7 +275,7 @@ impl<'a> Decided<'_, 'a> {
             policies: own.map(|held| held.document.clone()).collect(),
             grants: group.iter().filter(|_| self.wants_fixes).map(grant).collect(),
         };
-        finding.help(help.join(" ")).remedy(format!("Allow {}", actions(group)), vec![change])
+        finding.help(help.join(" ")).fix(format!("Allow {}", actions(group)), vec![change])
     }
 
     fn history(&self, need: &Need) -> Vec<String> {
@@ -344,7 +345,7 @@ pub fn condition_words(failure: &Failure) -> Option<(String, String)> {
         }
         (every, _) if every.starts_with("ForAllValues:") && !every.contains("Not") => {
             let unlisted =
-                sent.filter(|value| listed.clone().all(|entry| crate::iam::like(entry, value) != Truth::True));
+                sent.filter(|value| listed.clone().all(|entry| rolefit_iam::like(entry, value) != Truth::True));
             return Some((
                 format!("every value of `{key}` is on its list"),
                 format!("the request has {}", quoted(unlisted)),

@@ -1,8 +1,8 @@
 use super::Decided;
 use super::refusal::{Refusal, actions, condition_words};
 use crate::finding::{Finding, Rule};
-use crate::iam::{Failure, Part};
 use crate::rules::wording::{either, quoted};
+use rolefit_iam::{Failure, Part};
 
 pub static RULE: Rule = Rule {
     name: "undecided-request",

@@ -1,8 +1,8 @@
 use super::Decided;
 use crate::finding::{Finding, Rule};
-use crate::iam::{Statement, Truth, like};
 use crate::rules::wording::quoted;
-use crate::text::{Text, has_wildcard, is_same_name};
+use rolefit_iam::{Statement, Truth, like};
+use rolefit_syntax::text::{Text, has_wildcard, is_same_name};
 
 pub static RULE: Rule = Rule {
     name: "unused-grant",

@@ -5,11 +5,11 @@ use rolefit_types::Severity;
 use super::Decided;
 use super::refusal::Refusal;
 use crate::finding::Finding;
-use crate::iam::managed_policy;
 use crate::rules::wording::quoted;
-use crate::setup::{Alternative, Document};
-use crate::syntax::Value;
 use crate::target::Held;
+use rolefit_iam::managed_policy;
+use rolefit_model::{Alternative, Document};
+use rolefit_syntax::Value;
 
 impl<'a> Decided<'_, 'a> {
     /// Names the version that lacks the requests, and puts another version or an argument before a new statement.
@@ -26,10 +26,10 @@ impl<'a> Decided<'_, 'a> {
         });
         let (help, them) = (finding.help.take().unwrap_or_default(), if group.len() > 1 { "them" } else { "it" });
         if let Some((upstream, alternative)) = cure {
-            finding.remedy = alternative.remedy.clone().or(finding.remedy);
+            finding.fix = alternative.fix.clone().or(finding.fix);
             let cure =
                 format!("The policy of {} lacks {them}. Use {}, which grants {them}.", upstream.title, alternative.way);
-            let help = if alternative.remedy.is_some() { cure } else { format!("{cure} {help}") };
+            let help = if alternative.fix.is_some() { cure } else { format!("{cure} {help}") };
             return finding.at(upstream.span, format!("this brings in {}", upstream.title)).help(help);
         }
         match upstreams.find(|(place, upstream)| upstream.may_be_newer && grants(&identity[*place])) {
@@ -66,6 +66,6 @@ impl<'a> Decided<'_, 'a> {
         let needed = || self.plan.requests.iter().filter(|it| it.is_sent() && it.need.severity != Severity::Info);
         let allowed = needed().filter(|planned| allows(planned)).count();
         // Another controller's policy may happen to hold the action too.
-        (2 * allowed > needed().count()).then_some((alternative.remedy.is_some(), allowed))
+        (2 * allowed > needed().count()).then_some((alternative.fix.is_some(), allowed))
     }
 }

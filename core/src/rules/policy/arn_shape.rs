@@ -1,9 +1,9 @@
 use super::entries;
 use super::spelling::{nearest, suggest};
 use crate::finding::{Finding, Rule};
-use crate::iam::{Arn, Statement, aws};
-use crate::syntax::Value;
-use crate::text::symbol;
+use rolefit_iam::{Arn, Statement, aws};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "arn-shape",

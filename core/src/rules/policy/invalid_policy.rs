@@ -2,10 +2,11 @@ use std::collections::BTreeMap;
 
 use super::spelling::{nearest, suggest, suggest_key};
 use super::{Use, entries, key_span};
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::{Operator, STATEMENT_KEYS, VERSION};
-use crate::syntax::{Kind, Syntax, Value};
-use crate::text::symbol;
+use crate::finding::{Finding, Rule};
+use rolefit_iam::{Operator, STATEMENT_KEYS, VERSION};
+use rolefit_model::Change;
+use rolefit_syntax::text::symbol;
+use rolefit_syntax::{Kind, Syntax, Value};
 
 pub static RULE: Rule = Rule {
     name: "invalid-policy",
@@ -158,7 +159,7 @@ impl Grammar {
                 }
                 (Use::Trust, _) => finding
                     .help("Remove it: the resource is the role itself.")
-                    .remedy(format!("Remove `{key}`"), vec![Change::Remove { map: statement.clone(), key }]),
+                    .fix(format!("Remove `{key}`"), vec![Change::Remove { map: statement.clone(), key }]),
                 _ => finding.help("Remove it, or move the statement to the role's trust policy."),
             });
         }

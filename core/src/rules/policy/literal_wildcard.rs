@@ -1,7 +1,8 @@
 use super::tests;
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::{Operator, Statement, Test};
-use crate::syntax::Value;
+use crate::finding::{Finding, Rule};
+use rolefit_iam::{Operator, Statement, Test};
+use rolefit_model::Change;
+use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "literal-wildcard",
@@ -50,6 +51,6 @@ pub fn check(statement: &Statement, findings: &mut Vec<Finding>) {
                 },
             ],
         };
-        findings.push(finding.remedy(format!("Use `{to}`"), changes));
+        findings.push(finding.fix(format!("Use `{to}`"), changes));
     }
 }

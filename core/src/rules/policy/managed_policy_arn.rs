@@ -1,10 +1,10 @@
 use super::spelling::{nearest, suggest};
 use crate::finding::{Finding, Rule};
-use crate::iam::aws::{self, MANAGED_PATHS};
-use crate::setup::{PolicyKind, role_name};
-use crate::syntax::Value;
 use crate::target::Subject;
-use crate::text::symbol;
+use rolefit_iam::aws::{self, MANAGED_PATHS};
+use rolefit_model::{PolicyKind, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "managed-policy-arn",
@@ -34,7 +34,7 @@ pub fn check(value: &Value, subject: &Subject<'_>) -> Option<Finding> {
 /// Any other word may be a note to fill something in.
 fn bare_name(value: &Value, subject: &Subject<'_>) -> Option<Finding> {
     let name = value.as_str().filter(|name| !name.contains(':'))?;
-    let declared = subject.setup.policies.iter().find_map(|policy| match &policy.kind {
+    let declared = subject.inventory.policies.iter().find_map(|policy| match &policy.kind {
         PolicyKind::Managed { arn } if arn != name && role_name(arn) == name => Some(arn.to_string()),
         _ => None,
     });

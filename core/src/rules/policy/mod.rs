@@ -18,11 +18,11 @@ use std::collections::BTreeMap;
 pub use invalid_policy::refusals;
 
 use crate::finding::{Finding, Rule};
-use crate::iam::{Statement, aws};
-use crate::setup::{Attachment, Document, Policy, PolicyKind, Role, role_name};
-use crate::syntax::{Entry, Value};
 use crate::target::Subject;
-use crate::text::Span;
+use rolefit_iam::{Statement, aws};
+use rolefit_model::{Attachment, Document, Policy, PolicyKind, Role, role_name};
+use rolefit_syntax::text::Span;
+use rolefit_syntax::{Entry, Value};
 
 pub const RULES: &[&Rule] = &[
     &invalid_policy::RULE,
@@ -99,14 +99,14 @@ impl<'a> Linted<'a> {
             let input = subject.sources.input(span.input);
             input.is_some_and(|input| subject.lint_all || !input.discovered || subject.linked_policies.contains(&span))
         };
-        let setup = subject.setup;
+        let inventory = subject.inventory;
         let policies: Vec<_> =
-            setup.policies.iter().filter(|policy| is_wanted(policy.span) && is_ours(policy)).collect();
-        let roles: Vec<_> = setup.roles.iter().filter(|role| is_wanted(role.declaration.span)).collect();
+            inventory.policies.iter().filter(|policy| is_wanted(policy.span) && is_ours(policy)).collect();
+        let roles: Vec<_> = inventory.roles.iter().filter(|role| is_wanted(role.declaration.span)).collect();
         let mut names: BTreeMap<String, usize> = BTreeMap::new();
         names.extend(roles.iter().map(|role| (role.name().to_owned(), 0)));
         let is_for_a_role = |it: &&Attachment| is_wanted(it.policy.span) || names.contains_key(role_name(&it.role));
-        let attachments = setup.attachments.iter().filter(is_for_a_role).collect();
+        let attachments = inventory.attachments.iter().filter(is_for_a_role).collect();
         let trusts = roles.iter().filter_map(|role| Some((role.trust.as_deref()?, Use::Trust)));
         let documents = policies.iter().map(|policy| match policy.kind {
             PolicyKind::LooseTrust => (&*policy.document, Use::Trust),

@@ -2,9 +2,9 @@ use std::collections::BTreeMap;
 
 use super::Linted;
 use crate::finding::{Finding, Rule};
-use crate::setup::{Policy, PolicyKind, role_name};
-use crate::syntax::{Kind, Value};
-use crate::text::symbol::{self, Run};
+use rolefit_model::{Policy, PolicyKind, role_name};
+use rolefit_syntax::text::symbol::{self, Run};
+use rolefit_syntax::{Kind, Value};
 
 pub static RULE: Rule = Rule {
     name: "policy-limit",

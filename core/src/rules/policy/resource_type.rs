@@ -1,8 +1,8 @@
 use super::{arn_shape, entries};
 use crate::finding::{Finding, Rule};
-use crate::iam::aws::{self, Action, Shape};
-use crate::iam::{Arn, Policy, Statement, Truth};
-use crate::syntax::Value;
+use rolefit_iam::aws::{self, Action, Shape};
+use rolefit_iam::{Arn, Policy, Statement, Truth};
+use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "resource-type",

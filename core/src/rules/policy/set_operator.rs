@@ -1,7 +1,7 @@
 use rolefit_types::Severity;
 
 use crate::finding::{Finding, Rule};
-use crate::iam::{Set, Statement, Test, aws};
+use rolefit_iam::{Set, Statement, Test, aws};
 
 pub static RULE: Rule = Rule {
     name: "set-operator",

@@ -1,8 +1,9 @@
 //! "Did you mean", and the change that goes with it.
 
-use crate::finding::{Change, Finding};
-use crate::syntax::Value;
-use crate::text::Text;
+use crate::finding::Finding;
+use rolefit_model::Change;
+use rolefit_syntax::Value;
+use rolefit_syntax::text::Text;
 
 /// The candidate that a word is most likely a slip for. Case is ignored.
 pub fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
@@ -21,7 +22,7 @@ pub fn replace(value: &Value, text: impl Into<Text>) -> Change {
 
 /// Suggests another text for a value.
 pub fn suggest(finding: Finding, value: &Value, meant: &str) -> Finding {
-    finding.help(format!("Did you mean `{meant}`?")).remedy(format!("Write `{meant}`"), vec![replace(value, meant)])
+    finding.help(format!("Did you mean `{meant}`?")).fix(format!("Write `{meant}`"), vec![replace(value, meant)])
 }
 
 /// Suggests another name for a key of `map`.
@@ -31,5 +32,5 @@ pub fn suggest_key(finding: Finding, map: &Value, key: &Text, meant: &str) -> Fi
         return finding;
     }
     let rename = Change::RenameKey { map: map.clone(), key: key.clone(), to: meant.into() };
-    finding.remedy(format!("Write `{meant}`"), vec![rename])
+    finding.fix(format!("Write `{meant}`"), vec![rename])
 }

@@ -1,9 +1,9 @@
 use super::entries;
 use super::spelling::{nearest, suggest};
 use crate::finding::{Finding, Rule};
-use crate::iam::aws::{self, ACTIONS, SERVICES};
-use crate::iam::{Statement, Truth, like};
-use crate::syntax::Value;
+use rolefit_iam::aws::{self, ACTIONS, SERVICES};
+use rolefit_iam::{Statement, Truth, like};
+use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "unknown-action",

@@ -1,9 +1,9 @@
 use super::spelling::{nearest, suggest_key};
 use super::{key_span, tests};
 use crate::finding::{Finding, Rule};
-use crate::iam::Statement;
-use crate::iam::aws::{self, CONDITION_KEYS, SERVICES};
-use crate::text::symbol;
+use rolefit_iam::Statement;
+use rolefit_iam::aws::{self, CONDITION_KEYS, SERVICES};
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "unknown-condition-key",

@@ -1,8 +1,9 @@
 use super::spelling::replace;
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::VERSION;
-use crate::setup::Document;
-use crate::syntax::Value;
+use crate::finding::{Finding, Rule};
+use rolefit_iam::VERSION;
+use rolefit_model::Change;
+use rolefit_model::Document;
+use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "variable-version",
@@ -33,5 +34,5 @@ pub fn check(document: &Document) -> Option<Finding> {
         RULE.warning(format!("The variable in `{text}` is plain text, as the policy's `Version` is not `{VERSION}`."));
     let finding =
         finding.at(text.span().unwrap_or(document.value.span), "").help(format!("Set `Version` to `{VERSION}`."));
-    Some(finding.remedy("Set the version", vec![version.map_or_else(insert, |version| replace(version, VERSION))]))
+    Some(finding.fix("Set the version", vec![version.map_or_else(insert, |version| replace(version, VERSION))]))
 }

@@ -1,8 +1,8 @@
 use super::spelling::replace;
 use super::{Linted, entries, tests};
 use crate::finding::{Finding, Rule};
-use crate::syntax::Value;
-use crate::text::{Text, TextBuilder, symbol};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Text, TextBuilder, symbol};
 
 pub static RULE: Rule = Rule {
     name: "wrong-partition",
@@ -61,7 +61,7 @@ pub fn check(linted: &Linted<'_>, stated: Option<&Text>) -> Option<Finding> {
     Some(
         finding
             .help(format!("Start each with `arn:{right}:`."))
-            .remedy(format!("Use the partition `{right}`"), changes.collect()),
+            .fix(format!("Use the partition `{right}`"), changes.collect()),
     )
 }
 

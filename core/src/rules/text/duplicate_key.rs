@@ -1,5 +1,4 @@
-use crate::finding::{Finding, Rule};
-use crate::syntax::Entry;
+use crate::finding::Rule;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-key",
@@ -11,11 +10,3 @@ pub static RULE: Rule = Rule {
     controller: "",
     limits: "The policy is checked with the last of the two, which is the one that Terraform and CloudFormation keep.",
 };
-
-pub fn finding(earlier: &Entry, later: &Entry) -> Finding {
-    let place = |entry: &Entry| entry.key.span().unwrap_or(entry.value.span);
-    RULE.warning(format!("`{}` stands twice in this map, and only the last one counts.", later.key))
-        .at(place(later), "this one counts")
-        .at(place(earlier), "this one is lost")
-        .help(format!("Put what both hold under one `{}`.", later.key))
-}

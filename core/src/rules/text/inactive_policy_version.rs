@@ -1,5 +1,4 @@
-use crate::finding::{Finding, Rule};
-use crate::syntax::{Entry, Value};
+use crate::finding::Rule;
 
 pub static RULE: Rule = Rule {
     name: "inactive-policy-version",
@@ -10,9 +9,3 @@ pub static RULE: Rule = Rule {
     controller: "",
     limits: "The version is checked all the same, as if it were in force.",
 };
-
-pub fn finding(version: &Value) -> Finding {
-    RULE.warning("This version of the policy is not the default one, so it is not in force.")
-        .at(version.entry("IsDefaultVersion").map_or(version.span, Entry::span), "")
-        .help("`aws iam get-policy` names the version in force, and `aws iam set-default-policy-version` changes it.")
-}

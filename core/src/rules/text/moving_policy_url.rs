@@ -1,5 +1,4 @@
-use crate::finding::{Finding, Rule};
-use crate::text::Span;
+use crate::finding::Rule;
 
 pub static RULE: Rule = Rule {
     name: "moving-policy-url",
@@ -23,11 +22,3 @@ resource "aws_iam_policy" "controller" {
     limits: "The policy is checked as that of the newest release that rolefit knows. Only the addresses of the Load Balancer \
              Controller's and the EBS and EFS CSI drivers' policies are known.",
 };
-
-pub fn finding(branch: &str, span: Span, read_as: &str) -> Finding {
-    RULE.warning(format!("This fetches the policy from the branch `{branch}`, so it can change with any `apply`."))
-        .at(span, "")
-        .help(format!(
-            "Put the tag of the release that you run in its place. It was checked as the policy of {read_as}."
-        ))
-}

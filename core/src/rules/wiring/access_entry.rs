@@ -1,9 +1,10 @@
 use super::{Wiring, places};
 use crate::chain::is_same_role;
-use crate::finding::{Change, Finding, Rule};
-use crate::setup::{AccessEntry, Cluster, role_name};
-use crate::syntax::made::list;
-use crate::syntax::{Entry, Value};
+use crate::finding::{Finding, Rule};
+use rolefit_model::Change;
+use rolefit_model::{AccessEntry, Cluster, role_name};
+use rolefit_syntax::made::list;
+use rolefit_syntax::{Entry, Value};
 
 pub static RULE: Rule = Rule {
     name: "access-entry",
@@ -39,17 +40,17 @@ fn is_declared(entry: &AccessEntry) -> bool {
 }
 
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
-    let setup = wiring.setup;
-    let declared = || setup.access_entries.iter().filter(|entry| is_declared(entry));
+    let inventory = wiring.inventory;
+    let declared = || inventory.access_entries.iter().filter(|entry| is_declared(entry));
     findings.extend(
         declared()
             .filter_map(|entry| unknown_type(entry).or_else(|| system_group(entry)).or_else(|| node_groups(entry))),
     );
     findings.extend(declared().flat_map(|entry| entry.policies.iter().flatten()).filter_map(|it| iam_policy(&it.arn)));
-    for (_, roles) in places::aws_auth(setup) {
+    for (_, roles) in places::aws_auth(inventory) {
         findings.extend(roles.items().iter().filter_map(misnamed_key));
     }
-    let [cluster] = &setup.clusters[..] else { return };
+    let [cluster] = &inventory.clusters[..] else { return };
     findings.extend(declared().filter_map(|entry| made_by_eks(entry, cluster)));
     let Some(mode) = &cluster.authentication_mode else { return };
     if let Some(entry) = declared().next().filter(|_| mode.str() == "CONFIG_MAP" && cluster.auto_mode.is_none()) {
@@ -57,9 +58,9 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             RULE.error("The cluster's authentication mode is `CONFIG_MAP`, in which EKS refuses access entries.");
         findings.push(with_entries(finding.at_value(mode, "").at(entry.principal_arn.span, "an access entry"), mode));
     }
-    for (_, roles) in places::aws_auth(setup).filter(|_| mode.str() == "API") {
+    for (_, roles) in places::aws_auth(inventory).filter(|_| mode.str() == "API") {
         let has_entry = |role: &&Value| {
-            setup.access_entries.iter().any(|entry| is_same_role(entry.principal_arn.as_str(), role.as_str()))
+            inventory.access_entries.iter().any(|entry| is_same_role(entry.principal_arn.as_str(), role.as_str()))
         };
         let Some(role) = roles.items().iter().filter_map(places::mapped_role).find(|role| !has_entry(role)) else {
             continue;
@@ -76,7 +77,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
 
 pub fn with_entries(finding: Finding, mode: &Value) -> Finding {
     let finding = finding.help("Use `API_AND_CONFIG_MAP`, which reads both. The change cannot be undone.");
-    finding.remedy("Use the mode `API_AND_CONFIG_MAP`", vec![Change::replace(mode, "API_AND_CONFIG_MAP")])
+    finding.fix("Use the mode `API_AND_CONFIG_MAP`", vec![Change::replace(mode, "API_AND_CONFIG_MAP")])
 }
 
 fn misnamed_key(mapping: &Value) -> Option<Finding> {
@@ -90,22 +91,18 @@ fn misnamed_key(mapping: &Value) -> Option<Finding> {
     );
     let change = Change::RenameKey { map: mapping.clone(), key: key.clone(), to: "rolearn".into() };
     let finding = RULE.error(message).at(key.span().unwrap_or(value.span), "").help("Write `rolearn`.");
-    Some(finding.remedy("Write `rolearn`", vec![change]))
+    Some(finding.fix("Write `rolearn`", vec![change]))
 }
 
 fn unknown_type(entry: &AccessEntry) -> Option<Finding> {
     let (kind, written) = (entry.kind.as_ref()?, kind_of(entry));
     let meant = TYPES.into_iter().find(|it| *it != written && it.eq_ignore_ascii_case(&written.replace('-', "_")))?;
     let finding = RULE.error(format!("EKS knows no type of access entry `{written}`.")).at_value(kind, "");
-    Some(
-        finding
-            .help(format!("Write `{meant}`."))
-            .remedy(format!("Write `{meant}`"), vec![Change::replace(kind, meant)]),
-    )
+    Some(finding.help(format!("Write `{meant}`.")).fix(format!("Write `{meant}`"), vec![Change::replace(kind, meant)]))
 }
 
 fn iam_policy(policy: &Value) -> Option<Finding> {
-    let arn = crate::iam::Arn::parse(policy.str()).filter(|arn| arn.service == "iam")?;
+    let arn = rolefit_iam::Arn::parse(policy.str()).filter(|arn| arn.service == "iam")?;
     let name = role_name(arn.resource);
     let message =
         format!("`{}` is an IAM policy's ARN, but an access entry takes only EKS's access policies.", policy.str());
@@ -117,9 +114,7 @@ fn iam_policy(policy: &Value) -> Option<Finding> {
     }
     let right = format!("arn:{}:eks::aws:cluster-access-policy/{name}", arn.partition);
     Some(
-        finding
-            .help(format!("Write `{right}`."))
-            .remedy(format!("Write `{right}`"), vec![Change::replace(policy, right)]),
+        finding.help(format!("Write `{right}`.")).fix(format!("Write `{right}`"), vec![Change::replace(policy, right)]),
     )
 }
 
@@ -128,7 +123,7 @@ fn system_group(entry: &AccessEntry) -> Option<Finding> {
     let group = groups.items().iter().find(|group| group.str().starts_with("system:"))?;
     let is_for_nodes = matches!(group.str(), "system:nodes" | "system:bootstrappers");
     // A plan or a state shows the groups that EKS gave an entry for nodes.
-    if kind_of(entry) != "STANDARD" && is_for_nodes && group.syntax == crate::syntax::Syntax::Json {
+    if kind_of(entry) != "STANDARD" && is_for_nodes && group.syntax == rolefit_syntax::Syntax::Json {
         return None;
     }
     let message = format!(
@@ -143,7 +138,7 @@ fn system_group(entry: &AccessEntry) -> Option<Finding> {
     let finding = RULE.error(message).at_value(group, "").help(help);
     let rest = groups.items().iter().filter(|group| !group.str().starts_with("system:")).cloned().collect();
     let changes = vec![Change::Replace { value: groups.clone(), with: list(rest) }];
-    Some(finding.remedy("Leave out the groups that start with `system:`", changes))
+    Some(finding.fix("Leave out the groups that start with `system:`", changes))
 }
 
 fn node_groups(entry: &AccessEntry) -> Option<Finding> {

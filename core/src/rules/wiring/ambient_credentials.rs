@@ -1,8 +1,9 @@
 use super::Wiring;
 use crate::chain::{client, facts};
-use crate::finding::{Change, Finding, Rule};
-use crate::syntax::Value;
-use crate::syntax::made::text;
+use crate::finding::{Finding, Rule};
+use rolefit_model::Change;
+use rolefit_syntax::Value;
+use rolefit_syntax::made::text;
 
 pub static RULE: Rule = Rule {
     name: "ambient-credentials",
@@ -40,7 +41,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         let has_flag = |values: &Value| {
             values.items_at(&["extraArgs"]).iter().any(|it| it.str().starts_with(facts.str_at(&["lentByFlag"])))
         };
-        if wiring.setup.releases.iter().any(|release| release.chart.is_none() && has_flag(&release.values)) {
+        if wiring.inventory.helm_releases.iter().any(|release| release.chart.is_none() && has_flag(&release.values)) {
             continue;
         }
         let has_config =
@@ -65,7 +66,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             let finding = finding.at(written.span, "").at(client.site.span, "no credentials are named here").help(help);
             // Each certificate names its issuer's kind as well.
             let references = wiring
-                .setup
+                .inventory
                 .objects
                 .iter()
                 .filter_map(|it| it.value.at(&["spec", "issuerRef"]))
@@ -76,7 +77,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                 value: text(&format!("Cluster{kind}")),
             };
             let changes = std::iter::once(&client.object.value).chain(references).map(retarget).collect();
-            findings.push(finding.remedy(format!("Make it a `Cluster{kind}`, which every namespace can use"), changes));
+            findings.push(finding.fix(format!("Make it a `Cluster{kind}`, which every namespace can use"), changes));
         }
     }
 }

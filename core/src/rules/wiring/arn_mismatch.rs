@@ -1,10 +1,11 @@
 use super::places::Reference;
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::{Arn, Truth, equals};
+use crate::finding::{Finding, Rule};
 use crate::rules::wording::capitalised;
-use crate::setup::role_name;
 use crate::target::Subject;
-use crate::text::Text;
+use rolefit_iam::{Arn, Truth, equals};
+use rolefit_model::Change;
+use rolefit_model::role_name;
+use rolefit_syntax::text::Text;
 
 pub static RULE: Rule = Rule {
     name: "arn-mismatch",
@@ -49,7 +50,7 @@ pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
         Some(
             finding
                 .help(format!("Write `{right}`."))
-                .remedy(format!("Use the {field} `{ours}`"), vec![Change::replace(value, right)]),
+                .fix(format!("Use the {field} `{ours}`"), vec![Change::replace(value, right)]),
         )
     };
     if let Some(region) = written.strip_prefix("https://sqs.").and_then(|rest| rest.split('.').next()) {
@@ -63,12 +64,12 @@ pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
     {
         return report(true, "account", arn.account, &ours, "it takes only a role in the cluster's, and the cluster");
     }
-    let namesake = subject.setup.role(role_name(written))?;
+    let namesake = subject.inventory.role(role_name(written))?;
     if let Some(ours) = differing(&namesake.partition, arn.partition) {
         return report(false, "partition", arn.partition, &ours, "the role of that name");
     }
     // A hub assumes roles of one name in many accounts.
-    let is_only_one = subject.setup.role(written).is_none() && reference.place.str_at(&["part"]) != "assumedRole";
+    let is_only_one = subject.inventory.role(written).is_none() && reference.place.str_at(&["part"]) != "assumedRole";
     report(
         false,
         "account",

@@ -3,7 +3,7 @@ use crate::chain::hop::{ASSUME_ROLE, Caller, Hop};
 use crate::chain::is_same_role;
 use crate::chain::trial::Verdict;
 use crate::finding::{Finding, Rule};
-use crate::setup::role_name;
+use rolefit_model::role_name;
 
 pub static RULE: Rule = Rule {
     name: "assume-own-role",
@@ -51,14 +51,19 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     for hop in wiring.hops.iter().filter(|hop| is_own(hop)) {
         let (name, Caller::Role(own)) = (role_name(hop.role.str()), &hop.caller) else { continue };
         let start = format!("This makes the pod assume `{name}`, the role that it already has.");
-        let finding = match hop.trial(wiring.setup, wiring.stated).map(|trial| trial.verdict) {
+        let finding = match hop.trial(wiring.inventory, wiring.stated).map(|trial| trial.verdict) {
             Some(Verdict::Refused(refusal)) => {
                 let finding =
                     RULE.error(format!("{start} The role does not trust itself, so STS refuses `{ASSUME_ROLE}`."));
                 Finding { requests: vec![refusal.request.into()], ..finding }
             }
             Some(_) => continue,
-            None if wiring.setup.denials.iter().any(|it| is_same_role(it.resource.as_deref(), hop.role.as_str())) => {
+            None if wiring
+                .inventory
+                .denials
+                .iter()
+                .any(|it| is_same_role(it.resource.as_deref(), hop.role.as_str())) =>
+            {
                 RULE.error(format!(
                     "{start} The log shows that STS refuses `{ASSUME_ROLE}`: a role does not trust itself."
                 ))
@@ -69,6 +74,6 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         };
         let finding = finding.at_value(&hop.role, "").at(own.span, "the pod's own role").help("Leave the setting out.");
         findings
-            .push(finding.remedy("Leave the setting out", removal::of(&hop.role, wiring.setup).into_iter().collect()));
+            .push(finding.fix("Leave the setting out", removal::of(&hop.role, wiring.inventory).into_iter().collect()));
     }
 }

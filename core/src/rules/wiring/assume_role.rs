@@ -5,13 +5,14 @@ use super::assume_own_role::is_own;
 use super::refused::Refused;
 use crate::chain::hop::{ASSUME_ROLE, Caller, Hop, TAG_SESSION, arn_of, bindings};
 use crate::chain::trial::{Trial, Verdict};
-use crate::finding::{Change, Finding, Grant, Rule};
-use crate::iam::{Arn, Layer, Policies, Principal, Request, Truth, equals};
+use crate::finding::{Finding, Rule};
 use crate::rules::wording::quoted;
-use crate::setup::role_name;
-use crate::syntax::Value;
 use crate::target::RolePolicies;
-use crate::text::symbol;
+use rolefit_iam::{Arn, Layer, Policies, Principal, Request, Truth, equals};
+use rolefit_model::role_name;
+use rolefit_model::{Change, Grant};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "assume-role",
@@ -62,7 +63,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         .iter()
         .filter(|hop| matches!(hop.caller, Caller::Role(_) | Caller::Node | Caller::Unknown) && !is_own(hop))
     {
-        let trial = hop.trial(wiring.setup, wiring.stated);
+        let trial = hop.trial(wiring.inventory, wiring.stated);
         if let Caller::Role(caller) = &hop.caller {
             findings.extend(not_permitted(hop, caller, trial.as_ref(), wiring));
         }
@@ -76,9 +77,9 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
 
 /// kube2iam calls as the node. The inputs may hold only some of the node roles, so this is a warning.
 fn not_the_node_role(hop: &Hop, trial: &Trial, wiring: &Wiring<'_>) -> Option<Finding> {
-    let roles = wiring.setup.instance_profiles.iter().filter_map(|profile| profile.role.as_ref());
+    let roles = wiring.inventory.instance_profiles.iter().filter_map(|profile| profile.role.as_ref());
     let hops: Vec<_> = roles.map(|role| Hop { caller: Caller::Role(role.clone()), ..hop.clone() }).collect();
-    let refused = hops.iter().map(|hop| Refused::of(hop, hop.against(&trial.trust, wiring.setup, wiring.stated)));
+    let refused = hops.iter().map(|hop| Refused::of(hop, hop.against(&trial.trust, wiring.inventory, wiring.stated)));
     let finding = refused
         .collect::<Option<Vec<_>>>()?
         .first()?
@@ -88,16 +89,16 @@ fn not_the_node_role(hop: &Hop, trial: &Trial, wiring: &Wiring<'_>) -> Option<Fi
 
 /// The caller's own side of the hop.
 fn not_permitted(hop: &Hop, caller: &Value, trial: Option<&Trial>, wiring: &Wiring<'_>) -> Option<Finding> {
-    let Wiring { setup, stated, .. } = *wiring;
+    let Wiring { inventory, stated, .. } = *wiring;
     // A role in the caller's own account keeps its spelling, so that a fix does not write the account out.
     let stated = &if hop.role.str().contains(&symbol::account()) || !hop.role.str().starts_with("arn:") {
         stated.clone()
     } else {
-        hop.settled(setup, stated)
+        hop.settled(inventory, stated)
     };
-    let own = RolePolicies::declared(setup, caller.text()?);
+    let own = RolePolicies::declared(inventory, caller.text()?);
     let (from, to, bindings) =
-        (arn_of(caller.str(), setup, stated), arn_of(hop.role.str(), setup, stated), bindings(stated));
+        (arn_of(caller.str(), inventory, stated), arn_of(hop.role.str(), inventory, stated), bindings(stated));
     let call = hop.request(&to, Principal::Role(from.clone()));
     let is_abroad = Arn::parse(&from)
         .zip(Arn::parse(&to))
@@ -124,7 +125,7 @@ fn not_permitted(hop: &Hop, caller: &Value, trial: Option<&Trial>, wiring: &Wiri
     let message =
         format!("The policies of `{name}` do not allow {actions} on `{to}`.{} {EFFECT}", why.unwrap_or_default());
     let is_grantable = explanation.decision == Decision::ImplicitDeny && explanation.layer == Layer::Identity;
-    let is_whole = own.unread.is_empty() && own.role.is_some_and(|role| role.has_all_policies);
+    let is_whole = own.gaps.is_empty() && own.role.is_some_and(|role| role.has_all_policies);
     let closest = explanation.statement.map(|statement| (statement.value.clone(), explanation.failures.clone()));
     let finding = if is_whole || !is_grantable { RULE.error(message) } else { RULE.warning(message) };
     let finding = finding
@@ -148,6 +149,6 @@ fn not_permitted(hop: &Hop, caller: &Value, trial: Option<&Trial>, wiring: &Wiri
     Some(
         finding
             .help(format!("Allow `{name}` {actions} on that role."))
-            .remedy(format!("Allow {actions} on `{to}`"), vec![change]),
+            .fix(format!("Allow {actions} on `{to}`"), vec![change]),
     )
 }

@@ -1,9 +1,9 @@
 use super::Wiring;
 use crate::chain::{facts, route};
 use crate::finding::{Finding, Rule};
-use crate::iam::Arn;
-use crate::setup::role_name;
-use crate::text::symbol;
+use rolefit_iam::Arn;
+use rolefit_model::role_name;
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "auto-mode-role-path",
@@ -24,7 +24,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         let history = facts::of(&installation.controller, "rolePaths");
         for spec in installation.controller.facts().roles.iter().filter(|_| !history.is_null()) {
             for hop in route::service_hops(installation, spec) {
-                let (name, role) = (role_name(hop.role.str()), wiring.setup.role(hop.role.str()));
+                let (name, role) = (role_name(hop.role.str()), wiring.inventory.role(hop.role.str()));
                 let written =
                     Arn::parse(hop.role.str()).and_then(|arn| arn.resource.strip_prefix("role")?.strip_suffix(name));
                 let declared = role.map(|role| role.path()).filter(|path| !symbol::occurs_in(path));

@@ -2,11 +2,12 @@ use super::Wiring;
 use super::access_entry::with_entries;
 use crate::chain::account::given;
 use crate::chain::facts;
-use crate::finding::{Change, Finding, Rule};
-use crate::setup::Cluster;
-use crate::syntax::Value;
-use crate::syntax::made::{list, text};
-use crate::text::symbol;
+use crate::finding::{Finding, Rule};
+use rolefit_model::Change;
+use rolefit_model::Cluster;
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{list, text};
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "compute-config",
@@ -28,7 +29,7 @@ spec: { instanceProfile: eks-auto-nodes }
 };
 
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
-    for cluster in &wiring.setup.clusters {
+    for cluster in &wiring.inventory.clusters {
         let Some(switch) = &cluster.auto_mode else { continue };
         if let Some(mode) = cluster.authentication_mode.as_ref().filter(|mode| mode.str() == "CONFIG_MAP") {
             let finding = RULE.error("Auto Mode needs access entries, which the authentication mode `CONFIG_MAP` lacks. It takes `API` or `API_AND_CONFIG_MAP`.");
@@ -56,7 +57,7 @@ fn pools_and_role(cluster: &Cluster) -> Option<Finding> {
                 .help(help);
             let (path, value) = (&["ComputeConfig", "NodePools"], list(vec![text("system")]));
             let change = Change::SetProperty { resource: cluster.declaration.clone(), path, value };
-            Some(finding.remedy("Add the built-in node pool `system`", vec![change]))
+            Some(finding.fix("Add the built-in node pool `system`", vec![change]))
         }
         (None, Some(pools)) if cluster.is_whole && cluster.node_role_arn.is_none() && !pools.is_unknown() => {
             let finding = RULE
@@ -73,9 +74,7 @@ fn node_class(spec: &Value, facts: &Value, wiring: &Wiring<'_>) -> Option<Findin
         let finding = RULE
             .error("A node class takes `role` or `instanceProfile`, and this one has both, so the cluster refuses it.");
         let finding = finding.at(profile.span(), "").at(role.span, "").help("Keep one of them.");
-        return Some(
-            finding.remedy("Keep `role`", vec![Change::Remove { map: spec.clone(), key: profile.key.clone() }]),
-        );
+        return Some(finding.fix("Keep `role`", vec![Change::Remove { map: spec.clone(), key: profile.key.clone() }]));
     }
     let (prefix, name) = (facts.text_at(&["profilePrefix"])?, profile.value.str());
     if name.starts_with(prefix.as_str()) || name.starts_with(symbol::is_reserved) || name.contains(['/', '{']) {
@@ -84,7 +83,7 @@ fn node_class(spec: &Value, facts: &Value, wiring: &Wiring<'_>) -> Option<Findin
     let message = format!(
         "The instance profile `{name}` does not start with `{prefix}`. Auto Mode may use no other, so no node launches."
     );
-    let declared = wiring.setup.instance_profiles.iter().map(|it| &it.name).find(|theirs| theirs.str() == name);
+    let declared = wiring.inventory.instance_profiles.iter().map(|it| &it.name).find(|theirs| theirs.str() == name);
     let finding = RULE
         .error(message)
         .at_value(&profile.value, "")
@@ -93,5 +92,5 @@ fn node_class(spec: &Value, facts: &Value, wiring: &Wiring<'_>) -> Option<Findin
     let finding = finding.help(format!("Name the profile `{right}`, or use `role` and let EKS make one."));
     let Some(declared) = declared else { return Some(finding) };
     let changes = [declared, &profile.value].map(|value| Change::replace(value, right.as_str())).into();
-    Some(finding.remedy(format!("Name the profile `{right}`"), changes))
+    Some(finding.fix(format!("Name the profile `{right}`"), changes))
 }

@@ -1,12 +1,13 @@
-use crate::catalog::{Range, Version};
 use crate::chain::account::{self, Account, ROLE_ANNOTATION, TOKEN_FILE, search};
 use crate::chain::provider_config::Configs;
 use crate::chain::{facts, package};
-use crate::finding::{Change, Finding, Rule};
+use crate::finding::{Finding, Rule};
 use crate::rules::wording::either;
-use crate::setup::Object;
-use crate::syntax::Value;
 use crate::target::Target;
+use rolefit_model::Change;
+use rolefit_model::Object;
+use rolefit_model::catalog::{Range, Version};
+use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "credential-source",
@@ -91,7 +92,7 @@ impl Provider<'_> {
     }
 
     fn has_token(&self) -> bool {
-        self.accounts.iter().any(|account| account.has_token(self.target.installation.setup))
+        self.accounts.iter().any(|account| account.has_token(self.target.installation.inventory))
     }
 
     /// Raises each package to the first release that has the ambient source.
@@ -115,12 +116,14 @@ impl Provider<'_> {
 
     fn no_token(&self, sources: &[&Value]) -> Option<Finding> {
         let (installation, source) = (self.target.installation, sources.first()?.str());
-        let (setup, ambient, since) = (installation.setup, self.fact("ambientSource"), self.fact("ambientSince"));
+        let (inventory, ambient, since) =
+            (installation.inventory, self.fact("ambientSource"), self.fact("ambientSince"));
         let is_shown =
-            |it: &Account| it.annotations.is_some() || it.pod_role.is_some() || it.association(setup).is_some();
-        let is_unconfigured = |it: &Account| it.origin.is_some() && package::configs(setup).next().is_none();
-        let account = self.accounts.iter().find(|it| !it.has_token(setup) && (is_shown(it) || is_unconfigured(it)))?;
-        let association = account.association(setup);
+            |it: &Account| it.annotations.is_some() || it.pod_role.is_some() || it.association(inventory).is_some();
+        let is_unconfigured = |it: &Account| it.origin.is_some() && package::configs(inventory).next().is_none();
+        let account =
+            self.accounts.iter().find(|it| !it.has_token(inventory) && (is_shown(it) || is_unconfigured(it)))?;
+        let association = account.association(inventory);
         let (instead, place) = match (association, &account.pod_role) {
             (Some(association), _) => {
                 ("gets its credentials from EKS Pod Identity".to_owned(), association.role_arn.span)
@@ -154,7 +157,7 @@ impl Provider<'_> {
         });
         // An annotation that is only in the wrong place has a fix of its own.
         let is_irsa_meant = place == account.name.span
-            && package::configs(setup).any(|it| !search(&it.value, &|key| key == ROLE_ANNOTATION).is_empty());
+            && package::configs(inventory).any(|it| !search(&it.value, &|key| key == ROLE_ANNOTATION).is_empty());
         let upgrade = if has_ambient { Vec::new() } else { self.upgrade() };
         if is_irsa_meant || (!has_ambient && upgrade.is_empty()) {
             return Some(finding);
@@ -164,10 +167,7 @@ impl Provider<'_> {
         } else {
             format!("Go on to {since} and use `source: {ambient}`")
         };
-        Some(
-            finding
-                .remedy(title, sources.iter().map(|source| Change::replace(source, ambient)).chain(upgrade).collect()),
-        )
+        Some(finding.fix(title, sources.iter().map(|source| Change::replace(source, ambient)).chain(upgrade).collect()))
     }
 
     fn too_new(&self, sources: &[&Value]) -> Option<Finding> {
@@ -188,11 +188,11 @@ impl Provider<'_> {
             let changes = sources.iter().map(|source| Change::replace(source, older)).collect();
             finding
                 .help(format!("Use `source: {older}`, which works for this pod in this release, or go on to {since}."))
-                .remedy(format!("Use `source: {older}`"), changes)
+                .fix(format!("Use `source: {older}`"), changes)
         } else {
             finding
                 .help(format!("Go on to {since}: `source: {older}` needs a token file, which this pod lacks."))
-                .remedy(format!("Go on to {since}"), self.upgrade())
+                .fix(format!("Go on to {since}"), self.upgrade())
         })
     }
 
@@ -217,7 +217,7 @@ impl Provider<'_> {
             .error(message)
             .at_value(source, "")
             .help(format!("Use `{right}`. It takes {}.", either(known.take(4))));
-        finding.remedy(format!("Use `source: {right}`"), vec![Change::replace(source, right)])
+        finding.fix(format!("Use `source: {right}`"), vec![Change::replace(source, right)])
     }
 
     fn incomplete(&self, config: &Object, source: &Value, facts: &Value) -> Option<Finding> {
@@ -232,7 +232,7 @@ impl Provider<'_> {
             return Some(
                 finding
                     .help(format!("For the pod's own credentials, use `{right}`."))
-                    .remedy(format!("Use `source: {right}`"), vec![Change::replace(source, right)]),
+                    .fix(format!("Use `source: {right}`"), vec![Change::replace(source, right)]),
             );
         }
         let (needs, credentials) = (facts.text_at(&["needs"])?, config.value.at(&["spec", "credentials"])?);
@@ -244,7 +244,7 @@ impl Provider<'_> {
         let is_it = |object: &&Object| {
             object.kind() == "Secret" && object.name().is_some_and(|name| name == setting.str_at(&["name"]))
         };
-        let secret = self.target.installation.setup.objects.iter().find(is_it)?;
+        let secret = self.target.installation.inventory.objects.iter().find(is_it)?;
         let profiles = secret.value.at(&["stringData", setting.str_at(&["key"])])?;
         let is_ini = profiles.str().to_ascii_lowercase().contains("aws_access_key_id");
         (is_ini && !profiles.str().contains("[default]")).then(|| {
@@ -253,7 +253,7 @@ impl Provider<'_> {
         })
     }
 
-    fn unknown_setting(&self, setting: &crate::syntax::Entry) -> Option<Finding> {
+    fn unknown_setting(&self, setting: &rolefit_syntax::Entry) -> Option<Finding> {
         let since = self.fact("tokenConfigSince");
         (Some(self.target.release()) < Version::parse(since)).then(|| {
             let message = format!(
@@ -262,7 +262,7 @@ impl Provider<'_> {
                 self.target.release()
             );
             let finding = self.located(RULE.error(message).at(setting.span(), ""), &[]);
-            finding.help(format!("Go on to {since}.")).remedy(format!("Go on to {since}"), self.upgrade_to(since))
+            finding.help(format!("Go on to {since}.")).fix(format!("Go on to {since}"), self.upgrade_to(since))
         })
     }
 
@@ -273,9 +273,9 @@ impl Provider<'_> {
             "With `tokenConfig`, the provider refuses a pod that has `{TOKEN_FILE}` without `AWS_ROLE_ARN`."
         ));
         let finding = finding.at(file.span, "").at(source.span, "").help("Remove the variable, or set both.");
-        Some(finding.remedy(
+        Some(finding.fix(
             "Remove the variable",
-            super::removal::of(file, self.target.installation.setup).into_iter().collect(),
+            super::removal::of(file, self.target.installation.inventory).into_iter().collect(),
         ))
     }
 
@@ -295,7 +295,7 @@ impl Provider<'_> {
                 .unwrap_or_default();
             self.located(RULE.warning(message), &[second])
                 .help(format!("Go on to {mended}."))
-                .remedy(format!("Go on to {mended}"), self.upgrade_to(&mended))
+                .fix(format!("Go on to {mended}"), self.upgrade_to(&mended))
         })
     }
 }

@@ -7,12 +7,13 @@ use crate::chain::account::Account;
 use crate::chain::hop::Caller;
 use crate::chain::route::Route;
 use crate::chain::{facts, token};
-use crate::finding::{Change, Finding, Rule};
+use crate::finding::{Finding, Rule};
 use crate::rules::wording::quoted;
-use crate::setup::Role;
-use crate::syntax::Value;
-use crate::syntax::made::{map, text};
-use crate::text::symbol;
+use rolefit_model::Change;
+use rolefit_model::Role;
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{map, text};
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "irsa-trust",
@@ -38,7 +39,7 @@ const MODULE_PROVIDER: &str = "irsa_oidc_provider_arn";
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     let mut judged = Vec::new();
     for hop in &wiring.hops {
-        let (Caller::Token(account), Some(trial)) = (&hop.caller, hop.trial(wiring.setup, wiring.stated)) else {
+        let (Caller::Token(account), Some(trial)) = (&hop.caller, hop.trial(wiring.inventory, wiring.stated)) else {
             continue;
         };
         let trust = trial.trust.clone();
@@ -48,7 +49,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             }
             Some(refused) => Some(finding(&refused, account, wiring)),
             None => wiring
-                .setup
+                .inventory
                 .role(hop.role.str())
                 .and_then(no_provider)
                 .or_else(|| token_faults::other_region(&trust, wiring))
@@ -57,10 +58,10 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         judged.extend(finding.as_ref().map(|_| trust.value.span));
         findings.extend(finding);
     }
-    let unfaulted = trust_policies(wiring.setup).filter(|trust| !judged.contains(&trust.value.span));
+    let unfaulted = trust_policies(wiring.inventory).filter(|trust| !judged.contains(&trust.value.span));
     findings.extend(unfaulted.filter_map(|trust| token_faults::other_domain(trust, wiring)));
-    let is_only = trust_policies(wiring.setup).count() == 1;
-    let others = trust_policies(wiring.setup).filter(|trust| !judged.contains(&trust.value.span));
+    let is_only = trust_policies(wiring.inventory).count() == 1;
+    let others = trust_policies(wiring.inventory).filter(|trust| !judged.contains(&trust.value.span));
     findings.extend(others.filter_map(|trust| trust_alone::check(trust, is_only, wiring)));
 }
 
@@ -126,7 +127,7 @@ fn under_aws(refused: &Refused<'_>) -> Option<Finding> {
     );
     let change = Change::RenameKey { map: map.clone(), key: entry.key.clone(), to: "Federated".into() };
     let finding = RULE.error(message).at(entry.span(), "").help("Put it under `Federated`.");
-    Some(finding.remedy("Put the provider under `Federated`", vec![change]))
+    Some(finding.fix("Put the provider under `Federated`", vec![change]))
 }
 
 fn no_statement(refused: &Refused<'_>, account: &Account, wiring: &Wiring<'_>) -> Finding {
@@ -140,7 +141,7 @@ fn no_statement(refused: &Refused<'_>, account: &Account, wiring: &Wiring<'_>) -
     let is_for_pods = principals.clone().any(|trusted| trusted.name == crate::chain::hop::POD_IDENTITY);
     let other_way =
         if is_for_pods { ", or give the account a Pod Identity association in place of the annotation" } else { "" };
-    let is_of_module = wiring.setup.role(refused.hop.role.str()).is_some_and(Role::is_of_known_module);
+    let is_of_module = wiring.inventory.role(refused.hop.role.str()).is_some_and(Role::is_of_known_module);
     let by_module = if is_of_module { " A module may add it only when asked to, as with `enable_irsa`." } else { "" };
     let help = format!(
         "Add a statement that allows `{}` to the provider, under `Principal.Federated`{other_way}.{by_module}",
@@ -150,11 +151,11 @@ fn no_statement(refused: &Refused<'_>, account: &Account, wiring: &Wiring<'_>) -
     let finding = if is_for_pods { RULE.warning(message) } else { RULE.error(message) };
     let finding =
         finding.at(principals.filter_map(|trusted| trusted.name.span()).next().unwrap_or_default(), "").help(help);
-    let call = wiring.setup.role(refused.hop.role.str()).map(|role| &role.declaration);
+    let call = wiring.inventory.role(refused.hop.role.str()).map(|role| &role.declaration);
     if let Some(call) = call.filter(|call| call.get(MODULE_PROVIDER).is_some()) {
         let on = Value::from_bool(true);
         let change = Change::Insert { map: call.clone(), path: vec![MODULE_SWITCH.into()], value: on };
-        return finding.remedy("Set `enable_irsa`", vec![change]);
+        return finding.fix("Set `enable_irsa`", vec![change]);
     }
     let tests: Vec<_> = refused
         .refusal
@@ -168,5 +169,5 @@ fn no_statement(refused: &Refused<'_>, account: &Account, wiring: &Wiring<'_>) -
         return finding;
     }
     let change = refused.admission(refused.caller(), Some(map(vec![("StringEquals", map(tests))])));
-    finding.remedy(format!("Trust the service account `{}`", account.title()), change.into_iter().collect())
+    finding.fix(format!("Trust the service account `{}`", account.title()), change.into_iter().collect())
 }

@@ -1,10 +1,11 @@
 use super::Wiring;
-use crate::catalog::glob;
 use crate::chain::account::{Account, ROLE_ANNOTATION, Sighting, Slot, search};
 use crate::chain::facts;
-use crate::finding::{Change, Finding, Rule};
-use crate::setup::Object;
-use crate::syntax::Value;
+use crate::finding::{Finding, Rule};
+use rolefit_model::Change;
+use rolefit_model::Object;
+use rolefit_model::catalog::glob;
+use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "misplaced-annotation",
@@ -51,7 +52,7 @@ pub fn resembles(key: &str, annotation: &str) -> bool {
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     for annotation in facts::annotations().entries() {
         let (key, belongs) = (annotation.key.as_str(), annotation.value.str_at(&["belongs"]));
-        for object in &wiring.setup.objects {
+        for object in &wiring.inventory.objects {
             let Some(path) = right_path(key, object) else { continue };
             let path: Vec<_> = path.str().split('.').filter(|step| !step.is_empty()).collect();
             let sightings = search(&object.value, &|theirs| resembles(theirs, key));
@@ -70,14 +71,14 @@ fn misplaced(
     (key, belongs): (&str, &str),
     wiring: &Wiring<'_>,
 ) -> Option<Finding> {
-    let (setup, entry) = (wiring.setup, found.entry);
+    let (inventory, entry) = (wiring.inventory, found.entry);
     let own = (object.kind() == "ServiceAccount").then(|| Account::of_object(object));
-    let account = own.or_else(|| Some(Account::of_workload(object)?.completed(setup)));
+    let account = own.or_else(|| Some(Account::of_workload(object)?.completed(inventory)));
     let is_configured = |it: &&Account| {
         object.value.span.contains(it.naming.as_ref().map(|slot| slot.map.span).unwrap_or(it.name.span))
     };
     let account = account.or_else(|| wiring.accounts().find(is_configured).cloned());
-    let has_role = |it: &Account| it.role.is_some() || it.pod_role.is_some() || it.association(setup).is_some();
+    let has_role = |it: &Account| it.role.is_some() || it.pod_role.is_some() || it.association(inventory).is_some();
     if account.as_ref().is_some_and(has_role) {
         return None;
     }
@@ -105,6 +106,6 @@ fn misplaced(
     Some(
         finding
             .help(format!("Write `{key}` under `{}`, {belongs}.", slot.dotted()))
-            .remedy(format!("Put `{key}` {belongs}"), changes),
+            .fix(format!("Put `{key}` {belongs}"), changes),
     )
 }

@@ -39,10 +39,10 @@ use crate::chain::hop::{EC2, Hop};
 use crate::chain::route::{self, Route};
 use crate::chain::{Link, RoleUse, declared_accounts, is_same_role};
 use crate::finding::{Finding, Rule};
-use crate::setup::{Association, Listed, Setup};
-use crate::syntax::Value;
 use crate::target::{Installation, Stated, Subject, Target};
-use crate::text::{Span, Text};
+use rolefit_model::{Association, Inventory, Listed};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Span, Text};
 
 pub const RULES: &[&Rule] = &[
     &reference_form::RULE,
@@ -74,7 +74,7 @@ pub const RULES: &[&Rule] = &[
 /// Every way in which a set-up hands out roles, followed once for all the rules.
 struct Wiring<'a> {
     subject: Subject<'a>,
-    setup: &'a Setup,
+    inventory: &'a Inventory,
     stated: &'a Stated,
     /// Those of the controllers, then those of the other service accounts and associations.
     routes: Vec<(Option<&'a Installation<'a>>, Route<'a>)>,
@@ -164,7 +164,7 @@ fn check_references(references: &[Reference], subject: &Subject<'_>, findings: &
     let fault = |reference| {
         reference_form::check(reference, subject)
             .or_else(|| arn_mismatch::check(reference, subject))
-            .or_else(|| unknown_name::check(reference, subject.setup))
+            .or_else(|| unknown_name::check(reference, subject.inventory))
     };
     findings.extend(references.iter().filter_map(fault));
 }
@@ -172,7 +172,7 @@ fn check_references(references: &[Reference], subject: &Subject<'_>, findings: &
 /// Of the findings that blame one place, the first stands, and takes the other places of its like.
 fn one_for_each_cause(findings: Vec<Finding>) -> Vec<Finding> {
     let main = |finding: &Finding| finding.labels.first().map(|label| label.span);
-    let cure = |finding: &Finding| finding.remedy.as_ref().map(|remedy| remedy.title.clone());
+    let cure = |finding: &Finding| finding.fix.as_ref().map(|fix| fix.title.clone());
     let mut kept: Vec<Finding> = Vec::new();
     for finding in findings {
         let is_like = |other: &Finding| {
@@ -195,7 +195,7 @@ fn one_for_each_cause(findings: Vec<Finding>) -> Vec<Finding> {
 
 impl<'a> Wiring<'a> {
     fn of(subject: &Subject<'a>) -> Self {
-        let Subject { setup, stated, installations, .. } = *subject;
+        let Subject { inventory, stated, installations, .. } = *subject;
         let mut routes = Vec::new();
         for installation in installations {
             routes
@@ -214,26 +214,30 @@ impl<'a> Wiring<'a> {
                 .zip(route.account.as_ref())
                 .is_some_and(|(known, new)| is_same_account(known, new)),
         };
-        let of_account = |account: Account| Route::of_account(&account, setup, stated);
-        let of_associations = setup.associations.iter().map(|it| Route::of_association(it, stated));
+        let of_account = |account: Account| Route::of_account(&account, inventory, stated);
+        let of_associations = inventory.associations.iter().map(|it| Route::of_association(it, stated));
         // An account that a chart names is taken to be the one whose association has the same role.
         let is_associated = |account: &Account| {
             let is_its = |it: &Association| {
                 is_same_role(it.role_arn.as_str(), account.role.as_ref().and_then(Value::as_str))
                     && it.namespace.str() == account.namespace.str()
             };
-            account.name.is_unknown() && setup.associations.iter().any(is_its)
+            account.name.is_unknown() && inventory.associations.iter().any(is_its)
         };
-        for route in
-            declared_accounts(setup).into_iter().filter(|it| !is_associated(it)).map(of_account).chain(of_associations)
+        for route in declared_accounts(inventory)
+            .into_iter()
+            .filter(|it| !is_associated(it))
+            .map(of_account)
+            .chain(of_associations)
         {
             if !routes[..controllers].iter().any(|(_, known)| is_same(known, &route)) {
                 routes.push((None, route));
             }
         }
-        let running: Vec<_> = setup.objects.iter().filter_map(Account::of_workload).collect();
+        let running: Vec<_> = inventory.objects.iter().filter_map(Account::of_workload).collect();
         // IRSA comes before kube2iam, so the pod's own annotation counts only if its account has none.
-        let with_manifest = |it: &Account| if it.pod_role.is_some() { it.clone().completed(setup) } else { it.clone() };
+        let with_manifest =
+            |it: &Account| if it.pod_role.is_some() { it.clone().completed(inventory) } else { it.clone() };
         for route in running.iter().map(with_manifest).map(of_account) {
             let is_its_own = route.account.as_ref().is_some_and(|it| {
                 it.pod_role.is_some() && it.role.is_none() || it.environment.get("AWS_ROLE_ARN").is_some()
@@ -244,22 +248,22 @@ impl<'a> Wiring<'a> {
             }
         }
         let mut hops: Vec<_> = routes.iter().flat_map(|(_, route)| route.hops.iter().cloned()).collect();
-        crate::chain::logged::complete(&mut hops, setup);
+        crate::chain::logged::complete(&mut hops, inventory);
         let pods = hops.len();
         for installation in installations {
             hops.extend(
                 installation.controller.facts().roles.iter().flat_map(|spec| route::service_hops(installation, spec)),
             );
         }
-        let of_clusters = setup.clusters.iter().filter_map(|it| it.role_arn.as_ref());
-        let of_profiles = setup.instance_profiles.iter().filter_map(|it| it.role.as_ref());
+        let of_clusters = inventory.clusters.iter().filter_map(|it| it.role_arn.as_ref());
+        let of_profiles = inventory.instance_profiles.iter().filter_map(|it| it.role.as_ref());
         let of_clusters = of_clusters.map(|role| Hop::by_service("eks.amazonaws.com", "cluster role", role));
         for hop in of_clusters.chain(of_profiles.map(|role| Hop::by_service(EC2, service_trust::PROFILE_ROLE, role))) {
             if !hops[pods..].iter().any(|known| is_same_role(known.role.as_str(), hop.role.as_str())) {
                 hops.push(hop);
             }
         }
-        Self { subject: *subject, setup, stated, routes, running, hops }
+        Self { subject: *subject, inventory, stated, routes, running, hops }
     }
 
     /// Whether a walk of a folder brought the input, so that nobody chose it.
@@ -271,7 +275,7 @@ impl<'a> Wiring<'a> {
     fn other_cluster<'v>(&self, named: &'v Option<Value>) -> Option<(&'v Value, &'a Text)> {
         let (theirs, ours) = (named.as_ref()?, self.stated.cluster_name.as_ref()?);
         let differs = theirs.text()?.literal().is_some_and(|name| !name.is_empty() && *ours != name);
-        (differs && self.setup.clusters.len() < 2).then_some((theirs, ours))
+        (differs && self.inventory.clusters.len() < 2).then_some((theirs, ours))
     }
 
     fn accounts(&self) -> impl Iterator<Item = &Account> {
@@ -284,11 +288,11 @@ impl<'a> Wiring<'a> {
     }
 
     fn listing(&self, kind: Listed) -> Option<Span> {
-        self.setup.listings.iter().find(|listing| listing.of == kind).map(|listing| listing.span)
+        self.inventory.listings.iter().find(|listing| listing.of == kind).map(|listing| listing.span)
     }
 
     fn shows_whole_cluster(&self) -> bool {
-        matches!(&self.setup.clusters[..], [only] if only.is_whole) && self.setup.unread.is_empty()
+        matches!(&self.inventory.clusters[..], [only] if only.is_whole) && self.inventory.gaps.is_empty()
     }
 }
 

@@ -2,10 +2,11 @@ use std::collections::BTreeMap;
 
 use super::Wiring;
 use crate::chain::hop::Caller;
-use crate::finding::{Change, Finding, Rule};
-use crate::setup::Role;
-use crate::syntax::Value;
-use crate::text::symbol::{self, Run};
+use crate::finding::{Finding, Rule};
+use rolefit_model::Change;
+use rolefit_model::Role;
+use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol::{self, Run};
 
 pub static RULE: Rule = Rule {
     name: "name-limit",
@@ -27,20 +28,22 @@ pub static RULE: Rule = Rule {
 const SUFFIX: usize = 26;
 
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
-    let setup = wiring.setup;
+    let inventory = wiring.inventory;
     let mut name = |what: &str, value: &Value, most: usize| {
         findings.extend(too_long(what, value, most, wiring).or_else(|| stray_character(what, value)));
     };
-    setup.roles.iter().for_each(|role| name("role's name", &role.name, 64));
-    setup.policies.iter().filter_map(|policy| policy.name.as_ref()).for_each(|it| name("policy's name", it, 128));
-    setup.instance_profiles.iter().for_each(|profile| name("instance profile's name", &profile.name, 128));
-    let of_configs =
-        setup.objects.iter().filter_map(|it| it.value.at(&["spec", "credentials", "webIdentity", "roleSessionName"]));
+    inventory.roles.iter().for_each(|role| name("role's name", &role.name, 64));
+    inventory.policies.iter().filter_map(|policy| policy.name.as_ref()).for_each(|it| name("policy's name", it, 128));
+    inventory.instance_profiles.iter().for_each(|profile| name("instance profile's name", &profile.name, 128));
+    let of_configs = inventory
+        .objects
+        .iter()
+        .filter_map(|it| it.value.at(&["spec", "credentials", "webIdentity", "roleSessionName"]));
     let of_pods = wiring.accounts().filter_map(|account| account.environment.get("AWS_ROLE_SESSION_NAME"));
     of_configs.chain(of_pods).for_each(|session| name("session's name", session, 64));
     for hop in &wiring.hops {
         let is_bare_name = matches!(hop.caller, Caller::Service { .. }) && !hop.role.str().contains('/');
-        if is_bare_name && setup.role(hop.role.str()).is_none() {
+        if is_bare_name && inventory.role(hop.role.str()).is_none() {
             findings.extend(too_long("role's name", &hop.role, 64, wiring));
         }
         let Some(id) = &hop.external_id else { continue };
@@ -53,10 +56,10 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         }
     }
     let mut first_of_name = BTreeMap::<String, usize>::new();
-    for (index, role) in setup.roles.iter().enumerate() {
+    for (index, role) in inventory.roles.iter().enumerate() {
         findings.extend(too_long("path", &role.path, 512, wiring).or_else(|| unclosed_path(role)));
         let first = *first_of_name.entry(role.name().to_ascii_lowercase()).or_insert(index);
-        findings.extend(setup.roles[first..index].iter().find_map(|earlier| clash(earlier, role)));
+        findings.extend(inventory.roles[first..index].iter().find_map(|earlier| clash(earlier, role)));
     }
 }
 
@@ -116,7 +119,7 @@ fn unclosed_path(role: &Role) -> Option<Finding> {
         finding
             .at_value(&role.path, "")
             .help(format!("Write `{right}`."))
-            .remedy(format!("Write `{right}`"), vec![Change::replace(&role.path, right)])
+            .fix(format!("Write `{right}`"), vec![Change::replace(&role.path, right)])
     })
 }
 

@@ -2,13 +2,14 @@ use super::access_entry::kind_of;
 use super::{Wiring, places};
 use crate::chain::hop::{EC2, arn_of};
 use crate::chain::{facts, is_same_role, route};
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::{Truth, equals};
+use crate::finding::{Finding, Rule};
 use crate::rules::wording::quoted;
-use crate::setup::{AccessEntry, Listed, role_name};
-use crate::syntax::Value;
-use crate::syntax::made::{list, map, text};
-use crate::text::{Text, symbol};
+use rolefit_iam::{Truth, equals};
+use rolefit_model::Change;
+use rolefit_model::{AccessEntry, Listed, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{list, map, text};
+use rolefit_syntax::text::{Text, symbol};
 
 pub static RULE: Rule = Rule {
     name: "node-access",
@@ -87,12 +88,12 @@ impl NodeRole<'_> {
     }
 
     fn check(&self) -> Option<Finding> {
-        let setup = self.wiring.setup;
+        let inventory = self.wiring.inventory;
         let is_it = |other: &Value| is_same_role(other.as_str(), self.role.as_str());
         let may_be_it = |other: &Value| equals(role_name(other.str()), self.name()) != Truth::False;
-        let mut built_in = setup.clusters.iter().filter_map(|cluster| cluster.node_role_arn.as_ref());
+        let mut built_in = inventory.clusters.iter().filter_map(|cluster| cluster.node_role_arn.as_ref());
         let is_built_in = self.facts.get("admitsBuiltIn").is_some() && built_in.any(may_be_it);
-        let entries: Vec<_> = setup.access_entries.iter().filter(|entry| is_it(&entry.principal_arn)).collect();
+        let entries: Vec<_> = inventory.access_entries.iter().filter(|entry| is_it(&entry.principal_arn)).collect();
         if let Some(clusters) =
             entries.iter().map(|entry| self.wiring.other_cluster(&entry.cluster)).collect::<Option<Vec<_>>>()
             && let Some((theirs, ours)) = clusters.first().filter(|_| !is_built_in)
@@ -103,16 +104,19 @@ impl NodeRole<'_> {
             return entries.iter().map(|entry| self.wrong_entry(entry, is_built_in)).collect::<Option<Vec<_>>>()?.pop();
         }
         let reads_aws_auth = self.facts.get("takesAwsAuth").is_some()
-            && setup.clusters.iter().all(|it| it.authentication_mode.as_ref().is_none_or(|mode| mode.str() != "API"));
-        let maps: Vec<_> = places::aws_auth(setup).map(|(_, roles)| roles).filter(|_| reads_aws_auth).collect();
+            && inventory
+                .clusters
+                .iter()
+                .all(|it| it.authentication_mode.as_ref().is_none_or(|mode| mode.str() != "API"));
+        let maps: Vec<_> = places::aws_auth(inventory).map(|(_, roles)| roles).filter(|_| reads_aws_auth).collect();
         let mut mappings = maps.iter().flat_map(Value::items);
         if let Some(mapping) = mappings.clone().find(|mapping| places::mapped_role(mapping).is_some_and(is_it)) {
             return self.wrong_mapping(mapping);
         }
         let is_open = mappings.any(|mapping| places::mapped_role(mapping).is_none_or(may_be_it))
-            || setup.access_entries.iter().any(|entry| may_be_it(&entry.principal_arn));
+            || inventory.access_entries.iter().any(|entry| may_be_it(&entry.principal_arn));
         // Such a name has a finding of its own.
-        let is_prefix = setup.roles.iter().any(|role| super::unknown_name::is_prefix_of(self.name(), role.name()));
+        let is_prefix = inventory.roles.iter().any(|role| super::unknown_name::is_prefix_of(self.name(), role.name()));
         if is_built_in || is_open || is_prefix { None } else { self.absent(maps.first()) }
     }
 
@@ -170,16 +174,16 @@ impl NodeRole<'_> {
                 None => set(&["Type"], text(self.kind())),
             };
             let changes = std::iter::once(retype).chain(association).collect();
-            return Some(finding.remedy(format!("Use the type `{}`", self.kind()), changes));
+            return Some(finding.fix(format!("Use the type `{}`", self.kind()), changes));
         }
         let Some((policy, _)) = lacks_policy else { return self.narrow_scope(entry).filter(|_| !is_built_in) };
         let message = format!(
             "The access entry of the node role `{name}` lacks the access policy `{}`. {EFFECT}",
             role_name(&policy)
         );
-        let finding = if self.wiring.setup.unread.is_empty() { RULE.error(message) } else { RULE.warning(message) };
+        let finding = if self.wiring.inventory.gaps.is_empty() { RULE.error(message) } else { RULE.warning(message) };
         let finding = located(finding).help(format!("Associate `{policy}` with it, at cluster scope."));
-        Some(finding.remedy(format!("Associate `{}`", role_name(&policy)), association.into_iter().collect()))
+        Some(finding.fix(format!("Associate `{}`", role_name(&policy)), association.into_iter().collect()))
     }
 
     fn wrong_mapping(&self, mapping: &Value) -> Option<Finding> {
@@ -202,7 +206,7 @@ impl NodeRole<'_> {
             .at(places::mapped_role(mapping)?.span, "")
             .at(mapping.get("groups").map(|it| it.span).unwrap_or_default(), "")
             .at(self.role.span, "the node role");
-        Some(finding.help(format!("Add {names} to its groups.")).remedy(format!("Add {names}"), vec![change]))
+        Some(finding.help(format!("Add {names} to its groups.")).fix(format!("Add {names}"), vec![change]))
     }
 
     fn wrong_username(&self, username: &Value) -> Option<Finding> {
@@ -213,23 +217,23 @@ impl NodeRole<'_> {
                 self.name()
             );
             let finding = RULE.error(message).at_value(username, "").at(self.role.span, "the node role");
-            finding.help(format!("Write `{NODE_USER}`.")).remedy(format!("Write `{NODE_USER}`"), vec![Change::replace(username, NODE_USER)])
+            finding.help(format!("Write `{NODE_USER}`.")).fix(format!("Write `{NODE_USER}`"), vec![Change::replace(username, NODE_USER)])
         })
     }
 
     fn cluster_name(&self) -> Value {
-        let declared = self.wiring.setup.clusters.first().map(|cluster| cluster.name.clone());
+        let declared = self.wiring.inventory.clusters.first().map(|cluster| cluster.name.clone());
         declared.unwrap_or_else(|| {
             text(self.wiring.stated.cluster_name.as_deref().unwrap_or(&symbol::named("<cluster name>")))
         })
     }
 
     fn absent(&self, aws_auth: Option<&Value>) -> Option<Finding> {
-        let Wiring { setup, stated, .. } = *self.wiring;
-        let (name, wanted, role) = (self.name(), self.wanted(), setup.role(self.role.str()));
+        let Wiring { inventory, stated, .. } = *self.wiring;
+        let (name, wanted, role) = (self.name(), self.wanted(), inventory.role(self.role.str()));
         let takes_aws_auth = self.facts.get("takesAwsAuth").is_some();
         let mode =
-            setup.clusters.first().and_then(|cluster| cluster.authentication_mode.as_ref()).map_or("", Value::str);
+            inventory.clusters.first().and_then(|cluster| cluster.authentication_mode.as_ref()).map_or("", Value::str);
         let shows_entries = self.wiring.shows_all(Listed::AccessEntries) || mode == "CONFIG_MAP";
         if !shows_entries && aws_auth.is_none() {
             let message = format!("It could not be confirmed that the node role `{name}` has {wanted}.");
@@ -239,7 +243,7 @@ impl NodeRole<'_> {
                     .help("Add the output of `aws eks list-access-entries` and `aws eks describe-access-entry`.")
             });
         }
-        let is_listed = setup.listings.iter().any(|listing| listing.of == Listed::AccessEntries);
+        let is_listed = inventory.listings.iter().any(|listing| listing.of == Listed::AccessEntries);
         let is_certain =
             shows_entries && (role.is_some() || is_listed) && (!takes_aws_auth || aws_auth.is_some() || mode == "API");
         let or_mapping = if takes_aws_auth && mode != "API" { ", or a mapping in `aws-auth`" } else { "" };
@@ -248,7 +252,7 @@ impl NodeRole<'_> {
         let finding = if is_certain { RULE.error(message) } else { RULE.warning(message) };
         let finding =
             finding.at_value(self.role, "").at(role.map(|role| role.name.span).unwrap_or_default(), "the role");
-        let arn = arn_of(self.role.str(), setup, stated);
+        let arn = arn_of(self.role.str(), inventory, stated);
         if let Some(roles) = aws_auth {
             let pathless = format!("{}:role/{name}", arn.split(":role/").next()?);
             let mapping = map(vec![
@@ -259,7 +263,7 @@ impl NodeRole<'_> {
             let finding = finding
                 .at(roles.span, "`aws-auth` does not map it")
                 .help(format!("Map it to the groups {}.", quoted(NODE_GROUPS.into_iter())));
-            return Some(finding.remedy(
+            return Some(finding.fix(
                 format!("Map `{name}` in `aws-auth`"),
                 vec![Change::Append { list: roles.clone(), items: vec![mapping] }],
             ));
@@ -270,7 +274,7 @@ impl NodeRole<'_> {
             " EKS does so by itself only for the node role of the built-in node pools."
         };
         let finding = finding.help(format!("Give it {wanted}.{why}"));
-        let Some(cluster) = setup.clusters.first().filter(|_| mode != "CONFIG_MAP") else { return Some(finding) };
+        let Some(cluster) = inventory.clusters.first().filter(|_| mode != "CONFIG_MAP") else { return Some(finding) };
         let mut properties =
             vec![("ClusterName", self.cluster_name()), ("PrincipalArn", text(&arn)), ("Type", text(self.kind()))];
         properties.extend(self.policy().map(|arn| ("AccessPolicies", access_policies(&arn))));
@@ -282,7 +286,7 @@ impl NodeRole<'_> {
         Some(
             finding
                 .at(cluster.auto_mode.as_ref().unwrap_or(&cluster.name).span, "the cluster")
-                .remedy(format!("Add an access entry for `{name}`"), vec![change]),
+                .fix(format!("Add an access entry for `{name}`"), vec![change]),
         )
     }
 }

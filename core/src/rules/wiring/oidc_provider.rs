@@ -1,12 +1,13 @@
 use super::Wiring;
 use crate::chain::hop::Caller;
 use crate::chain::token::{self, bare_issuer};
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::{Truth, equals};
+use crate::finding::{Finding, Rule};
 use crate::rules::wording::quoted;
-use crate::setup::{Document, Listed, OidcProvider};
-use crate::syntax::Value;
-use crate::syntax::made::{list, map, text};
+use rolefit_iam::{Truth, equals};
+use rolefit_model::Change;
+use rolefit_model::{Document, Listed, OidcProvider};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{list, map, text};
 
 pub static RULE: Rule = Rule {
     name: "oidc-provider",
@@ -28,22 +29,23 @@ pub static RULE: Rule = Rule {
 };
 
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
-    let setup = wiring.setup;
+    let inventory = wiring.inventory;
     let mut used = Vec::new();
     for hop in &wiring.hops {
         let Caller::Token(account) = &hop.caller else { continue };
-        let trust = hop.trial(setup, wiring.stated).map(|trial| trial.trust);
+        let trust = hop.trial(inventory, wiring.stated).map(|trial| trial.trust);
         let statements =
             trust.iter().flat_map(|trust| &trust.compiled.statements).filter(|it| token::is_for_a_cluster(it));
         let mut issuers: Vec<_> = statements.flat_map(token::providers).map(|provider| bare_issuer(provider)).collect();
         if trust.is_none() {
-            issuers
-                .extend(setup.clusters.iter().filter_map(|cluster| Some(bare_issuer(cluster.issuer.as_ref()?.str()))));
+            issuers.extend(
+                inventory.clusters.iter().filter_map(|cluster| Some(bare_issuer(cluster.issuer.as_ref()?.str()))),
+            );
         }
         let fit = |provider: &OidcProvider| {
             Truth::any(issuers.iter().map(|issuer| equals(issuer, bare_issuer(provider.url.str()))))
         };
-        if let Some(provider) = setup.oidc_providers.iter().find(|provider| fit(provider) == Truth::True) {
+        if let Some(provider) = inventory.oidc_providers.iter().find(|provider| fit(provider) == Truth::True) {
             used.push(provider.url.span);
             let finding = lacks_audience(provider, account.audience.as_ref().map_or(token::AUDIENCE, Value::str), true);
             findings.extend(finding.map(|finding| {
@@ -51,7 +53,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                     .at(account.audience.as_ref().unwrap_or(&hop.role).span, "this account's token has that audience")
             }));
         } else if let Some(trust) =
-            trust.as_ref().filter(|_| setup.oidc_providers.iter().all(|it| fit(it) == Truth::False))
+            trust.as_ref().filter(|_| inventory.oidc_providers.iter().all(|it| fit(it) == Truth::False))
         {
             findings.extend(
                 missing(&issuers, trust, wiring)
@@ -60,7 +62,8 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         }
     }
     let is_of_eks = |provider: &&OidcProvider| token::region_of(bare_issuer(provider.url.str())).is_some();
-    let unused = setup.oidc_providers.iter().filter(is_of_eks).filter(|provider| !used.contains(&provider.url.span));
+    let unused =
+        inventory.oidc_providers.iter().filter(is_of_eks).filter(|provider| !used.contains(&provider.url.span));
     findings.extend(unused.filter_map(|provider| lacks_audience(provider, token::AUDIENCE, false)));
 }
 
@@ -76,25 +79,23 @@ fn lacks_audience(provider: &OidcProvider, audience: &str, is_used: bool) -> Opt
     let finding = if is_used { RULE.error(message) } else { RULE.warning(message) };
     let finding = finding.at_value(ids, "").help(format!("Add `{audience}` to the provider's client ids."));
     Some(
-        finding.remedy(
-            format!("List `{audience}`"),
-            vec![Change::Append { list: ids.clone(), items: vec![text(audience)] }],
-        ),
+        finding
+            .fix(format!("List `{audience}`"), vec![Change::Append { list: ids.clone(), items: vec![text(audience)] }]),
     )
 }
 
 /// Only where the inputs list the providers, or hold the cluster and show it whole or show other providers of EKS.
 fn missing(issuers: &[&str], trust: &Document, wiring: &Wiring<'_>) -> Option<Finding> {
-    let setup = wiring.setup;
-    let mut urls = setup.clusters.iter().filter_map(|cluster| Some((cluster, cluster.issuer.as_ref()?)));
+    let inventory = wiring.inventory;
+    let mut urls = inventory.clusters.iter().filter_map(|cluster| Some((cluster, cluster.issuer.as_ref()?)));
     let cluster = urls.find(|(_, url)| issuers.contains(&bare_issuer(url.str())));
-    let other = setup.oidc_providers.iter().find(|it| token::region_of(bare_issuer(it.url.str())).is_some());
+    let other = inventory.oidc_providers.iter().find(|it| token::region_of(bare_issuer(it.url.str())).is_some());
     let listing = wiring.listing(Listed::OidcProviders);
     let whose = match cluster {
         Some((cluster, _)) if other.is_some() || wiring.shows_all(Listed::OidcProviders) => {
             format!("of the cluster `{}`", cluster.name.str())
         }
-        None if listing.is_some() && token::known_issuers(setup).is_empty() => format!("`{}`", issuers.first()?),
+        None if listing.is_some() && token::known_issuers(inventory).is_empty() => format!("`{}`", issuers.first()?),
         _ => return None,
     };
     let message = format!(
@@ -112,5 +113,5 @@ fn missing(issuers: &[&str], trust: &Document, wiring: &Wiring<'_>) -> Option<Fi
     let Some((cluster, url)) = cluster else { return Some(finding) };
     let properties = map(vec![("Url", url.clone()), ("ClientIdList", list(vec![text(token::AUDIENCE)]))]);
     let change = Change::Declare { beside: cluster.declaration.clone(), kind: "AWS::IAM::OIDCProvider", properties };
-    Some(finding.remedy("Create the provider", vec![change]))
+    Some(finding.fix("Create the provider", vec![change]))
 }

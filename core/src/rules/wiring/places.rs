@@ -4,10 +4,10 @@ use super::Wiring;
 use crate::chain::account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
 use crate::chain::facts;
 use crate::chain::hop::Caller;
-use crate::iam::Statement;
-use crate::setup::{Object, PolicyKind, Setup};
-use crate::syntax::{Value, parse_nested};
 use crate::target::Target;
+use rolefit_iam::Statement;
+use rolefit_model::{Inventory, Object, PolicyKind};
+use rolefit_syntax::{Value, parse_nested};
 
 /// A value that should mean a role, an instance profile or a queue.
 pub struct Reference {
@@ -51,7 +51,7 @@ pub fn general(wiring: &Wiring<'_>) -> Vec<Reference> {
     for place in facts::places().items().iter().filter(|place| place.get("controller").is_none()) {
         let mut values = part(place.str_at(&["part"]), wiring);
         for query in facts::queries(place, "at") {
-            let objects = wiring.setup.objects.iter().filter(|object| query.source.holds(object));
+            let objects = wiring.inventory.objects.iter().filter(|object| query.source.holds(object));
             values.extend(objects.flat_map(|object| query.test.select(&object.value)).cloned());
         }
         found.extend(references(place, values));
@@ -73,10 +73,10 @@ pub fn of_target(target: &Target<'_>) -> Vec<Reference> {
 }
 
 /// The `aws-auth` ConfigMaps, each with its `mapRoles` parsed.
-pub fn aws_auth(setup: &Setup) -> impl Iterator<Item = (&Object, Value)> {
+pub fn aws_auth(inventory: &Inventory) -> impl Iterator<Item = (&Object, Value)> {
     let is_it = |object: &&Object| object.kind() == "ConfigMap" && object.name().is_some_and(|name| name == "aws-auth");
     let roles = |object: &Object| parse_nested(object.value.at(&["data", "mapRoles"])?).documents.pop();
-    setup.objects.iter().filter(is_it).filter_map(move |object| Some((object, roles(object)?)))
+    inventory.objects.iter().filter(is_it).filter_map(move |object| Some((object, roles(object)?)))
 }
 
 /// The role of an entry of `mapRoles`. The authenticator takes the key in any case.
@@ -86,31 +86,35 @@ pub fn mapped_role(mapping: &Value) -> Option<&Value> {
 }
 
 fn part(name: &str, wiring: &Wiring<'_>) -> Vec<Value> {
-    let setup = wiring.setup;
+    let inventory = wiring.inventory;
     let mut values = Vec::new();
     let mut add = |value: Option<&Value>| values.extend(value.into_iter().flat_map(Value::items).cloned());
     match name {
-        "awsAuth" => aws_auth(setup).for_each(|(_, roles)| roles.items().iter().for_each(|it| add(mapped_role(it)))),
+        "awsAuth" => {
+            aws_auth(inventory).for_each(|(_, roles)| roles.items().iter().for_each(|it| add(mapped_role(it))))
+        }
         // EKS makes a node group's entry itself, and `aws-auth` wants that role without its path.
         "accessEntry" => {
-            let declared = setup.access_entries.iter().filter(|entry| !entry.is_of_node_group);
+            let declared = inventory.access_entries.iter().filter(|entry| !entry.is_of_node_group);
             declared.for_each(|entry| add(Some(&entry.principal_arn)));
         }
         "roleAnnotation" | "podAnnotation" => {
             let key = if name == "roleAnnotation" { ROLE_ANNOTATION } else { POD_ANNOTATION };
-            let objects =
-                setup.objects.iter().filter(|object| super::misplaced_annotation::right_path(key, object).is_some());
-            for tree in objects.map(|it| &it.value).chain(setup.releases.iter().map(|it| &it.values)) {
+            let objects = inventory
+                .objects
+                .iter()
+                .filter(|object| super::misplaced_annotation::right_path(key, object).is_some());
+            for tree in objects.map(|it| &it.value).chain(inventory.helm_releases.iter().map(|it| &it.values)) {
                 search(tree, &|theirs| theirs == key).iter().for_each(|found| add(Some(&found.entry.value)));
             }
         }
-        "addon" => setup.addons.iter().for_each(|addon| add(addon.role_arn.as_ref())),
-        "association" => setup.associations.iter().for_each(|association| add(Some(&association.role_arn))),
-        "clusterRole" => setup.clusters.iter().for_each(|cluster| add(cluster.role_arn.as_ref())),
-        "nodeRole" => setup.clusters.iter().for_each(|cluster| add(cluster.node_role_arn.as_ref())),
-        "instanceProfile" => setup.instance_profiles.iter().for_each(|profile| add(profile.role.as_ref())),
+        "addon" => inventory.addons.iter().for_each(|addon| add(addon.role_arn.as_ref())),
+        "association" => inventory.associations.iter().for_each(|association| add(Some(&association.role_arn))),
+        "clusterRole" => inventory.clusters.iter().for_each(|cluster| add(cluster.role_arn.as_ref())),
+        "nodeRole" => inventory.clusters.iter().for_each(|cluster| add(cluster.node_role_arn.as_ref())),
+        "instanceProfile" => inventory.instance_profiles.iter().for_each(|profile| add(profile.role.as_ref())),
         // A role's own name has a rule of its own.
-        "policyOwner" => setup
+        "policyOwner" => inventory
             .policy_owners
             .iter()
             .filter(|it| it.is_unknown() || it.str().starts_with("arn:"))
@@ -120,13 +124,13 @@ fn part(name: &str, wiring: &Wiring<'_>) -> Vec<Value> {
             later.for_each(|hop| add(Some(&hop.role)));
         }
         "trustPrincipal" => {
-            let statements = super::refused::trust_policies(setup).flat_map(|trust| &trust.compiled.statements);
+            let statements = super::refused::trust_policies(inventory).flat_map(|trust| &trust.compiled.statements);
             statements.for_each(|statement| add(statement.value.at(&["Principal", "AWS"])));
         }
         "roleResource" => {
             // The requests of a controller show this fault in the policies that it runs under.
             let is_unlinked = |span| !wiring.subject.linked_policies.contains(span);
-            let policies = setup.policies.iter().filter(|it| it.kind != PolicyKind::Scp && is_unlinked(&it.span));
+            let policies = inventory.policies.iter().filter(|it| it.kind != PolicyKind::Scp && is_unlinked(&it.span));
             let is_about_roles = |statement: &&Statement| {
                 statement.allows && statement.actions.iter().any(|it| it == "iam:PassRole" || it == "sts:AssumeRole")
             };

@@ -3,13 +3,14 @@ use crate::chain::account::Account;
 use crate::chain::hop::{Caller, Hop};
 use crate::chain::route::{self, Route};
 use crate::chain::{facts, is_same_role};
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::{Truth, equals, like};
-use crate::setup::{Addon, Association, Listed, Object, Setup, role_name};
-use crate::syntax::Value;
-use crate::syntax::made::{map, text};
+use crate::finding::{Finding, Rule};
 use crate::target::{Installation, Stated, Target, stated_release};
-use crate::text::Span;
+use rolefit_iam::{Truth, equals, like};
+use rolefit_model::Change;
+use rolefit_model::{Addon, Association, Inventory, Listed, Object, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{map, text};
+use rolefit_syntax::text::Span;
 
 pub static RULE: Rule = Rule {
     name: "pod-identity-support",
@@ -44,13 +45,13 @@ const AGENT: &str = Addon::AGENT;
 const USE_IRSA: &str = "Use IRSA for this account: the annotation `eks.amazonaws.com/role-arn`, and a role that trusts the cluster's OIDC provider.";
 
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
-    let setup = wiring.setup;
+    let inventory = wiring.inventory;
     let mut for_the_agent = None;
-    for (index, association) in setup.associations.iter().enumerate() {
+    for (index, association) in inventory.associations.iter().enumerate() {
         let account = Account::of_association(association);
         let runs_as_it =
             |object: &&Object| Account::of_workload(object).is_some_and(|theirs| is_same_account(&theirs, &account));
-        let workload = setup.objects.iter().find(runs_as_it);
+        let workload = inventory.objects.iter().find(runs_as_it);
         match on_fargate(association, &account, workload, wiring)
             .or_else(|| on_windows(association, &account, workload?))
         {
@@ -62,10 +63,10 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             account.is(other.namespace.str(), other.service_account.str()) == Truth::True
                 && !is_same_role(other.role_arn.as_str(), association.role_arn.as_str())
                 && !other.role_arn.is_unknown()
-                && !other.is_in_other_cluster(association, &setup.clusters)
+                && !other.is_in_other_cluster(association, &inventory.clusters)
         };
-        let is_one_cluster = setup.clusters.len() <= 1 && !association.role_arn.is_unknown();
-        if let Some(rival) = setup.associations[..index].iter().find(is_rival).filter(|_| is_one_cluster) {
+        let is_one_cluster = inventory.clusters.len() <= 1 && !association.role_arn.is_unknown();
+        if let Some(rival) = inventory.associations[..index].iter().find(is_rival).filter(|_| is_one_cluster) {
             let (one, other) = (role_name(rival.role_arn.str()), role_name(association.role_arn.str()));
             let message = format!(
                 "The service account `{}` is associated with both `{one}` and `{other}`, and a cluster takes one role for it.",
@@ -84,9 +85,9 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
 
 /// A release that cannot take credentials from the agent.
 pub(super) fn check_release(target: &Target<'_>, stated: &Stated) -> Option<Finding> {
-    let Installation { setup, controller, .. } = target.installation;
+    let Installation { inventory, controller, .. } = target.installation;
     let facts = facts::of(controller, "withoutPodIdentity");
-    facts.get("releases").and(setup.associations.first())?;
+    facts.get("releases").and(inventory.associations.first())?;
     let routes = route::routes(target.installation, None, stated);
     let (hop, releases) = (routes.iter().find_map(through_agent)?, facts::range(&facts, "releases"));
     if !target.is_in(&releases) {
@@ -100,9 +101,9 @@ pub(super) fn check_release(target: &Target<'_>, stated: &Stated) -> Option<Find
         role_name(hop.role.str())
     );
     let next = controller.releases.iter().find(|it| **it > release && !releases.contains(**it))?;
-    let finding = if setup.clusters.len() <= 1 { RULE.error(message) } else { RULE.warning(message) };
+    let finding = if inventory.clusters.len() <= 1 { RULE.error(message) } else { RULE.warning(message) };
     let finding = finding.at(target.installation.place(), "").at(hop.role.span, "the association");
-    let finding = finding.at(old_sdk_in_logs(setup).unwrap_or_default(), "the SDK refuses the agent's address");
+    let finding = finding.at(old_sdk_in_logs(inventory).unwrap_or_default(), "the SDK refuses the agent's address");
     Some(finding.help(format!("Upgrade to {next}, or use IRSA in place of the association.")))
 }
 
@@ -112,17 +113,17 @@ fn through_agent<'r>(route: &'r Route<'_>) -> Option<&'r Hop> {
     route.hops.first().filter(|hop| matches!(hop.caller, Caller::PodIdentity) && !has_keys)
 }
 
-fn old_sdk_in_logs(setup: &Setup) -> Option<Span> {
+fn old_sdk_in_logs(inventory: &Inventory) -> Option<Span> {
     let facts = facts::pod_identity("oldSdk");
     let signs = facts.items_at(&["logs"]);
-    let log = setup.logs.iter().find(|log| signs.iter().all(|sign| log.contains(sign.str())))?;
+    let log = inventory.logs.iter().find(|log| signs.iter().all(|sign| log.contains(sign.str())))?;
     let first = signs.first()?.str();
     log.find(first).and_then(|at| log.span_of(at..at + first.len()))
 }
 
 /// An old SDK that shows in a log, and that no controller's stated release accounts for.
 fn only_logged(wiring: &Wiring<'_>) -> Option<Finding> {
-    let place = old_sdk_in_logs(wiring.setup)?;
+    let place = old_sdk_in_logs(wiring.inventory)?;
     let is_old = |owner: &Installation<'_>| {
         let (facts, release) = (facts::of(&owner.controller, "withoutPodIdentity"), stated_release(owner));
         !facts.is_null()
@@ -162,12 +163,12 @@ fn on_fargate(
             && wanted.clone().all(|it| has(&it.key, it.value.str()))
     };
     let selector =
-        wiring.setup.fargate_profiles.iter().flat_map(|profile| &profile.selectors).find(|it| selects(it))?;
+        wiring.inventory.fargate_profiles.iter().flat_map(|profile| &profile.selectors).find(|it| selects(it))?;
     let message = format!(
         "A Fargate profile selects the pods of `{}`, which has a Pod Identity association. Pod Identity does not work on Fargate, so they get no credentials.",
         account.title()
     );
-    let is_certain = wiring.setup.clusters.len() <= 1
+    let is_certain = wiring.inventory.clusters.len() <= 1
         && (labels.is_some() || selector.get("labels").is_none_or(|it| it.entries().is_empty()));
     let finding = if is_certain { RULE.error(message) } else { RULE.warning(message) };
     let finding = finding.at(association.service_account.span, "the association").at(association.namespace.span, "");
@@ -185,18 +186,18 @@ fn on_windows(association: &Association, account: &Account, workload: &Object) -
 }
 
 fn no_agent(association: &Association, wiring: &Wiring<'_>) -> Option<Finding> {
-    let setup = wiring.setup;
-    let cluster = setup.clusters.first();
-    let charts = setup.releases.iter().filter_map(|release| release.chart.as_ref());
-    let mut names = setup
+    let inventory = wiring.inventory;
+    let cluster = inventory.clusters.first();
+    let charts = inventory.helm_releases.iter().filter_map(|release| release.chart.as_ref());
+    let mut names = inventory
         .addons
         .iter()
         .map(|addon| &addon.name)
         .chain(charts)
         .map(Value::str)
-        .chain(setup.objects.iter().filter_map(|it| Some(it.name()?.as_str())));
+        .chain(inventory.objects.iter().filter_map(|it| Some(it.name()?.as_str())));
     if !wiring.shows_all(Listed::Addons)
-        || setup.clusters.iter().any(|cluster| cluster.auto_mode.is_some())
+        || inventory.clusters.iter().any(|cluster| cluster.auto_mode.is_some())
         || names.any(|name| name.ends_with(AGENT) || equals(name, AGENT) != Truth::False)
     {
         return None;
@@ -205,7 +206,7 @@ fn no_agent(association: &Association, wiring: &Wiring<'_>) -> Option<Finding> {
     let message = format!(
         "The cluster{name} has Pod Identity associations, but the inputs do not install the add-on `{AGENT}`. Without it, pods get no credentials."
     );
-    let addons = wiring.listing(Listed::Addons).or(setup.addons.first().map(|addon| addon.name.span));
+    let addons = wiring.listing(Listed::Addons).or(inventory.addons.first().map(|addon| addon.name.span));
     let finding = RULE
         .warning(message)
         .at(association.service_account.span, "an association")
@@ -214,7 +215,7 @@ fn no_agent(association: &Association, wiring: &Wiring<'_>) -> Option<Finding> {
     let Some(cluster) = cluster else { return Some(finding) };
     let properties = map(vec![("ClusterName", cluster.name.clone()), ("AddonName", text(AGENT))]);
     let change = Change::Declare { beside: cluster.declaration.clone(), kind: "AWS::EKS::Addon", properties };
-    Some(finding.at(cluster.name.span, "the cluster").remedy(format!("Install `{AGENT}`"), vec![change]))
+    Some(finding.at(cluster.name.span, "the cluster").fix(format!("Install `{AGENT}`"), vec![change]))
 }
 
 fn as_pattern(association: &Association) -> Option<Finding> {

@@ -2,8 +2,8 @@ use super::Wiring;
 use super::refused::{Refused, trust_policies};
 use crate::chain::hop::{Caller, Hop, POD_IDENTITY, TAG_SESSION};
 use crate::finding::{Finding, Rule};
-use crate::iam::{Statement, Truth};
-use crate::setup::Association;
+use rolefit_iam::{Statement, Truth};
+use rolefit_model::Association;
 
 pub static RULE: Rule = Rule {
     name: "pod-identity-trust",
@@ -26,8 +26,8 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     findings.extend(wiring.refused(|caller| matches!(caller, Caller::PodIdentity)).map(|it| it.finding(&RULE, EFFECT)));
     let associated = wiring.hops.iter().filter(|hop| matches!(hop.caller, Caller::PodIdentity));
     let judged: Vec<_> =
-        associated.filter_map(|hop| Some(hop.trial(wiring.setup, wiring.stated)?.trust.value.span)).collect();
-    for trust in trust_policies(wiring.setup).filter(|trust| !judged.contains(&trust.value.span)) {
+        associated.filter_map(|hop| Some(hop.trial(wiring.inventory, wiring.stated)?.trust.value.span)).collect();
+    for trust in trust_policies(wiring.inventory).filter(|trust| !judged.contains(&trust.value.span)) {
         let is_for_pods =
             |statement: &&Statement| statement.allows && statement.principals.iter().any(|it| it.name == POD_IDENTITY);
         let mut statements = trust.compiled.statements.iter().filter(is_for_pods).peekable();
@@ -45,7 +45,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         };
         let hop = Hop::by_association(&association, wiring.stated);
         let finding =
-            Refused::of(&hop, hop.against(trust, wiring.setup, wiring.stated)).map(|it| it.finding(&RULE, EFFECT));
+            Refused::of(&hop, hop.against(trust, wiring.inventory, wiring.stated)).map(|it| it.finding(&RULE, EFFECT));
         findings.extend(finding.map(|finding| Finding { severity: rolefit_types::Severity::Warning, ..finding }));
     }
 }

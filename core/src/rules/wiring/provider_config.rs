@@ -1,10 +1,11 @@
 use crate::chain::account::Slot;
 use crate::chain::facts;
 use crate::chain::provider_config::{Configs, serves};
-use crate::finding::{Change, Finding, Rule};
-use crate::setup::Object;
-use crate::syntax::made::{map, text};
+use crate::finding::{Finding, Rule};
 use crate::target::Target;
+use rolefit_model::Change;
+use rolefit_model::Object;
+use rolefit_syntax::made::{map, text};
 
 pub static RULE: Rule = Rule {
     name: "provider-config",
@@ -44,7 +45,7 @@ pub fn check(target: &Target<'_>, findings: &mut Vec<Finding>) {
     let Some(configs) = Configs::of(installation) else { return };
     let is_ours = |resource: &&Object| {
         installation.packages.iter().any(|package| serves(package, resource))
-            || !installation.setup.objects.iter().any(|it| it.kind() == "Provider" && serves(it, resource))
+            || !installation.inventory.objects.iter().any(|it| it.kind() == "Provider" && serves(it, resource))
     };
     let resources: Vec<_> = configs.resources().filter(is_ours).collect();
     let namespaced = resources.iter().copied().chain(configs.all()).find(|object| configs.is_namespaced(object));
@@ -88,7 +89,7 @@ fn describe(config: &Object, configs: &Configs<'_>) -> String {
 fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Finding> {
     let wanted = configs.wanted(resource);
     let reference = resource.value.at(&["spec", "providerConfigRef"]);
-    if reference.is_some_and(|it| it.is_unknown()) || crate::text::symbol::occurs_in(wanted.name) {
+    if reference.is_some_and(|it| it.is_unknown()) || rolefit_syntax::text::symbol::occurs_in(wanted.name) {
         return None;
     }
     let is_usable = |config: &&Object| {
@@ -138,7 +139,7 @@ fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Finding>
         return Some(if is_read {
             finding
         } else {
-            finding.remedy(format!("Make it a `{}` of `{group}`", wanted.kind), convert(config, resource, configs))
+            finding.fix(format!("Make it a `{}` of `{group}`", wanted.kind), convert(config, resource, configs))
         });
     }
     let mut entries = vec![("kind", text(config.kind())), ("name", text(config.name()?))];
@@ -155,14 +156,14 @@ fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Finding>
     };
     let finding =
         finding.help(format!("Name it in `spec.providerConfigRef`, or add the `{}` that is asked for.", wanted.kind));
-    Some(finding.remedy(format!("Read {}", describe(config, configs)), vec![change]))
+    Some(finding.fix(format!("Read {}", describe(config, configs)), vec![change]))
 }
 
 /// The only configuration is that of another provider for AWS, which has no resource here.
 fn of_other_provider<'a>(resource: &'a Object, configs: &Configs<'a>, target: &Target<'_>) -> Option<Finding> {
     let (foreign, wanted) = (configs.facts.text_at(&["foreignGroup"])?, configs.wanted(resource));
     let mut theirs =
-        target.installation.setup.objects.iter().filter(|object| object.group().ends_with(foreign.as_str()));
+        target.installation.inventory.objects.iter().filter(|object| object.group().ends_with(foreign.as_str()));
     theirs.clone().all(|object| object.kind() == "ProviderConfig").then_some(())?;
     let config = theirs.find(|config| config.name().is_some_and(|name| name == wanted.name))?;
     let (name, group) = (wanted.name, configs.group(wanted.is_namespaced));
@@ -192,7 +193,7 @@ fn convert<'a>(config: &Object, resource: &'a Object, configs: &Configs<'a>) -> 
 fn secret_elsewhere(config: &Object, configs: &Configs<'_>) -> Option<Finding> {
     let own = config.namespace().filter(|_| configs.is_namespaced(config) && config.kind() == "ProviderConfig")?;
     let theirs = config.value.at(&["spec", "credentials", "secretRef", "namespace"])?;
-    (crate::iam::equals(own, theirs.str()) == crate::iam::Truth::False).then(|| {
+    (rolefit_iam::equals(own, theirs.str()) == rolefit_iam::Truth::False).then(|| {
         let message = format!(
             "A namespaced ProviderConfig reads its Secret in its own namespace, `{own}`, and not in `{}`.",
             theirs.str()

@@ -2,12 +2,13 @@ use rolefit_types::Severity;
 
 use super::places::Reference;
 use crate::chain::hop::arn_of;
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::Arn;
+use crate::finding::{Finding, Rule};
 use crate::rules::wording::capitalised;
-use crate::setup::{Role, Setup, role_name};
 use crate::target::Subject;
-use crate::text::symbol;
+use rolefit_iam::Arn;
+use rolefit_model::Change;
+use rolefit_model::{Inventory, Role, role_name};
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "reference-form",
@@ -55,7 +56,7 @@ pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
         _ if value.is_unknown() => by_variable(reference),
         "name" => not_a_name(reference),
         "url" => not_a_url(written),
-        "path-and-name" if !written.starts_with("arn:") => under_base(written, subject.setup),
+        "path-and-name" if !written.starts_with("arn:") => under_base(written, subject.inventory),
         _ if written.starts_with(symbol::is_reserved) => None,
         _ if reference.is_in_policy() => Arn::parse(written).and_then(|arn| wrong_path(reference, arn, subject)),
         _ => not_an_arn(reference, subject),
@@ -75,7 +76,7 @@ pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
     }
     finding.help = fault.help.or_else(|| fault.right.as_ref().map(|right| format!("Write `{right}`.")));
     Some(match fault.right {
-        Some(right) => finding.remedy(format!("Write `{right}`"), vec![Change::replace(value, right)]),
+        Some(right) => finding.fix(format!("Write `{right}`"), vec![Change::replace(value, right)]),
         None => finding,
     })
 }
@@ -136,11 +137,12 @@ fn not_a_url(written: &str) -> Option<Fault<'static>> {
 }
 
 /// kube2iam appends the text to its `--base-role-arn`.
-fn under_base<'a>(written: &str, setup: &'a Setup) -> Option<Fault<'a>> {
+fn under_base<'a>(written: &str, inventory: &'a Inventory) -> Option<Fault<'a>> {
     const FLAG: &str = "base-role-arn";
-    let role = setup.role(written).filter(|role| !symbol::occurs_in(role.path()))?;
-    let arguments = setup.objects.iter().flat_map(|object| object.containers()).flat_map(|it| it.items_at(&["args"]));
-    let in_values = setup.releases.iter().filter_map(|release| release.values.at(&["extraArgs", FLAG]));
+    let role = inventory.role(written).filter(|role| !symbol::occurs_in(role.path()))?;
+    let arguments =
+        inventory.objects.iter().flat_map(|object| object.containers()).flat_map(|it| it.items_at(&["args"]));
+    let in_values = inventory.helm_releases.iter().filter_map(|release| release.values.at(&["extraArgs", FLAG]));
     let base = arguments.filter(|argument| argument.str().contains(FLAG)).chain(in_values).next();
     let base_path = base.and_then(|base| base.str().split_once(":role")).map_or("/", |(_, path)| path);
     let right = format!("{}{}", role.path().strip_prefix(base_path)?, role.name());
@@ -150,9 +152,9 @@ fn under_base<'a>(written: &str, setup: &'a Setup) -> Option<Fault<'a>> {
 }
 
 fn not_an_arn<'a>(reference: &Reference, subject: &Subject<'a>) -> Option<Fault<'a>> {
-    let (written, setup) = (reference.value.str(), subject.setup);
+    let (written, inventory) = (reference.value.str(), subject.inventory);
     let of_role = |role: &str| {
-        let arn = arn_of(role, setup, subject.stated);
+        let arn = arn_of(role, inventory, subject.stated);
         match (reference.takes(), arn.split_once(":role/")) {
             ("arn-without-path", Some((start, _))) => format!("{start}:role/{}", role_name(&arn)),
             _ => arn.to_string(),
@@ -169,7 +171,7 @@ fn not_an_arn<'a>(reference: &Reference, subject: &Subject<'a>) -> Option<Fault<
     }
     if !written.starts_with("arn:") {
         // Anything else than a role's name is more likely a note to fill something in.
-        let is_known = setup.role(written).is_some();
+        let is_known = inventory.role(written).is_some();
         let is_name = is_known || written.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_/".contains(&it));
         let is_shouted =
             !written.bytes().any(|byte| byte.is_ascii_lowercase()) || written.to_ascii_lowercase().contains("arn");
@@ -191,13 +193,13 @@ fn not_an_arn<'a>(reference: &Reference, subject: &Subject<'a>) -> Option<Fault<
         ("iam", "user" | "root") if reference.takes() != "arn" && reference.takes() != "path-and-name" => None,
         (_, "assumed-role" | "role") => fault("is a session's", Some(in_account(role_name(written)))),
         (_, "instance-profile") => {
-            let profile = setup.instance_profiles.iter().find(|profile| profile.name.str() == role_name(written));
-            let role = profile.and_then(|it| it.role.as_ref()?.as_str()).or(setup.role(written).map(Role::name));
+            let profile = inventory.instance_profiles.iter().find(|profile| profile.name.str() == role_name(written));
+            let role = profile.and_then(|it| it.role.as_ref()?.as_str()).or(inventory.role(written).map(Role::name));
             fault("is an instance profile's", role.map(|role| in_account(role_name(role))))
         }
         (_, kind) if symbol::occurs_in(kind) => None,
-        (_, "policy") => fault("is a policy's", setup.role(written).map(|role| in_account(role.name()))),
-        _ => fault("is not one", setup.role(role_name(arn.resource)).map(|role| in_account(role.name()))),
+        (_, "policy") => fault("is a policy's", inventory.role(written).map(|role| in_account(role.name()))),
+        _ => fault("is not one", inventory.role(role_name(arn.resource)).map(|role| in_account(role.name()))),
     }
 }
 
@@ -216,7 +218,7 @@ fn wrong_path<'a>(reference: &Reference, arn: Arn<'_>, subject: &Subject<'a>) ->
     let with_path = |path: &str| format!("arn:{}:iam::{}:role{path}{name}", arn.partition, arn.account);
     let is_abroad =
         subject.stated.account.as_ref().is_some_and(|ours| ours != arn.account && !symbol::occurs_in(arn.account));
-    let role = subject.setup.role(written).filter(|role| role.account.is_some() || !is_abroad);
+    let role = subject.inventory.role(written).filter(|role| role.account.is_some() || !is_abroad);
     let has = if path == "/" { "has none".to_owned() } else { format!("has `{path}`") };
     if reference.takes() == "arn-without-path" {
         let fault = Fault { role, ..Fault::new("the role's ARN without its path", has, Some(with_path("/"))) };

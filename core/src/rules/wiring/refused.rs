@@ -5,13 +5,14 @@ use std::rc::Rc;
 use super::Wiring;
 use crate::chain::hop::{Caller, EXTERNAL_ID, Hop, TAG_SESSION};
 use crate::chain::trial::{Refusal, Trial, Verdict};
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::{Failure, Part, Request, Statement};
+use crate::finding::{Finding, Rule};
 use crate::rules::wording::{either, quoted};
-use crate::setup::{Document, PolicyKind, Setup, role_name};
-use crate::syntax::Value;
-use crate::syntax::made::{list, map, text};
-use crate::text::{Span, Text};
+use rolefit_iam::{Failure, Part, Request, Statement};
+use rolefit_model::Change;
+use rolefit_model::{Document, Inventory, PolicyKind, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{list, map, text};
+use rolefit_syntax::text::{Span, Text};
 
 pub struct Refused<'h> {
     pub hop: &'h Hop,
@@ -20,20 +21,21 @@ pub struct Refused<'h> {
 }
 
 /// Those of the roles, and those that name no role.
-pub fn trust_policies(setup: &Setup) -> impl Iterator<Item = &Rc<Document>> {
-    let loose = setup.policies.iter().filter(|policy| policy.kind == PolicyKind::LooseTrust);
-    setup.roles.iter().filter_map(|role| role.trust.as_ref()).chain(loose.map(|policy| &policy.document))
+pub fn trust_policies(inventory: &Inventory) -> impl Iterator<Item = &Rc<Document>> {
+    let loose = inventory.policies.iter().filter(|policy| policy.kind == PolicyKind::LooseTrust);
+    inventory.roles.iter().filter_map(|role| role.trust.as_ref()).chain(loose.map(|policy| &policy.document))
 }
 
 impl Wiring<'_> {
     pub(super) fn refused(&self, is_wanted: fn(&Caller) -> bool) -> impl Iterator<Item = Refused<'_>> {
         let hops = self.hops.iter().filter(move |hop| is_wanted(&hop.caller));
-        hops.filter_map(|hop| Refused::of(hop, hop.trial(self.setup, self.stated)?))
+        hops.filter_map(|hop| Refused::of(hop, hop.trial(self.inventory, self.stated)?))
     }
 
     /// The role whose trust policy this is, or a symbol for it.
     pub(super) fn owner_of(&self, trust: &Rc<Document>) -> Value {
-        let owner = self.setup.roles.iter().find(|role| role.trust.as_ref().is_some_and(|own| Rc::ptr_eq(own, trust)));
+        let owner =
+            self.inventory.roles.iter().find(|role| role.trust.as_ref().is_some_and(|own| Rc::ptr_eq(own, trust)));
         Value::from_text(owner.map_or_else(|| Text::symbol("<role>"), |role| role.arn()))
     }
 }
@@ -113,7 +115,7 @@ impl<'h> Refused<'h> {
             return finding;
         };
         let items = lacking.into_iter().map(text).collect();
-        finding.remedy(format!("Allow {names}"), vec![Change::Append { list: actions.clone(), items }])
+        finding.fix(format!("Allow {names}"), vec![Change::Append { list: actions.clone(), items }])
     }
 
     fn actions(&self) -> Vec<&str> {
@@ -149,7 +151,7 @@ impl<'h> Refused<'h> {
         let external_id = self.hop.external_id.as_ref().filter(|id| !id.is_unknown());
         let test = external_id.map(|id| map(vec![("StringEquals", map(vec![(EXTERNAL_ID, text(id.str()))]))]));
         let finding = finding.help(format!("Add a statement that allows {actions} to {caller}."));
-        finding.remedy(format!("Trust {caller}"), self.admission(self.caller(), test).into_iter().collect())
+        finding.fix(format!("Trust {caller}"), self.admission(self.caller(), test).into_iter().collect())
     }
 
     /// Adds a statement for the caller.
@@ -184,7 +186,7 @@ impl<'h> Refused<'h> {
             );
             return finding
                 .help(format!("Set `{setting}` to `{id}` beside the role."))
-                .remedy(format!("Send the external id `{id}`"), vec![change]);
+                .fix(format!("Send the external id `{id}`"), vec![change]);
         }
         let tested = self.statement().and_then(|statement| statement.value.at(&["Condition", operator, key]));
         match (sent, tested) {
@@ -192,7 +194,7 @@ impl<'h> Refused<'h> {
                 let change = Change::Append { list: tested.clone(), items: vec![text(sent)] };
                 finding
                     .help(format!("Let the test pass for `{sent}`."))
-                    .remedy(format!("Allow `{sent}` too"), vec![change])
+                    .fix(format!("Allow `{sent}` too"), vec![change])
             }
             _ => finding.help("Remove the test, or make the caller send what it wants."),
         }

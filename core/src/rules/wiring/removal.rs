@@ -1,17 +1,18 @@
 //! The changes that take a setting out of, or move it in, the manifest or the values that hold it.
 
 use crate::chain::account::{Sighting, Slot};
-use crate::finding::Change;
-use crate::setup::Setup;
-use crate::syntax::Value;
-use crate::syntax::made;
-use crate::text::Text;
+use rolefit_model::Change;
+use rolefit_model::Inventory;
+use rolefit_syntax::Value;
+use rolefit_syntax::made;
+use rolefit_syntax::text::Text;
 
 /// Keys that are the whole point of their list item, which goes with them.
 const ITEM_KEYS: [&str; 2] = ["roleARN", "value"];
 
-pub fn of(setting: &Value, setup: &Setup) -> Option<Change> {
-    let mut trees = setup.objects.iter().map(|object| &object.value).chain(setup.releases.iter().map(|it| &it.values));
+pub fn of(setting: &Value, inventory: &Inventory) -> Option<Change> {
+    let mut trees =
+        inventory.objects.iter().map(|object| &object.value).chain(inventory.helm_releases.iter().map(|it| &it.values));
     trees.find_map(|tree| within(tree, setting))
 }
 

@@ -2,13 +2,14 @@ use super::{Wiring, is_same_account};
 use crate::chain::account::{Account, ROLE_ANNOTATION};
 use crate::chain::hop::{POD_IDENTITY, arn_of};
 use crate::chain::{logged, token};
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::Truth;
-use crate::setup::{Denial, Listed, PolicyKind, Role, role_name};
-use crate::syntax::Syntax;
-use crate::syntax::made::{map, text};
+use crate::finding::{Finding, Rule};
 use crate::target::Installation;
-use crate::text::{Span, Text};
+use rolefit_iam::Truth;
+use rolefit_model::Change;
+use rolefit_model::{Listed, LoggedDenial, PolicyKind, Role, role_name};
+use rolefit_syntax::Syntax;
+use rolefit_syntax::made::{map, text};
+use rolefit_syntax::text::{Span, Text};
 
 pub static RULE: Rule = Rule {
     name: "role-not-bound",
@@ -93,21 +94,21 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
 }
 
 impl Unbound<'_> {
-    fn denial_as_node(&self) -> Option<&Denial> {
+    fn denial_as_node(&self) -> Option<&LoggedDenial> {
         let is_ours =
-            |denial: &&Denial| match self.owner {
+            |denial: &&LoggedDenial| match self.owner {
                 Some(owner) => owner.controller.facts().needs.iter().any(|need| {
                     need.role.is_none() && denial.action == *need.action || denial.action == "sts:AssumeRole"
                 }),
                 None => self.wiring.routes.len() == 1 || self.is_only_pod(),
             };
-        self.wiring.setup.denials.iter().filter(|denial| logged::is_by_node(denial)).find(is_ours)
+        self.wiring.inventory.denials.iter().filter(|denial| logged::is_by_node(denial)).find(is_ours)
     }
 
     /// Whether it is the one pod in inputs that somebody chose, so that they are all about it.
     pub(super) fn is_only_pod(&self) -> bool {
         matches!(&self.wiring.running[..], [only] if is_same_account(only, self.account))
-            && self.wiring.setup.releases.is_empty()
+            && self.wiring.inventory.helm_releases.is_empty()
             && !self.wiring.is_discovered(self.account.name.span)
     }
 
@@ -135,10 +136,10 @@ impl Unbound<'_> {
             let help = format!(
                 "Give the add-on the service account role `{arn}`, which becomes the annotation `{ROLE_ANNOTATION}`."
             );
-            return Some(finding.help(help).remedy(format!("Give it the role `{name}`"), vec![change]));
+            return Some(finding.help(help).fix(format!("Give it the role `{name}`"), vec![change]));
         };
         let finding = finding.help(format!("Annotate it with `{ROLE_ANNOTATION}: {arn}`, and restart its pods."));
-        Some(finding.remedy(format!("Give it the role `{name}`"), vec![slot.set(ROLE_ANNOTATION, text(&arn))]))
+        Some(finding.fix(format!("Give it the role `{name}`"), vec![slot.set(ROLE_ANNOTATION, text(&arn))]))
     }
 
     /// A trust policy that names no role, and admits this very account's token.
@@ -146,7 +147,7 @@ impl Unbound<'_> {
         let (account, wiring) = (self.account, self.wiring);
         let is_open = account.annotations.is_some() || self.owner.is_some_and(|owner| owner.addon.is_some());
         let loose = wiring
-            .setup
+            .inventory
             .policies
             .iter()
             .filter(|it| it.kind == PolicyKind::LooseTrust && !wiring.is_discovered(it.span));
@@ -175,7 +176,7 @@ impl Unbound<'_> {
                 && !is_given(role, wiring)
         };
         let is_open = wiring
-            .setup
+            .inventory
             .associations
             .iter()
             .any(|it| account.is(it.namespace.str(), it.service_account.str()) != Truth::False);
@@ -183,9 +184,9 @@ impl Unbound<'_> {
             let is_beside_chart = owner.helm.is_some_and(|helm| helm.declaration.syntax == Syntax::HclBlock)
                 && role.declaration.syntax == Syntax::HclBlock;
             wiring.shows_all(Listed::Associations)
-                || (is_beside_chart && account.stem.is_none() && wiring.setup.unread.is_empty())
+                || (is_beside_chart && account.stem.is_none() && wiring.inventory.gaps.is_empty())
         };
-        let role = wiring.setup.roles.iter().find(is_meant).filter(|role| !is_open && is_in_view(role))?;
+        let role = wiring.inventory.roles.iter().find(is_meant).filter(|role| !is_open && is_in_view(role))?;
         let message = format!(
             "The role `{}` trusts EKS Pod Identity, but no association gives it to `{}`. {EFFECT}",
             role.name(),
@@ -195,7 +196,7 @@ impl Unbound<'_> {
         let finding = finding.help(
             "Add the association. A module may make one only when asked to, as with `create_pod_identity_association`.",
         );
-        let (cluster, beside) = match (wiring.setup.clusters.first(), &wiring.stated.cluster_name) {
+        let (cluster, beside) = match (wiring.inventory.clusters.first(), &wiring.stated.cluster_name) {
             (Some(cluster), _) => (cluster.name.clone(), &cluster.declaration),
             (None, Some(name)) => (text(name), &role.declaration),
             (None, None) => return Some(finding),
@@ -204,14 +205,14 @@ impl Unbound<'_> {
             ("ClusterName", cluster),
             ("Namespace", text(account.namespace.str())),
             ("ServiceAccount", text(account.name.str())),
-            ("RoleArn", text(&arn_of(role.name(), wiring.setup, wiring.stated))),
+            ("RoleArn", text(&arn_of(role.name(), wiring.inventory, wiring.stated))),
         ]);
         let change = Change::Declare { beside: beside.clone(), kind: "AWS::EKS::PodIdentityAssociation", properties };
-        Some(finding.remedy("Add the association", vec![change]))
+        Some(finding.fix("Add the association", vec![change]))
     }
 
     /// A log shows that the pod calls as its node, or finds no credentials at all.
-    fn shown_by_log(&self, denial: Option<&Denial>) -> Option<Finding> {
+    fn shown_by_log(&self, denial: Option<&LoggedDenial>) -> Option<Finding> {
         let addon = self.owner.and_then(|owner| owner.addon);
         let usual = self.owner.and_then(|owner| owner.controller.service_account.as_ref());
         let is_seen = self.account.annotations.is_some() || addon.is_some();
@@ -219,7 +220,7 @@ impl Unbound<'_> {
         let (sign, place) = match denial {
             Some(denial) => (format!("`{}` was sent with the node's role", denial.action), Span::NOWHERE),
             None => {
-                let logs = self.wiring.setup.logs.iter().filter(|_| self.wiring.routes.len() == 1);
+                let logs = self.wiring.inventory.logs.iter().filter(|_| self.wiring.routes.len() == 1);
                 let mut found = logs.flat_map(|log| {
                     NO_CREDENTIALS
                         .iter()
@@ -263,7 +264,10 @@ pub(super) fn role_trusting(account: &Account, wiring: &Wiring<'_>) -> Option<(T
         (!trusts_pod_identity(role) || wiring.shows_all(Listed::Associations))
             .then(|| subject.span().unwrap_or(role.name.span))
     };
-    let (role, place) =
-        wiring.setup.roles.iter().find_map(|role| Some((role, trusting(role).filter(|_| !is_given(role, wiring))?)))?;
-    Some((arn_of(role.name(), wiring.setup, wiring.stated), place))
+    let (role, place) = wiring
+        .inventory
+        .roles
+        .iter()
+        .find_map(|role| Some((role, trusting(role).filter(|_| !is_given(role, wiring))?)))?;
+    Some((arn_of(role.name(), wiring.inventory, wiring.stated), place))
 }

@@ -2,11 +2,12 @@ use super::Wiring;
 use crate::chain::account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
 use crate::chain::facts;
 use crate::chain::package::{self, Runtime};
-use crate::finding::{Change, Finding, Rule};
-use crate::setup::{Object, Setup};
-use crate::syntax::Value;
-use crate::syntax::made::{map, text};
+use crate::finding::{Finding, Rule};
 use crate::target::Installation;
+use rolefit_model::Change;
+use rolefit_model::{Inventory, Object};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{map, text};
 
 pub static RULE: Rule = Rule {
     name: "runtime-config",
@@ -50,8 +51,8 @@ spec:
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     for installation in wiring.subject.installations {
         for runtime in package::runtimes(installation) {
-            let finding = other_core(&runtime, installation).or_else(|| unreferenced(&runtime, wiring.setup));
-            findings.extend(finding.or_else(|| discarded_account(&runtime, wiring.setup)));
+            let finding = other_core(&runtime, installation).or_else(|| unreferenced(&runtime, wiring.inventory));
+            findings.extend(finding.or_else(|| discarded_account(&runtime, wiring.inventory)));
         }
     }
 }
@@ -73,12 +74,12 @@ fn other_core(runtime: &Runtime<'_>, installation: &Installation<'_>) -> Option<
     let finding = finding.at(stated.span, "Crossplane's version").help(format!("Use {}.", facts.str_at(&["instead"])));
     Some(
         finding
-            .remedy("Make it a `DeploymentRuntimeConfig`", converted(runtime, installation.setup).unwrap_or_default()),
+            .fix("Make it a `DeploymentRuntimeConfig`", converted(runtime, installation.inventory).unwrap_or_default()),
     )
 }
 
 /// For a ControllerConfig that holds nothing but its service account's name and annotations.
-fn converted(runtime: &Runtime<'_>, setup: &Setup) -> Option<Vec<Change>> {
+fn converted(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Vec<Change>> {
     let config = runtime.config.filter(|config| config.kind() == "ControllerConfig")?;
     let (value, metadata) = (&config.value, config.value.get("metadata")?);
     let settings = value.get("spec").map_or(&[][..], Value::entries);
@@ -92,8 +93,10 @@ fn converted(runtime: &Runtime<'_>, setup: &Setup) -> Option<Vec<Change>> {
         Change::Remove { map: metadata.clone(), key: metadata.entry("annotations")?.key.clone() },
         Change::Insert { map: value.clone(), path: vec!["spec".into()], value: spec },
     ];
-    for user in
-        setup.objects.iter().filter(|it| package::config_of(it, setup).is_some_and(|its| std::ptr::eq(its, config)))
+    for user in inventory
+        .objects
+        .iter()
+        .filter(|it| package::config_of(it, inventory).is_some_and(|its| std::ptr::eq(its, config)))
     {
         let Some((spec, entry)) =
             user.value.get("spec").and_then(|spec| Some((spec, spec.entry("controllerConfigRef")?)))
@@ -105,23 +108,24 @@ fn converted(runtime: &Runtime<'_>, setup: &Setup) -> Option<Vec<Change>> {
     Some(changes)
 }
 
-fn unreferenced(runtime: &Runtime<'_>, setup: &Setup) -> Option<Finding> {
+fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Finding> {
     let package = runtime
         .package
-        .filter(|_| runtime.config.is_none() && setup.objects.iter().all(|it| it.kind() != "ImageConfig"))?;
+        .filter(|_| runtime.config.is_none() && inventory.objects.iter().all(|it| it.kind() != "ImageConfig"))?;
     let (kind, asked) = package::reference(package);
     let is_for_pods = |config: &&Object| {
-        let is_associated = |name: &str| setup.associations.iter().any(|it| it.service_account.str() == name);
+        let is_associated = |name: &str| inventory.associations.iter().any(|it| it.service_account.str() == name);
         !search(&config.value, &|key| key == ROLE_ANNOTATION || key == POD_ANNOTATION).is_empty()
             || is_associated(config.value.str_at(&["spec", "serviceAccountTemplate", "metadata", "name"]))
     };
     // A name that is not in the inputs may well be elsewhere, unless one that is there goes unused.
     let is_unused = |config: &Object| {
-        !setup.objects.iter().any(|it| {
-            package::config_of(it, setup).is_some_and(|theirs| it.kind() == "Provider" && std::ptr::eq(theirs, config))
+        !inventory.objects.iter().any(|it| {
+            package::config_of(it, inventory)
+                .is_some_and(|theirs| it.kind() == "Provider" && std::ptr::eq(theirs, config))
         })
     };
-    let config = package::configs(setup)
+    let config = package::configs(inventory)
         .filter(is_for_pods)
         .find(|config| asked.is_none_or(|name| name.str() == "default") || is_unused(config))?;
     let (own, name) = (package.value.at(&["metadata", "name"])?, config.value.at(&["metadata", "name"])?);
@@ -149,15 +153,15 @@ fn unreferenced(runtime: &Runtime<'_>, setup: &Setup) -> Option<Finding> {
             .filter(|it| it.key != key)
             .map(|it| Change::Remove { map: spec.clone(), key: it.key.clone() }),
     );
-    Some(finding.remedy(format!("Refer to `{}`", name.str()), changes))
+    Some(finding.fix(format!("Refer to `{}`", name.str()), changes))
 }
 
-fn discarded_account(runtime: &Runtime<'_>, setup: &Setup) -> Option<Finding> {
-    let (named, account) = (runtime.foreign_account()?, runtime.account().completed(setup));
+fn discarded_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Finding> {
+    let (named, account) = (runtime.foreign_account()?, runtime.account().completed(inventory));
     let template = runtime.config?.value.at(&["spec", "serviceAccountTemplate", "metadata"])?;
     let role = template
         .at(&["annotations", ROLE_ANNOTATION])
-        .filter(|_| account.role.is_none() && account.association(setup).is_none())?;
+        .filter(|_| account.role.is_none() && account.association(inventory).is_none())?;
     let message = format!(
         "The pod template's `serviceAccountName` is `{}`, which is not the name in `serviceAccountTemplate`. Crossplane then creates no account, and the role annotation goes nowhere.",
         named.str()
@@ -168,5 +172,5 @@ fn discarded_account(runtime: &Runtime<'_>, setup: &Setup) -> Option<Finding> {
         .at(role.span, "this is not applied")
         .help(format!("Set `serviceAccountTemplate.metadata.name` to `{}`.", named.str()));
     let change = Change::Insert { map: template.clone(), path: vec!["name".into()], value: text(named.str()) };
-    Some(finding.remedy(format!("Name the account `{}`", named.str()), vec![change]))
+    Some(finding.fix(format!("Name the account `{}`", named.str()), vec![change]))
 }

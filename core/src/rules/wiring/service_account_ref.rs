@@ -3,11 +3,12 @@ use super::refused::trust_policies;
 use crate::chain::account::{Account, ROLE_ANNOTATION, given};
 use crate::chain::client::{self, Client};
 use crate::chain::{facts, token};
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::{Truth, equals, like};
-use crate::setup::Object;
-use crate::syntax::Value;
-use crate::syntax::made::text;
+use crate::finding::{Finding, Rule};
+use rolefit_iam::{Truth, equals, like};
+use rolefit_model::Change;
+use rolefit_model::Object;
+use rolefit_syntax::Value;
+use rolefit_syntax::made::text;
 
 pub static RULE: Rule = Rule {
     name: "service-account-ref",
@@ -62,7 +63,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             if account.role.is_some() {
                 continue;
             }
-            let association = account.association(wiring.setup);
+            let association = account.association(wiring.inventory);
             let Some(auth) = path.split('.').next().and_then(|key| client.site.entry(key)) else { continue };
             let only = if association.is_some() { "only a Pod Identity association, and " } else { "" };
             let message = format!(
@@ -93,14 +94,14 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                         "Leave `{}` out, so that the controller uses its pod's own credentials.",
                         auth.key
                     ));
-                    finding.remedy(
+                    finding.fix(
                         format!("Leave `{}` out", auth.key),
                         vec![Change::Remove { map: client.site.clone(), key: auth.key.clone() }],
                     )
                 }
                 (None, Some(((arn, _), slot))) => {
                     let finding = finding.help(format!("Annotate the account with `{ROLE_ANNOTATION}: {arn}`."));
-                    finding.remedy("Annotate the service account", vec![slot.set(ROLE_ANNOTATION, text(&arn))])
+                    finding.fix("Annotate the service account", vec![slot.set(ROLE_ANNOTATION, text(&arn))])
                 }
                 (None, None) => finding.help("Annotate the account with a role that trusts it."),
             });
@@ -128,7 +129,7 @@ fn elsewhere(client: &Client<'_>, reference: &Value, account: &Account, wiring: 
     let (namespace, name) = (account.namespace.str(), account.name.str());
     let annotated = wiring.accounts().filter(|it| it.role.is_some());
     let annotated = annotated.map(|it| (it.namespace.str(), it.name.str(), it.namespace.span));
-    let statements = trust_policies(wiring.setup).flat_map(|trust| &trust.compiled.statements);
+    let statements = trust_policies(wiring.inventory).flat_map(|trust| &trust.compiled.statements);
     let trusted = statements.flat_map(token::subjects).filter_map(|subject| {
         token::split_subject(subject).map(|(namespace, name)| (namespace, name, subject.span().unwrap_or_default()))
     });
@@ -147,12 +148,12 @@ fn elsewhere(client: &Client<'_>, reference: &Value, account: &Account, wiring: 
     let finding = finding.at(place, "it is here");
     // Where the other namespace uses the store too, its account is one tenant's, and no other may have it.
     let is_in_other = |it: &Object| it.kind().ends_with("Secret") && it.namespace().is_some_and(|own| own == other);
-    let is_tenants = wiring.setup.objects.iter().filter(|it| it.kind() != "Secret").any(is_in_other);
+    let is_tenants = wiring.inventory.objects.iter().filter(|it| it.kind() != "Secret").any(is_in_other);
     if !client.is_cluster_wide() || is_tenants || other.contains(['*', '?']) {
         return Some(finding.help(format!("Create the account in `{namespace}`, with a role that trusts it.")));
     }
     let change = Change::Insert { map: reference.clone(), path: vec!["namespace".into()], value: text(other) };
     let finding =
         finding.help(format!("Set the reference's `namespace` to `{other}`, or create the account in `{namespace}`."));
-    Some(finding.remedy(format!("Use the account in `{other}`"), vec![change]))
+    Some(finding.fix(format!("Use the account in `{other}`"), vec![change]))
 }

@@ -4,7 +4,7 @@ use super::Wiring;
 use crate::chain::hop::{Caller, EC2, Hop};
 use crate::chain::{is_same_role, route};
 use crate::finding::{Finding, Rule};
-use crate::setup::role_name;
+use rolefit_model::role_name;
 
 pub static RULE: Rule = Rule {
     name: "service-trust",
@@ -37,7 +37,7 @@ pub const PROFILE_ROLE: &str = "role of an instance profile";
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     for hop in &wiring.hops {
         let Caller::Service { name, title } = &hop.caller else { continue };
-        let trial = hop.trial(wiring.setup, wiring.stated);
+        let trial = hop.trial(wiring.inventory, wiring.stated);
         let is_seen = trial.is_some();
         let refused = trial.and_then(|trial| super::refused::Refused::of(hop, trial));
         let is_of_pod = |other: &&Hop| {
@@ -65,7 +65,7 @@ pub(super) fn check_unnamed(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     for installation in wiring.subject.installations {
         let specs = installation.controller.facts().roles.iter().filter(|spec| spec.trust_actions.len() > 1);
         for spec in specs.filter(|spec| route::service_hops(installation, spec).is_empty()) {
-            let trusts_it = |trust: &&std::rc::Rc<crate::setup::Document>| {
+            let trusts_it = |trust: &&std::rc::Rc<rolefit_model::Document>| {
                 trust
                     .compiled
                     .statements
@@ -73,13 +73,13 @@ pub(super) fn check_unnamed(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                     .flat_map(|it| &it.principals)
                     .any(|it| it.name == route::service_of(spec))
             };
-            let mut trusts = super::refused::trust_policies(wiring.setup).filter(trusts_it);
+            let mut trusts = super::refused::trust_policies(wiring.inventory).filter(trusts_it);
             let (Some(trust), None) = (trusts.next(), trusts.next()) else { continue };
             let hop = route::service_hop(spec, &wiring.owner_of(trust));
             if wiring.hops.iter().any(|other| is_same_role(other.role.as_str(), hop.role.as_str())) {
                 continue;
             }
-            let refused = super::refused::Refused::of(&hop, hop.against(trust, wiring.setup, wiring.stated));
+            let refused = super::refused::Refused::of(&hop, hop.against(trust, wiring.inventory, wiring.stated));
             let finding = refused
                 .map(|it| it.finding(&RULE, &format!("If this is the {}, no node joins the cluster.", spec.title)));
             findings.extend(finding.map(|it| Finding { severity: rolefit_types::Severity::Warning, ..it }));
@@ -98,11 +98,11 @@ fn pods_role(hop: &Hop, pod: &Hop, title: &str, is_refused: bool, wiring: &Wirin
         .at_value(&hop.role, "")
         .at(pod.role.span, "a pod has this role")
         .help("Name the role that was made for the nodes.");
-    let is_for_nodes = |role: &&crate::setup::Role| {
+    let is_for_nodes = |role: &&rolefit_model::Role| {
         let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements);
         statements.flat_map(|statement| &statement.principals).any(|trusted| trusted.name.starts_with(EC2))
     };
-    let [only] = wiring.setup.roles.iter().filter(is_for_nodes).collect::<Vec<_>>()[..] else { return finding };
+    let [only] = wiring.inventory.roles.iter().filter(is_for_nodes).collect::<Vec<_>>()[..] else { return finding };
     let right = if hop.role.str().starts_with("arn:") { only.arn() } else { only.name().into() };
-    finding.remedy(format!("Use the role `{}`", only.name()), vec![crate::finding::Change::replace(&hop.role, right)])
+    finding.fix(format!("Use the role `{}`", only.name()), vec![rolefit_model::Change::replace(&hop.role, right)])
 }

@@ -2,9 +2,9 @@ use super::Wiring;
 use crate::chain::account::{Account, ROLE_ANNOTATION, Slot};
 use crate::chain::{facts, is_same_role, route};
 use crate::finding::{Finding, Rule};
-use crate::setup::role_name;
-use crate::syntax::Value;
 use crate::target::{Stated, Target};
+use rolefit_model::role_name;
+use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "shadowed-role",
@@ -53,12 +53,12 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         }
         let is_other = |role: &&_| {
             !is_same_role(Value::as_str(role), first.role.as_str())
-                && !wiring.setup.role(first.role.str()).is_some_and(|own| own.is_named_by(Value::str(role)))
+                && !wiring.inventory.role(first.role.str()).is_some_and(|own| own.is_named_by(Value::str(role)))
                 && !role.is_unknown()
                 && !first.role.is_unknown()
         };
         if let Some(annotated) =
-            account.role.as_ref().filter(is_other).filter(|_| account.association(wiring.setup).is_some())
+            account.role.as_ref().filter(is_other).filter(|_| account.association(wiring.inventory).is_some())
         {
             let message = format!(
                 "The service account `{}` has the annotation `{ROLE_ANNOTATION}` for `{}`, and a Pod Identity association for `{used}`. EKS ignores the annotation.",
@@ -105,12 +105,12 @@ pub(super) fn by_key_file(target: &Target<'_>, stated: &Stated) -> Option<Findin
         .warning(message)
         .at(set.map(|it| it.span).unwrap_or_default(), "")
         .at(role.span, "this role is passed over");
-    Some(finding.help(format!("Set `{switch}` to `false`.")).remedy(format!("Turn `{switch}` off"), vec![change]))
+    Some(finding.help(format!("Set `{switch}` to `false`.")).fix(format!("Turn `{switch}` off"), vec![change]))
 }
 
 fn without_annotation(finding: Finding, account: &Account, wiring: &Wiring<'_>) -> Finding {
-    match account.role.as_ref().and_then(|role| super::removal::of(role, wiring.setup)) {
-        Some(change) => finding.remedy("Remove the annotation", vec![change]),
+    match account.role.as_ref().and_then(|role| super::removal::of(role, wiring.inventory)) {
+        Some(change) => finding.fix("Remove the annotation", vec![change]),
         None => finding,
     }
 }

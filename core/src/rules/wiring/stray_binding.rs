@@ -5,18 +5,19 @@ use super::unknown_name::is_slip;
 use super::{Wiring, is_same_account};
 use crate::chain::account::{Account, ROLE_ANNOTATION, Slot};
 use crate::chain::facts;
-use crate::finding::{Change, Finding};
-use crate::iam::Truth;
-use crate::syntax::made::{map, text};
-use crate::syntax::{Syntax, Value};
-use crate::text::symbol;
+use crate::finding::Finding;
+use rolefit_iam::Truth;
+use rolefit_model::Change;
+use rolefit_syntax::made::{map, text};
+use rolefit_syntax::text::symbol;
+use rolefit_syntax::{Syntax, Value};
 
 /// A controller whose only associations are for another cluster.
 pub(super) fn check_cluster(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     let of_controllers = wiring.routes.iter().filter(|(owner, _)| owner.is_some_and(|it| it.place().is_somewhere()));
     for account in of_controllers.filter_map(|(_, route)| route.account.as_ref()).filter(|it| it.role.is_none()) {
         let own = wiring
-            .setup
+            .inventory
             .associations
             .iter()
             .filter(|it| account.is_likely(it.namespace.str(), it.service_account.str()));
@@ -53,9 +54,7 @@ impl Unbound<'_> {
             None => Change::replace(&theirs.name, ours),
         };
         Some(
-            finding
-                .help(format!("Give the role to `{ours}`."))
-                .remedy(format!("Give the role to `{ours}`"), vec![change]),
+            finding.help(format!("Give the role to `{ours}`.")).fix(format!("Give the role to `{ours}`"), vec![change]),
         )
     }
 
@@ -87,7 +86,7 @@ impl Unbound<'_> {
         let running = &wiring.running;
         let is_declared = |theirs: &Account| {
             wiring
-                .setup
+                .inventory
                 .objects
                 .iter()
                 .any(|it| it.kind() == "ServiceAccount" && is_same_account(&Account::of_object(it), theirs))
@@ -102,10 +101,10 @@ impl Unbound<'_> {
                     || running.iter().any(|it| is_same_account(it, ours));
                 (!is_used && (is_ours_running || !is_declared(theirs))).then_some((route, theirs))
             })?;
-        let is_association = theirs.association(wiring.setup).is_some();
+        let is_association = theirs.association(wiring.inventory).is_some();
         let what = if is_association { "the Pod Identity association is for" } else { "the role annotation is on" };
         let message = format!("The pod runs as `{}`, but {what} `{}`. {EFFECT}", ours.title(), theirs.title());
-        let is_elsewhere = crate::iam::equals(ours.namespace.str(), theirs.namespace.str()) == Truth::False;
+        let is_elsewhere = rolefit_iam::equals(ours.namespace.str(), theirs.namespace.str()) == Truth::False;
         let (main, own) = if is_elsewhere { (&theirs.namespace, &ours.namespace) } else { (&theirs.name, &ours.name) };
         let label = ours.origin.clone().filter(|_| !is_elsewhere).unwrap_or_else(|| "the pod's own".into());
         let finding = RULE
@@ -128,7 +127,7 @@ impl Unbound<'_> {
             }
             _ => changes.push(Change::replace(&theirs.name, ours.name.str())),
         }
-        Some(finding.help(help).remedy("Use one service account in both places", changes))
+        Some(finding.help(help).fix("Use one service account in both places", changes))
     }
 }
 

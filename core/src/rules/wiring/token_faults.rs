@@ -6,13 +6,14 @@ use super::refused::{Refused, entry};
 use crate::chain::account::Account;
 use crate::chain::package::DIGEST;
 use crate::chain::token::{self, SUBJECT, bare_issuer};
-use crate::finding::{Change, Finding};
-use crate::iam::{Arn, Failure, Part, Statement, Truth, equals, like};
+use crate::finding::Finding;
 use crate::rules::wording::either;
-use crate::setup::Document;
-use crate::syntax::Value;
-use crate::syntax::made::{list, map, text};
-use crate::text::{Text, symbol};
+use rolefit_iam::{Arn, Failure, Part, Statement, Truth, equals, like};
+use rolefit_model::Change;
+use rolefit_model::Document;
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{list, map, text};
+use rolefit_syntax::text::{Text, symbol};
 
 pub const EFFECT: &str = "STS refuses the token, so the pod has no credentials.";
 const ASK_FOR_ISSUER: &str =
@@ -45,8 +46,8 @@ pub(super) fn explain(refused: &Refused<'_>, statement: &Statement, account: &Ac
     let issuer = claim(0).and_then(|(key, _)| key.strip_suffix(":sub")).unwrap_or_default();
     let case = Case { refused, statement, account, wiring, issuer, subject: value(0), audience: value(1) };
     let merge = |mut all: Finding, next: Finding| {
-        if let Some((remedy, more)) = all.remedy.as_mut().zip(next.remedy) {
-            remedy.changes.extend(more.changes);
+        if let Some((fix, more)) = all.fix.as_mut().zip(next.fix) {
+            fix.changes.extend(more.changes);
         }
         next.labels.into_iter().fold(all, |all, label| all.at(label.span, label.text))
     };
@@ -107,14 +108,14 @@ impl Case<'_> {
             _ => format!("names the OIDC provider `{written}`, but its ARN is `{right}`"),
         };
         let cluster =
-            token::known_issuers(self.wiring.setup).into_iter().find(|url| bare_issuer(url.str()) == self.issuer);
+            token::known_issuers(self.wiring.inventory).into_iter().find(|url| bare_issuer(url.str()) == self.issuer);
         let finding =
             self.error(failure, &fault).at(cluster.map(|url| url.span).unwrap_or_default(), "the cluster's issuer");
         let change =
             entry(self.statement.value.at(&["Principal", "Federated"]), written).map(|it| Change::replace(it, right));
         let finding = finding
             .help(format!("Name `{right}` as the principal, and start each condition key with `{}`.", self.issuer));
-        finding.remedy(format!("Trust the issuer `{}`", self.issuer), change.into_iter().collect())
+        finding.fix(format!("Trust the issuer `{}`", self.issuer), change.into_iter().collect())
     }
 
     fn wrong_key(&self, test: &Test<'_>, claim: &str) -> Finding {
@@ -138,7 +139,7 @@ impl Case<'_> {
             Some(_) => Change::Remove { map: test.block.clone(), key: key.clone() },
             None => Change::RenameKey { map: test.block.clone(), key: key.clone(), to: right.as_str().into() },
         };
-        finding.help(format!("Write the key as `{right}`.")).remedy(format!("Test `{right}`"), vec![change])
+        finding.help(format!("Write the key as `{right}`.")).fix(format!("Test `{right}`"), vec![change])
     }
 
     /// A statement that tests this token's claims and another issuer's too.
@@ -169,7 +170,7 @@ impl Case<'_> {
             operators.extend((!tests.is_empty()).then(|| (block.key.as_str(), map(tests))));
         }
         changes.extend(self.refused.admission(other, Some(map(operators))));
-        Some(finding.help("Give each cluster a statement of its own.").remedy("Split the statement by issuer", changes))
+        Some(finding.help("Give each cluster a statement of its own.").fix("Split the statement by issuer", changes))
     }
 
     fn wrong_audience(&self, test: &Test<'_>) -> Finding {
@@ -182,7 +183,7 @@ impl Case<'_> {
         let finding =
             finding.at(self.account.audience.as_ref().map(|it| it.span).unwrap_or_default(), "the token's audience");
         let change = test.values.items().first().map(|first| Change::replace(first, ours));
-        finding.help(help).remedy(format!("Test for the audience `{ours}`"), change.into_iter().collect())
+        finding.help(help).fix(format!("Test for the audience `{ours}`"), change.into_iter().collect())
     }
 
     fn wrong_subject(&self, test: &Test<'_>) -> Finding {
@@ -196,7 +197,7 @@ impl Case<'_> {
                 test.operator
             );
             let finding = self.error(test.failure, &fault).help("Test the subject with `StringLike`.");
-            let role = self.wiring.setup.role(self.refused.hop.role.str());
+            let role = self.wiring.inventory.role(self.refused.hop.role.str());
             if role.is_some_and(|role| role.is_of_known_module() && role.operator_argument.is_none()) {
                 return finding.help(
                     "Test the subject with `StringLike`. terraform-aws-iam does so for `oidc_subjects_with_wildcards` (from version 6, `oidc_wildcard_subjects`).",
@@ -206,7 +207,7 @@ impl Case<'_> {
                 Some(argument) => finding.help(format!("Set the module's `{argument}` to `StringLike`.")),
                 None => finding,
             };
-            return finding.remedy("Test the subject with `StringLike`", self.as_pattern(test, None));
+            return finding.fix("Test the subject with `StringLike`", self.as_pattern(test, None));
         }
         let nearest = trusted.first().map_or("", Text::as_str);
         let (namespace, name) = token::split_subject(nearest).unwrap_or_default();
@@ -217,7 +218,7 @@ impl Case<'_> {
         let fault = format!("admits {}, but the token is for `{shown}`", either(trusted.iter().map(Text::as_str)));
         let mut finding = self.error(test.failure, &fault);
         // A key that is joined from parts begins far above its value.
-        if test.key.has_symbol() && test.values.syntax == crate::syntax::Syntax::Json {
+        if test.key.has_symbol() && test.values.syntax == rolefit_syntax::Syntax::Json {
             finding = finding.at(test.values.span, "the subject");
         }
         if let Some(start) = shown.strip_suffix(&symbol::named(DIGEST)) {
@@ -226,7 +227,7 @@ impl Case<'_> {
         let is_misnamed = ours.stem.is_some() || (ours.name.str() == "default" && ours.origin.is_some());
         if let Some(slot) = ours.naming.as_ref().filter(|_| is_misnamed && !name.is_empty() && !name.contains('*')) {
             let finding = finding.help(format!("Set `{}` to `{name}`.", slot.dotted()));
-            return finding.remedy(format!("Run as the service account `{name}`"), vec![slot.fill(text(name))]);
+            return finding.fix(format!("Run as the service account `{name}`"), vec![slot.fill(text(name))]);
         }
         let is_used = self
             .wiring
@@ -237,7 +238,7 @@ impl Case<'_> {
             _ => Change::Append { list: test.values.clone(), items: vec![text(&shown)] },
         };
         let finding = finding.help(format!("Admit `{shown}`, or run the pod as the account that the policy names."));
-        finding.remedy(format!("Trust `{shown}`"), vec![change])
+        finding.fix(format!("Trust `{shown}`"), vec![change])
     }
 
     fn generated_name(&self, mut finding: Finding, test: &Test<'_>, start: &str) -> Finding {
@@ -251,7 +252,7 @@ impl Case<'_> {
         }
         let pattern = format!("{start}*");
         let help = format!("Admit `{pattern}` with `StringLike`, or give the service account a fixed name.");
-        finding.help(help).remedy(format!("Trust `{pattern}`"), self.as_pattern(test, Some(&pattern)))
+        finding.help(help).fix(format!("Trust `{pattern}`"), self.as_pattern(test, Some(&pattern)))
     }
 
     /// Moves a test under `StringLike`, perhaps with one more value.
@@ -262,7 +263,7 @@ impl Case<'_> {
             return append.into_iter().collect();
         };
         let like = test.operator.replace("EqualsIgnoreCase", "Like").replace("Equals", "Like");
-        let role = self.wiring.setup.role(self.refused.hop.role.str());
+        let role = self.wiring.inventory.role(self.refused.hop.role.str());
         let change = if let Some((role, argument)) = role.and_then(|role| Some((role, role.operator_argument?))) {
             Change::Insert { map: role.declaration.clone(), path: vec![argument.into()], value: text(&like) }
         } else if conditions.get(&like).is_none() {
@@ -282,7 +283,7 @@ impl Case<'_> {
 
 /// Where the cluster's issuer is not known, its region still is.
 pub(super) fn other_region(trust: &Document, wiring: &Wiring<'_>) -> Option<Finding> {
-    let ours = wiring.stated.region.as_ref().filter(|_| token::known_issuers(wiring.setup).is_empty())?;
+    let ours = wiring.stated.region.as_ref().filter(|_| token::known_issuers(wiring.inventory).is_empty())?;
     let mut statements = trust.compiled.statements.iter().filter(|statement| token::is_for_a_cluster(statement));
     let region = |provider: &'_ Text| {
         token::region_of(bare_issuer(provider)).filter(|it| equals(it, ours) == Truth::False).map(str::to_owned)
@@ -303,7 +304,7 @@ pub(super) fn other_region(trust: &Document, wiring: &Wiring<'_>) -> Option<Find
     Some(
         finding
             .help(ASK_FOR_ISSUER)
-            .remedy(format!("Name the issuer in `{ours}`"), respelled(statement, provider, &theirs, ours)),
+            .fix(format!("Name the issuer in `{ours}`"), respelled(statement, provider, &theirs, ours)),
     )
 }
 
@@ -316,7 +317,7 @@ pub(super) fn other_domain(trust: &Document, wiring: &Wiring<'_>) -> Option<Find
         token::region_of(bare_issuer(provider)).is_some_and(|region| region.starts_with("cn-"))
             && provider.contains(ELSEWHERE)
     };
-    let is_open = token::known_issuers(wiring.setup).is_empty()
+    let is_open = token::known_issuers(wiring.inventory).is_empty()
         && !statements().flat_map(token::providers).any(|it| it.contains(CHINA));
     let (statement, provider) =
         statements().filter(|_| is_open).find_map(|it| Some((it, token::providers(it).find(is_short)?)))?;
@@ -325,7 +326,7 @@ pub(super) fn other_domain(trust: &Document, wiring: &Wiring<'_>) -> Option<Find
         bare_issuer(provider)
     );
     let finding = RULE.warning(message).at(provider.span().unwrap_or(statement.value.span), "").help(ASK_FOR_ISSUER);
-    Some(finding.remedy("Name the issuer in China", respelled(statement, provider, ELSEWHERE, CHINA)))
+    Some(finding.fix("Name the issuer in China", respelled(statement, provider, ELSEWHERE, CHINA)))
 }
 
 /// Replaces a part of the issuer, in the principal and in the keys of the conditions.

@@ -9,11 +9,12 @@ use super::{Wiring, irsa_trust, token_faults};
 use crate::chain::account::{Account, implied};
 use crate::chain::hop::Hop;
 use crate::chain::{is_same_role, token};
-use crate::finding::{Change, Finding};
-use crate::iam::Statement;
-use crate::setup::{Document, Setup};
-use crate::syntax::made::text;
-use crate::text::{Span, Text, symbol};
+use crate::finding::Finding;
+use rolefit_iam::Statement;
+use rolefit_model::Change;
+use rolefit_model::{Document, Inventory};
+use rolefit_syntax::made::text;
+use rolefit_syntax::text::{Span, Text, symbol};
 
 pub(super) fn check(trust: &Rc<Document>, is_only: bool, wiring: &Wiring<'_>) -> Option<Finding> {
     if let Some(finding) = trust.compiled.statements.iter().find_map(|statement| issuer_as_principal(statement, wiring))
@@ -26,7 +27,7 @@ pub(super) fn check(trust: &Rc<Document>, is_only: bool, wiring: &Wiring<'_>) ->
     // The cluster is left out: the role may serve another.
     let refusal = |account: &Account| {
         let hop = Hop::by_token(account, &owner);
-        let refused = Refused::of(&hop, hop.against(trust, &Setup::default(), wiring.stated))?;
+        let refused = Refused::of(&hop, hop.against(trust, &Inventory::default(), wiring.stated))?;
         Some(irsa_trust::finding(&refused, account, wiring))
     };
     let doubted = |finding| Finding { severity: Severity::Warning, ..finding };
@@ -50,7 +51,7 @@ pub(super) fn check(trust: &Rc<Document>, is_only: bool, wiring: &Wiring<'_>) ->
 /// An issuer that is not known yet could be any text to the evaluator, but it is never an ARN.
 fn issuer_as_principal(statement: &Statement, wiring: &Wiring<'_>) -> Option<Finding> {
     let issuers =
-        wiring.setup.clusters.iter().filter_map(|cluster| Some(token::bare_issuer(cluster.issuer.as_ref()?.str())));
+        wiring.inventory.clusters.iter().filter_map(|cluster| Some(token::bare_issuer(cluster.issuer.as_ref()?.str())));
     let principals = statement.value.items_at(&["Principal", "Federated"]);
     let principal = principals.iter().find(|it| it.is_unknown() && issuers.clone().any(|issuer| issuer == it.str()))?;
     let right = format!("arn:{}:iam::{}:oidc-provider/{}", symbol::partition(), symbol::account(), principal.str());
@@ -60,7 +61,7 @@ fn issuer_as_principal(statement: &Statement, wiring: &Wiring<'_>) -> Option<Fin
     );
     let finding = irsa_trust::RULE.error(message).at_value(principal, "");
     let finding = finding.help("Name the provider's ARN, as in a module's output `oidc_provider_arn`.");
-    Some(finding.remedy("Name the provider's ARN", vec![Change::replace(principal, right)]))
+    Some(finding.fix("Name the provider's ARN", vec![Change::replace(principal, right)]))
 }
 
 fn implied_account(statement: &Statement) -> Option<Account> {

@@ -2,12 +2,13 @@ use super::Wiring;
 use super::places::Reference;
 use crate::chain::hop::{Caller, arn_of};
 use crate::chain::token;
-use crate::finding::{Change, Finding, Rule};
-use crate::iam::{Truth, equals};
+use crate::finding::{Finding, Rule};
 use crate::rules::wording::capitalised;
-use crate::setup::{Role, Setup, role_name};
-use crate::syntax::Value;
-use crate::text::symbol;
+use rolefit_iam::{Truth, equals};
+use rolefit_model::Change;
+use rolefit_model::{Inventory, Role, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "unknown-name",
@@ -30,17 +31,17 @@ resource "aws_eks_access_entry" "uploads" {
     limits: "Always a warning: a thing of that name may exist outside the inputs. A name that resembles none is not reported.",
 };
 
-pub fn check(reference: &Reference, setup: &Setup) -> Option<Finding> {
+pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Finding> {
     let (value, thing) = (&reference.value, reference.thing());
     let name = role_name(value.str());
     let declared: Vec<&Value> = match thing {
-        "role" => setup.roles.iter().map(|role| &role.name).collect(),
-        "queue" => setup.queues.iter().map(|queue| &queue.name).collect(),
-        _ => setup.instance_profiles.iter().map(|profile| &profile.name).collect(),
+        "role" => inventory.roles.iter().map(|role| &role.name).collect(),
+        "queue" => inventory.queues.iter().map(|queue| &queue.name).collect(),
+        _ => inventory.instance_profiles.iter().map(|profile| &profile.name).collect(),
     };
     let is_open = symbol::occurs_in(name) || reference.is_in_policy() || value.str().contains(":user/");
     if is_open
-        || (thing == "role" && setup.role(name).is_some())
+        || (thing == "role" && inventory.role(name).is_some())
         || declared.iter().any(|theirs| theirs.str().eq_ignore_ascii_case(name))
     {
         return None;
@@ -48,7 +49,7 @@ pub fn check(reference: &Reference, setup: &Setup) -> Option<Finding> {
     let is_near = |theirs: &&Value| is_prefix_of(name, theirs.str()) || is_slip(name, theirs.str());
     let is_only_queue =
         |theirs: &&Value| thing == "queue" && theirs.str().contains(name) && equals(theirs.str(), name) == Truth::False;
-    let counterpart = setup.instance_profiles.iter().find_map(|profile| match (thing, profile.role.as_ref()?) {
+    let counterpart = inventory.instance_profiles.iter().find_map(|profile| match (thing, profile.role.as_ref()?) {
         ("role", role) if profile.name.str() == name && role_name(role.str()) != name => Some(role),
         ("instance profile", role) if role_name(role.str()) == name => Some(&profile.name),
         _ => None,
@@ -66,7 +67,7 @@ pub fn check(reference: &Reference, setup: &Setup) -> Option<Finding> {
             .help(format!("The {thing}'s name is made up when it is created. Refer to it, or give it a fixed name.")),
         false => finding
             .help(format!("Did you mean `{right}`?"))
-            .remedy(format!("Write `{right}`"), vec![Change::replace(value, right)]),
+            .fix(format!("Write `{right}`"), vec![Change::replace(value, right)]),
     })
 }
 
@@ -90,8 +91,8 @@ pub fn is_slip(name: &str, theirs: &str) -> bool {
 
 /// An annotation that names an unseen role, while a role that nothing uses trusts that very account.
 pub(super) fn check_trusted(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
-    let setup = wiring.setup;
-    for hop in wiring.hops.iter().filter(|hop| setup.role(role_name(hop.role.str())).is_none()) {
+    let inventory = wiring.inventory;
+    for hop in wiring.hops.iter().filter(|hop| inventory.role(role_name(hop.role.str())).is_none()) {
         let (Caller::Token(account), name) = (&hop.caller, role_name(hop.role.str())) else { continue };
         let subject = token::subject(account, None);
         let is_meant = |role: &&Role| {
@@ -102,10 +103,10 @@ pub(super) fn check_trusted(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         };
         let is_new =
             findings.iter().all(|finding| finding.labels.first().is_none_or(|label| label.span != hop.role.span));
-        let Some(role) = setup.roles.iter().find(is_meant).filter(|_| is_new && !symbol::occurs_in(name)) else {
+        let Some(role) = inventory.roles.iter().find(is_meant).filter(|_| is_new && !symbol::occurs_in(name)) else {
             continue;
         };
-        let right = arn_of(&hop.role.str().replace(name, role.name()), setup, wiring.stated);
+        let right = arn_of(&hop.role.str().replace(name, role.name()), inventory, wiring.stated);
         let message = format!(
             "The service account `{}` is given the role `{name}`, but the role that trusts it is `{}`.",
             account.title(),
@@ -115,7 +116,7 @@ pub(super) fn check_trusted(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         findings.push(
             finding
                 .help(format!("Did you mean `{right}`?"))
-                .remedy(format!("Write `{right}`"), vec![Change::replace(&hop.role, right)]),
+                .fix(format!("Write `{right}`"), vec![Change::replace(&hop.role, right)]),
         );
     }
 }

@@ -2,12 +2,13 @@ use super::misplaced_annotation::resembles;
 use super::{Wiring, removal};
 use crate::chain::account::{Account, ROLE_ANNOTATION, Sighting, Slot, search};
 use crate::chain::facts;
-use crate::finding::{Change, Finding, Rule};
-use crate::setup::HelmRelease;
-use crate::syntax::made;
-use crate::syntax::{Syntax, Value};
+use crate::finding::{Finding, Rule};
 use crate::target::{Installation, Target};
-use crate::text::{Span, Text};
+use rolefit_model::Change;
+use rolefit_model::HelmRelease;
+use rolefit_syntax::made;
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Syntax, Value};
 
 pub static RULE: Rule = Rule {
     name: "unread-value",
@@ -35,7 +36,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         };
         let right: Vec<_> = usual.values_key.iter().map(String::as_str).collect();
         let account = crate::chain::account::of_installation(installation).pop().unwrap_or_default();
-        if account.role.is_none() && account.association(wiring.setup).is_none() {
+        if account.role.is_none() && account.association(wiring.inventory).is_none() {
             let check = |values| {
                 annotation(values, &right, &account, installation)
                     .or_else(|| as_list(values, &right))
@@ -44,7 +45,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             findings.extend(installation.values().find_map(check).map(|it| it.at(account.name.span, "")));
         }
     }
-    findings.extend(wiring.setup.releases.iter().filter_map(split_key));
+    findings.extend(wiring.inventory.helm_releases.iter().filter_map(split_key));
 }
 
 fn annotation(values: &Value, right: &[&str], account: &Account, installation: &Installation<'_>) -> Option<Finding> {
@@ -77,7 +78,7 @@ fn annotation(values: &Value, right: &[&str], account: &Account, installation: &
         return Some(if account.annotations.is_some() {
             finding
         } else {
-            finding.remedy("Let the chart create the account", vec![change])
+            finding.fix("Let the chart create the account", vec![change])
         });
     }
     let set_name = installation.helm.and_then(|helm| text_at(&helm.declaration, key.span()?));
@@ -102,7 +103,7 @@ fn annotation(values: &Value, right: &[&str], account: &Account, installation: &
             "`{key}` is under `{written}`, but the chart takes the controller's from `{wanted}`. Its pods get no role."
         )
     });
-    Some(finding.help(format!("Move it to `{wanted}`.")).remedy(format!("Move the annotation to `{wanted}`"), changes))
+    Some(finding.help(format!("Move it to `{wanted}`.")).fix(format!("Move the annotation to `{wanted}`"), changes))
 }
 
 fn as_list(values: &Value, right: &[&str]) -> Option<Finding> {
@@ -115,9 +116,8 @@ fn as_list(values: &Value, right: &[&str]) -> Option<Finding> {
         right.join(".")
     );
     let change = Change::Replace { value: list.clone(), with: made::map(entries) };
-    is_meant.then(|| {
-        RULE.error(message).at(list.span, "").help("Leave out the dashes.").remedy("Make it a map", vec![change])
-    })
+    is_meant
+        .then(|| RULE.error(message).at(list.span, "").help("Leave out the dashes.").fix("Make it a map", vec![change]))
 }
 
 /// The usual `serviceAccount` section, in a chart that has its own elsewhere.
@@ -131,7 +131,7 @@ fn section(values: &Value, right: &[&str]) -> Option<Finding> {
         name.str()
     );
     let finding = RULE.warning(message).at(name.span, "").help(format!("Move the section to `{wanted}`."));
-    Some(finding.remedy(format!("Move it to `{wanted}`"), nested(values, &["serviceAccount"], right)))
+    Some(finding.fix(format!("Move it to `{wanted}`"), nested(values, &["serviceAccount"], right)))
 }
 
 /// Puts a section under the keys that it lacks, in front of it or behind it.
@@ -174,7 +174,7 @@ fn split_key(release: &HelmRelease) -> Option<Finding> {
         let (section, _) = name.str().split_once("eks.amazonaws")?;
         Some(Change::replace(name, format!("{}{}", section.trim_end_matches('"'), ROLE_ANNOTATION.replace('.', r"\."))))
     };
-    Some(finding.remedy("Escape the dots", text_at(&release.declaration, place).and_then(escape).into_iter().collect()))
+    Some(finding.fix("Escape the dots", text_at(&release.declaration, place).and_then(escape).into_iter().collect()))
 }
 
 /// The string that a place is in.
@@ -212,6 +212,6 @@ pub fn check_moved(target: &Target<'_>, findings: &mut Vec<Finding>) {
         );
         let is_whole = installation.helm.is_some_and(|helm| helm.has_all_values) && row.get("isRequired").is_some();
         let finding = if is_whole { RULE.error(message) } else { RULE.warning(message) };
-        findings.push(finding.at(entry.span(), "").help(format!("Set `{to}`.")).remedy(format!("Set `{to}`"), changes));
+        findings.push(finding.at(entry.span(), "").help(format!("Set `{to}`.")).fix(format!("Set `{to}`"), changes));
     }
 }

@@ -1,8 +1,8 @@
 //! Lints the built-in files. Each test lists every fault, so that one run shows all there is to mend.
 
-use rolefit_core::catalog::{BUILT_IN, Catalog, Controller, Range, Segment, Template, Version};
-use rolefit_core::iam::{Arn, aws};
 use rolefit_core::types::Input;
+use rolefit_iam::{Arn, aws};
+use rolefit_model::catalog::{BUILT_IN, Catalog, Controller, Range, Segment, Template, Version};
 
 fn assert_no_faults(faults_of: impl Fn(&Controller, &mut Vec<String>)) {
     let mut all = Vec::new();
@@ -106,7 +106,7 @@ fn nothing_is_unused_or_said_twice() {
         let unused = facts.features.iter().filter(|feature| !used.contains(&&feature.id));
         faults.extend(unused.map(|feature| format!("nothing depends on the feature {}", feature.id)));
 
-        let identity = |need: &rolefit_core::catalog::Need| {
+        let identity = |need: &rolefit_model::catalog::Need| {
             let (tags, features) = ((&need.tags, &need.resource_tags), (&need.gate.features, &need.when, &need.unless));
             format!("{} {:?} {:?}", need.action, need.resource, (tags, features, &need.context, &need.role))
         };

@@ -1,5 +1,5 @@
-use rolefit_core::catalog::controllers;
 use rolefit_core::types::{CheckCall, Input};
+use rolefit_model::catalog::controllers;
 
 use crate::support::{alarms, call, run};
 
@@ -72,6 +72,6 @@ fn a_fault_is_reported_at_its_line() {
 #[test]
 fn no_cut_of_a_file_panics() {
     let outcomes =
-        (0..OWN.len()).map(|end| rolefit_core::catalog::Catalog::new(&[Input::new("own.yaml", &OWN[..end])]).is_ok());
+        (0..OWN.len()).map(|end| rolefit_model::catalog::Catalog::new(&[Input::new("own.yaml", &OWN[..end])]).is_ok());
     assert!(outcomes.filter(|is_ok| !is_ok).count() > OWN.len() / 2);
 }

@@ -1,8 +1,8 @@
 //! Generated policies, read back by `check`.
 
-use rolefit_core::catalog::{Catalog, Controller, Version};
 use rolefit_core::generate;
 use rolefit_core::types::{CheckCall, GenerateCall, Input, PolicyFormat};
+use rolefit_model::catalog::{Catalog, Controller, Version};
 
 use crate::support::{alarms, run};
 

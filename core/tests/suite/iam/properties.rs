@@ -2,7 +2,7 @@ use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use rolefit_core::iam::{Context, KeyValue, OtherKeys, Policies, Request};
+use rolefit_iam::{Context, KeyValue, OtherKeys, Policies, Request};
 use serde_json::{Value, json};
 
 use super::generated::{Vocabulary, Words, request, statement, statements};

@@ -1,6 +1,6 @@
 //! Trust policies.
 
-use rolefit_core::iam::{Context, KeyValue, Policies, Principal, Request, Truth};
+use rolefit_iam::{Context, KeyValue, Policies, Principal, Request, Truth};
 use serde_json::{Value, json};
 
 use super::unknowns::compiled;

@@ -1,8 +1,8 @@
 //! Symbols, unknown keys, and what a decision hangs on.
 
-use rolefit_core::iam::{Context, KeyValue, OtherKeys, Part, Policies, Policy, Request, Truth, like};
-use rolefit_core::syntax::parse_json;
-use rolefit_core::text::symbol;
+use rolefit_iam::{Context, KeyValue, OtherKeys, Part, Policies, Policy, Request, Truth, like};
+use rolefit_syntax::parse_json;
+use rolefit_syntax::text::symbol;
 use serde_json::json;
 
 use super::*;

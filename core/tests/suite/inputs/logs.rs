@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use super::outline::{outline, outline_of, setup_of};
+use super::outline::{inventory_of, outline, outline_of};
 use crate::support::call;
 
 const SENTENCE: &str = "User: arn:aws:sts::111122223333:assumed-role/ctl/17 is not authorized to perform: ec2:CreateTags \
@@ -116,7 +116,7 @@ fn a_decoded_message_brings_its_context() {
 fn a_long_log_gives_a_few_denials() {
     let log: String =
         (0..500).map(|id| format!("ERROR {}\n", SENTENCE.replace("volume/*", &format!("volume/vol-{id}")))).collect();
-    assert_eq!(setup_of(&call("", &[("log", &log)])).denials.len(), 5);
+    assert_eq!(inventory_of(&call("", &[("log", &log)])).denials.len(), 5);
 }
 
 #[test]

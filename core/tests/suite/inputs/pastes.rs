@@ -1,9 +1,9 @@
 //! Files as people save and paste them.
 
 use insta::assert_snapshot;
-use rolefit_core::text::Sources;
+use rolefit_syntax::text::Sources;
 
-use super::outline::{outline, outline_of, setup_of};
+use super::outline::{inventory_of, outline, outline_of};
 use crate::support::call;
 
 const STATEMENT: &str = "{\n  \"Effect\": \"Allow\",\n  \"Action\": \"sqs:ListQueues\",\n  \"Resource\": \"*\"\n}";
@@ -71,8 +71,10 @@ fn a_policy_keeps_its_meaning_and_its_places() {
     for paste in spellings(&policy).iter().chain(&own) {
         assert_eq!(outline(paste), READ, "{paste}");
         let call = call("", &[("paste", paste)]);
-        let action =
-            setup_of(&call).policies[0].document.value.items_at(&["Statement"])[0].text_at(&["Action"]).unwrap().span();
+        let action = inventory_of(&call).policies[0].document.value.items_at(&["Statement"])[0]
+            .text_at(&["Action"])
+            .unwrap()
+            .span();
         let written = Sources::new(&call.inputs).text(action.unwrap()).unwrap();
         assert_eq!(written.replace('\0', "").replace("%3A", ":"), "sqs:ListQueues", "{paste}");
     }
@@ -164,8 +166,8 @@ fn every_spelling_of_a_placeholder_is_a_symbol() {
         assert_eq!(resource(&format!("arn:aws:sqs:REGION:{account}:q")), "arn:aws:sqs:<region>:<account>:q");
     }
     let is_symbolic = |name: &str| {
-        let setup = setup_of(&call("", &[("paste", &STATEMENT.replace('*', &format!("arn:aws:s3:::{name}")))]));
-        setup.policies[0].document.value.items_at(&["Statement"])[0].text_at(&["Resource"]).unwrap().has_symbol()
+        let inventory = inventory_of(&call("", &[("paste", &STATEMENT.replace('*', &format!("arn:aws:s3:::{name}")))]));
+        inventory.policies[0].document.value.items_at(&["Statement"])[0].text_at(&["Resource"]).unwrap().has_symbol()
     };
     for name in ["${CLUSTER_NAME}", "<bucket>", "YOUR_BUCKET", "logs-XXXX"] {
         assert!(is_symbolic(name), "{name}");

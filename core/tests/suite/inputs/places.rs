@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use rolefit_core::syntax::{Kind, Value, parse_json, parse_nested, parse_yaml, to_json};
-use rolefit_core::text::{Span, Spelling, Text};
+use rolefit_syntax::text::{Span, Spelling, Text};
+use rolefit_syntax::{Kind, Value, parse_json, parse_nested, parse_yaml, to_json};
 
 fn text(source: &str) -> Text {
     Text::at(source, Span::new(0, 0..source.len()), Spelling::Verbatim)
@@ -67,13 +67,13 @@ fn flow_collections_are_read_as_loosely_as_other_tools_read_them() {
 #[test]
 fn a_key_without_its_colon_is_blamed_on_its_own_line() {
     let source = "a: 1\nwrong\n\nb: 2\n";
-    assert_eq!(&source[parse_yaml(&text(source)).findings[0].labels[0].span.range()], "w");
+    assert_eq!(&source[parse_yaml(&text(source)).errors[0].labels[0].span.range()], "w");
 }
 
 #[test]
 fn a_quoted_string_may_go_on_at_its_keys_indent() {
     let parsed = parse_yaml(&text("a:\n  b: \"one,\n  two\"\n  c: it's\n  d: 'three\n  four'\n"));
     assert_eq!(to_json(&parsed.documents[0]), r#"{"a":{"b":"one, two","c":"it's","d":"three four"}}"#);
-    assert!(parse_yaml(&text("a: roles, 'prod only\nb:\n  c: [\n    d\n  ]\n")).findings.is_empty());
-    assert!(!parse_yaml(&text("a:\n  b: \"one\n  c: two\n")).findings.is_empty());
+    assert!(parse_yaml(&text("a: roles, 'prod only\nb:\n  c: [\n    d\n  ]\n")).errors.is_empty());
+    assert!(!parse_yaml(&text("a:\n  b: \"one\n  c: two\n")).errors.is_empty());
 }

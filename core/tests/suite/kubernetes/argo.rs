@@ -20,7 +20,7 @@ fn parameters_win_over_inline_values_and_those_over_files() {
     ));
     assert_eq!(targets(&report), ["karpenter@1.6.0 as scaler for blue"]);
     assert_eq!(report.targets[0].values["queueName"].value, "inline");
-    assert_eq!(unread(&report), ["the values file `$own/config/lost.yaml`"]);
+    assert_eq!(gaps(&report), ["the values file `$own/config/lost.yaml`"]);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn what_a_cluster_generator_gives_stays_unknown() {
         (Some("1.4.0"), Some("scaler"))
     );
     assert_eq!(report.targets[0].values["clusterName"].value, "{{ name }}");
-    assert!(unread(&report).is_empty());
+    assert!(gaps(&report).is_empty());
 }
 
 #[test]
@@ -100,8 +100,8 @@ fn a_selector_filters_what_is_known_and_notes_what_is_not() {
     ] {
         let report = check_folder(&set(&format!("{{ {list}, selector: {{ {selector} }} }}"), spec));
         let releases: Vec<_> = report.targets.iter().map(|target| target.release.as_deref()).collect();
-        assert_eq!((releases, unread(&report)), (vec![Some(release)], vec![]), "{selector}");
+        assert_eq!((releases, gaps(&report)), (vec![Some(release)], vec![]), "{selector}");
     }
     let report = check_folder(&set("{ clusters: {}, selector: { matchLabels: { env: live } } }", spec));
-    assert_eq!((report.targets.len(), unread(&report)), (1, vec!["what this generator's `selector` tests"]));
+    assert_eq!((report.targets.len(), gaps(&report)), (1, vec!["what this generator's `selector` tests"]));
 }

@@ -78,7 +78,7 @@ fn values_come_from_a_generated_config_map_under_the_inline_ones() {
         account("scaler")
     ));
     assert_eq!(targets(&report), ["karpenter@1.6.0 as scaler for blue"]);
-    assert_eq!(unread(&report), ["the values in the Secret `sealed`"]);
+    assert_eq!(gaps(&report), ["the values in the Secret `sealed`"]);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_patch_raises_the_chart_and_a_leading_variable_means_the_nearest_folder() {
 #[test]
 fn the_root_of_another_repository_is_not_this_one() {
     let other = kustomization("other", "./", "").replace("name: flux-system }", "name: other }");
-    assert_eq!(unread(&check_folder(&format!("\n# other.yaml\n{other}"))), ["the Flux path `./`"]);
+    assert_eq!(gaps(&check_folder(&format!("\n# other.yaml\n{other}"))), ["the Flux path `./`"]);
 }
 
 #[test]

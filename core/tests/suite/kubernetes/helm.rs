@@ -49,13 +49,13 @@ fn plain_templates_are_filled_in() {
     let report = check_folder(&format!("{WRAPPER}{POOLS}"));
     assert_eq!(report.targets[0].values["nodePool"].value, "general");
     assert!(!report.targets[0].features["spot"].on);
-    assert!(unread(&report).is_empty());
+    assert!(gaps(&report).is_empty());
 }
 
 #[test]
 fn a_template_that_needs_helm_is_named() {
     let report = check_folder(&format!("{WRAPPER}{}", POOLS.replace("toYaml .", "tpl (toYaml .) $")));
-    assert_eq!(unread(&report), ["the Helm template `scaler/templates/pools.yaml`"]);
+    assert_eq!(gaps(&report), ["the Helm template `scaler/templates/pools.yaml`"]);
 }
 
 #[test]
@@ -122,7 +122,7 @@ releases:
   {{- end }}"#,
     );
     assert_eq!(targets(&report), ["karpenter@1.6.0"]);
-    assert_eq!(unread(&report), ["the templated parts of `releases/karpenter.yaml`"]);
+    assert_eq!(gaps(&report), ["the templated parts of `releases/karpenter.yaml`"]);
 }
 
 #[test]

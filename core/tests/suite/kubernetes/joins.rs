@@ -72,16 +72,16 @@ fn paths_tell_environments_apart() {
 fn two_possible_joins_are_reported_until_the_caller_chooses() {
     let mut call = folder(&[root("a", "one", IMAGES), root("b", "one", SUBNETS), chart("x", Some("one"))].concat());
     let report = run(&call);
-    assert!(unread(&report).contains(&"the role `one`, which both `a` and `b` have"));
+    assert!(gaps(&report).contains(&"the role `one`, which both `a` and `b` have"));
     assert!(!allows(&report, "in x", IMAGES) && !allows(&report, "in x", SUBNETS));
 
     call.clusters =
         vec![ClusterPaths { name: "blue".into(), paths: vec!["./b/".into(), "x".into()], var_files: vec![] }];
     let report = run(&call);
-    assert!(allows(&report, "in blue", SUBNETS) && unread(&report).is_empty());
+    assert!(allows(&report, "in blue", SUBNETS) && gaps(&report).is_empty());
 
     call.clusters[0].paths = vec!["elsewhere".into()];
-    assert!(unread(&run(&call)).contains(&"the cluster `blue`, whose paths hold no root, stack or entry point"));
+    assert!(gaps(&run(&call)).contains(&"the cluster `blue`, whose paths hold no root, stack or entry point"));
 }
 
 #[test]

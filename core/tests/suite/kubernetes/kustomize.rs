@@ -86,7 +86,7 @@ fn what_nothing_deploys_is_named_and_not_judged() {
         "\n# base/app.yaml\n{DEPLOYMENT}\n# base/kustomization.yaml\nresources: [app.yaml]\n# app/kustomization.yaml\nresources: [github.com/acme/app]\n# app/old.yaml\n{DEPLOYMENT}"
     ));
     assert!(report.targets.is_empty());
-    let mut notes = unread(&report);
+    let mut notes = gaps(&report);
     notes.sort_unstable();
     let expected = [
         "`app/old.yaml`, which the kustomization beside it does not list",

@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn a_kustomization_that_includes_itself_is_named() {
     let report = check_folder("\n# a/kustomization.yaml\nresources: [../b]\n# b/kustomization.yaml\nresources: [../a]");
-    assert_eq!(unread(&report), ["`a/kustomization.yaml`, which includes itself or lies more than 32 levels deep"]);
+    assert_eq!(gaps(&report), ["`a/kustomization.yaml`, which includes itself or lies more than 32 levels deep"]);
 }
 
 #[test]
@@ -12,7 +12,7 @@ fn overlays_that_multiply_each_other_stop_at_the_limit() {
         |at: usize| format!("\n# {at:02}/kustomization.yaml\nresources: [../{0:02}, ../{0:02}, ../{0:02}]", at + 1);
     let report =
         check_folder(&format!("{}\n# 30/kustomization.yaml\nresources: []", (0..30).map(level).collect::<String>()));
-    assert!(unread(&report).iter().all(|note| note.contains("limit of 200,000 steps")) && !unread(&report).is_empty());
+    assert!(gaps(&report).iter().all(|note| note.contains("limit of 200,000 steps")) && !gaps(&report).is_empty());
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn loops_within_loops_stop_at_the_limit() {
     let report = check_folder(&format!(
         "\n# a/Chart.yaml\nname: a\n# a/values.yaml\nall: [1, 2, 3]\n# a/templates/a.yaml\nkind: NodePool\nspec: {loops}"
     ));
-    assert_eq!(unread(&report), ["the Helm template `a/templates/a.yaml`"]);
+    assert_eq!(gaps(&report), ["the Helm template `a/templates/a.yaml`"]);
 }
 
 #[test]
@@ -40,5 +40,5 @@ metadata:
 spec:
   source: { path: a }",
     );
-    assert_eq!(unread(&report), ["an Application or a Flux Kustomization that lies more than 32 levels deep"]);
+    assert_eq!(gaps(&report), ["an Application or a Flux Kustomization that lies more than 32 levels deep"]);
 }

@@ -57,7 +57,7 @@ spec: {{ forProvider: {{ roleRef: {{ name: controller }}, policyArnSelector: {{ 
     let report = run(&given(&listing("karpenter")));
     assert!(allows(&report, "karpenter", "ec2:DescribeImages") && !allows(&report, "karpenter", "ec2:DescribeSubnets"));
     assert_eq!(
-        unread(&run(&given(&listing("other")))),
+        gaps(&run(&given(&listing("other")))),
         ["a policy attachment whose selector fits no one object in the inputs"]
     );
 }

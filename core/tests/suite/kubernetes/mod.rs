@@ -49,7 +49,7 @@ fn targets(report: &Report) -> Vec<String> {
 }
 
 /// What the report says could not be read.
-fn unread(report: &Report) -> Vec<&str> {
+fn gaps(report: &Report) -> Vec<&str> {
     let notes = report.findings.iter().filter(|finding| finding.rule == "unread-input");
     notes.map(|note| note.message.trim_start_matches("rolefit could not read ").trim_end_matches('.')).collect()
 }

@@ -17,7 +17,7 @@ fn every_outline_parses() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/data/modules")).unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "tf") {
-            let parsed = rolefit_core::syntax::hcl::parse_body(&std::fs::read_to_string(&path).unwrap().into());
+            let parsed = rolefit_syntax::hcl::parse_body(&std::fs::read_to_string(&path).unwrap().into());
             assert!(parsed.is_ok(), "{}", path.display());
         }
     }

@@ -64,9 +64,9 @@ fn hits(texts: &[String]) -> String {
 fn assert_silent(texts: &[String]) {
     for text in texts {
         assert!(
-            rolefit_core::read::read(&call("", &[("input", text)]))
+            rolefit_core::read(&call("", &[("input", text)]))
                 .iter()
-                .any(|it| it.setup.roles.len() + it.setup.policies.len() > 0)
+                .any(|it| it.inventory.roles.len() + it.inventory.policies.len() > 0)
         );
         assert_eq!(shown(&call("", &[("input", text)])), "", "{text}");
     }

@@ -1,8 +1,8 @@
 //! The expression evaluator against OpenTofu's own answers.
 
-use rolefit_core::eval::terraform::{Budget, Config, Evaluation, Host};
-use rolefit_core::syntax::{Entry, Value, hcl, to_json};
-use rolefit_core::text::{Span, Spelling, Text, symbol};
+use rolefit_read::eval::terraform::{Budget, Config, Evaluation, Host};
+use rolefit_syntax::text::{Span, Spelling, Text, symbol};
+use rolefit_syntax::{Entry, Value, hcl, to_json};
 
 const SOURCE: &str = include_str!("oracle/expressions.tf");
 const EXPECTED: &str = include_str!("oracle/expected.json");
@@ -34,8 +34,8 @@ fn evaluate<'s>(source: &'s str, output: &str) -> Vec<(&'s str, String)> {
     config.add(0, hcl::parse_body(&text).unwrap(), false);
     let value = Evaluation::new(&config, Vec::new(), &Nothing, &budget).output(0, output, Span::NOWHERE).unwrap();
     let json = |item: &Value| {
-        let is_text = matches!(item.kind, rolefit_core::syntax::Kind::Encoded(_));
-        let text = is_text.then(|| rolefit_core::eval::terraform::string(item).map(Value::from_text)).flatten();
+        let is_text = matches!(item.kind, rolefit_syntax::Kind::Encoded(_));
+        let text = is_text.then(|| rolefit_read::eval::terraform::string(item).map(Value::from_text)).flatten();
         symbol::spell_out(&to_json(text.as_ref().unwrap_or(item))).into_owned()
     };
     value.items().iter().map(|item| (&source[item.span.range()], json(item))).collect()

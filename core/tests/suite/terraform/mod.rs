@@ -27,10 +27,10 @@ pub fn read(text: &str) -> String {
 
 /// Each scope with its roles' names, and the scopes that it draws on.
 pub fn roles_by_scope(call: &CheckCall) -> Vec<String> {
-    let describe = |scope: &rolefit_core::setup::Scope| {
-        let roles: Vec<&str> = scope.setup.roles.iter().map(|role| role.name()).collect();
+    let describe = |scope: &rolefit_model::Scope| {
+        let roles: Vec<&str> = scope.inventory.roles.iter().map(|role| role.name()).collect();
         let uses: String = scope.uses.iter().map(|name| format!(" <- {name}")).collect();
-        rolefit_core::text::symbol::spell_out(&format!("{}: {}{uses}", scope.name, roles.join(" "))).into_owned()
+        rolefit_syntax::text::symbol::spell_out(&format!("{}: {}{uses}", scope.name, roles.join(" "))).into_owned()
     };
-    rolefit_core::read::read(call).iter().map(describe).collect()
+    rolefit_core::read(call).iter().map(describe).collect()
 }

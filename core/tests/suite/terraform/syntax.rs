@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rolefit_core::syntax::hcl::{parse_body, parse_template};
-use rolefit_core::text::{Span, Spelling, Text};
+use rolefit_syntax::hcl::{parse_body, parse_template};
+use rolefit_syntax::text::{Span, Spelling, Text};
 
 fn placed(source: &str) -> Text {
     Text::at(source, Span::new(0, 0..source.len()), Spelling::Verbatim)

@@ -1,11 +1,11 @@
 //! The files of `core/data/wiring` are read leniently, so a slip in one would silently turn a check off.
 
-use rolefit_core::catalog::{Catalog, Query, Range};
-use rolefit_core::syntax::{Value, parse_yaml};
+use rolefit_model::catalog::{Catalog, Query, Range};
+use rolefit_syntax::{Value, parse_yaml};
 
 fn load(text: &str) -> Value {
     let mut parsed = parse_yaml(&text.into());
-    assert!(parsed.findings.is_empty(), "{:?}", parsed.findings);
+    assert!(parsed.errors.is_empty(), "{:?}", parsed.errors);
     parsed.documents.pop().unwrap()
 }
 

@@ -1,0 +1,134 @@
+//! Which statement decided a request, or which came closest to allowing it.
+
+use rolefit_types::Decision;
+
+use super::decide::statements;
+use super::failure::{gap, is_same_type, is_slip_for};
+use super::request::Question;
+use super::{Failure, Layer, Part, Policies, Policy, Request, Statement, Truth};
+use rolefit_syntax::text::is_same_name;
+
+#[derive(Debug, Clone)]
+pub struct Explanation<'a> {
+    pub decision: Decision,
+    /// Where the Deny is, or the first layer that does not allow.
+    pub layer: Layer,
+    /// The statement that decided, that an unknown decision hangs on, or else the Allow that came closest.
+    pub statement: Option<&'a Statement>,
+    /// What failed or is unknown in it. For a Deny, the conditions that made it apply.
+    pub failures: Vec<Failure>,
+}
+
+// What each failing part adds to a statement's distance from a request. A statement on the right type of resource is
+// nearer than one on another type, unless its conditions show that it is meant for other calls.
+const UNKNOWN_PART: usize = 100;
+const MISSPELT_ACTION: usize = 100;
+const OTHER_NAME: usize = 200;
+const OTHER_VALUE: usize = 300;
+const OTHER_TAG: usize = 400;
+const ABSENT_KEY: usize = 600;
+const OTHER_TYPE: usize = 1000;
+const SIBLING_ACTION: usize = 100_000;
+/// Gaps between spellings only break ties.
+const MOST_GAP: usize = 99;
+
+impl<'a> Policies<'a> {
+    /// Slower than `decide`: for the requests that a finding is about.
+    pub fn explain(&self, request: &Request) -> Explanation<'a> {
+        let (decision, question) = (self.decide(request), Question::new(request, self.bindings));
+        let allows = |policies: &[&Policy]| {
+            Truth::any(statements(policies).filter(|it| it.allows).map(|statement| statement.applies(&question)))
+        };
+        let short_layer = |truth| {
+            let (layer, policies) = self.layers(&question).find(|(_, policies)| allows(policies) == truth)?;
+            Some((layer, closest(policies, truth, &question)))
+        };
+        let deny = |truth| {
+            self.layers(&question).find_map(|(layer, policies)| {
+                Some((layer, Some(statements(policies).find(|it| it.denies && it.applies(&question) == truth)?)))
+            })
+        };
+        let found = match decision {
+            Decision::Allow => short_layer(Truth::True),
+            Decision::ImplicitDeny => short_layer(Truth::False),
+            Decision::ExplicitDeny => deny(Truth::True),
+            Decision::Unknown => short_layer(Truth::Unknown).or_else(|| deny(Truth::Unknown)),
+        };
+        let (layer, statement) = found.unwrap_or((Layer::Identity, None));
+        let failures = statement.map(|statement| match decision {
+            Decision::ExplicitDeny => {
+                statement.conditions.iter().map(|it| it.describe(Truth::True, &question)).collect()
+            }
+            _ => statement.failures_of(&question),
+        });
+        Explanation { decision, layer, statement, failures: failures.unwrap_or_default() }
+    }
+}
+
+/// The nearest of the Allows that apply as surely as `truth`.
+fn closest<'a>(policies: &[&'a Policy], truth: Truth, question: &Question<'_>) -> Option<&'a Statement> {
+    let candidates: Vec<_> = statements(policies).filter(|it| it.allows && it.applies(question) == truth).collect();
+    let nearest = |distance: fn(&Statement, &Question<'_>) -> Option<usize>| {
+        let measured = candidates.iter().filter_map(|statement| Some((distance(statement, question)?, *statement)));
+        measured.min_by_key(|(distance, _)| *distance).map(|(_, statement)| statement)
+    };
+    nearest(distance).or_else(|| nearest(sibling_distance))
+}
+
+/// None where the statement lacks the action.
+fn distance(statement: &Statement, question: &Question<'_>) -> Option<usize> {
+    let action = &question.request.action;
+    let is_misspelt = || statement.has_odd_action() && statement.actions.iter().any(|entry| is_slip_for(entry, action));
+    if statement.action_holds(question) == Truth::False && !is_misspelt() {
+        return None;
+    }
+    let failures = statement.failures_of(question);
+    Some(failures.iter().fold(0, |sum, failure| sum.saturating_add(cost(failure, question))))
+}
+
+/// For a statement that lacks only the action, and lists others of its service.
+fn sibling_distance(statement: &Statement, question: &Question<'_>) -> Option<usize> {
+    let action = &question.request.action;
+    let service = action.split(':').next()?;
+    let siblings = statement.actions.iter().filter(|entry| {
+        statement.is_not_action || entry.split_once(':').is_some_and(|(theirs, _)| theirs.eq_ignore_ascii_case(service))
+    });
+    let shared = siblings.map(|entry| (entry.len() + action.len() - gap(entry, action)) / 2).max()?;
+    let rest_holds = statement
+        .resource_holds(question)
+        .and(|| statement.principal_holds(question))
+        .and(|| Truth::all(statement.conditions.iter().map(|condition| condition.holds(question))));
+    // The more narrowly it fits the request, the likelier it was written for such requests.
+    let narrowness = statement.conditions.len() + 2 * usize::from(statement.resources.iter().all(|it| *it != "*"));
+    (rest_holds != Truth::False).then(|| SIBLING_ACTION - shared.min(MOST_GAP) - 4 * narrowness.min(MOST_GAP))
+}
+
+fn cost(failure: &Failure, question: &Question<'_>) -> usize {
+    let entry = failure.policy_has.first().map(|entry| question.bind(entry)).unwrap_or_default();
+    let wanted = failure.request_has.first().map_or("", |wanted| wanted.as_str());
+    let kind = match &failure.part {
+        _ if failure.truth == Truth::Unknown => UNKNOWN_PART,
+        Part::Action => MISSPELT_ACTION,
+        Part::Resource | Part::Principal if is_same_type(&entry, wanted) || gap(&entry, wanted) <= 4 => OTHER_NAME,
+        Part::Resource | Part::Principal => OTHER_TYPE,
+        Part::Condition { .. } if !failure.request_has.is_empty() => OTHER_VALUE,
+        Part::Condition { key, .. } => return cost_of_absent_key(&question.bind(key), question),
+    };
+    kind + gap(&entry, wanted).min(MOST_GAP)
+}
+
+/// Less where the request has a key like it, such as the same tag for another cluster.
+fn cost_of_absent_key(key: &str, question: &Question<'_>) -> usize {
+    let shares = |other: &str, slash: Option<usize>| {
+        let start = slash.and_then(|slash| key.get(..=slash).zip(other.get(..=slash)));
+        start.is_some_and(|(ours, theirs)| is_same_name(ours, theirs))
+    };
+    let slashes = (key.find('/'), key.rfind('/'));
+    let cost = |other: &str| match slashes {
+        _ if gap(key, other) <= 4 => OTHER_VALUE,
+        (first, last) if first != last && shares(other, last) => OTHER_VALUE,
+        (first, _) if shares(other, first) => OTHER_TAG,
+        _ => ABSENT_KEY,
+    };
+    question.request.context.keys.iter().map(|(other, _)| cost(other)).min().unwrap_or(ABSENT_KEY)
+}

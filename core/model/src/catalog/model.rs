@@ -1,0 +1,264 @@
+//! A controller's catalog file, loaded. `docs/catalog.md` describes the YAML.
+
+use std::cell::OnceCell;
+
+use rolefit_syntax::text::{Span, Text};
+use rolefit_types::Severity;
+
+use super::{Naming, Query, Range, Test, Version};
+
+/// What is needed to recognise a controller. The rest is loaded only when it is checked.
+#[derive(Debug, Default)]
+pub struct Controller {
+    pub id: String,
+    pub name: String,
+    /// `owner/name` on GitHub, against which evidence of the form `path@tag` is resolved.
+    pub repository: String,
+    /// Oldest first. A managed service has the single release `current`.
+    pub releases: Vec<Version>,
+    /// What the file leaves out, in a sentence or two.
+    pub limits: String,
+    pub detect: Detect,
+    pub service_account: Option<ServiceAccount>,
+    pub symptoms: Vec<Symptom>,
+    pub(super) facts: OnceCell<Facts>,
+    pub(super) unparsed_facts: &'static str,
+}
+
+/// Names are globs, matched against the end of an address at a `/`, so that any registry or mirror will do.
+#[derive(Debug, Default)]
+pub struct Detect {
+    pub images: Vec<String>,
+    pub charts: Vec<String>,
+    /// Chart version and controller release, for a chart that is numbered differently.
+    pub chart_versions: Vec<(Version, Version)>,
+    pub addons: Vec<String>,
+    /// Queries for references such as `upbound/provider-aws-ec2:v1.10.0`, whose tag is the release.
+    pub packages: Vec<Query>,
+    /// Any one of these marks a values file that names no chart as this controller's.
+    pub values: Vec<Test>,
+    /// Any one of these shows that the cluster runs it, though not which release.
+    pub signs: Vec<Query>,
+    /// Any one of these shows that an installation does not talk to AWS.
+    pub unless: Vec<Query>,
+}
+
+#[derive(Debug, Default)]
+pub struct ServiceAccount {
+    /// Those that its guide and its EKS add-on use.
+    pub namespace: String,
+    pub name: String,
+    /// The path in Helm values of the map with `name`, `annotations` and `create`.
+    pub values_key: Vec<String>,
+    /// The name that the chart gives it by default. `{fullname}` is Helm's usual full name.
+    pub chart_name: String,
+    /// The chart's name as its full name uses it, where that is not the controller's id.
+    pub chart_base: Option<String>,
+    /// Many installations need no role, or use the node's.
+    pub is_role_optional: bool,
+}
+
+/// A message in a log that names no permission.
+#[derive(Debug, Default)]
+pub struct Symptom {
+    pub text: String,
+    pub means: String,
+    pub help: String,
+    pub evidence: String,
+    /// The action whose denial it is.
+    pub denies: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Facts {
+    pub values: Vec<ValueSpec>,
+    pub features: Vec<Feature>,
+    pub tag_sets: Vec<TagSet>,
+    /// Roles that no service account leads to, such as a node role.
+    pub roles: Vec<RoleSpec>,
+    pub assumes: Vec<Assume>,
+    /// The objects for each of which the requests repeat, with that object's own values, features and tags.
+    pub each: Vec<Query>,
+    /// Globs for the API groups whose every kind sends requests. A kind that no feature names is reported.
+    pub manages: Vec<String>,
+    /// Context that every request has.
+    pub context: Vec<ContextEntry>,
+    /// Groups are flattened, and lists of actions and resources multiplied out.
+    pub needs: Vec<Need>,
+    pub naming: Naming,
+}
+
+/// A name that requests use as `{id}`. `partition`, `account` and `region` need an entry only to add `from`.
+#[derive(Debug, Default)]
+pub struct ValueSpec {
+    pub id: String,
+    pub title: String,
+    pub from: Vec<Query>,
+    /// Requests repeat for each one found, as for buckets or zones.
+    pub many: bool,
+    /// Where nothing names it, a grant has `*` in its place.
+    pub is_optional: bool,
+    /// The id of the value that stands in where nothing names this one.
+    pub fallback: Option<String>,
+    /// What the controller uses where its settings are shown and name none.
+    pub default: Option<String>,
+    /// It names a role, and stands in requests for the role's path and name.
+    pub is_role: bool,
+    /// Queries for instance profiles, whose role it is.
+    pub profiles: Vec<Query>,
+    /// Globs for prefixes to drop, in order, each as long as it can be: `["*:", "*/"]` leaves a queue's bare name.
+    pub strip: Vec<String>,
+    /// For a value that follows from others: the first case that holds. Callers cannot set such a value.
+    pub cases: Vec<Case>,
+}
+
+#[derive(Debug, Default)]
+pub struct Case {
+    /// Another value's id, and a glob for it.
+    pub when: Option<(String, String)>,
+    pub releases: Range,
+    pub value: Template,
+}
+
+#[derive(Debug, Default)]
+pub struct Feature {
+    pub id: String,
+    /// A noun phrase, such as "spot instances".
+    pub title: String,
+    /// The releases in which it is on where no input says.
+    pub default: Range,
+    /// The releases that have the switch. In the others it stays at its default.
+    pub releases: Range,
+    /// A match in `on` wins over one in `off`.
+    pub on: Vec<Query>,
+    pub off: Vec<Query>,
+    /// Where neither matches, a match here turns it off and leaves a doubt.
+    pub likely_off: Vec<Query>,
+    /// It makes the controller assume a role, so it is off under that role.
+    pub ends_at_hop: bool,
+    /// Earlier features. Unless the caller sets it, it is on when one of them is.
+    pub any_of: Vec<String>,
+    /// The setting that switches it, in the user's words.
+    pub setting: Option<String>,
+    /// The controller needs no role without it, so a generated policy has it on.
+    pub is_reason_for_role: bool,
+}
+
+/// When a fact holds: in these releases, with each of these features on (`spot`) or off (`!isolatedVpc`).
+#[derive(Debug, Clone, Default)]
+pub struct Gate {
+    pub releases: Range,
+    pub features: Vec<(String, bool)>,
+}
+
+#[derive(Debug, Default)]
+pub struct TagSet {
+    pub id: String,
+    /// Those of included sets too. A later entry replaces an earlier one with the same key.
+    pub tags: Vec<Tag>,
+    /// The user's own tags: maps, `key=value` strings, or several of those with commas or spaces between.
+    pub from: Vec<Query>,
+    /// Where the user sets those, such as "an EC2NodeClass's `spec.tags`".
+    pub setting: Option<String>,
+    /// The resource may have other tags as well, because the controller did not make it.
+    pub is_open: bool,
+    /// The keys that even an open set does not have.
+    pub lacks: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Tag {
+    pub key: Template,
+    pub value: Template,
+    pub gate: Gate,
+    /// It marks the controller's own resources, so a least-privilege grant tests it.
+    pub scopes: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct ContextEntry {
+    pub key: Template,
+    pub values: Vec<Template>,
+    /// Written as a list, which makes it a multivalued key.
+    pub is_set: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct RoleSpec {
+    /// `main` stands in for the pod's role, for a controller that has no pod.
+    pub id: String,
+    pub title: String,
+    pub from: Vec<Query>,
+    /// The service that assumes it, and the `sts` actions that it sends.
+    pub trusts: Template,
+    pub trust_actions: Vec<String>,
+}
+
+/// A setting that makes the controller assume a second role, which then needs the permissions.
+#[derive(Debug)]
+pub struct Assume {
+    pub role: Query,
+    /// The key beside the role's that holds an external id.
+    pub external_id: Option<String>,
+    pub releases: Range,
+}
+
+/// One request that the controller sends, or that AWS makes on its behalf.
+#[derive(Debug, Clone)]
+pub struct Need {
+    pub action: String,
+    pub resource: Template,
+    /// The sample that ends the resource is the id of something that the user has, so a policy may name it.
+    pub is_nameable: bool,
+    /// It is sent only once this other action has been denied.
+    pub fallback_for: Option<String>,
+    pub gate: Gate,
+    /// A value's id and a glob: it is sent only where the value matches, or only where it does not.
+    pub when: Option<(String, String)>,
+    pub unless: Option<(String, String)>,
+    /// The id of a [`RoleSpec`], where it is not the controller's own role that sends it.
+    pub role: Option<String>,
+    pub context: Vec<ContextEntry>,
+    /// The id of the tag set that the request sends.
+    pub tags: Option<String>,
+    /// The id of the tag set that the resource has. With none, its tags are unknown, unless the request makes it.
+    pub resource_tags: Option<String>,
+    /// With its features on. An unverified need is never more than a warning.
+    pub severity: Severity,
+    pub is_unverified: bool,
+    /// The call for which AWS checks this on the caller's behalf.
+    pub implied_by: Option<String>,
+    /// When AWS began to require it of every release, such as "October 2024".
+    pub required_since: Option<String>,
+    /// Where upstream's own policy is short of it.
+    pub gap: Option<UpstreamGap>,
+    /// What breaks, as a sentence.
+    pub denied: String,
+    pub evidence: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct UpstreamGap {
+    pub releases: Range,
+    /// The first release whose published policy has it.
+    pub mended: Option<Version>,
+}
+
+/// Text with `{value}` for a value, and `<sample>` for a realistic sample of what AWS or the cluster makes up.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Template(pub Vec<Segment>);
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Segment {
+    Literal(String),
+    Value(String),
+    /// A policy can only cover it with `*`.
+    Sample(String),
+}
+
+impl Symptom {
+    /// Where a log shows it.
+    pub fn place_in(&self, log: &Text) -> Option<Span> {
+        log.find(&self.text).map(|at| log.span_of(at..at + self.text.len()).unwrap_or_default())
+    }
+}

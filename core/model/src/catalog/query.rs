@@ -1,0 +1,200 @@
+//! The small language in which catalog data points at settings and objects.
+
+use rolefit_syntax::text::has_either;
+use rolefit_syntax::{Kind, Value};
+
+/// Bounds the recursion of both parsing and selecting.
+const MOST_FILTERS: usize = 24;
+
+/// `source:test`, such as `values:settings.clusterName` or `NodePool:spec.limits.cpu`.
+#[derive(Debug, Clone)]
+pub struct Query {
+    pub source: Source,
+    pub test: Test,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Source {
+    /// `values:` Helm values, or an add-on's configuration.
+    Values,
+    /// `env:` the controller's environment, as a map; also a chart's `env` and `extraEnv`, as a list or a map.
+    Env,
+    /// `arg:` its flags, as a map without dashes (`true` for a bare flag, a list for a repeated one); also `extraArgs`.
+    Args,
+    /// `cluster:` a map with `name`, `roleArn`, `autoMode`, `nodeRoleArn`, `nodePools` and `ipFamily`.
+    Cluster,
+    /// `addon:` the name of the EKS add-on that installs it.
+    Addon,
+    /// `Kind:` or `Kind.group:` Kubernetes objects. The kind and the group are globs.
+    Object { kind: String, group: Option<String> },
+}
+
+/// A path, perhaps with `=glob|glob` or `!=glob|glob` after it. Steps: `key` (a glob, so `*` is every entry of a map),
+/// `"dotted.key"`, and the filters `[test]` and `[!test]`. Lists are stepped through without a mark. An empty path is
+/// the root.
+#[derive(Debug, Clone)]
+pub struct Test {
+    steps: Vec<Step>,
+    /// The globs, and whether one of them must match or none.
+    comparison: Option<(String, bool)>,
+}
+
+#[derive(Debug, Clone)]
+enum Step {
+    Key(String),
+    Filter(Test, bool),
+}
+
+impl Query {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let wrong = || format!("`{text}` must start with `values:`, `env:`, `arg:`, `cluster:`, `addon:` or a `Kind:`");
+        let (source, test) = text.split_once(':').ok_or_else(wrong)?;
+        let source = match source {
+            "values" => Source::Values,
+            "env" => Source::Env,
+            "arg" => Source::Args,
+            "cluster" => Source::Cluster,
+            "addon" => Source::Addon,
+            _ if !source.starts_with(|first: char| first.is_ascii_uppercase() || first == '*') => return Err(wrong()),
+            _ => match source.split_once('.') {
+                Some((kind, group)) => Source::Object { kind: kind.into(), group: Some(group.into()) },
+                None => Source::Object { kind: source.into(), group: None },
+            },
+        };
+        Ok(Self { source, test: Test::parse(test)? })
+    }
+}
+
+impl Source {
+    pub fn shares_kind_with(&self, other: &Self) -> bool {
+        let (Self::Object { kind, .. }, Self::Object { kind: theirs, .. }) = (self, other) else { return false };
+        theirs.split('|').any(|theirs| glob(kind, theirs))
+    }
+
+    /// Whether it stands for the objects of this kind and API group.
+    pub fn admits(&self, its_kind: &str, its_group: &str) -> bool {
+        let Self::Object { kind, group } = self else { return false };
+        glob(kind, its_kind) && group.as_ref().is_none_or(|group| glob(group, its_group))
+    }
+}
+
+impl Test {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let mut rest = text;
+        let test = (text.matches('[').count() <= MOST_FILTERS).then(|| Self::read(&mut rest)).flatten();
+        test.filter(|_| rest.is_empty()).ok_or_else(|| format!("`{text}` is no path: check its brackets and quotes"))
+    }
+
+    /// Reads up to the end, or to the `]` that closes the filter that it is in.
+    fn read(rest: &mut &str) -> Option<Self> {
+        let mut steps = Vec::new();
+        while !rest.is_empty() && !rest.starts_with(']') {
+            if let Some(globs) = rest.strip_prefix('=').or(rest.strip_prefix("!=")) {
+                let must_match = rest.starts_with('=');
+                let (globs, after) = globs.split_at(globs.find(']').unwrap_or(globs.len()));
+                *rest = after;
+                return Some(Self { steps, comparison: Some((globs.into(), must_match)) });
+            }
+            if let Some(filter) = rest.strip_prefix('[') {
+                *rest = filter.strip_prefix('!').unwrap_or(filter);
+                steps.push(Step::Filter(Self::read(rest)?, !filter.starts_with('!')));
+                *rest = rest.strip_prefix(']')?;
+                continue;
+            }
+            let step = if steps.is_empty() { *rest } else { rest.strip_prefix('.')? };
+            let (key, after) = match step.strip_prefix('"') {
+                Some(quoted) => quoted.split_once('"')?,
+                None => step.split_at(step.find(['.', '[', ']', '=', '!', '"']).unwrap_or(step.len())),
+            };
+            steps.push(Step::Key((!key.is_empty()).then_some(key)?.into()));
+            *rest = after;
+        }
+        Some(Self { steps, comparison: None })
+    }
+
+    /// The values that it reaches. Without a comparison, null, `false` and empty values are left out.
+    pub fn select<'v>(&self, root: &'v Value) -> Vec<&'v Value> {
+        let mut reached = self.follow(root, &mut None);
+        reached.retain(|value| self.accepts(value));
+        reached
+    }
+
+    /// An unknown on its way or at its end, behind which there may be what it looks for.
+    pub fn unknown_in<'v>(&self, root: &'v Value) -> Option<&'v Value> {
+        let mut on_the_way = None;
+        let reached = self.follow(root, &mut on_the_way);
+        on_the_way.or(reached.into_iter().find(|value| value.is_unknown()))
+    }
+
+    fn follow<'v>(&self, root: &'v Value, unknown: &mut Option<&'v Value>) -> Vec<&'v Value> {
+        let mut reached = Vec::new();
+        flatten(root, &mut reached);
+        for step in &self.steps {
+            *unknown = unknown.or(reached.iter().copied().find(|value| value.is_unknown()));
+            match step {
+                Step::Filter(test, must_hold) => reached.retain(|value| test.holds(value) == *must_hold),
+                Step::Key(key) => {
+                    for map in std::mem::take(&mut reached) {
+                        if has_either(key, *b"*|") {
+                            let entries = map.entries().iter().filter(|entry| glob(key, &entry.key));
+                            entries.for_each(|entry| flatten(&entry.value, &mut reached));
+                        } else if let Some(value) = map.get(key) {
+                            flatten(value, &mut reached);
+                        }
+                    }
+                }
+            }
+        }
+        reached
+    }
+
+    pub fn holds(&self, root: &Value) -> bool {
+        !self.select(root).is_empty()
+    }
+
+    /// The keys of its path, without filters, for messages: `settings.clusterName`.
+    pub fn path(&self) -> Vec<&str> {
+        self.steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None }).collect()
+    }
+
+    fn accepts(&self, value: &Value) -> bool {
+        let word = value.as_bool().map(|truth| if truth { "true" } else { "false" }).or(value.as_str());
+        match (&self.comparison, word) {
+            (None, None) => !value.entries().is_empty(),
+            (None, Some(word)) => !matches!(word, "" | "false"),
+            (Some((globs, true)), Some(word)) => glob(globs, word),
+            // Nothing is known to differ from an unknown.
+            (Some((globs, false)), Some(word)) => !value.is_unknown() && !glob(globs, word),
+            (Some(_), None) => false,
+        }
+    }
+}
+
+fn flatten<'v>(value: &'v Value, into: &mut Vec<&'v Value>) {
+    match &value.kind {
+        Kind::Null => {}
+        Kind::List(items) => items.iter().for_each(|item| flatten(item, into)),
+        Kind::Encoded(tree) => flatten(tree, into),
+        _ => into.push(value),
+    }
+}
+
+/// Whether one of the `|`-separated patterns matches all of `text`, with case. `*` is the only wildcard.
+pub fn glob(patterns: &str, text: &str) -> bool {
+    if !has_either(patterns, *b"*|") {
+        return patterns == text;
+    }
+    patterns.split('|').any(|pattern| {
+        let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+        let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+        let inner = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
+        inner.and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))).is_some()
+    })
+}
+
+impl Source {
+    /// Whether the query reads this object.
+    pub fn holds(&self, object: &crate::Object) -> bool {
+        self.admits(object.kind(), object.group())
+    }
+}

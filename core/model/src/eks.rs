@@ -1,0 +1,113 @@
+//! Clusters, and the AWS resources that give a pod or a node its role.
+
+use rolefit_iam::{Truth, equals};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::Text;
+
+#[derive(Debug, Clone, Default)]
+pub struct Cluster {
+    pub name: Value,
+    pub role_arn: Option<Value>,
+    /// Present where Auto Mode is on: the place that turns it on.
+    pub auto_mode: Option<Value>,
+    /// Auto Mode's `computeConfig.nodeRoleArn`.
+    pub node_role_arn: Option<Value>,
+    /// Auto Mode's built-in node pools, a list.
+    pub node_pools: Option<Value>,
+    pub authentication_mode: Option<Value>,
+    pub ip_family: Option<Value>,
+    /// The OIDC issuer's URL.
+    pub issuer: Option<Value>,
+    pub arn: Option<Text>,
+    /// Whether the inputs show every access entry, association and add-on that was declared for it.
+    pub is_whole: bool,
+    pub declaration: Value,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct AccessEntry {
+    /// The cluster's name, where the entry says it.
+    pub cluster: Option<Value>,
+    pub principal_arn: Value,
+    /// Left out, `STANDARD`.
+    pub kind: Option<Value>,
+    /// A list of Kubernetes groups.
+    pub groups: Option<Value>,
+    /// Nothing where the input cannot show them.
+    pub policies: Option<Vec<AccessPolicy>>,
+    pub is_of_node_group: bool,
+    pub declaration: Value,
+}
+
+impl AccessEntry {
+    /// The one that EKS makes by itself for a managed node group's role.
+    pub fn of_node_group(principal_arn: Value) -> Self {
+        let kind = Some(Value::from_text("EC2_LINUX").used_at(principal_arn.span));
+        Self { principal_arn, kind, is_of_node_group: true, ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct AccessPolicy {
+    pub arn: Value,
+    /// `cluster` or `namespace`.
+    pub scope: Option<Value>,
+}
+
+impl AccessPolicy {
+    /// From a map with the ARN under `key`, in the spelling of EKS's API.
+    pub fn under(key: &str, policy: &Value) -> Option<Self> {
+        let scope = policy.at(&["accessScope", "type"]).or(policy.at(&["AccessScope", "Type"])).cloned();
+        Some(Self { arn: policy.get(key)?.clone(), scope })
+    }
+}
+
+/// An EKS Pod Identity association.
+#[derive(Debug, Clone, Default)]
+pub struct Association {
+    /// The cluster's name, where the association says it.
+    pub cluster: Option<Value>,
+    pub namespace: Value,
+    pub service_account: Value,
+    pub role_arn: Value,
+    /// A second role that EKS assumes with the first.
+    pub target_role_arn: Option<Value>,
+    pub disables_session_tags: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Addon {
+    pub name: Value,
+    pub version: Option<Value>,
+    /// For IRSA. Its Pod Identity associations are in `Inventory::associations`.
+    pub role_arn: Option<Value>,
+    /// Its configuration values, parsed.
+    pub values: Value,
+    pub declaration: Value,
+}
+
+impl Addon {
+    /// The one that hands out the credentials of Pod Identity.
+    pub const AGENT: &str = "eks-pod-identity-agent";
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct FargateProfile {
+    /// Maps with `namespace` and perhaps `labels`.
+    pub selectors: Vec<Value>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Queue {
+    pub name: Value,
+}
+
+impl Association {
+    /// Whether the two name different clusters. Beside one declared cluster, an unknown name is taken to be that one's.
+    pub fn is_in_other_cluster(&self, other: &Self, clusters: &[Cluster]) -> bool {
+        let differ = |own: &str, theirs: &str| {
+            if clusters.len() == 1 { equals(own, theirs) == Truth::False } else { own != theirs }
+        };
+        self.cluster.as_ref().zip(other.cluster.as_ref()).is_some_and(|(own, theirs)| differ(own.str(), theirs.str()))
+    }
+}

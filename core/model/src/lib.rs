@@ -1,0 +1,149 @@
+//! The model of a user's set-up. Its parts name each other as AWS does, so two set-ups join by concatenation.
+//!
+//! A field that a finding may point at or a fix may edit is a [`Value`]; a name that only links is a [`Text`].
+
+pub mod catalog;
+mod change;
+mod eks;
+mod error;
+mod iam;
+mod kubernetes;
+mod observed;
+mod problem;
+mod scope;
+mod upstream;
+
+pub use change::*;
+pub use eks::*;
+pub use error::CallError;
+pub use iam::*;
+pub use kubernetes::*;
+pub use observed::*;
+pub use problem::*;
+pub use scope::*;
+pub use upstream::*;
+
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{InputId, Span, Text};
+
+#[derive(Debug, Clone, Default)]
+pub struct Inventory {
+    pub roles: Vec<Role>,
+    pub policies: Vec<Policy>,
+    pub attachments: Vec<Attachment>,
+    /// The roles that policies are given to, where the input has to write a bare name.
+    pub policy_owners: Vec<Value>,
+    pub instance_profiles: Vec<InstanceProfile>,
+    pub oidc_providers: Vec<OidcProvider>,
+    pub clusters: Vec<Cluster>,
+    pub access_entries: Vec<AccessEntry>,
+    pub associations: Vec<Association>,
+    pub addons: Vec<Addon>,
+    pub fargate_profiles: Vec<FargateProfile>,
+    pub queues: Vec<Queue>,
+    pub helm_releases: Vec<HelmRelease>,
+    pub objects: Vec<Object>,
+    /// What is deployed from manifests that are not in the inputs: `owner/name:tag` on GitHub, or an image. Later ones win.
+    pub remotes: Vec<Value>,
+    pub listings: Vec<Listing>,
+    pub denials: Vec<LoggedDenial>,
+    /// Refusals in logs that name neither a permission nor a call.
+    pub unnamed_denials: Vec<Span>,
+    /// Logs and events, for the symptoms that name no permission.
+    pub logs: Vec<Text>,
+    /// The partition, account or region, as a provider block or a stack's environment states it.
+    pub settings: Vec<Setting>,
+    pub gaps: Vec<Gap>,
+    /// The places of those of them that are manifests, of any kind.
+    pub unread_manifests: Vec<Span>,
+    /// Inputs that a program wrote, which no fix may edit.
+    pub generated: Vec<InputId>,
+    /// Text that serves several uses (a loop's body, a local used twice), which no fix may edit for one of them.
+    pub repeated: Vec<Span>,
+    /// What is wrong with the text itself.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Setting {
+    /// `partition`, `account` or `region`.
+    pub id: &'static str,
+    pub value: Text,
+}
+
+/// Something that the inputs refer to and that could not be read.
+#[derive(Debug, Clone)]
+pub struct Gap {
+    /// A noun phrase, such as "the remote module `acme/irsa/aws`".
+    pub what: String,
+    /// What to give in its place, as a sentence.
+    pub instead: String,
+    pub span: Span,
+    pub grants: MayGrant,
+}
+
+/// To whom something unread could grant permissions.
+#[derive(Debug, Clone, PartialEq)]
+pub enum MayGrant {
+    NoOne,
+    /// The role of this name or ARN.
+    Role(Text),
+    AnyRole,
+    /// It decides whether the policy, attachment or statement at this place is there. With no place, it may limit any role.
+    Decides(Span),
+}
+
+impl MayGrant {
+    pub fn is_for_a_role(&self) -> bool {
+        matches!(self, Self::Role(_) | Self::AnyRole)
+    }
+}
+
+impl Inventory {
+    /// Whether it holds anything to judge, and not just notes on its text.
+    pub fn declares_something(&self) -> bool {
+        let iam = [self.roles.len(), self.policies.len(), self.attachments.len(), self.instance_profiles.len()];
+        let eks = [self.clusters.len(), self.access_entries.len(), self.associations.len(), self.addons.len()];
+        let others = [self.oidc_providers.len(), self.fargate_profiles.len(), self.queues.len()];
+        let pods =
+            [self.helm_releases.len(), self.objects.len(), self.remotes.len(), self.denials.len(), self.logs.len()];
+        iam.iter().chain(&eks).chain(&others).chain(&pods).any(|count| *count > 0)
+            || self.gaps.iter().any(|gap| gap.grants.is_for_a_role())
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        macro_rules! append {
+            ($($field:ident),*) => {
+                let Self { $($field),* } = other;
+                $(self.$field.extend($field);)*
+            };
+        }
+        append!(
+            roles,
+            policies,
+            attachments,
+            policy_owners,
+            instance_profiles,
+            oidc_providers,
+            clusters,
+            access_entries,
+            associations,
+            addons,
+            fargate_profiles,
+            queues,
+            helm_releases,
+            objects,
+            remotes,
+            listings,
+            denials,
+            unnamed_denials,
+            logs,
+            settings,
+            gaps,
+            unread_manifests,
+            generated,
+            repeated,
+            problems
+        );
+    }
+}

@@ -1,0 +1,35 @@
+//! What logs, CloudTrail and the AWS CLI show of a live account.
+
+use rolefit_syntax::text::{Span, Text};
+
+#[derive(Debug, Clone, Default)]
+pub struct LoggedDenial {
+    pub action: Text,
+    /// The message names only the call that failed. What IAM refused may be another action that the call needs.
+    pub is_inferred: bool,
+    /// An ARN or `*`.
+    pub resource: Option<Text>,
+    /// The caller's ARN, usually a session's, or the subject of a service account's token.
+    pub principal: Option<Text>,
+    /// The kind of policy that AWS blames, in its own words, such as `service control policy`.
+    pub blamed: Option<Text>,
+    pub is_explicit: bool,
+    /// The condition keys of a decoded authorization message.
+    pub context: Vec<(Text, Vec<Text>)>,
+    pub span: Span,
+}
+
+/// A list of everything of one kind, such as the AWS CLI's: what the set-up lacks of that kind does not exist.
+#[derive(Debug, Clone)]
+pub struct Listing {
+    pub of: Listed,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Listed {
+    OidcProviders,
+    AccessEntries,
+    Associations,
+    Addons,
+}

@@ -1,0 +1,34 @@
+//! Policies that the user does not write: a well-known module's, or one that is fetched from a project's repository.
+
+use std::cell::LazyCell;
+use std::fmt;
+use std::rc::Rc;
+
+use super::Document;
+use crate::Fix;
+use rolefit_syntax::text::Span;
+
+pub struct Upstream {
+    /// Such as "terraform-aws-eks 21.1.5".
+    pub title: String,
+    /// Where the user picks its version.
+    pub span: Span,
+    /// The user may get a version that is newer than any that rolefit knows.
+    pub may_be_newer: bool,
+    /// What the user could have in its place, the smallest step first. Worked out only if something is denied.
+    pub alternatives: LazyCell<Vec<Alternative>, Box<dyn FnOnce() -> Vec<Alternative>>>,
+}
+
+pub struct Alternative {
+    pub document: Rc<Document>,
+    /// How to get it, as a phrase that follows "Use".
+    pub way: String,
+    /// Left out where the step takes more than an edit, as a new major version does.
+    pub fix: Option<Fix>,
+}
+
+impl fmt::Debug for Upstream {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.title)
+    }
+}

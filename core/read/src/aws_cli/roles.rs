@@ -1,0 +1,243 @@
+//! Roles, what is attached to them, and whether that is all.
+
+use std::collections::BTreeMap;
+
+use super::policies::{self, document};
+use super::record::{Kind, Record, unseen};
+use crate::{Files, policy_document, with_symbols};
+use rolefit_iam::Arn;
+use rolefit_model::{
+    Attachment, Gap, InstanceProfile, Inventory, Listed, Listing, MayGrant, OidcProvider, Policy, PolicyKind, Role,
+};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Span, Text};
+
+/// How many roles a list that names none is tried against.
+const MAX_GUESSES: usize = 100;
+
+struct Reader<'a, 's> {
+    files: &'a Files<'a>,
+    inventory: &'s mut Inventory,
+    /// Indexes of roles, by their names and by their ARNs.
+    indexes: BTreeMap<String, usize>,
+}
+
+pub fn read<'a>(records: &[Record<'a>], files: &'a Files<'a>, inventory: &mut Inventory) {
+    let mut reader = Reader { files, inventory, indexes: BTreeMap::new() };
+    let of_kind = |kind| records.iter().filter(move |record| record.kind == kind);
+    of_kind(Kind::Role).for_each(|record| reader.role(record));
+    for record in records {
+        match record.kind {
+            Kind::InlinePolicy => reader.inline_policy(record),
+            Kind::InstanceProfile => reader.instance_profile(record),
+            Kind::Attachment => {
+                let (role, policy) = (reader.named_role(record), record.get("PolicyArn"));
+                reader.attach(role, policy);
+            }
+            _ => {}
+        }
+    }
+    reader.lists(records);
+    for record in of_kind(Kind::OidcProvider) {
+        let client_ids = record.get("ClientIDList").unwrap_or_default();
+        inventory.oidc_providers.extend(record.get("Url").map(|url| OidcProvider { url, client_ids }));
+    }
+    of_kind(Kind::OidcProviders).for_each(|record| oidc_providers(record, inventory));
+    policies::read(records, files, inventory);
+}
+
+impl<'a> Reader<'a, '_> {
+    fn role(&mut self, record: &Record<'a>) {
+        let (Some(name), arn) = (record.get("RoleName"), record.get("Arn")) else { return };
+        let arn_text = arn.as_ref().and_then(Value::text).cloned().unwrap_or_default();
+        let key = name.as_str().unwrap_or_default().to_owned();
+        let seen = self.indexes.get(if arn_text.is_empty() { key.as_str() } else { &arn_text }).copied();
+        let is_detailed = record.value.get("AttachedManagedPolicies").is_some();
+        // AWS's own roles are no controller's, and an account has dozens.
+        if is_detailed && arn_text.contains(":role/aws-service-role/") || seen.is_some() && !is_detailed {
+            return;
+        }
+        let arn = Arn::parse(&arn_text);
+        let path_in_arn = arn
+            .and_then(|arn| arn.resource.strip_prefix("role")?.strip_suffix(&key))
+            .map(|path| Value::from_text(arn_text.part(path)));
+        let default_path =
+            || if record.command.operation == "create-role" { Value::default() } else { unseen("<path>", name.span) };
+        let role = Role {
+            path: record.get("Path").or(path_in_arn).unwrap_or_else(default_path),
+            name,
+            account: arn.map(|arn| arn_text.part(arn.account)),
+            partition: arn.map(|arn| arn_text.part(arn.partition)),
+            trust: document(record, "AssumeRolePolicyDocument", self.files, self.inventory),
+            boundary: record
+                .at(&["PermissionsBoundary", "PermissionsBoundaryArn"])
+                .or_else(|| record.get("PermissionsBoundary")),
+            has_all_policies: record.is_whole("AttachedManagedPolicies") && record.is_whole("RolePolicyList"),
+            declaration: record.value.clone(),
+            ..Role::default()
+        };
+        let index = seen.unwrap_or(self.inventory.roles.len());
+        self.inventory.roles.splice(index..self.inventory.roles.len().min(index + 1), [role]);
+        self.indexes.entry(key).or_insert(index);
+        self.indexes.insert(arn_text.to_string(), index);
+        self.details(record, index);
+    }
+
+    /// What `get-account-authorization-details` adds to a role.
+    fn details(&mut self, record: &Record<'a>, index: usize) {
+        let role = self.inventory.roles[index].arn();
+        for policy in record.value.items_at(&["RolePolicyList"]) {
+            let Some(value) = policy.get("PolicyDocument") else { continue };
+            let (kind, document) = (PolicyKind::Inline { role: role.clone() }, policy_document(value, self.inventory));
+            self.inventory.policies.push(Policy {
+                kind,
+                name: policy.get("PolicyName").cloned(),
+                document,
+                span: policy.span,
+            });
+        }
+        self.attach_all(index, record.value.items_at(&["AttachedManagedPolicies"]));
+        for name in record
+            .value
+            .items_at(&["InstanceProfileList"])
+            .iter()
+            .filter_map(|profile| profile.get("InstanceProfileName"))
+        {
+            self.inventory
+                .instance_profiles
+                .push(InstanceProfile { name: with_symbols(name), role: record.get("RoleName") });
+        }
+    }
+
+    /// The role that a record names. One that no output describes is known by its name alone.
+    fn named_role(&mut self, record: &Record<'_>) -> Option<usize> {
+        Some(self.role_called(record.get("RoleName")?))
+    }
+
+    fn role_called(&mut self, name: Value) -> usize {
+        let roles = &mut self.inventory.roles;
+        *self.indexes.entry(name.as_str().unwrap_or_default().to_owned()).or_insert_with(|| {
+            roles.push(Role { path: unseen("<path>", name.span), declaration: name.clone(), name, ..Role::default() });
+            roles.len() - 1
+        })
+    }
+
+    fn reference(&self, index: usize) -> Text {
+        self.inventory.roles[index].name.text().cloned().unwrap_or_default()
+    }
+
+    fn inline_policy(&mut self, record: &Record<'a>) {
+        let Some(role) = self.named_role(record).map(|index| self.reference(index)) else { return };
+        let Some(document) = document(record, "PolicyDocument", self.files, self.inventory) else { return };
+        let (kind, name) = (PolicyKind::Inline { role }, record.get("PolicyName"));
+        self.inventory.policies.push(Policy { kind, name, document, span: record.value.span });
+    }
+
+    fn attach(&mut self, role: Option<usize>, policy: Option<Value>) {
+        if let (Some(role), Some(policy)) = (role, policy) {
+            self.inventory.attachments.push(Attachment { role: self.reference(role), policy });
+        }
+    }
+
+    fn attach_all(&mut self, role: usize, attached: &[Value]) {
+        attached.iter().for_each(|item| self.attach(Some(role), item.get("PolicyArn").map(with_symbols)));
+    }
+
+    fn instance_profile(&mut self, record: &Record<'a>) {
+        let described = record.value.items_at(&["Roles"]).first();
+        if let Some(role) = described {
+            self.role(&Record { kind: Kind::Role, value: role.clone(), command: record.command.clone(), ..*record });
+        }
+        let role = described.and_then(|role| role.get("RoleName")).map(with_symbols).or_else(|| record.get("RoleName"));
+        self.inventory
+            .instance_profiles
+            .extend(record.get("InstanceProfileName").map(|name| InstanceProfile { name, role }));
+    }
+
+    /// The outputs of `list-attached-role-policies` and `list-role-policies`, which together show all of a role's.
+    fn lists(&mut self, records: &[Record<'a>]) {
+        let mut inline = BTreeMap::<String, usize>::new();
+        for record in records.iter().filter(|record| record.kind == Kind::InlinePolicy) {
+            let [role, name] = ["RoleName", "PolicyName"].map(|key| record.text(key).unwrap_or_default());
+            inline.insert(format!("{role}/{name}"), 0);
+        }
+        let mut whole_lists = vec![[false; 2]; self.inventory.roles.len() + records.len()];
+        let mut above: Option<&Record<'a>> = None;
+        for record in records {
+            above = Some(record)
+                .filter(|record| record.written("RoleName").is_some())
+                .or(above.filter(|above| above.file.id == record.file.id));
+            let is_attached = record.kind == Kind::Attachments;
+            if !is_attached && record.kind != Kind::InlinePolicyNames {
+                continue;
+            }
+            let Some(index) = above.and_then(|above| self.named_role(above)).or_else(|| self.likely_role(record))
+            else {
+                self.add_gap(
+                    "a list of policies that does not say which role has them",
+                    "Paste the command above its output.",
+                    record.value.span,
+                    MayGrant::AnyRole,
+                );
+                continue;
+            };
+            self.attach_all(index, record.value.items_at(&["AttachedPolicies"]));
+            let (role, mut is_whole) =
+                (self.reference(index), record.is_whole(if is_attached { "AttachedPolicies" } else { "PolicyNames" }));
+            for name in record.value.items_at(&["PolicyNames"]).iter().filter_map(Value::text) {
+                if !inline.contains_key(&format!("{role}/{name}")) {
+                    let instead = format!(
+                        "Give the output of `aws iam get-role-policy --role-name {role} --policy-name {name}`."
+                    );
+                    self.add_gap(
+                        &format!("the inline policy `{name}`"),
+                        &instead,
+                        name.span().unwrap_or_default(),
+                        MayGrant::Role(role.clone()),
+                    );
+                    is_whole = false;
+                }
+            }
+            whole_lists[index][usize::from(is_attached)] = is_whole;
+            self.inventory.roles[index].has_all_policies |= whole_lists[index] == [true; 2];
+        }
+    }
+
+    /// The only role, or the one that the file is named after.
+    fn likely_role(&mut self, record: &Record<'_>) -> Option<usize> {
+        let roles = self.inventory.roles.iter().take(MAX_GUESSES).enumerate();
+        match self.inventory.roles.len() {
+            0 => Some(self.role_called(unseen("<role>", record.value.span))),
+            1 => Some(0),
+            _ => roles
+                .filter(|(_, role)| record.file.name.contains(role.name()))
+                .max_by_key(|(_, role)| role.name().len())
+                .map(|(index, _)| index),
+        }
+    }
+
+    fn add_gap(&mut self, what: &str, instead: &str, span: Span, grants: MayGrant) {
+        self.inventory.gaps.push(Gap { what: what.to_owned(), instead: instead.to_owned(), span, grants });
+    }
+}
+
+fn oidc_providers(record: &Record<'_>, inventory: &mut Inventory) {
+    let described = inventory.oidc_providers.len().min(MAX_GUESSES);
+    for arn in record
+        .value
+        .items_at(&["OpenIDConnectProviderList"])
+        .iter()
+        .filter_map(|item| item.get("Arn"))
+        .map(with_symbols)
+    {
+        let Some(url) = arn.text().and_then(|arn| Some(arn.part(arn.split_once(":oidc-provider/")?.1))) else {
+            continue;
+        };
+        if inventory.oidc_providers[..described].iter().all(|provider| provider.url.text() != Some(&url)) {
+            inventory.oidc_providers.push(OidcProvider { url: Value::from_text(url), client_ids: Value::default() });
+        }
+    }
+    if record.is_whole("OpenIDConnectProviderList") {
+        inventory.listings.push(Listing { of: Listed::OidcProviders, span: record.value.span });
+    }
+}

@@ -1,0 +1,164 @@
+//! Makes stacks of templates: one for each parameter file, with the stacks that it nests.
+
+use super::cdk;
+use super::templates::{Template, parameters_in};
+use crate::eval::cloudformation::{Arguments, Evaluation, Section, StackId};
+use crate::kubernetes::read_manifest;
+use crate::paths::file_name;
+use crate::{File, Files};
+use rolefit_model::{Scope, ScopeKind};
+use rolefit_syntax::{Entry, Kind, Value};
+
+/// CloudFormation takes 2,500 resources in one operation, each of which could be a stack.
+const MAX_NESTED: usize = 2500;
+const MAX_NESTING: usize = 32;
+/// CloudFormation's own limit.
+const MAX_PARAMETERS: usize = 200;
+
+/// A stack that no other nests, and all below it.
+pub struct Root<'t> {
+    pub scope: Scope,
+    pub stacks: Vec<(StackId, &'t Template<'t>)>,
+}
+
+struct Builder<'b, 't> {
+    files: &'t Files<'t>,
+    templates: &'t [Template<'t>],
+    evaluation: &'b mut Evaluation<'t>,
+    /// How many stacks each template has made.
+    uses: Vec<usize>,
+    /// The templates from the root down.
+    path: Vec<usize>,
+}
+
+pub fn build<'t>(
+    files: &'t Files<'t>,
+    templates: &'t [Template<'t>],
+    evaluation: &mut Evaluation<'t>,
+) -> Vec<Root<'t>> {
+    let mut builder = Builder { files, templates, evaluation, uses: vec![0; templates.len()], path: Vec::new() };
+    let mut is_nested = vec![false; templates.len()];
+    for template in templates {
+        for resource in template.body.get("Resources").map_or(&[][..], Value::entries) {
+            builder.nested(template, template, &resource.value).into_iter().for_each(|index| is_nested[index] = true);
+        }
+    }
+    let unclaimed = files.files.iter().filter(|file| !file.is_claimed());
+    let parameter_files: Vec<_> =
+        unclaimed.filter_map(|file| Some((file, parameters_in(file.documents().first()?)?))).collect();
+    let mut roots = Vec::new();
+    // Templates that nest one another in a ring have no root among them, so they come last.
+    for takes_nested in [false, true] {
+        for (index, template) in templates.iter().enumerate() {
+            if builder.uses[index] > 0 || is_nested[index] != takes_nested {
+                continue;
+            }
+            let fitting: Vec<_> =
+                parameter_files.iter().filter(|(file, values)| fits(template, file, values)).collect();
+            for (file, values) in &fitting {
+                files.claim(file);
+                let mut root = builder.root(index, values.clone());
+                root.scope.inputs.push(file.id);
+                if fitting.len() > 1 {
+                    root.scope.name = format!("{} with {}", root.scope.name, file.name);
+                }
+                roots.push(root);
+            }
+            if fitting.is_empty() {
+                roots.push(builder.root(index, Value::default()));
+            }
+        }
+    }
+    roots
+}
+
+/// A parameter file serves a template that declares all its keys. One found in a folder has to lie near it.
+fn fits(template: &Template<'_>, file: &File<'_>, values: &Value) -> bool {
+    let above = template.file.name.rsplitn(3, '/').nth(2).unwrap_or_default();
+    let is_declared = |entry: &Entry| template.body.at(&["Parameters", &entry.key]).is_some();
+    (!file.is_discovered || file.name.starts_with(above))
+        && (1..=MAX_PARAMETERS).contains(&values.entries().len())
+        && values.entries().iter().all(is_declared)
+}
+
+impl<'t> Builder<'_, 't> {
+    fn root(&mut self, index: usize, values: Value) -> Root<'t> {
+        let file = self.templates[index].file;
+        let scope = Scope { name: file.name.to_owned(), kind: ScopeKind::Infrastructure, ..Scope::default() };
+        let mut root = Root { scope, stacks: Vec::new() };
+        self.add(index, Arguments { values, parent: None }, &mut root);
+        root.scope.inventory = std::mem::take(&mut self.evaluation.inventory);
+        root.scope.inventory.settings = cdk::environment(self.files, file);
+        // A paste may hold manifests after the template.
+        if self.templates[..index].last().is_none_or(|before| before.file.id != file.id) {
+            file.documents().iter().for_each(|document| read_manifest(document, &mut root.scope.inventory));
+        }
+        root
+    }
+
+    fn add(&mut self, index: usize, arguments: Arguments, root: &mut Root<'t>) {
+        let template = &self.templates[index];
+        let stack = self.evaluation.add_stack(template.file.name, &template.body, arguments);
+        root.stacks.push((stack, template));
+        self.uses[index] += 1;
+        if root.scope.inputs.contains(&template.file.id) {
+            self.evaluation.inventory.repeated.push(template.body.span);
+        } else {
+            root.scope.inputs.push(template.file.id);
+            self.evaluation.inventory.generated.extend(template.is_generated.then_some(template.file.id));
+        }
+        self.path.push(index);
+        for resource in self.evaluation.stacks[stack].section(Section::Resources).to_owned() {
+            let Some(nested) = self.nested(&self.templates[self.path[0]], template, &resource.value) else { continue };
+            if !self.evaluation.is_made(stack, &resource.value) {
+                self.uses[nested] += 1;
+            } else if self.path.contains(&nested) {
+                self.evaluation.refuse("This stack nests itself, so it can never be deployed.", resource.span());
+            } else if self.path.len() >= MAX_NESTING || root.stacks.len() >= MAX_NESTED {
+                let message = "Stacks are nested more than 32 deep, or over 2,500 under one, which is rolefit's limit.";
+                self.evaluation.refuse(message, resource.span());
+            } else {
+                let values = resource.value.at(&["Properties", "Parameters"]).cloned().unwrap_or_default();
+                self.add(nested, Arguments { values, parent: Some((stack, resource.key.to_string())) }, root);
+            }
+        }
+        self.path.pop();
+    }
+
+    /// The template that a resource of `parent` nests, if it is among the inputs.
+    fn nested(&mut self, root: &Template<'_>, parent: &Template<'_>, resource: &Value) -> Option<usize> {
+        let written = file_name_in(template_address(resource)?);
+        self.evaluation.spend(self.templates.len() / 16, resource.span).then_some(())?;
+        let local = resource.text_at(&["Metadata", "aws:asset:path"]).map(|path| path.as_str()).or(written);
+        let name = written.and_then(|path| path.rsplit(['/', '}']).next());
+        let file = local.and_then(|path| self.files.resolve(parent.file.name, path));
+        let file = file.or_else(|| cdk::asset(self.files, root.file, name?));
+        if let Some(file) = file {
+            return self.templates.iter().position(|template| template.file.id == file.id);
+        }
+        // An address in S3 ends in the name that the file has here.
+        let is_named = |index: &usize| Some(file_name(self.templates[*index].file.name)) == name;
+        let mut named = (0..self.templates.len()).filter(is_named);
+        named.next().filter(|index| named.next().is_none() && self.templates[*index].file.id != parent.file.id)
+    }
+}
+
+/// Where a nested stack's template is, as written.
+pub fn template_address(resource: &Value) -> Option<&Value> {
+    match resource.get("Type")?.as_str()? {
+        "AWS::CloudFormation::Stack" => resource.at(&["Properties", "TemplateURL"]),
+        "AWS::Serverless::Application" => resource.at(&["Properties", "Location"]),
+        _ => None,
+    }
+}
+
+/// The string in an expression that ends as a template's name does.
+fn file_name_in(address: &Value) -> Option<&str> {
+    match &address.kind {
+        Kind::Text(text) => {
+            [".yaml", ".yml", ".json", ".template"].iter().any(|end| text.ends_with(end)).then_some(text)
+        }
+        Kind::List(items) => items.iter().find_map(file_name_in),
+        _ => address.entries().iter().find_map(|entry| file_name_in(&entry.value)),
+    }
+}

@@ -1,0 +1,87 @@
+//! A template with the values of its parameters.
+
+use std::collections::BTreeMap;
+
+use super::Evaluation;
+use rolefit_syntax::{Entry, Value};
+
+/// An index into [`Evaluation::stacks`].
+pub type StackId = usize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Parameters,
+    Mappings,
+    Conditions,
+    Resources,
+    Outputs,
+}
+
+/// In the order in which a loop in one may need another.
+const SECTIONS: [(Section, &str); 5] = [
+    (Section::Parameters, "Parameters"),
+    (Section::Mappings, "Mappings"),
+    (Section::Conditions, "Conditions"),
+    (Section::Resources, "Resources"),
+    (Section::Outputs, "Outputs"),
+];
+
+/// Where a stack's parameters get their values.
+#[derive(Clone, Default)]
+pub struct Arguments {
+    /// A map, as written.
+    pub values: Value,
+    /// The stack in which they are written, and the resource there that nests this one.
+    pub parent: Option<(StackId, String)>,
+}
+
+pub struct Stack {
+    /// The name of the template's input.
+    pub file: String,
+    pub arguments: Arguments,
+    pub(super) has_loops: bool,
+    sections: [Vec<Entry>; SECTIONS.len()],
+    /// Indexes into a section, by its number and a name.
+    positions: BTreeMap<String, usize>,
+}
+
+impl Stack {
+    pub fn section(&self, section: Section) -> &[Entry] {
+        &self.sections[section as usize]
+    }
+
+    pub(super) fn find(&self, section: Section, name: &str) -> Option<Value> {
+        let position = self.positions.get(&format!("{}{name}", section as usize))?;
+        Some(self.section(section).get(*position)?.value.clone())
+    }
+}
+
+impl Evaluation<'_> {
+    pub fn add_stack(&mut self, file: &str, template: &Value, arguments: Arguments) -> StackId {
+        let id = self.stacks.len();
+        let (sections, positions) = Default::default();
+        self.stacks.push(Stack { file: file.to_owned(), arguments, has_loops: false, sections, positions });
+        for (section, name) in SECTIONS {
+            let Some(written) = template.get(name).filter(|it| self.spend(it.entries().len(), it.span)) else {
+                continue;
+            };
+            let entries = self.unrolled(id, written);
+            for (position, entry) in entries.iter().enumerate() {
+                if entry.key == "Fn::Transform" {
+                    self.note_transform(entry.value.span);
+                }
+                self.stacks[id].positions.insert(format!("{}{}", section as usize, entry.key), position);
+            }
+            self.stacks[id].sections[section as usize] = entries;
+        }
+        id
+    }
+
+    /// The stack that a resource of `parent` nests.
+    pub fn nested_stack(&mut self, parent: StackId, resource: &str) -> Option<StackId> {
+        self.spend(self.stacks.len() / 16, Default::default()).then_some(())?;
+        let is_nested =
+            |stack: &Stack| matches!(&stack.arguments.parent, Some((id, name)) if *id == parent && name == resource);
+        self.stacks.iter().position(is_nested)
+    }
+}

@@ -1,0 +1,128 @@
+//! What Terraform's operators and functions share: making values, comparing them and going through them.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{Evaluation, unknown};
+use rolefit_iam::{self as iam, Truth};
+pub use rolefit_syntax::made::list;
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{self, Entry, Kind, Syntax, Value};
+
+pub fn computed(kind: Kind) -> Value {
+    Value::new(kind, Span::NOWHERE, Syntax::Computed)
+}
+
+pub fn boolean(truth: bool) -> Value {
+    computed(Kind::Bool(truth))
+}
+
+pub fn number(number: i64) -> Value {
+    computed(Kind::Number(number.to_string().into()))
+}
+
+pub fn map(entries: Vec<Entry>) -> Value {
+    Value::from_entries(entries, Span::NOWHERE)
+}
+
+pub fn integer(value: &Value) -> Option<i64> {
+    value.text()?.parse().ok()
+}
+
+/// The string that a value converts to.
+pub fn string(value: &Value) -> Option<Text> {
+    match &value.kind {
+        Kind::Text(text) | Kind::Number(text) => Some(text.clone()),
+        Kind::Encoded(tree) if value.syntax == Syntax::Yaml => Some(super::yaml::to_yaml(tree)),
+        Kind::Encoded(tree) => Some(rolefit_syntax::to_json(tree)),
+        _ => value.as_str().map(Text::from),
+    }
+}
+
+/// A map's entries as Terraform goes through them: by key, and the last of each.
+pub fn sorted(entries: &[Entry]) -> Vec<Entry> {
+    let mut last: BTreeMap<String, usize> = BTreeMap::new();
+    for (index, entry) in entries.iter().enumerate() {
+        last.insert(entry.key.to_string(), index);
+    }
+    last.values().filter_map(|&index| entries.get(index).cloned()).collect()
+}
+
+/// A text that is the same for equal values.
+pub fn identity(value: &Value) -> Text {
+    string(value).unwrap_or_else(|| rolefit_syntax::to_json(value))
+}
+
+pub fn equals(left: &Value, right: &Value) -> Truth {
+    let all = |pairs: &mut dyn Iterator<Item = Truth>| {
+        pairs.fold(Truth::True, |all, one| if all == Truth::False || one == Truth::True { all } else { one })
+    };
+    let verdict = |same| if same { Truth::True } else { Truth::False };
+    let (left, right) = (unknown::settled(left), unknown::settled(right));
+    match (&left.kind, &right.kind) {
+        // An unknown is taken to be given, so it is neither null nor empty.
+        (Kind::Null, _) | (_, Kind::Null) => verdict(left.is_null() && right.is_null()),
+        (Kind::Text(one), Kind::Text(other)) if one == other || one.is_empty() || other.is_empty() => {
+            verdict(one == other)
+        }
+        (Kind::Text(one), Kind::Text(other)) if one.has_symbol() || other.has_symbol() => iam::equals(one, other),
+        _ if left.is_unknown() || right.is_unknown() => Truth::Unknown,
+        (Kind::Bool(one), Kind::Bool(other)) => verdict(one == other),
+        (Kind::Number(one), Kind::Number(other)) => verdict(one == other),
+        (Kind::Encoded(_), Kind::Encoded(_) | Kind::Text(_)) | (Kind::Text(_), Kind::Encoded(_)) => {
+            verdict(string(&left) == string(&right))
+        }
+        (Kind::List(one), Kind::List(other)) if one.len() == other.len() => {
+            all(&mut one.iter().zip(other.iter()).map(|(one, other)| equals(one, other)))
+        }
+        (Kind::Map(one), Kind::Map(other)) => {
+            let (one, other) = (sorted(one), sorted(other));
+            if one.iter().map(|entry| &entry.key).eq(other.iter().map(|entry| &entry.key)) {
+                all(&mut one.iter().zip(&other).map(|(one, other)| equals(&one.value, &other.value)))
+            } else if unknown::rest_of(&left).or(unknown::rest_of(&right)).is_some() {
+                Truth::Unknown
+            } else {
+                Truth::False
+            }
+        }
+        _ => Truth::False,
+    }
+}
+
+impl Evaluation<'_, '_> {
+    /// The set of some items: sorted, and each once.
+    pub(super) fn set(&mut self, items: &[Value]) -> Value {
+        let key = |item: &Value| match (&item.kind, integer(item)) {
+            (Kind::Number(_), Some(number)) => format!("{:020}", number.cast_unsigned() ^ (1 << 63)).into(),
+            _ => identity(item),
+        };
+        let keyed: Vec<Entry> = items.iter().map(|item| Entry::new(key(item), item.clone())).collect();
+        let set = list(sorted(&keyed).into_iter().map(|entry| entry.value).collect());
+        self.sets.0.insert(address_in_memory(&set), self.sets.1.len());
+        self.sets.1.push(set.clone());
+        set
+    }
+
+    /// The keys and values of a collection. An unknown one has one pair that stands for them all.
+    pub(super) fn pairs(&self, collection: &Value) -> Option<Vec<(Value, Value)>> {
+        let any = |unknown: &str| (unknown::member(unknown, "key"), unknown::member(unknown, "value"));
+        Some(match &collection.kind {
+            Kind::List(items) if self.sets.0.contains_key(&address_in_memory(collection)) => {
+                items.iter().map(|item| (item.clone(), item.clone())).collect()
+            }
+            Kind::List(items) => (0..).map(number).zip(items.iter().cloned()).collect(),
+            Kind::Map(entries) => {
+                sorted(entries).into_iter().map(|entry| (Value::from_text(entry.key), entry.value)).collect()
+            }
+            Kind::Text(text) if text.is_symbol() => vec![any(text)],
+            _ => return None,
+        })
+    }
+}
+
+fn address_in_memory(value: &Value) -> String {
+    match &value.kind {
+        Kind::List(items) => (Rc::as_ptr(items) as usize).to_string(),
+        _ => String::new(),
+    }
+}

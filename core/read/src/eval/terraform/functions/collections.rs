@@ -1,0 +1,204 @@
+//! Functions on lists, maps and sets. Where one of several is unknown, it stays in the result as one unknown item.
+
+use std::collections::BTreeMap;
+
+use super::super::budget::MAX_INSTANCES;
+use super::super::collection::{boolean, equals, identity, list, map, number, sorted, string};
+use super::super::expression::index;
+use super::super::{Evaluation, unknown};
+use super::{Outcome, Stop, decided, literal, position, whole_number};
+use rolefit_iam::Truth;
+use rolefit_syntax::{Entry, Kind, Value};
+
+fn items(value: &Value) -> Outcome<&[Value]> {
+    if value.is_list() { Ok(value.items()) } else { Err(Stop::Invalid) }
+}
+
+/// The entries of a map whose keys are all known.
+fn entries(value: &Value) -> Outcome<Vec<Entry>> {
+    match &value.kind {
+        Kind::Map(entries) if entries.iter().any(unknown::is_opening) => Err(Stop::Unknown),
+        Kind::Map(entries) => Ok(sorted(entries)),
+        _ => Err(Stop::Invalid),
+    }
+}
+
+fn is_blank(value: &Value) -> bool {
+    let value = unknown::settled(value);
+    value.is_null() || value.as_str() == Some("")
+}
+
+/// Where each distinct item first stands.
+fn first_places(items: &[Value]) -> BTreeMap<String, usize> {
+    let mut first = BTreeMap::new();
+    for (place, item) in items.iter().enumerate() {
+        first.entry(identity(item).to_string()).or_insert(place);
+    }
+    first
+}
+
+fn flatten(value: &Value, flat: &mut Vec<Value>) {
+    match &value.kind {
+        Kind::List(items) => items.iter().for_each(|item| flatten(item, flat)),
+        _ => flat.push(value.clone()),
+    }
+}
+
+impl Evaluation<'_, '_> {
+    pub(super) fn on_collections(&mut self, name: &str, arguments: &[Value]) -> Outcome {
+        let joined = || arguments.iter().flat_map(Value::items).cloned().collect::<Vec<Value>>();
+        Ok(match (name, arguments) {
+            ("toset" | "tolist" | "distinct" | "compact" | "flatten" | "sort", [only]) if only.is_unknown() => {
+                only.clone()
+            }
+            ("toset" | "tolist", [only]) if only.is_null() => only.clone(),
+            ("toset", [only]) => self.set(items(only)?),
+            ("setunion", _) => self.set(&joined()),
+            ("setintersection" | "setsubtract", [first, others @ ..]) => {
+                let mut kept = items(first)?.to_vec();
+                for other in others {
+                    let present = first_places(items(other)?);
+                    kept.retain(|item| present.contains_key(identity(item).as_str()) == (name == "setintersection"));
+                }
+                self.set(&kept)
+            }
+            ("tolist", [only]) => Value { kind: list(items(only)?.to_vec()).kind, ..only.clone() },
+            ("concat", _) if arguments.iter().any(|one| !one.is_list() && !one.is_unknown()) => {
+                return Err(Stop::Invalid);
+            }
+            ("concat", _) => list(joined()),
+            ("merge", _) => merge(arguments)?,
+            _ => return on_lists(name, arguments),
+        })
+    }
+}
+
+fn merge(maps: &[Value]) -> Outcome {
+    let mut all = Vec::new();
+    for one in maps {
+        match &one.kind {
+            Kind::Map(entries) => all.extend(entries.iter().cloned()),
+            Kind::Null => {}
+            _ if one.is_unknown() => all.push(unknown::opening(one)),
+            _ => return Err(Stop::Invalid),
+        }
+    }
+    Ok(map(sorted(&all)))
+}
+
+fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
+    Ok(match (name, arguments) {
+        ("length", [only]) => number(match &unknown::settled(only) {
+            Value { kind: Kind::List(items), .. } => items.len(),
+            map if map.is_map() => entries(map)?.len(),
+            text => literal(&Value::from_text(string(text).ok_or(Stop::Invalid)?))?.chars().count(),
+        } as i64),
+        ("lookup", [collection, key, default @ ..]) => index(collection, key)
+            .or_else(|| default.first().filter(|_| collection.is_map()).cloned())
+            .ok_or(Stop::Invalid)?,
+        ("element", [all, place]) if all.is_unknown() => index(all, place).ok_or(Stop::Invalid)?,
+        ("element", [all, place]) => {
+            let place = whole_number(place)?.checked_rem_euclid(items(all)?.len() as i64).ok_or(Stop::Invalid)?;
+            index(all, &number(place)).ok_or(Stop::Invalid)?
+        }
+        ("one", [only]) if only.is_unknown() => only.clone(),
+        ("one", [all]) if items(all)?.len() < 2 => all.items().first().cloned().unwrap_or_default(),
+        ("coalesce", _) => {
+            let given = arguments.iter().find(|argument| !is_blank(argument));
+            given.or_else(|| arguments.iter().find(|argument| argument.is_unknown())).cloned().ok_or(Stop::Invalid)?
+        }
+        ("coalescelist", _) => arguments.iter().find(|one| !one.items().is_empty()).cloned().ok_or(Stop::Invalid)?,
+        ("compact", [all]) => list(items(all)?.iter().filter(|item| !is_blank(item)).cloned().collect()),
+        ("distinct", [all]) => {
+            let first = first_places(items(all)?);
+            let kept = all
+                .items()
+                .iter()
+                .enumerate()
+                .filter(|(place, item)| first.get(identity(item).as_str()) == Some(place));
+            list(kept.map(|(_, item)| item.clone()).collect())
+        }
+        ("flatten", [all]) => {
+            let mut flat = Vec::new();
+            items(all)?.iter().for_each(|item| flatten(item, &mut flat));
+            list(flat)
+        }
+        ("sort", [all]) => {
+            let keyed = items(all)?
+                .iter()
+                .enumerate()
+                .map(|(place, item)| Entry::new(format!("{}\0{place}", identity(item)), item.clone()));
+            list(sorted(&keyed.collect::<Vec<Entry>>()).into_iter().map(|entry| entry.value).collect())
+        }
+        ("reverse", [all]) => list(items(all)?.iter().rev().cloned().collect()),
+        ("slice", [all, start, end]) => {
+            list(items(all)?.get(position(start)?..position(end)?).ok_or(Stop::Invalid)?.to_vec())
+        }
+        ("chunklist", [all, size]) if position(size)? > 0 => {
+            list(items(all)?.chunks(position(size)?).map(|chunk| list(chunk.to_vec())).collect())
+        }
+        ("contains" | "index", [all, wanted]) => {
+            let truths: Vec<Truth> = items(all)?.iter().map(|item| equals(item, wanted)).collect();
+            match truths.iter().position(|truth| *truth == Truth::True) {
+                Some(place) if name == "index" => number(place as i64),
+                Some(_) => boolean(true),
+                None if truths.contains(&Truth::Unknown) => return Err(Stop::Unknown),
+                None if name == "index" => return Err(Stop::Invalid),
+                None => boolean(false),
+            }
+        }
+        ("alltrue" | "anytrue", [all]) => {
+            let decisive = name == "anytrue";
+            match items(all)?.iter().any(|item| item.as_bool() == Some(decisive)) {
+                true => boolean(decisive),
+                false if all.items().iter().any(Value::is_unknown) => decided(Truth::Unknown)?,
+                false => boolean(!decisive),
+            }
+        }
+        ("sum", [all]) => number(
+            items(all)?
+                .iter()
+                .try_fold(0_i64, |sum, item| sum.checked_add(whole_number(item)?).ok_or(Stop::Unknown))?,
+        ),
+        ("keys", [all]) => list(entries(all)?.into_iter().map(|entry| Value::from_text(entry.key)).collect()),
+        ("values", [all]) if all.is_map() => list(sorted(all.entries()).into_iter().map(|entry| entry.value).collect()),
+        ("zipmap", [keys, values]) if items(keys)?.len() == items(values)?.len() => map(keys
+            .items()
+            .iter()
+            .zip(values.items())
+            .map(|(key, value)| Entry::new(identity(key), value.clone()))
+            .collect()),
+        ("range", [_, ..]) => range(&arguments.iter().map(whole_number).collect::<Outcome<Vec<i64>>>()?)?,
+        ("setproduct", _) => product(arguments)?,
+        ("one" | "values" | "zipmap", _) => return Err(Stop::Invalid),
+        _ => return Err(Stop::Elsewhere),
+    })
+}
+
+fn range(bounds: &[i64]) -> Outcome {
+    let towards = |start: i64, end: i64| if start <= end { 1 } else { -1 };
+    let (start, end, step) = match *bounds {
+        [end] => (0, end, towards(0, end)),
+        [start, end] => (start, end, towards(start, end)),
+        [start, end, step] if step != 0 => (start, end, step),
+        _ => return Err(Stop::Invalid),
+    };
+    let numbers = std::iter::successors(Some(start), |last| last.checked_add(step));
+    let numbers: Vec<Value> =
+        numbers.take_while(|next| if step > 0 { *next < end } else { *next > end }).take(1025).map(number).collect();
+    // Terraform's own limit.
+    if numbers.len() > 1024 { Err(Stop::Invalid) } else { Ok(list(numbers)) }
+}
+
+fn product(factors: &[Value]) -> Outcome {
+    let mut rows: Vec<Vec<Value>> = vec![Vec::new()];
+    for factor in factors {
+        let factor = items(factor)?;
+        if rows.len().saturating_mul(factor.len()) > MAX_INSTANCES || factors.len() > 16 {
+            return Err(Stop::TooLarge);
+        }
+        rows =
+            rows.iter().flat_map(|row| factor.iter().map(|item| row.iter().chain([item]).cloned().collect())).collect();
+    }
+    Ok(list(rows.into_iter().map(list).collect()))
+}

@@ -1,0 +1,230 @@
+//! Functions on strings. They cut and join the literal parts, and keep symbols and places as they are.
+
+use std::ops::Range;
+
+use super::super::budget::{Budget, MAX_TEXT};
+use super::super::collection::{boolean, list, map, string};
+use super::super::unknown;
+use super::pattern::{Captures, Pattern};
+use super::{Outcome, Stop, format, literal, position, whole_number};
+use rolefit_iam as iam;
+use rolefit_syntax::text::{Text, TextBuilder, symbol};
+use rolefit_syntax::{Entry, Kind, Value};
+
+pub fn text(value: &Value) -> Outcome<Text> {
+    string(value).ok_or(Stop::Invalid)
+}
+
+pub fn apply(name: &str, arguments: &[Value], budget: &Budget) -> Outcome {
+    let narrowed = |value: &Value, part: &dyn Fn(&str) -> &str| match value.kind {
+        Kind::Encoded(_) => Ok(value.clone()),
+        _ => text(value).map(|whole| Value::from_text(whole.narrow(part))),
+    };
+    match (name, arguments) {
+        ("lower" | "upper" | "title", [value]) => recased(name, &text(value)?),
+        ("trimspace", [value]) => narrowed(value, &str::trim),
+        ("chomp", [value]) => narrowed(value, &|whole| whole.trim_end_matches(['\r', '\n'])),
+        ("trim", [value, set]) => {
+            let set: Vec<char> = literal(set)?.chars().take(256).collect();
+            narrowed(value, &|whole| whole.trim_matches(set.as_slice()))
+        }
+        ("trimprefix" | "trimsuffix", [value, end]) => {
+            let (whole, end) = (text(value)?, text(end)?);
+            let rest = if name == "trimprefix" {
+                whole.strip_prefix(as_spelled_in(&whole, &end))
+            } else {
+                whole.strip_suffix(end.as_str())
+            };
+            if rest.is_none() && may_hide(&whole, &end) {
+                return Err(Stop::Unknown);
+            }
+            Ok(Value::from_text(whole.part(rest.unwrap_or(&whole))))
+        }
+        ("startswith" | "endswith" | "strcontains", [whole, part]) => {
+            has_part(name, &text(&unknown::settled(whole))?, &text(part)?)
+        }
+        // The name of the folder that is checked is not among the inputs.
+        ("basename", [path]) if text(path)?.trim_matches(['.', '/']).is_empty() => Err(Stop::Unknown),
+        ("basename", [path]) if !path.is_unknown() => {
+            narrowed(path, &|path| path.trim_end_matches('/').rsplit('/').next().unwrap_or(path))
+        }
+        ("dirname", [path]) if !path.is_unknown() => {
+            narrowed(path, &|path| path.rsplit_once('/').map_or(".", |(folder, _)| folder))
+        }
+        ("substr", [whole, start, length]) => substring(&text(whole)?, whole_number(start)?, whole_number(length)?),
+        ("split", [separator, whole]) => split(&text(whole)?, literal(separator)?),
+        ("join", [separator, lists @ ..]) if lists.iter().all(Value::is_list) => {
+            join(&text(separator)?, &lists.iter().flat_map(Value::items).collect::<Vec<_>>())
+        }
+        ("indent", [width, value]) => {
+            let (whole, margin) = (text(value)?, " ".repeat(position(width)?.min(1024)));
+            let breaks = whole.match_indices('\n').map(|(at, _)| Ok((at + 1..at + 1, Text::from(margin.as_str()))));
+            spliced(&whole, &mut breaks.into_iter())
+        }
+        ("replace", [whole, search, with]) => replace(&text(whole)?, &text(search)?, &text(with)?, budget),
+        ("regex" | "regexall", [pattern, whole]) => {
+            search(name == "regexall", literal(pattern)?, &text(whole)?, budget)
+        }
+        ("format", [template, values @ ..]) => format::format(&text(template)?, values),
+        ("formatlist", [template, values @ ..]) => format::format_list(&text(template)?, values),
+        _ => Err(Stop::Elsewhere),
+    }
+}
+
+/// Whether `part` could lie within a text of which nothing is known. No symbol holds a colon, so `https://` cannot.
+fn may_hide(whole: &Text, part: &str) -> bool {
+    whole.is_symbol() && unknown::is_vague(whole) && (!part.contains(':') || part.starts_with("arn:"))
+}
+
+/// The start of an ARN as `whole` has it, where one of the two has symbols for the partition or the account.
+fn as_spelled_in<'t>(whole: &'t Text, start: &'t str) -> &'t str {
+    let own = || {
+        let resource = iam::Arn::parse(whole)?.resource;
+        let rest = resource.strip_prefix(iam::Arn::parse(start)?.resource)?;
+        whole.get(..whole.len() - rest.len()).filter(|own| iam::equals(own, start) != iam::Truth::False)
+    };
+    own().unwrap_or(start)
+}
+
+fn recased(name: &str, whole: &Text) -> Outcome {
+    let mut recased = String::new();
+    for run in symbol::runs(whole) {
+        match run {
+            symbol::Run::Symbol(one) if name == "lower" && !unknown::is_vague(one) => recased += one,
+            symbol::Run::Symbol(one) => recased += &text(&unknown::result(name, &[Value::from_text(one)]))?,
+            symbol::Run::Literal(chars) => {
+                for character in chars.chars() {
+                    let starts_word = !recased.ends_with(|last: char| last.is_alphanumeric() || last == '_');
+                    recased.push(match name {
+                        "lower" => character.to_ascii_lowercase(),
+                        "title" if !starts_word => character,
+                        _ => character.to_ascii_uppercase(),
+                    });
+                }
+            }
+        }
+    }
+    Ok(Value::from_text(recased))
+}
+
+fn has_part(name: &str, whole: &Text, part: &Text) -> Outcome {
+    let (holds, pattern) = match name {
+        "startswith" => (whole.starts_with(part.as_str()), format!("{part}*")),
+        "endswith" => (whole.ends_with(part.as_str()), format!("*{part}")),
+        _ => (whole.contains(part.as_str()), format!("*{part}*")),
+    };
+    let is_certain =
+        holds || !(whole.has_symbol() || part.has_symbol()) || iam::like(&pattern, whole) == iam::Truth::False;
+    if is_certain { Ok(boolean(holds)) } else { Err(Stop::Unknown) }
+}
+
+fn substring(whole: &Text, start: i64, length: i64) -> Outcome {
+    let bounds: Vec<usize> = whole.char_indices().map(|(at, _)| at).chain([whole.len()]).collect();
+    let count = bounds.len() as i64 - 1;
+    let first = if start < 0 { count.saturating_add(start).max(0) } else { start.min(count) };
+    let last = if length < 0 { count } else { first.saturating_add(length).min(count) };
+    let at = |place: i64| bounds.get(place as usize).copied().unwrap_or_default();
+    // Only the cuts that come before every symbol are certain.
+    let certain = whole.find(symbol::is_reserved).unwrap_or(whole.len());
+    if whole.has_symbol() && (start < 0 || at(if length < 0 { first } else { last }) > certain) {
+        return Err(Stop::Unknown);
+    }
+    Ok(Value::from_text(whole.slice(at(first)..at(last))))
+}
+
+fn split(whole: &Text, separator: &str) -> Outcome {
+    let last = symbol::runs(whole).last();
+    // An issuer is one symbol that holds slashes, so a split on them would miscount.
+    let hides_slashes = matches!(last, Some(symbol::Run::Symbol(one)) if unknown::expression(one).contains("oidc"));
+    if (whole.is_symbol() && unknown::is_vague(whole))
+        || (hides_slashes && matches!(separator, "/" | "." | "/id/" | "id/"))
+    {
+        return Err(Stop::Unknown);
+    }
+    if separator.is_empty() && whole.has_symbol() {
+        return Err(Stop::Unknown);
+    }
+    let parts = whole.split(separator).filter(|part| !separator.is_empty() || !part.is_empty());
+    Ok(list(parts.map(|part| Value::from_text(whole.part(part))).collect()))
+}
+
+fn join(separator: &Text, items: &[&Value]) -> Outcome {
+    if let [only] = items {
+        return text(only).map(|_| (*only).clone());
+    }
+    let mut joined = TextBuilder::default();
+    for (place, item) in items.iter().enumerate() {
+        if place > 0 {
+            joined.push(separator);
+        }
+        if joined.push(&text(item)?).as_str().len() > MAX_TEXT {
+            return Err(Stop::TooLarge);
+        }
+    }
+    Ok(Value::from_text(joined.finish()))
+}
+
+/// The text with some ranges, in order, replaced.
+fn spliced(whole: &Text, changes: &mut dyn Iterator<Item = Outcome<(Range<usize>, Text)>>) -> Outcome {
+    let (mut built, mut copied) = (TextBuilder::default(), 0);
+    for change in changes {
+        let (range, with) = change?;
+        if built.push_slice(whole, copied..range.start).push(&with).as_str().len() > MAX_TEXT {
+            return Err(Stop::TooLarge);
+        }
+        copied = range.end;
+    }
+    Ok(Value::from_text(built.push_slice(whole, copied..whole.len()).finish()))
+}
+
+fn replace(whole: &Text, search: &Text, with: &Text, budget: &Budget) -> Outcome {
+    let Some(source) = search.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) else {
+        let search = as_spelled_in(whole, search);
+        let is_hidden = !whole.contains(search) && (may_hide(whole, search) || symbol::occurs_in(search));
+        if is_hidden || (search.is_empty() && whole.has_symbol()) {
+            return Err(Stop::Unknown);
+        }
+        return spliced(
+            whole,
+            &mut whole.match_indices(search).map(|(at, found)| Ok((at..at + found.len(), with.clone()))),
+        );
+    };
+    if may_hide(whole, source) {
+        return Err(Stop::Unknown);
+    }
+    let pattern = Pattern::parse(source).ok_or(Stop::Unknown)?;
+    let found = pattern.find_all(whole, budget).ok_or(Stop::Unknown)?;
+    spliced(whole, &mut found.iter().map(|captures| Ok((captures.whole(), expanded(with, whole, captures)?))))
+}
+
+/// A replacement with `$1` and `${1}` filled in.
+fn expanded(with: &Text, whole: &Text, captures: &Captures) -> Outcome<Text> {
+    let mut groups = with.match_indices('$').filter_map(|(at, _)| {
+        let rest = with.get(at + 1..)?;
+        let braces = usize::from(rest.starts_with('{'));
+        let digits = rest.get(braces..)?.split(|c: char| !c.is_ascii_digit()).next()?;
+        let group = captures.group(digits.parse().ok()?).map(|range| whole.slice(range));
+        Some(Ok((at..at + 1 + digits.len() + 2 * braces, group.unwrap_or_default())))
+    });
+    text(&spliced(with, &mut groups)?)
+}
+
+fn search(wants_all: bool, source: &str, whole: &Text, budget: &Budget) -> Outcome {
+    let pattern = Pattern::parse(source).filter(|_| !whole.is_symbol()).ok_or(Stop::Unknown)?;
+    let found = pattern.find_all(whole, budget).ok_or(Stop::Unknown)?;
+    let shape = |captures: &Captures| {
+        let group =
+            |number| captures.group(number).map(|range| Value::from_text(whole.slice(range))).unwrap_or_default();
+        let groups = pattern.names.iter().zip(1..).map(|(name, number)| Entry::new(name.as_str(), group(number)));
+        match pattern.names.first() {
+            None => group(0),
+            Some(name) if name.is_empty() => list(groups.map(|entry| entry.value).collect()),
+            Some(_) => map(groups.collect()),
+        }
+    };
+    match found.first() {
+        None if whole.has_symbol() => Err(Stop::Unknown),
+        _ if wants_all => Ok(list(found.iter().map(shape).collect())),
+        first => first.map(shape).ok_or(Stop::Invalid),
+    }
+}

@@ -1,0 +1,163 @@
+//! The attributes that providers compute, as far as they follow from a resource's arguments.
+
+use std::rc::Rc;
+
+use super::collection::{list, map};
+use super::{policy_document, unknown};
+use rolefit_syntax::text::{Text, TextBuilder, symbol};
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
+
+pub const POLICY_DOCUMENT: &str = "data.aws_iam_policy_document";
+pub const DNS_SUFFIX: &str = "amazonaws.com";
+
+/// For each type, as a resource or a data source: the argument that names it, the attribute that `id` repeats, and its
+/// ARN after the partition. In that, `R` is the region, `A` the account, `P` the path and `N` the name. A secret's
+/// random ending is written as a policy would write it.
+const ARNS: [(&str, &str, &str, &str); 16] = [
+    ("aws_iam_role", "name", "name", "iam::A:rolePN"),
+    ("aws_iam_user", "name", "name", "iam::A:userPN"),
+    ("aws_iam_policy", "name", "arn", "iam::A:policyPN"),
+    ("aws_iam_instance_profile", "name", "name", "iam::A:instance-profilePN"),
+    ("aws_iam_openid_connect_provider", "url", "arn", "iam::A:oidc-provider/N"),
+    ("aws_eks_cluster", "name", "name", "eks:R:A:cluster/N"),
+    ("aws_sqs_queue", "name", "url", "sqs:R:A:N"),
+    ("aws_sns_topic", "name", "arn", "sns:R:A:N"),
+    ("aws_s3_bucket", "bucket", "bucket", "s3:::N"),
+    ("aws_route53_zone", "zone_id", "zone_id", "route53:::hostedzone/N"),
+    ("aws_kms_key", "id", "id", "kms:R:A:key/N"),
+    ("aws_efs_file_system", "id", "id", "elasticfilesystem:R:A:file-system/N"),
+    ("aws_secretsmanager_secret", "name", "arn", "secretsmanager:R:A:secret:N-??????"),
+    ("aws_ssm_parameter", "name", "name", "ssm:R:A:parameter/N"),
+    ("aws_dynamodb_table", "name", "name", "dynamodb:R:A:table/N"),
+    ("aws_vpc", "id", "id", "ec2:R:A:vpc/N"),
+];
+
+/// How the names of AWS's own policies start, for `data "aws_iam_policy"` with a name alone.
+const AWS_POLICY_PREFIXES: [&str; 7] =
+    ["Amazon", "AWS", "AdministratorAccess", "PowerUserAccess", "ReadOnlyAccess", "CloudWatch", "ElasticLoadBalancing"];
+
+/// A resource's attributes: its arguments, what follows from them, and members of `identity` for all others.
+pub fn complete(kind: &str, identity: &Value, arguments: &Value, dns_suffix: &str) -> Value {
+    let mut entries = vec![unknown::opening(identity)];
+    entries.extend(arguments.entries().iter().cloned());
+    let syntax = if arguments.is_map() { arguments.syntax } else { Syntax::Computed };
+    let value = Value { kind: Kind::Map(Rc::new(entries)), syntax, ..arguments.clone() };
+    let mut resource =
+        Completion { value, identity: identity.as_str().unwrap_or_default(), is_declared: arguments.is_map() };
+    let bare_kind = kind.strip_prefix("data.").unwrap_or(kind);
+    match bare_kind {
+        "aws_partition" => {
+            resource.set_all(&["partition", "id"], &symbol::partition());
+            resource.set_all(&["dns_suffix"], dns_suffix);
+        }
+        "aws_caller_identity" => resource.set_all(&["account_id", "id"], &symbol::account()),
+        "aws_region" => resource.set_all(&["name", "id", "region"], &symbol::region()),
+        "aws_service_principal" => {
+            let service = resource.text("service_name");
+            resource
+                .set_all(&["name"], &format!("{service}.{}", if service == "ec2" { dns_suffix } else { DNS_SUFFIX }));
+        }
+        "aws_iam_policy_document" if resource.is_declared && arguments.get("json").is_none() => {
+            let json =
+                Value::new(Kind::Encoded(Rc::new(policy_document::build(arguments))), arguments.span, Syntax::Computed);
+            resource.set("minified_json", json.clone());
+            resource.set("json", json);
+        }
+        "aws_eks_cluster" => {
+            let issuer = format!("https://{}", resource.text("oidc_provider"));
+            let block = |key: &str, value| list(vec![map(vec![Entry::new(key, value)])]);
+            resource.set("identity", block("oidc", block("issuer", Value::from_text(issuer))));
+        }
+        // The provider takes the URL with its scheme, and gives it back without.
+        "aws_iam_openid_connect_provider" => {
+            let url = arguments
+                .entry("url")
+                .and_then(|url| Some((url, url.value.text()?.narrow(|url| url.trim_start_matches("https://")))));
+            if let (Some((url, bare)), Kind::Map(entries)) = (url, &mut resource.value.kind) {
+                Rc::make_mut(entries)
+                    .push(Entry::new(url.key.clone(), Value { kind: Kind::Text(bare), ..url.value.clone() }));
+            }
+        }
+        "terraform_data" => resource.set("output", arguments.get("input").cloned().unwrap_or_default()),
+        _ => {}
+    }
+    if let Some(row) = ARNS.iter().find(|row| row.0 == bare_kind) {
+        resource.name_and_arn(row, kind != bare_kind);
+    }
+    resource.value
+}
+
+struct Completion<'a> {
+    value: Value,
+    identity: &'a str,
+    is_declared: bool,
+}
+
+impl Completion<'_> {
+    fn given(&self, key: &str) -> Option<&Text> {
+        self.value.text_at(&[key]).filter(|text| !text.is_empty())
+    }
+
+    /// An argument that is of no use while it is a blank default.
+    fn optional(&self, key: &str) -> Option<Text> {
+        unknown::settled(self.value.get(key)?).text().filter(|text| !text.is_empty()).cloned()
+    }
+
+    fn text(&self, key: &str) -> Text {
+        self.given(key).or(unknown::member(self.identity, key).text()).cloned().unwrap_or_default()
+    }
+
+    /// Sets an attribute that has no value yet.
+    fn set(&mut self, key: &str, value: Value) {
+        let is_unset = self.value.get(key).is_none_or(|value| value.as_str() == Some(""));
+        if let (true, Kind::Map(entries)) = (is_unset, &mut self.value.kind) {
+            Rc::make_mut(entries).push(Entry::new(key, value));
+        }
+    }
+
+    fn set_all(&mut self, keys: &[&str], text: &str) {
+        keys.iter().for_each(|key| self.set(key, Value::from_text(text)));
+    }
+
+    fn name_and_arn(&mut self, &(kind, name_key, id_key, pattern): &(&str, &str, &str, &str), is_data: bool) {
+        let arn = self.given("arn").cloned();
+        let mut name = self.text(name_key);
+        if self.given(name_key).is_none() {
+            if let Some(prefix) = self.optional(&format!("{name_key}_prefix")) {
+                name =
+                    TextBuilder::default().push(&prefix).push_str(&symbol::scoped("<suffix>", self.identity)).finish();
+            } else if let Some((_, rest)) =
+                arn.as_deref().and_then(|arn| arn.split_once(":oidc-provider/").or(arn.rsplit_once('/')))
+            {
+                name = rest.into();
+            }
+            let span = self.value.get(&format!("{name_key}_prefix")).map_or(self.value.span, |prefix| prefix.span);
+            self.set(name_key, Value::new(Kind::Text(name.clone()), span, Syntax::Computed));
+        }
+        let is_aws_policy =
+            is_data && kind == "aws_iam_policy" && AWS_POLICY_PREFIXES.iter().any(|start| name.starts_with(start));
+        let path = self.optional("path").unwrap_or_else(|| "/".into());
+        let mut built = format!("arn:{}:", symbol::partition());
+        for character in pattern.chars() {
+            match character {
+                'R' => built += &symbol::region(),
+                'A' if is_aws_policy => built += "aws",
+                'A' => built += &symbol::account(),
+                'P' => built += &path,
+                'N' => built += name.trim_start_matches("https://").trim_start_matches('/'),
+                _ => built.push(character),
+            }
+        }
+        self.set_all(&["arn"], &built);
+        if kind == "aws_kms_key" {
+            self.set_all(&["key_id"], &name);
+        }
+        if kind == "aws_sqs_queue" {
+            self.set_all(
+                &["url"],
+                &format!("https://sqs.{}.{DNS_SUFFIX}/{}/{name}", symbol::region(), symbol::account()),
+            );
+        }
+        self.set("id", self.value.get(id_key).cloned().unwrap_or_default());
+    }
+}

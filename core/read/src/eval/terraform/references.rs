@@ -1,0 +1,202 @@
+//! What names mean: variables, locals, resources and the outputs of modules.
+
+use rolefit_model::Problem;
+use rolefit_model::ProblemKind;
+use std::rc::Rc;
+
+use super::collection::{list, map};
+use super::config::address_of;
+use super::{Declaration, Evaluation, Instance, Scope, provider, unknown};
+use rolefit_syntax::hcl::{Block, Step};
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Entry, Syntax, Value};
+
+/// Endings of the variables that name something, and so stay symbolic when their default is blank.
+const NAME_ENDINGS: [&str; 13] = [
+    "name",
+    "id",
+    "arn",
+    "region",
+    "account",
+    "partition",
+    "url",
+    "issuer",
+    "provider",
+    "namespace",
+    "cluster",
+    "bucket",
+    "queue",
+];
+
+impl<'a> Evaluation<'_, 'a> {
+    pub(super) fn reference(&mut self, root: &Text, steps: &[Step], span: Span, scope: &Scope) -> Option<Value> {
+        if let Some(bound) = scope.get(root) {
+            return self.traverse(bound.clone(), steps, scope);
+        }
+        let (address, mut steps) = address_of(root, steps);
+        let value = match self.config(scope.module).and_then(|config| config.get(&address)) {
+            Some(declaration) => self.declared(scope.module, declaration, steps, span),
+            None => {
+                // A paste leaves out what it refers to, and with it whether that has a `count`.
+                if root.contains('_') || matches!(root.as_str(), "data" | "module") {
+                    steps = if let [Step::Index(_), rest @ ..] = steps { rest } else { steps };
+                }
+                self.undeclared(scope.module, &address)
+            }
+        };
+        self.traverse(value, steps, scope)
+    }
+
+    /// `steps` only tell which output of a module is wanted: the others may depend on the expression that asks.
+    fn declared(&mut self, module: usize, declaration: &'a Declaration, steps: &[Step], span: Span) -> Value {
+        let block = &declaration.block;
+        let Some(instances) = self.instances(module, declaration, span) else {
+            return unknown::named(&declaration.address, self.address(module));
+        };
+        let mut entries = Vec::with_capacity(instances.len());
+        self.spend(instances.len() / 8, span);
+        for instance in instances.iter() {
+            let value = if block.kind == "module" {
+                let is_repeated = block.body.get("count").or(block.body.get("for_each")).is_some();
+                self.outputs(instance.module, steps.get(usize::from(is_repeated)), span)
+            } else {
+                instance.value.clone()
+            };
+            entries.push(Entry::new(instance.key.text().cloned().unwrap_or_default(), value));
+        }
+        match instances.first() {
+            Some(only) if only.key.is_null() => entries.swap_remove(0).value,
+            _ if block.body.get("count").is_some() => list(entries.into_iter().map(|entry| entry.value).collect()),
+            _ => map(entries),
+        }
+    }
+
+    fn undeclared(&mut self, module: usize, address: &str) -> Value {
+        let owner = self.address(module).to_owned();
+        match address.rsplit_once('.') {
+            Some(("path", "module")) => self.module_path(module),
+            Some(("path", "cwd")) => Value::from_text(format!("/{}", self.config(0).map_or("", |root| &root.folder))),
+            Some(("path", _)) => Value::from_text("."),
+            Some(("var", name)) if self.is_outline(module) => self.outline_argument(module, name),
+            Some(("var", name)) => self.given(module, name).unwrap_or_else(|| self.unset(module, name)),
+            Some(("local", name)) => unknown::member(&self.base("local", module), name),
+            Some((kind, _)) if kind.contains('_') => {
+                provider::complete(kind, &unknown::named(address, &owner), &Value::default(), self.dns_suffix)
+            }
+            Some(_) => unknown::named(address, &owner),
+            // A shell's placeholder, such as `${CLUSTER_NAME}`.
+            None => match crate::with_symbols(&Value::from_text(format!("${{{address}}}"))) {
+                placeholder if placeholder.is_unknown() => placeholder,
+                _ => unknown::named(address, ""),
+            },
+        }
+    }
+
+    fn base(&self, root: &str, module: usize) -> Text {
+        unknown::named(root, self.address(module)).text().cloned().unwrap_or_default()
+    }
+
+    fn unset(&self, module: usize, variable: &str) -> Value {
+        unknown::member(&self.base("var", module), variable)
+    }
+
+    /// The module's folder, from the root's.
+    fn module_path(&self, module: usize) -> Value {
+        let parts =
+            |module| self.config(module).map_or("", |config| &config.folder).split('/').filter(|part| !part.is_empty());
+        let shared = parts(0).zip(parts(module)).take_while(|(ours, theirs)| ours == theirs).count();
+        let path: Vec<&str> = parts(0).skip(shared).map(|_| "..").chain(parts(module).skip(shared)).collect();
+        Value::from_text(if path.is_empty() { ".".to_owned() } else { path.join("/") })
+    }
+
+    /// What a declaration evaluates to, worked out once. Nothing if it is part of a cycle.
+    pub(super) fn instances(
+        &mut self,
+        module: usize,
+        declaration: &'a Declaration,
+        span: Span,
+    ) -> Option<Rc<[Instance]>> {
+        let block = &declaration.block;
+        let instances = self.once(module, &declaration.address, span, &mut |this| {
+            let outer = std::mem::replace(&mut this.owner, declaration.resource_kind().unwrap_or(&block.kind));
+            let instances = match block.kind.as_str() {
+                "resource" | "data" | "module" => this.expand(module, declaration),
+                _ => vec![Instance { value: this.single(module, declaration), ..Instance::default() }],
+            };
+            this.owner = outer;
+            instances
+        });
+        if instances.is_none() && !self.is_outline(module) && self.budget.spend(0) {
+            let problem = Problem::new(ProblemKind::Invalid, format!("`{}` depends on itself.", declaration.address));
+            let problem = problem.at(span, "this closes the cycle").at(block.span, "declared here");
+            self.report(problem.help("Terraform refuses a cycle. Spell out one of the values that it runs through."));
+        }
+        instances
+    }
+
+    pub(super) fn once(
+        &mut self,
+        module: usize,
+        address: &str,
+        span: Span,
+        compute: &mut dyn FnMut(&mut Self) -> Vec<Instance>,
+    ) -> Option<Rc<[Instance]>> {
+        let key = format!("{module} {address}");
+        if let Some(&slot) = self.memo.get(&key) {
+            return self.slots.get(slot)?.clone();
+        }
+        self.spend(4, span)?;
+        let slot = self.slots.len();
+        self.memo.insert(key, slot);
+        self.slots.push(None);
+        let instances: Rc<[Instance]> = compute(self).into();
+        *self.slots.get_mut(slot)? = Some(instances.clone());
+        Some(instances)
+    }
+
+    fn single(&mut self, module: usize, Declaration { address, block }: &Declaration) -> Value {
+        let value = match block.body.get("value") {
+            _ if block.kind == "variable" => self.variable(module, block),
+            Some(expr) => self.or_unknown(expr, &Scope::of(module)),
+            None => self.with_fetched(&block.kind, block, &Scope::of(module)),
+        };
+        if self.config(module).is_some_and(|config| !config.is_outline && config.uses(address) > 1) {
+            self.repeated.push(value.span);
+        }
+        value
+    }
+
+    /// What the caller of a module, or a `.tfvars` file, gives a variable.
+    pub(super) fn given(&mut self, module: usize, name: &str) -> Option<Value> {
+        match self.modules.get(module)?.caller.clone() {
+            Some((scope, call)) => call.body.get(name).map(|expr| self.or_unknown(expr, &scope)),
+            None => {
+                self.budget.spend(self.variables.len() / 32);
+                self.variables.iter().rfind(|entry| entry.key == name).map(|entry| entry.value.clone())
+            }
+        }
+    }
+
+    fn variable(&mut self, module: usize, block: &Block) -> Value {
+        let (name, scope) = (block.label(0), Scope::of(module));
+        let is_nullable =
+            block.body.get("nullable").and_then(|expr| self.evaluate(expr, &scope)?.as_bool()) != Some(false);
+        let given = self.given(module, name).filter(|value| is_nullable || !value.is_null());
+        let is_default = given.is_none();
+        let unset = |value: Value| Value::new(value.kind, block.span, Syntax::Computed);
+        let Some(value) = given.or_else(|| block.body.get("default").map(|expr| self.or_unknown(expr, &scope))) else {
+            return unset(self.unset(module, name));
+        };
+        let is_name =
+            name.rsplit('_').next().is_some_and(|last| NAME_ENDINGS.contains(&last)) && !name.contains("boundary");
+        if module == 0 && is_default && is_name && (value.is_null() || value.as_str() == Some("")) {
+            let shaped = self.unset(module, name);
+            let is_plain = shaped.is_unknown() && shaped.as_str().is_some_and(unknown::is_vague);
+            return unset(if is_plain { unknown::blank(&format!("var.{name}"), &value) } else { shaped });
+        }
+        match block.body.get("type") {
+            Some(kind) => self.convert(value, kind, &scope),
+            None => value,
+        }
+    }
+}

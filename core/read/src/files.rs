@@ -1,0 +1,112 @@
+//! The inputs of a call, as the readers share them.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+
+use rolefit_types::{CheckCall, PolicyUse};
+
+use super::paste;
+use super::paths::{file_name, normalized};
+use rolefit_model::Problem;
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{InputId, Text};
+
+/// How many parts of a paste are searched for the file that a command names.
+const MAX_HEREDOCS: usize = 200;
+
+/// An input, cleaned of what pasting added, with its kind detected. A paste that holds several things gives a file for
+/// each, all with the same `id` and `name`.
+pub struct File<'a> {
+    pub id: InputId,
+    pub name: &'a str,
+    pub used_as: Option<PolicyUse>,
+    /// Found in a folder, so that what is none of rolefit's business gives no finding.
+    pub is_discovered: bool,
+    /// Placeholders such as `${CLUSTER_NAME}` are still as written, for `templatefile`, `Fn::Sub` and Flux.
+    pub text: Text,
+    pub content: Content,
+    /// The shell command that was pasted above it, if any.
+    pub command: Text,
+    /// What is wrong with its text.
+    pub(super) problems: Vec<Problem>,
+    /// AWS printed it and nothing will apply it, so that a slip made in cutting it short does no harm.
+    pub(super) is_output: Cell<bool>,
+    claimed: Cell<bool>,
+}
+
+pub enum Content {
+    /// Terraform, `.tfvars` or Terragrunt, not parsed yet.
+    Hcl,
+    /// JSON or YAML, with placeholders still as written. A broken document is left out.
+    Documents(Vec<Value>),
+    Log,
+    /// A Helm template or a program's source, which a tool must run first.
+    Program,
+    Other,
+}
+
+/// What the readers that follow references between files share.
+pub struct Files<'a> {
+    pub files: Vec<File<'a>>,
+    pub call: &'a CheckCall,
+    pub is_chart: &'a dyn Fn(&str) -> bool,
+    by_path: BTreeMap<String, usize>,
+}
+
+impl File<'_> {
+    pub fn documents(&self) -> &[Value] {
+        match &self.content {
+            Content::Documents(documents) => documents,
+            _ => &[],
+        }
+    }
+
+    pub fn is_claimed(&self) -> bool {
+        self.claimed.get()
+    }
+}
+
+impl<'a> Files<'a> {
+    pub(super) fn new(call: &'a CheckCall, is_chart: &'a dyn Fn(&str) -> bool) -> Self {
+        let (mut files, mut by_path) = (Vec::new(), BTreeMap::new());
+        for (id, input) in (0..).zip(&call.inputs) {
+            by_path.entry(normalized(&input.name)).or_insert(files.len());
+            files.extend(paste::parts(id, input).into_iter().map(|part| File {
+                id,
+                name: &input.name,
+                used_as: input.used_as,
+                is_discovered: input.discovered,
+                text: part.text,
+                content: part.content,
+                command: part.command,
+                problems: part.problems,
+                is_output: Cell::new(false),
+                claimed: Cell::new(false),
+            }));
+        }
+        Self { files, call, is_chart, by_path }
+    }
+
+    /// The file at `path`, which is relative to the folder of the file named `from`.
+    pub fn resolve(&self, from: &str, path: &str) -> Option<&File<'a>> {
+        let path = if path.starts_with('/') { normalized(path) } else { normalized(&format!("{from}/../{path}")) };
+        self.files.get(*self.by_path.get(&path)?)
+    }
+
+    /// What a command in `from` finds at `path`: a heredoc above it that was written there, or a file.
+    pub(super) fn written_to(&self, from: &File<'_>, path: &str) -> Option<&File<'a>> {
+        let name = file_name(path);
+        let first = self.files.partition_point(|file| file.id < from.id);
+        let above = self.files.iter().skip(first).take(MAX_HEREDOCS).take_while(|file| !std::ptr::addr_eq(*file, from));
+        let names_it = |file: &&File<'_>| {
+            !file.command.contains("aws ")
+                && file.command.split([' ', '>', '/', '"', '\r', '\n']).any(|word| word == name)
+        };
+        above.filter(names_it).last().or_else(|| self.resolve(from.name, path))
+    }
+
+    /// Marks a file as read through another, so that it is not also read as a loose one.
+    pub fn claim(&self, file: &File<'_>) {
+        file.claimed.set(true);
+    }
+}

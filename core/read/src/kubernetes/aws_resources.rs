@@ -1,0 +1,171 @@
+//! IAM and EKS resources written for Crossplane's two AWS providers or for ACK.
+
+use super::manifest::{group, kind, namespace};
+use super::peers::Peers;
+use super::tree::{entries_at, made, part, stated};
+use crate::policy_document;
+use rolefit_model::{
+    AccessEntry, AccessPolicy, Association, Attachment, Gap, InstanceProfile, Inventory, MayGrant, Policy, PolicyKind,
+    Queue, Role,
+};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Text, symbol};
+
+const GROUPS: [&str; 4] = [".aws.upbound.io", ".aws.m.upbound.io", ".aws.crossplane.io", ".services.k8s.aws"];
+
+/// The AWS service of an object that is one of these resources.
+pub fn service(object: &Value) -> Option<&str> {
+    GROUPS.iter().find_map(|suffix| group(object).strip_suffix(suffix))
+}
+
+fn fields(object: &Value) -> &Value {
+    object.at(&["spec", "forProvider"]).or(object.get("spec")).unwrap_or(object)
+}
+
+/// The first of the keys that is set. The three families differ in case: `roleArn`, `roleARN`.
+fn field<'v>(fields: &'v Value, keys: &[&str]) -> Option<&'v Value> {
+    let entry = |key: &&str| fields.entries().iter().rfind(|entry| entry.key.eq_ignore_ascii_case(key));
+    keys.iter().filter_map(entry).find_map(|entry| stated(&entry.value, &[]))
+}
+
+fn aws_name(object: &Value) -> Value {
+    let external = stated(object, &["metadata", "annotations", "crossplane.io/external-name"]);
+    let name = field(fields(object), &["name", "queueName"]).or(external);
+    name.cloned().unwrap_or_else(|| part(object, &["metadata", "name"]))
+}
+
+fn arn(kind: &str, path: &str, name: &str) -> String {
+    let (kind, path) = (kind.to_ascii_lowercase(), if path.is_empty() { "/" } else { path });
+    if name.starts_with("arn:") {
+        return name.into();
+    }
+    format!("arn:{}:iam::{}:{kind}{path}{name}", symbol::partition(), symbol::account())
+}
+
+fn arn_of(object: &Value) -> String {
+    arn(kind(object), fields(object).str_at(&["path"]), aws_name(object).str())
+}
+
+struct Resource<'a> {
+    object: &'a Value,
+    fields: &'a Value,
+    peers: &'a Peers<'a>,
+}
+
+pub fn read(object: &Value, peers: &Peers<'_>, inventory: &mut Inventory) {
+    let resource = Resource { object, fields: fields(object), peers };
+    let get = |keys: &[&str]| field(resource.fields, keys).cloned();
+    let role = || resource.link("Role", &["role", "roleName", "roleArn", "principalArn"]);
+    match (service(object).unwrap_or_default(), kind(object)) {
+        // Such an object only looks at a resource that something else declares.
+        _ if matches!(object.items_at(&["spec", "managementPolicies"]), [only] if only.as_str() == Some("Observe")) => {
+        }
+        ("iam", "Role") => resource.role(inventory),
+        ("iam", "Policy") => resource.policy(PolicyKind::Managed { arn: arn_of(object).into() }, inventory),
+        ("iam", "RolePolicy") => {
+            let owner = role().and_then(|role| role.text().cloned());
+            resource.policy(owner.map_or(PolicyKind::Loose, |role| PolicyKind::Inline { role }), inventory);
+        }
+        ("iam", "RolePolicyAttachment") => {
+            let role = role().and_then(|role| role.text().cloned());
+            match (role, resource.link("Policy", &["policyArn"])) {
+                (Some(role), Some(policy)) => inventory.attachments.push(Attachment { role, policy }),
+                (role, _) => inventory.gaps.push(Gap {
+                    what: "a policy attachment whose selector fits no one object in the inputs".into(),
+                    instead: "Give the Role and the Policy that it selects.".into(),
+                    span: object.span,
+                    grants: role.map_or(MayGrant::AnyRole, MayGrant::Role),
+                }),
+            }
+        }
+        ("iam", "InstanceProfile") => {
+            inventory.instance_profiles.push(InstanceProfile { name: aws_name(object), role: role() })
+        }
+        ("sqs", "Queue") => inventory.queues.push(Queue { name: aws_name(object) }),
+        ("eks", "PodIdentityAssociation") => inventory.associations.push(Association {
+            cluster: get(&["clusterName"]),
+            namespace: part(resource.fields, &["namespace"]),
+            service_account: part(resource.fields, &["serviceAccount"]),
+            role_arn: role().unwrap_or_else(|| resource.unknown_role()),
+            target_role_arn: resource.link("Role", &["targetRoleArn"]),
+            disables_session_tags: get(&["disableSessionTags"]).and_then(|off| off.as_bool()) == Some(true),
+        }),
+        ("eks", "AccessEntry") => inventory.access_entries.push(AccessEntry {
+            is_of_node_group: false,
+            cluster: get(&["clusterName"]),
+            principal_arn: role().unwrap_or_else(|| resource.unknown_role()),
+            kind: get(&["type"]),
+            groups: get(&["kubernetesGroups"]),
+            // Crossplane keeps them in objects of another kind.
+            policies: get(&["accessPolicies"]).and_then(|policies| {
+                policies.items().iter().map(|policy| AccessPolicy::under("policyARN", policy)).collect()
+            }),
+            declaration: object.clone(),
+        }),
+        _ => {}
+    }
+}
+
+impl Resource<'_> {
+    fn unknown_role(&self) -> Value {
+        made(&symbol::fresh("<selected role>", self.object.span), self.object.span)
+    }
+
+    /// What a field names: by itself, or through the `...Ref` or `...Selector` beside it.
+    fn link(&self, kind: &str, keys: &[&str]) -> Option<Value> {
+        let beside = |suffix: &str| keys.iter().find_map(|key| field(self.fields, &[&format!("{key}{suffix}")]));
+        let selected = || {
+            let selector = beside("Selector")?;
+            Some(made(&arn_of(self.peers.selected(kind, selector)?), selector.span))
+        };
+        field(self.fields, keys).cloned().or_else(|| Some(self.referred(kind, beside("Ref")?))).or_else(selected)
+    }
+
+    /// An object that the inputs lack is taken to have its own name in AWS, as it has by default.
+    fn referred(&self, kind: &str, reference: &Value) -> Value {
+        let name = part(reference.get("from").unwrap_or(reference), &["name"]);
+        let found = self.peers.named(kind, name.str(), namespace(self.object));
+        made(&found.map_or_else(|| arn(kind, "/", name.str()), arn_of), name.span)
+    }
+
+    fn policy(&self, kind: PolicyKind, inventory: &mut Inventory) {
+        if let Some(document) = field(self.fields, &["policy", "document", "policyDocument"]) {
+            let (name, document) = (Some(aws_name(self.object)), policy_document(document, inventory));
+            inventory.policies.push(Policy { kind, name, document, span: self.object.span });
+        }
+    }
+
+    fn role(&self, inventory: &mut Inventory) {
+        let (fields, name) = (self.fields, aws_name(self.object));
+        let role: Text = name.text().cloned().unwrap_or_default();
+        let listed = |key| field(fields, &[key]).map_or(&[][..], Value::items);
+        let mut attached = [listed("managedPolicyArns"), listed("policies")].concat();
+        for reference in listed("policyRefs").iter().chain(listed("managedPolicyArnsRefs")) {
+            attached.push(self.referred("Policy", reference));
+        }
+        let by_key = entries_at(fields, &["inlinePolicies"]).iter();
+        let mut inline: Vec<_> = by_key.map(|entry| (Value::from_text(entry.key.clone()), &entry.value)).collect();
+        for item in listed("inlinePolicy") {
+            inline.extend(stated(item, &["policy"]).map(|policy| (part(item, &["name"]), policy)));
+        }
+        let has_all_policies = !attached.is_empty()
+            || !inline.is_empty()
+            || ["RolePolicyAttachment", "RolePolicy"].iter().any(|kind| self.peers.has(kind));
+        inventory.attachments.extend(attached.into_iter().map(|policy| Attachment { role: role.clone(), policy }));
+        for (name, policy) in inline {
+            let (kind, document) = (PolicyKind::Inline { role: role.clone() }, policy_document(policy, inventory));
+            inventory.policies.push(Policy { kind, name: Some(name), document, span: policy.span });
+        }
+        let trust = field(fields, &["assumeRolePolicy", "assumeRolePolicyDocument"]);
+        let role = Role {
+            name,
+            path: part(fields, &["path"]),
+            trust: trust.map(|trust| policy_document(trust, inventory)),
+            boundary: self.link("Policy", &["permissionsBoundary"]),
+            has_all_policies,
+            declaration: self.object.clone(),
+            ..Role::default()
+        };
+        inventory.roles.push(role);
+    }
+}

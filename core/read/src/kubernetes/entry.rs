@@ -1,0 +1,206 @@
+//! Finds the entry points: the files that no other file deploys.
+
+use std::collections::BTreeMap;
+
+use super::eksctl::is_cluster_config;
+use super::helmfile::is_helmfile;
+use super::manifest::{kind, objects_in};
+use super::peers::Peers;
+use super::render::{Render, add_gap, add_objects, is_deployer};
+use super::repository::{Repository, Source};
+use super::tree::merge_values;
+use super::values::{base_of, releases_of, values_in, values_in_part};
+use crate::paths::parent;
+use crate::{File, Files};
+use rolefit_model::{HelmRelease, Inventory, Scope, ScopeKind};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{InputId, Span};
+
+/// In the order in which they are tried: each may take in files of the kinds after it.
+#[derive(Clone, Copy, PartialEq)]
+enum Entry {
+    /// A Flux Kustomization in a cluster's folder, all of which Flux applies.
+    ClusterFolder,
+    Deployer,
+    Helmfile,
+    Kustomization,
+    /// A values file for one environment, over a chart's or a plain `values.yaml`.
+    Variant,
+    Chart,
+    Plain,
+}
+
+const ENTRIES: [Entry; 7] = [
+    Entry::ClusterFolder,
+    Entry::Deployer,
+    Entry::Helmfile,
+    Entry::Kustomization,
+    Entry::Variant,
+    Entry::Chart,
+    Entry::Plain,
+];
+
+struct Root {
+    entry: InputId,
+    reached: Vec<InputId>,
+    scopes: Vec<Scope>,
+}
+
+/// Reads and claims the files that are its own.
+pub fn read(files: &Files<'_>) -> Vec<Scope> {
+    let repository = Repository::new(files);
+    let is_free =
+        |source: &&Source<'_>| source.file.used_as.is_none() && source.parts.iter().any(|part| !part.is_claimed());
+    let entries: Vec<_> = repository
+        .sources
+        .iter()
+        .filter(is_free)
+        .filter_map(|source| Some((entry(source, &repository)?, source)))
+        .collect();
+    let (mut folders, mut neighbours) = (BTreeMap::<String, usize>::new(), Vec::new());
+    for (_, source) in &entries {
+        let at = *folders.entry(neighbourhood(source).into()).or_insert(neighbours.len());
+        neighbours.resize_with(folders.len(), Peers::default);
+        source.objects.iter().for_each(|object| neighbours[at].add(object));
+    }
+
+    // For each input, the last root that reached it. A root that a later one reaches was none.
+    let mut reached_by = vec![None; files.call.inputs.len()];
+    let mut roots = Vec::new();
+    for (entry, source) in ENTRIES.iter().flat_map(|wanted| entries.iter().filter(move |(entry, _)| entry == wanted)) {
+        if reached_by[source.file.id as usize].is_none() {
+            let peers = folders.get(neighbourhood(source)).and_then(|at| neighbours.get(*at));
+            let root = root(*entry, source, Render::new(&repository, &source.path, peers));
+            root.reached.iter().for_each(|id| reached_by[*id as usize] = Some(root.entry));
+            roots.push(root);
+        }
+    }
+    for source in repository.sources.iter().filter(|source| reached_by[source.file.id as usize].is_some()) {
+        source.parts.iter().filter(|part| is_ours(part, source)).for_each(|part| files.claim(part));
+    }
+    roots.retain(|root| reached_by[root.entry as usize] == Some(root.entry));
+    mark_shared(roots.into_iter().flat_map(|root| root.scopes).collect(), files.call.inputs.len())
+}
+
+/// Whether a part of a file that was reached is for no other reader.
+fn is_ours(part: &File<'_>, source: &Source<'_>) -> bool {
+    // A paste may hold a policy or a log beside a manifest.
+    let has_objects = part.documents().iter().any(|document| !objects_in(document).is_empty());
+    source.file.is_discovered || source.parts.len() == 1 || has_objects || values_in_part(part).next().is_some()
+}
+
+/// Files that are given one by one belong together, wherever they are.
+fn neighbourhood<'s>(source: &'s Source<'_>) -> &'s str {
+    if source.file.is_discovered { source.folder() } else { "/" }
+}
+
+fn entry(source: &Source<'_>, repository: &Repository<'_>) -> Option<Entry> {
+    let is_template = source.file.is_discovered
+        && source.path.split_once("templates/").is_some_and(|(chart, _)| repository.chart(chart).is_some());
+    Some(match source.name() {
+        _ if is_template => return None,
+        _ if source.is_kustomization() => Entry::Kustomization,
+        _ if is_in_cluster_folder(source, repository) => Entry::ClusterFolder,
+        _ if source.objects.iter().any(is_deployer) => Entry::Deployer,
+        _ if is_helmfile(source) => Entry::Helmfile,
+        "Chart.yaml" => Entry::Chart,
+        _ if !source.objects.is_empty() => Entry::Plain,
+        _ if values_in(source).next().is_none() => return None,
+        _ if base_of(source, repository).is_some() => Entry::Variant,
+        _ => Entry::Plain,
+    })
+}
+
+fn is_in_cluster_folder(source: &Source<'_>, repository: &Repository<'_>) -> bool {
+    source.objects.iter().any(|object| is_deployer(object) && kind(object) == "Kustomization")
+        && parent(source.folder()).split('/').any(|name| name == "clusters")
+        && repository.kustomization(source.folder()).is_none()
+}
+
+fn root<'r>(entry: Entry, source: &'r Source<'r>, mut render: Render<'r>) -> Root {
+    let (repository, mut built) = (render.repository, Inventory::default());
+    let cluster = render.cluster("");
+    // What a script adds with `--set` is not in the repository.
+    let release = |values: &Value| HelmRelease {
+        values: values.clone(),
+        declaration: values.clone(),
+        has_all_values: !source.file.is_discovered,
+        ..HelmRelease::default()
+    };
+    match entry {
+        Entry::ClusterFolder => render.folder(source.folder(), &|_| true, &mut built),
+        Entry::Helmfile => render.helmfile(source),
+        Entry::Kustomization => render.kustomization(source, &mut built),
+        Entry::Chart => render.install(Some(source.folder()), release(&Value::default()), &mut built),
+        Entry::Variant => {
+            let base = base_of(source, repository).map(|base| render.reach(base).document()).unwrap_or_default();
+            render.install(Some(source.folder()), release(&merge_values(&base, &source.document())), &mut built);
+        }
+        Entry::Deployer | Entry::Plain => {
+            add_objects(&mut built, &source.objects);
+            built.helm_releases.extend(values_in(source).flat_map(|values| releases_of(release(values), repository)));
+        }
+    }
+    render.reach(source);
+    render.deploy(cluster, built);
+    let mut clusters = render.finish();
+    if let Some(what) = not_deployed(entry, source, repository).filter(|_| source.file.is_discovered) {
+        let mut inventory = Inventory::default();
+        let mut reached = render.reached.iter().filter_map(|id| repository.sources.get(*id as usize));
+        if reached.any(Source::mentions_aws)
+            || clusters.iter().any(|(_, inventory)| !inventory.helm_releases.is_empty())
+        {
+            let start = Span::new(source.file.id, 0..0);
+            add_gap(&mut inventory, what, "If it is deployed as it stands, give its files by name.", start);
+        }
+        clusters = vec![(String::new(), inventory)];
+    }
+    let kind = match entry {
+        Entry::Plain if source.objects.iter().any(is_cluster_config) => ScopeKind::Infrastructure,
+        Entry::Plain => ScopeKind::Loose,
+        _ => ScopeKind::Manifests,
+    };
+    let path = match entry {
+        Entry::ClusterFolder | Entry::Kustomization | Entry::Chart => parent(source.file.name),
+        _ => source.file.name.trim_end_matches("/gotk-sync.yaml"),
+    };
+    let path = path.trim_end_matches("/flux-system");
+    // The entry point comes first.
+    let mut is_listed = vec![false; repository.sources.len()];
+    let mut reached = [vec![source.file.id], render.reached].concat();
+    reached.retain(|id| is_listed.get_mut(*id as usize).is_some_and(|listed| !std::mem::replace(listed, true)));
+    let scope = |(cluster, inventory): (String, Inventory)| {
+        let name = if cluster.is_empty() { path.into() } else { format!("{path} ({cluster})") };
+        Scope { name, kind, inputs: reached.clone(), inventory, ..Scope::default() }
+    };
+    Root { entry: source.file.id, scopes: clusters.into_iter().map(scope).collect(), reached }
+}
+
+/// Describes a file that nothing deploys and that is not meant to be deployed by itself.
+fn not_deployed(entry: Entry, source: &Source<'_>, repository: &Repository<'_>) -> Option<String> {
+    let is_base = source.folder().split('/').any(|name| matches!(name, "base" | "bases" | "_base"));
+    let is_manifest = !source.objects.is_empty() && !source.objects.iter().any(is_cluster_config);
+    match entry {
+        Entry::Kustomization if is_base || kind(&source.document()) == "Component" => {
+            Some(format!("the Kustomize base `{}`, which no overlay in the inputs uses", source.folder()))
+        }
+        Entry::Plain if is_manifest && repository.kustomization(source.folder()).is_some() => {
+            Some(format!("`{}`, which the kustomization beside it does not list", source.path))
+        }
+        _ => None,
+    }
+}
+
+/// A fix for one cluster must not edit a base that others deploy too.
+fn mark_shared(mut scopes: Vec<Scope>, inputs: usize) -> Vec<Scope> {
+    let mut uses = vec![0_usize; inputs];
+    scopes.retain(|Scope { inventory, .. }| {
+        inventory.declares_something() || !inventory.gaps.is_empty() || !inventory.problems.is_empty()
+    });
+    scopes.iter().flat_map(|scope| &scope.inputs).for_each(|id| uses[*id as usize] += 1);
+    for scope in &mut scopes {
+        let shared = scope.inputs.iter().filter(|id| uses[**id as usize] > 1);
+        scope.inventory.repeated.extend(shared.map(|id| Span { input: *id, start: 0, end: u32::MAX }));
+    }
+    scopes
+}

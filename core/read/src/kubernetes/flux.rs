@@ -1,0 +1,159 @@
+//! Flux's Kustomizations and HelmReleases.
+
+use super::chart::AddValues;
+use super::manifest::{kind, name, namespace};
+use super::peers::Peers;
+use super::render::{Render, add_gap, missing};
+use super::template::MAX_TEXT;
+use super::tree::{is_on, made, map_texts, merge_values, part, set_value, stated};
+use crate::paths::normalized;
+use rolefit_model::{HelmRelease, Inventory, Object};
+use rolefit_syntax::text::{Text, TextBuilder};
+use rolefit_syntax::{Value, parse_nested};
+
+const SWITCH: &str = "kustomize.toolkit.fluxcd.io/substitute";
+
+/// The plain-text data of the ConfigMap or Secret that a reference in `owner` names.
+fn data_of(reference: &Value, owner: &Value, peers: &Peers<'_>) -> Option<Value> {
+    let object = peers.named(kind(reference), reference.str_at(&["name"]), namespace(owner))?;
+    let data = object.get(if kind(object) == "Secret" { "stringData" } else { "data" })?;
+    object.get("sops").is_none().then(|| data.clone())
+}
+
+/// Fills in `${name}`. Its default counts only if every variable is known; what is left becomes a symbol later.
+fn substituted(text: &Text, variables: &Value, has_all: bool) -> Text {
+    let (mut result, mut copied) = (TextBuilder::default(), 0);
+    for (at, _) in text.match_indices("${") {
+        let rest = text.get(at + 2..).filter(|_| at >= copied && result.as_str().len() < MAX_TEXT).unwrap_or_default();
+        let Some(inner) = rest.bytes().take(256).position(|byte| byte == b'}').and_then(|end| rest.get(..end)) else {
+            continue;
+        };
+        let (name, default) = [":=", ":-", "="]
+            .iter()
+            .find_map(|mark| inner.split_once(mark))
+            .map_or((inner, None), |(name, default)| (name, Some(default)));
+        let value = variables.get(name).and_then(|value| value.text().cloned().or(value.as_str().map(Text::from)));
+        if text.get(..at).is_some_and(|before| before.ends_with('$')) {
+            result.push_slice(text, copied..at - 1);
+            copied = at;
+        } else if let Some(value) = value.or(default.filter(|_| has_all).map(|default| text.part(default))) {
+            result.push_slice(text, copied..at).push(&value);
+            copied = at + inner.len() + 3;
+        }
+    }
+    if copied == 0 { text.clone() } else { result.push_slice(text, copied..text.len()).finish() }
+}
+
+impl Render<'_> {
+    fn variables(&self, cluster: usize, object: &Value) -> (Value, bool) {
+        let (mut variables, mut has_all) = (Value::default(), true);
+        for reference in object.items_at(&["spec", "postBuild", "substituteFrom"]) {
+            let data = self.clusters.get(cluster).and_then(|cluster| data_of(reference, object, &cluster.peers));
+            has_all &= data.as_ref().is_some_and(|data| data.get("").is_none());
+            variables = merge_values(&variables, &data.unwrap_or_default());
+        }
+        (merge_values(&variables, &part(object, &["spec", "postBuild", "substitute"])), has_all)
+    }
+
+    /// Whether the ConfigMaps that an object takes its variables from have been deployed yet.
+    pub fn has_variables(&self, cluster: usize, object: &Value) -> bool {
+        let is_deployed = |reference: &Value| {
+            let peers = self.clusters.get(cluster).map(|cluster| &cluster.peers);
+            kind(reference) == "Secret" || peers.is_some_and(|peers| data_of(reference, object, peers).is_some())
+        };
+        object.items_at(&["spec", "postBuild", "substituteFrom"]).iter().all(is_deployed)
+    }
+
+    pub fn flux_kustomization(&mut self, cluster: usize, object: &Value) {
+        let (spec, mut built) = (part(object, &["spec"]), Inventory::default());
+        let path = spec.get("path").cloned().unwrap_or_else(|| made("./", spec.span));
+        // Any repository has a root, so only Flux's own source is taken to be this one.
+        let is_ours = !normalized(path.str()).is_empty() || spec.str_at(&["sourceRef", "name"]) == "flux-system";
+        match self.repository.locate(self.origin, path.str()).filter(|_| is_ours) {
+            Some(folder) => {
+                self.folder(&folder, &|_| true, &mut built);
+                self.transform(&folder, &spec, &mut built);
+            }
+            None => missing(&mut built, "Flux path", &path),
+        }
+        if spec.get("postBuild").is_some() {
+            let (variables, has_all) = self.variables(cluster, object);
+            let fill = |value: &Value| map_texts(value, &|text| substituted(text, &variables, has_all));
+            for Object { value } in &mut built.objects {
+                if ["labels", "annotations"].iter().all(|key| value.str_at(&["metadata", key, SWITCH]) != "disabled") {
+                    *value = fill(value);
+                }
+            }
+        }
+        let remote = spec.text_at(&["kubeConfig", "secretRef", "name"]);
+        let cluster = remote.map_or(cluster, |remote| self.cluster(remote));
+        self.deploy(cluster, built);
+    }
+
+    pub fn flux_release(&mut self, object: &Value, peers: &Peers<'_>, inventory: &mut Inventory) {
+        let (spec, own_name) = (part(object, &["spec"]), part(object, &["metadata", "name"]));
+        let mut chart = spec.at(&["chart", "spec"]).or(spec.get("chart")).cloned().unwrap_or_default();
+        if let Some(reference) = spec.get("chartRef") {
+            let within = reference.text_at(&["namespace"]).map_or(namespace(object), Text::as_str);
+            match peers.named(kind(reference), reference.str_at(&["name"]), within) {
+                Some(source) => chart = part(source, &["spec"]),
+                None => {
+                    missing(inventory, kind(reference), &part(reference, &["name"]));
+                    chart = reference.clone();
+                }
+            }
+        }
+        let target = stated(&spec, &["targetNamespace"]);
+        let prefixed = target.map(|target| made(&format!("{}-{}", target.str(), name(object)), own_name.span));
+        let versions: [&[&str]; 3] = [&["version"], &["ref", "semver"], &["ref", "tag"]];
+        let mut release = HelmRelease {
+            chart: ["chart", "url", "name"].iter().find_map(|key| chart.get(key)).cloned(),
+            version: versions.iter().find_map(|path| stated(&chart, path)).cloned(),
+            name: stated(&spec, &["releaseName"]).cloned().or(prefixed).or(Some(own_name)),
+            namespace: target.or(stated(object, &["metadata", "namespace"])).cloned(),
+            has_all_values: spec.get("postRenderers").is_none(),
+            declaration: object.clone(),
+            ..HelmRelease::default()
+        };
+        for path in chart.items_at(&["valuesFiles"]) {
+            let found = self.repository.locate(self.origin, path.str()).unwrap_or_default();
+            self.values_file(&found, path, &mut release, inventory);
+        }
+        let mut targeted = Value::default();
+        for reference in spec.items_at(&["valuesFrom"]) {
+            let key = reference.text_at(&["valuesKey"]).map_or("values.yaml", Text::as_str);
+            let value = data_of(reference, object, peers).and_then(|data| data.get(key).cloned());
+            match (reference.text_at(&["targetPath"]), value) {
+                (Some(path), value) => {
+                    let unknown = || made(&Text::symbol(&format!("${{{key}}}")), reference.span);
+                    targeted = merge_values(&targeted, &set_value(path, value.unwrap_or_else(unknown)));
+                }
+                (None, Some(value)) => {
+                    let mut parsed = parse_nested(&value);
+                    release.has_all_values &= parsed.errors.is_empty();
+                    // What is still to be substituted may be just what the text lacks to parse.
+                    let is_plain = value.text().is_some_and(|text| !text.has_symbol() && !text.contains("${"));
+                    inventory.problems.extend(parsed.errors.into_iter().filter(|_| is_plain).map(Into::into));
+                    release.add_values(&parsed.documents.pop().unwrap_or_default());
+                }
+                (None, None) => {
+                    release.has_all_values = false;
+                    let what = format!("the values in the {} `{}`", kind(reference), reference.str_at(&["name"]));
+                    if !is_on(reference, &["optional"]) {
+                        add_gap(
+                            inventory,
+                            what,
+                            "Give the output of `helm get values` in the HelmRelease's place.",
+                            reference.span,
+                        );
+                    }
+                }
+            }
+        }
+        release.add_values(&part(&spec, &["values"]));
+        release.add_values(&targeted);
+        let is_in_git = chart.str_at(&["sourceRef", "kind"]) == "GitRepository";
+        let folder = self.repository.locate(self.origin, chart.str_at(&["chart"])).filter(|_| is_in_git);
+        self.install(folder.as_deref(), release, inventory);
+    }
+}

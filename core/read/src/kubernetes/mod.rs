@@ -1,0 +1,37 @@
+//! Kubernetes manifests, Helm releases and eksctl files, and the GitOps tools that put them together.
+
+mod application_set;
+mod argo;
+mod aws_resources;
+mod chart;
+mod eksctl;
+mod embedded;
+mod entry;
+mod flux;
+mod helmfile;
+mod kustomize;
+mod manifest;
+mod patch;
+mod peers;
+mod render;
+mod repository;
+mod selector;
+mod template;
+mod tree;
+mod values;
+
+pub use entry::read;
+pub use tree::{merge_values, set_value, walk};
+
+use rolefit_model::Inventory;
+use rolefit_syntax::Value;
+
+/// Adds a manifest that another format holds, such as Terraform's `kubectl_manifest` or CDK's manifest resource.
+pub fn read_manifest(manifest: &Value, inventory: &mut Inventory) {
+    let repository = repository::Repository::default();
+    let mut render = render::Render::new(&repository, "", None);
+    let (cluster, mut built) = (render.cluster(""), Inventory::default());
+    render::add_objects(&mut built, &manifest::objects_in(manifest));
+    render.deploy(cluster, built);
+    render.finish().into_iter().for_each(|(_, own)| inventory.extend(own));
+}

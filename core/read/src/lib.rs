@@ -1,0 +1,35 @@
+//! Text to [`Inventory`](rolefit_model::Inventory): one module for each kind of input. A reader never judges.
+
+mod aws_cli;
+pub mod cloudformation;
+pub mod eval;
+mod files;
+pub mod kubernetes;
+mod log;
+mod loose;
+mod paste;
+pub mod paths;
+mod placeholder;
+mod policy;
+mod problems;
+pub mod terraform;
+
+pub use files::{Content, File, Files};
+pub use placeholder::{symbol_for, text_with_symbols, with_symbols};
+pub use policy::{find_duplicate_keys, policy_document};
+use rolefit_types::CheckCall;
+
+use rolefit_model::Scope;
+
+/// `is_chart` says whether a name is a known chart's, which tells a wrapper chart's values from a chart's own.
+pub fn read(call: &CheckCall, is_chart: &dyn Fn(&str) -> bool) -> Vec<Scope> {
+    let files = Files::new(call, is_chart);
+    let mut scopes = terraform::read(&files);
+    // A template of Terraform's is no JSON or YAML until it is filled in, and Terraform reports on the result.
+    let rest: Vec<&File<'_>> = files.files.iter().filter(|file| !file.is_claimed()).collect();
+    scopes.extend(cloudformation::read(&files));
+    scopes.extend(aws_cli::read(&files));
+    scopes.extend(kubernetes::read(&files));
+    scopes.extend(rest.chunk_by(|one, other| one.id == other.id).filter_map(loose::read));
+    scopes
+}

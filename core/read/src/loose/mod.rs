@@ -1,0 +1,106 @@
+//! What stands by itself: policies and logs.
+
+mod policies;
+
+use crate::problems;
+
+use super::log::{self, LoggedDenials};
+use super::paste::installs_with_settings;
+use super::{Content, File};
+use rolefit_model::Problem;
+use rolefit_model::{Gap, Inventory, MayGrant, Scope, ScopeKind};
+use rolefit_syntax::text::Span;
+
+const LOG_WORDS: &[&str] = &["AccessDenied", "authorized", "\"error", "\"level\"", "Events:", "Conditions:"];
+const TEMPLATE_MARKS: &[&str] = &["{{", "%{", "<%", "{%", "%s"];
+/// A broken manifest or template in a folder that has none of these says nothing about IAM.
+const OUR_WORDS: &[&str] =
+    &["aws", "AWS", "eks", "karpenter", "ServiceAccount", "HelmRelease", "argoproj", "kustomize"];
+
+/// Reads what the other readers left of one input, and reports what is wrong with its text.
+pub fn read(parts: &[&File<'_>]) -> Option<Scope> {
+    let first = parts.first()?;
+    let mut inventory = Inventory::default();
+    let (mut statements, mut denials) = (Vec::new(), LoggedDenials::default());
+    let mut is_used = false;
+    for part in parts {
+        let mut is_read = false;
+        for document in part.documents().iter().filter(|_| !part.is_claimed()) {
+            is_read |= policies::read(document, part, &mut statements, &mut inventory);
+        }
+        // A broken policy may well hold a word such as "error".
+        let is_taken = is_read || part.is_claimed() || holds_policy(part) && !part.problems.is_empty();
+        let is_log = log::read(part, is_taken, &mut denials, &mut inventory.logs);
+        is_used |= is_read || is_log;
+        report_faults(part, is_log, &mut inventory);
+        inventory.gaps.extend(helm_settings(part));
+    }
+    denials.finish(&mut inventory);
+    policies::add_statements(statements, first, &mut inventory);
+    let is_ignored = !is_used && inventory.problems.is_empty() && !parts.iter().any(|part| part.is_claimed());
+    let mut given = parts.iter().filter(|part| !part.is_discovered && !part.is_claimed());
+    let problem = |part: &&File<'_>| {
+        let is_missed = is_ignored
+            || matches!(part.content, Content::Program)
+            || !part.command.is_empty() && matches!(part.content, Content::Other);
+        is_missed.then(|| problems::unrecognized_input(&part.text, &part.command)).flatten()
+    };
+    inventory.problems.extend(given.find_map(problem));
+    // A command that failed leaves such a file behind its `>`.
+    if is_ignored
+        && !first.is_discovered
+        && first.name.ends_with(".json")
+        && parts.iter().all(|part| part.text.trim().is_empty())
+    {
+        inventory.problems.push(problems::empty(first.id));
+    }
+    let scope = Scope {
+        name: first.name.to_owned(),
+        kind: ScopeKind::Loose,
+        inputs: vec![first.id],
+        inventory,
+        ..Scope::default()
+    };
+    (is_used || !scope.inventory.problems.is_empty() || !scope.inventory.gaps.is_empty()).then_some(scope)
+}
+
+/// What a pasted `helm install` sets may turn a feature on.
+fn helm_settings(part: &File<'_>) -> Option<Gap> {
+    installs_with_settings(&part.command).then(|| Gap {
+        what: "the `--set` options of this `helm` command".to_owned(),
+        instead: "Give them as a values file, as `helm get values RELEASE` prints it.".to_owned(),
+        span: part.command.narrow(|command| command.lines().next().unwrap_or_default()).span().unwrap_or_default(),
+        grants: MayGrant::Decides(Span::NOWHERE),
+    })
+}
+
+fn holds_policy(part: &File<'_>) -> bool {
+    part.text.contains("Statement") && part.text.contains("Effect")
+}
+
+fn report_faults(part: &File<'_>, is_log: bool, inventory: &mut Inventory) {
+    let Some(fault) = part.problems.first() else { return };
+    let has_any = |words: &[&str]| words.iter().any(|word| part.text.contains(word));
+    let is_applied = holds_policy(part) || has_any(&["AWS::", "apiVersion"]) || part.text.is_empty();
+    // Nothing applies a log or an event, so it does not matter that one was cut short.
+    let is_report = !is_applied && (is_log && has_any(LOG_WORDS) || has_any(&["\"eventName\""]));
+    if is_report || part.is_output.get() && !part.documents().is_empty() {
+        return;
+    }
+    if !part.is_discovered || holds_policy(part) && !has_any(TEMPLATE_MARKS) {
+        inventory.problems.extend(part.problems.iter().cloned());
+    } else if is_applied && has_any(OUR_WORDS) && !has_any(TEMPLATE_MARKS) || part.text.is_empty() {
+        // It may be a test's fixture, or the input of a tool that is not known here.
+        inventory.problems.extend(part.problems.iter().map(|fault| Problem { is_depended_on: false, ..fault.clone() }));
+    } else {
+        return;
+    }
+    if holds_policy(part) && part.documents().is_empty() {
+        inventory.gaps.push(Gap {
+            what: format!("the policy in `{}`", part.name),
+            instead: "Mend its syntax.".to_owned(),
+            span: fault.labels.first().map_or(Span::NOWHERE, |label| label.span),
+            grants: MayGrant::AnyRole,
+        });
+    }
+}

@@ -1,0 +1,89 @@
+//! Finds the documents in a text as people save and paste it: first its blocks, then the sections of each block.
+
+mod blocks;
+mod clean;
+mod describe;
+mod ends;
+mod lines;
+mod sections;
+mod yaml;
+
+use rolefit_model::ProblemKind;
+use rolefit_types::Input;
+
+pub use self::lines::{has_trouble, installs_with_settings};
+use super::Content;
+use rolefit_model::Problem;
+use rolefit_syntax::MAX_INPUT_BYTES;
+use rolefit_syntax::text::{InputId, Span, Text};
+
+/// A folder's prose and programs hold examples, which are no part of its set-up.
+const NOT_SET_UP: &[&str] = &["md", "mdx", "rst", "adoc", "html", "sh", "bash", "ps1", "ts", "js", "mjs", "py", "go"];
+const HCL: &[&str] = &["tf", "tofu", "tfvars", "hcl"];
+
+/// Each part costs far more memory than the two bytes that can spell one.
+const MAX_PARTS: usize = 100_000;
+
+pub struct Part {
+    pub text: Text,
+    pub content: Content,
+    pub command: Text,
+    pub problems: Vec<Problem>,
+}
+
+impl Part {
+    fn new(text: Text, content: Content) -> Self {
+        Self { text, content, command: Text::default(), problems: Vec::new() }
+    }
+}
+
+fn add_block(block: blocks::Block, is_hcl: bool, is_paste: bool, parts: &mut Vec<Part>) {
+    let first = parts.len();
+    sections::read(&block, is_hcl, is_paste, parts);
+    if parts.len() == first && lines::is_telling(&block.command) {
+        parts.push(Part::new(if block.is_prose { Text::default() } else { block.text }, Content::Other));
+    }
+    let (before, added) = parts.split_at_mut(first);
+    let Some(output) = added.first_mut() else { return };
+    output.command = block.command;
+    // A command and its output often have a fence each.
+    let awaits_output = |last: &&mut Part| {
+        last.text.trim().is_empty() && [" get-", " list-", " describe-"].iter().any(|verb| last.command.contains(verb))
+    };
+    if let Some(last) = before.last_mut().filter(awaits_output).filter(|_| output.command.is_empty()) {
+        output.command = last.command.clone();
+    }
+}
+
+fn refusal(id: InputId, excess: &str) -> Vec<Part> {
+    let problem = Problem::new(ProblemKind::Limit, format!("This input {excess}, which is rolefit's limit."))
+        .at(Span::new(id, 0..0), "")
+        .help("Give the part that holds the roles and policies, such as a plan made with `-target`.");
+    vec![Part { problems: vec![problem], ..Part::new(Text::default(), Content::Other) }]
+}
+
+/// The things that an input holds, at least one.
+pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
+    if input.text.len() > MAX_INPUT_BYTES {
+        return refusal(id, "is larger than 64 MiB");
+    }
+    let text = clean::clean(id, &input.text);
+    if let Some(part) = describe::config_map(&text) {
+        return vec![part];
+    }
+    let extension = input.name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_hcl = HCL.contains(&extension);
+    let mut parts = Vec::new();
+    if !(input.discovered && NOT_SET_UP.contains(&extension)) {
+        let blocks = blocks::blocks(&text, is_hcl);
+        let count = blocks.len();
+        blocks.into_iter().for_each(|block| add_block(block, is_hcl, !input.discovered, &mut parts));
+        if count.max(parts.len()) > MAX_PARTS {
+            return refusal(id, "holds more than 100,000 separate documents");
+        }
+    }
+    if parts.is_empty() {
+        parts.push(Part::new(text, Content::Other));
+    }
+    parts
+}

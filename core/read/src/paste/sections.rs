@@ -1,0 +1,201 @@
+//! Tells the JSON, YAML, HCL, logs and prose of a block apart.
+
+use super::blocks::Block;
+use super::ends::{end_of_hcl, end_of_yaml};
+use super::lines::{has_trouble, is_comment, is_hcl_attribute, is_log, is_yaml, lines, opens_hcl_block, opens_json};
+use super::lines::{is_separator, opens_events, opens_values};
+use super::{MAX_PARTS, Part, yaml};
+use crate::Content;
+use rolefit_model::Problem;
+use rolefit_syntax::text::{Text, TextBuilder};
+use rolefit_syntax::{Value, parse_json, parse_json_at, parse_nested};
+
+/// The lines of a title that may look like YAML, such as `Policy:`.
+const MAX_TITLE_LINES: usize = 8;
+const PROGRAM_STARTS: &[&str] = &["import ", "from ", "const ", "using ", "package ", "export class ", "new "];
+const PLAN_STARTS: &[&str] = &["Terraform will perform", "OpenTofu will perform", "+ resource \"", "~ resource \""];
+const DOCUMENT_STARTS: &[&str] = &["apiVersion:", "AWSTemplateFormatVersion:", "Resources:", "Statement:", "Version:"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Json,
+    /// JSON out of a string or a URL, without the quotes around it.
+    EncodedJson,
+    Yaml,
+    Hcl,
+    /// A policy or statements out of a Terraform file, without the attribute that they were given to.
+    HclValue,
+    Program,
+}
+
+pub fn read(block: &Block, is_hcl: bool, is_paste: bool, parts: &mut Vec<Part>) {
+    let text = &block.text;
+    let mut at = 0;
+    while at < text.len() && parts.len() <= MAX_PARTS {
+        let (start, format, is_log) = next_section(text, at, is_hcl, block.is_prose);
+        let before = text.get(at..start).unwrap_or_default();
+        let is_all_comments = || {
+            before
+                .lines()
+                .map(str::trim)
+                .all(|line| line.is_empty() || is_comment(line) || line == "---" && format == Some(Format::Yaml))
+        };
+        if is_log || (has_trouble(before) && !is_all_comments()) {
+            parts.push(Part::new(text.slice(at..start), Content::Log));
+        }
+        let (part, end) = match format {
+            None => return,
+            Some(Format::Json) => json(text, start, at == 0),
+            Some(Format::EncodedJson) => encoded_json(text, start),
+            Some(Format::HclValue) => hcl_value(text, start),
+            Some(Format::Program) => (Part::new(text.clone(), Content::Program), text.len()),
+            Some(format) => {
+                let start = if is_all_comments() { at } else { start };
+                let end = match format {
+                    _ if is_hcl => text.len(),
+                    Format::Hcl => end_of_hcl(text, start),
+                    _ => end_of_yaml(text, start, is_paste),
+                };
+                let section = if end - start == text.len() { text.clone() } else { text.slice(start..end) };
+                (if format == Format::Hcl { Part::new(section, Content::Hcl) } else { yaml::read(section) }, end)
+            }
+        };
+        // What only looks like a document, in the prose around fences, is no fault.
+        if !block.is_prose || part.problems.is_empty() || part.text.contains("\"Effect\"") {
+            parts.push(part);
+        }
+        at = end.max(start + 1);
+    }
+}
+
+/// Where the next document begins, its format, and whether a log comes before it.
+fn next_section(text: &str, from: usize, is_hcl: bool, is_prose: bool) -> (usize, Option<Format>, bool) {
+    let (before, after) = text.split_at_checked(from).unwrap_or_default();
+    let is_mid_line = !before.is_empty() && !before.ends_with('\n');
+    let next = after.trim_start_matches([' ', ',']);
+    if is_mid_line && opens_json(next) {
+        return (text.len() - next.len(), Some(Format::Json), false);
+    }
+    let (mut has_log, mut is_in_log, mut is_in_comment) = (false, false, false);
+    for (at, line) in lines(text, from).skip(usize::from(is_mid_line)) {
+        let word = line.trim_ascii_start();
+        let start = at + line.len() - word.len();
+        let rest = text.get(start..).unwrap_or_default();
+        has_log |= is_in_log;
+        let follows_gap = || text[..at].ends_with("\n\n") || text[..at].ends_with("\n\r\n");
+        is_in_log &= !(is_separator(line) || opens_values(line) && follows_gap());
+        let is_strict = is_in_log || is_prose;
+        is_in_comment |= word.starts_with("/*");
+        let format = match () {
+            () if is_in_comment || word.is_empty() || is_comment(word) || is_separator(word) => None,
+            () if (is_log(word) || opens_events(rest)) && !is_hcl_attribute(word) => {
+                is_in_log = true;
+                None
+            }
+            () if !is_hcl && !is_strict && opens_hcl_value(rest) => Some((start, Format::HclValue)),
+            () if PLAN_STARTS.iter().any(|mark| word.starts_with(mark)) => Some((at, Format::Program)),
+            () if opens_json(rest) && !(is_strict && word.starts_with('[')) => Some((start, Format::Json)),
+            () if opens_hcl_block(word) => Some((at, Format::Hcl)),
+            () if DOCUMENT_STARTS.iter().any(|key| word.starts_with(key)) => Some((at, Format::Yaml)),
+            () if is_strict => None,
+
+            () if word.starts_with("\"{") || word.starts_with("\"%7") => Some((start, Format::Json)),
+            () if word.starts_with('"') && word.contains("\":") && is_json_member(rest) => Some((start, Format::Json)),
+            () if ["{\\\"", "{\\n", "%7B", "%7b"].iter().any(|mark| word.starts_with(mark)) => {
+                Some((start, Format::EncodedJson))
+            }
+            () if PROGRAM_STARTS.iter().any(|mark| word.starts_with(mark))
+                && word.contains(['"', '\'', '_', '(', ';']) =>
+            {
+                Some((at, Format::Program))
+            }
+            () if is_hcl_attribute(word) || (is_hcl && word.contains(['=', '{'])) => Some((at, Format::Hcl)),
+            () if (is_yaml(word) || word.starts_with('{')) && !is_title(text, at) => Some((at, Format::Yaml)),
+            () => {
+                is_in_log = has_trouble(word) && word.contains(':') && !word.trim_end().ends_with(':');
+                // A title, a quote or a variable's name may stand before the brace.
+                let brace = word
+                    .find('{')
+                    .filter(|brace| !is_in_log && opens_json(&rest[*brace..]) && !rest[*brace..].starts_with("{}"));
+                brace.map(|brace| (start + brace, Format::Json))
+            }
+        };
+        is_in_comment &= !word.contains("*/");
+        if let Some((start, format)) = format {
+            return (start, Some(format), has_log);
+        }
+    }
+    (text.len(), None, has_log || is_in_log)
+}
+
+/// Whether a quoted key is JSON's, as in `"Statement": [`, and not YAML's.
+fn is_json_member(rest: &str) -> bool {
+    rest.lines()
+        .next()
+        .is_some_and(|line| line.trim_end().ends_with(['[', '{', ',', ']', '}']) || line.contains("\": \"{"))
+}
+
+/// Whether a line that looks like YAML only heads a document in another format.
+fn is_title(text: &str, at: usize) -> bool {
+    let mut following = lines(text, at).take(MAX_TITLE_LINES).take_while(|(_, line)| !line.starts_with([' ', '\t']));
+    let is_other = |at: usize, line: &str| is_log(line) || opens_hcl_block(line) || opens_json(&text[at..]);
+    let first = following.find(|(at, line)| is_separator(line) || opens_values(line) || is_other(*at, line));
+    first.is_some_and(|(at, line)| is_other(at, line))
+}
+
+fn json(text: &Text, start: usize, is_first: bool) -> (Part, usize) {
+    let mut document = parse_json_at(text, start, crate::terraform::needless_members(&text[start..]));
+    let mut end = document.end;
+    if document.value.is_none() {
+        // The rest of a broken document is indented, but for its closing brackets.
+        let next = lines(text, end).skip(1).find(|(at, line)| {
+            is_log(line) || (opens_json(&text[*at..]) && text[..*at].trim_end().ends_with(['}', ']']))
+        });
+        end = next.map_or(text.len(), |(at, _)| at);
+    }
+    if let Some(held) = document.value.take_if(|value| value.text().is_some()) {
+        let nested = parse_nested(&held);
+        document.errors.extend(nested.errors);
+        document.value = nested.documents.into_iter().next();
+    }
+    // Terraform's `file` wants all of a file, even where it does not parse.
+    let is_whole = is_first && text.get(end..).is_none_or(|rest| rest.trim_ascii().is_empty());
+    let section = if is_whole { text.clone() } else { text.slice(start..end) };
+    (
+        Part {
+            problems: document.errors.into_iter().map(Problem::from).collect(),
+            ..Part::new(section, Content::Documents(Vec::from_iter(document.value)))
+        },
+        end,
+    )
+}
+
+fn opens_hcl_value(rest: &str) -> bool {
+    let first_member = rest.strip_prefix('{').map(str::trim_ascii_start);
+    rest.starts_with("jsonencode(") || first_member.is_some_and(is_hcl_attribute)
+}
+
+fn hcl_value(text: &Text, start: usize) -> (Part, usize) {
+    let value = text.slice(start..text.len());
+    let (open, close) = match () {
+        () if !value.starts_with('{') => ("", ""),
+        () if value.contains("Statement") => ("jsonencode(", ")"),
+        () => ("jsonencode({ Version = \"2012-10-17\", Statement = [", "]})"),
+    };
+    let attribute = TextBuilder::default().push_str("policy = ").push_str(open).push(&value).push_str(close).finish();
+    (Part::new(attribute, Content::Hcl), text.len())
+}
+
+fn encoded_json(text: &Text, start: usize) -> (Part, usize) {
+    let line = text.part(text.get(start..).and_then(|rest| rest.lines().next()).unwrap_or_default().trim_end());
+    let quoted = parse_json(&TextBuilder::default().push_str("\"").push(&line).push_str("\"").finish());
+    let parsed = parse_nested(&quoted.documents.into_iter().next().unwrap_or_else(|| Value::from_text(line.clone())));
+    let end = start + line.len();
+    (
+        Part {
+            problems: parsed.errors.into_iter().map(Problem::from).collect(),
+            ..Part::new(line, Content::Documents(parsed.documents))
+        },
+        end,
+    )
+}

@@ -1,0 +1,115 @@
+//! YAML that a strict parser refuses, or misreads, for how it was pasted.
+
+use super::lines::lines;
+use super::{Part, describe};
+use crate::{Content, text_with_symbols};
+use rolefit_model::Problem;
+use rolefit_model::ProblemKind;
+use rolefit_syntax::text::{Text, TextBuilder};
+use rolefit_syntax::{Parsed, Value, parse_yaml};
+
+const HELM_NAMES: [&str; 5] = [".Values", ".Release.", ".Chart.", "include \"", "template \""];
+const TAB_WIDTHS: [usize; 3] = [2, 4, 8];
+
+pub fn read(text: Text) -> Part {
+    if is_helm_template(&text) {
+        return Part::new(text, Content::Program);
+    }
+    if describe::is_description(&text) {
+        return describe::read(text);
+    }
+    let whole = without_elisions(&text);
+    let mut parsed = parse_yaml(&whole);
+    if !parsed.errors.is_empty() {
+        parsed = mended(&whole).unwrap_or(parsed);
+    }
+    let mut documents = Vec::new();
+    let mut problems: Vec<Problem> = parsed.errors.into_iter().map(Problem::from).collect();
+    for document in &parsed.documents {
+        split_at_repeats(document, &mut documents, &mut problems);
+    }
+    Part { problems, ..Part::new(text, Content::Documents(documents)) }
+}
+
+/// Whether Helm's actions stand outside any string. Values files and Argo CD have them too, but in strings.
+fn is_helm_template(text: &str) -> bool {
+    if !text.contains("{{") || !HELM_NAMES.iter().any(|name| text.contains(name)) {
+        return false;
+    }
+    let mut block_indent = None;
+    text.lines().any(|line| {
+        let word = line.trim();
+        let indent = line.len() - line.trim_start().len();
+        if word.is_empty() || word.starts_with('#') || block_indent.is_some_and(|block| indent > block) {
+            return false;
+        }
+        block_indent = word.trim_end_matches(['-', '+']).ends_with(['|', '>']).then_some(indent);
+        word.split_once("{{").is_some_and(|(before, _)| !before.contains(['"', '\'', '#']))
+    })
+}
+
+/// The text without the lines of `...` that stand for what its author left out. Without them a policy would seem short.
+fn without_elisions(text: &Text) -> Text {
+    if !(text.contains("...") || text.contains('…')) || text.contains("Effect") {
+        return text.clone();
+    }
+    let mut rest = TextBuilder::default();
+    for (at, line) in lines(text, 0) {
+        let word = line.trim().trim_matches(['<', '>', '[', ']', '(', ')']);
+        let next = text.get(at + line.len()..).unwrap_or_default();
+        let ends_document = || ["apiVersion:", "%", "---"].iter().any(|start| next.starts_with(start));
+        if word.len() < 3 || !word.trim_matches(['.', '…']).is_empty() || line.starts_with("...") && ends_document() {
+            rest.push_slice(text, at..at + line.len());
+        }
+    }
+    rest.finish()
+}
+
+/// The documents, if they parse once tabs are spaces and placeholders are symbols.
+fn mended(text: &Text) -> Option<Parsed> {
+    let has_tabs = text.contains('\t');
+    let widths = TAB_WIDTHS.iter().take(if has_tabs { TAB_WIDTHS.len() } else { 1 });
+    let spaced = widths.map(|width| if has_tabs { with_spaces(text, *width) } else { text.clone() });
+    let mut attempts = spaced.flat_map(|spaced| {
+        let symbolic = Some(text_with_symbols(&spaced)).filter(|symbolic| *symbolic != spaced);
+        [has_tabs.then_some(spaced), symbolic]
+    });
+    attempts.find_map(|attempt| Some(parse_yaml(&attempt?)).filter(|parsed| parsed.errors.is_empty()))
+}
+
+fn with_spaces(text: &Text, width: usize) -> Text {
+    let mut spaced = TextBuilder::default();
+    for (at, line) in lines(text, 0) {
+        let indent = line.get(..line.len() - line.trim_start_matches([' ', '\t']).len()).unwrap_or_default();
+        spaced.push_decoded(&indent.replace('\t', &" ".repeat(width)), text, at..at + indent.len());
+        spaced.push_slice(text, at + indent.len()..at + line.len());
+    }
+    spaced.finish()
+}
+
+/// Manifests that follow each other with no `---`, as two runs of `kubectl get` print them, read as one map.
+fn split_at_repeats(document: &Value, documents: &mut Vec<Value>, problems: &mut Vec<Problem>) {
+    let entries = document.entries();
+    let count = |key: &str| entries.iter().filter(|entry| entry.key == key).count();
+    let Some(first) = entries
+        .first()
+        .filter(|first| count(&first.key) > 1 && (count("kind") > 1 || count(&first.key) == entries.len()))
+    else {
+        return documents.push(document.clone());
+    };
+    for (index, own) in entries.chunk_by(|_, next| next.key != first.key).enumerate() {
+        let (Some(first), Some(last)) = (own.first(), own.last()) else { continue };
+        let span = first.span().through(last.span());
+        let manifest = Value { syntax: document.syntax, ..Value::from_entries(own.to_vec(), span) };
+        if index == 1 && manifest.get("kind").is_some() && manifest.at(&["metadata", "uid"]).is_none() {
+            let problem = Problem::new(
+                ProblemKind::Misleading,
+                "A second manifest begins here with no `---` above it. kubectl would apply only the last one.",
+            )
+            .at(first.key.span().unwrap_or(span), "")
+            .help("Put a line with `---` between the manifests.");
+            problems.push(problem);
+        }
+        documents.push(manifest);
+    }
+}

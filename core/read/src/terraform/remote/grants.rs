@@ -1,0 +1,177 @@
+//! Gives a module's roles the policies that its version makes, and works out what other choices would give.
+
+use std::cell::LazyCell;
+use std::rc::Rc;
+
+use super::Known;
+use super::address::git_reference;
+use super::facts::{self, Facts, Row, is_set};
+use crate::eval::terraform::ModuleCall;
+use crate::with_symbols;
+use rolefit_model::catalog::Version;
+use rolefit_model::{Alternative, Attachment, Document, Inventory, Policy, PolicyKind, Upstream};
+use rolefit_model::{Change, Fix};
+use rolefit_syntax::text::Span;
+use rolefit_syntax::{Entry, Kind, Value};
+
+/// One policy of a module or of a repository, as the user has chosen it.
+pub struct Choice {
+    /// Such as `terraform-aws-eks`.
+    pub name: String,
+    pub facts: Facts,
+    pub policy: String,
+    pub version: Version,
+    pub may_be_newer: bool,
+    /// The value that picks the version, and the part of its text that does.
+    pub pin: Option<(Value, String)>,
+    /// The `module` block's.
+    pub call: Value,
+    /// Those of the call, and what its outline works out from them.
+    pub arguments: Value,
+}
+
+/// `grants` is the outline's output of that name: for each role its `policy`, and arguments beside the call's own.
+pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: &mut Inventory) -> Option<()> {
+    // A fix adds that argument to the `module` block.
+    for role in &mut inventory.roles {
+        if role.operator_argument.is_some() && role.declaration.span == call.arguments.span {
+            role.declaration = call.arguments.clone();
+        }
+    }
+    let (source, version) = (call.arguments.get("source")?, call.arguments.get("version"));
+    let known = Known::at(source.as_str()?, version.and_then(Value::as_str).unwrap_or_default())?;
+    let pin = match git_reference(source.as_str()?) {
+        Some(reference) => Some((source.clone(), reference.to_owned())),
+        None => version.and_then(|version| Some((version.clone(), version.as_str()?.to_owned()))),
+    };
+    let span = pin.as_ref().map_or(source.span, |(value, _)| value.span).or(call.arguments.span);
+    for grant in grants.items() {
+        let (Some(role), Some(policy)) = (grant.get("role").map(with_symbols), grant.text_at(&["policy"])) else {
+            continue;
+        };
+        let role = role.text()?;
+        inventory
+            .roles
+            .iter_mut()
+            .filter(|known| known.name() == role.as_str())
+            .for_each(|known| known.has_all_policies = true);
+        let china = [Entry::new("china", Value { kind: Kind::Bool(is_china), ..Value::default() })];
+        let arguments = Value::from_entries([call.arguments.entries(), grant.entries(), &china].concat(), span);
+        let choice = Choice {
+            name: format!("terraform-aws-{}", known.name),
+            facts: Facts::of(known.facts),
+            policy: policy.to_string(),
+            version: known.version,
+            may_be_newer: known.may_be_newer,
+            pin: pin.clone(),
+            call: call.arguments.clone(),
+            arguments: with_symbols(&arguments),
+        };
+        let rows = choice.facts.rows(policy, choice.version);
+        for row in rows.iter().filter(|row| row.actions == "attach" && row.holds(&choice.arguments)) {
+            let attach = |policy: Value| Attachment { role: role.clone(), policy: policy.used_at(span) };
+            inventory.attachments.extend(row.resources(&choice.arguments).into_iter().map(attach));
+        }
+        if choice.facts.history(policy).iter().any(|row| row.actions.contains(':')) {
+            let kind = PolicyKind::Inline { role: role.clone() };
+            inventory.policies.push(Policy { kind, name: None, document: choice.into_document(span), span });
+        }
+    }
+    Some(())
+}
+
+impl Choice {
+    pub fn into_document(self, span: Span) -> Rc<Document> {
+        let value = facts::document(&self.facts.rows(&self.policy, self.version), &self.arguments);
+        let upstream = Upstream {
+            title: format!("{} {}", self.name, self.version),
+            span,
+            may_be_newer: self.may_be_newer,
+            alternatives: LazyCell::new(Box::new(move || self.alternatives())),
+        };
+        Document::from_upstream(value, upstream)
+    }
+
+    /// One more argument, then each later version that changes the policy, by itself or with one more switch.
+    fn alternatives(&self) -> Vec<Alternative> {
+        let history = self.facts.history(&self.policy);
+        let after = |version: &Version| history.iter().map(|row| row.since).filter(|since| since > version).min();
+        let mut alternatives = Vec::new();
+        for version in std::iter::successors(Some(self.version), after) {
+            let rows = self.facts.rows(&self.policy, version);
+            if version > self.version {
+                alternatives.push(self.alternative(&rows, version, None));
+            }
+            let mut tried = Vec::new();
+            for name in rows
+                .iter()
+                .filter(|row| version == self.version || row.since == version)
+                .filter_map(|row| self.only_unmet(row))
+            {
+                let is_offered = match name.starts_with("attach_") {
+                    true => version == self.version && !rows.iter().any(|row| row.holds(&self.arguments)),
+                    false => version == self.version || self.facts.is_switch(name),
+                };
+                if is_offered && !tried.contains(&name) {
+                    tried.push(name);
+                    alternatives.push(self.alternative(&rows, version, Some(name)));
+                }
+            }
+        }
+        alternatives
+    }
+
+    /// The one argument of the module's own that keeps a row from holding.
+    fn only_unmet(&self, row: &Row) -> Option<&'static str> {
+        let is_unmet = |name: &&str| is_set(&self.arguments, name.trim_start_matches('!')) == name.starts_with('!');
+        let mut unmet = row.when.split_whitespace().filter(is_unmet);
+        let is_own = |name: &&str| self.facts.is_switch(name) || name.ends_with("_arns") || name.ends_with("_names");
+        unmet.next().filter(|name| !name.starts_with('!') && is_own(name) && unmet.next().is_none())
+    }
+
+    fn alternative(&self, rows: &[Row], version: Version, argument: Option<&str>) -> Alternative {
+        let (mut entries, mut ways, mut changes) = (self.arguments.entries().to_vec(), Vec::new(), Vec::new());
+        if version > self.version {
+            ways.push(format!("version {version}"));
+            changes.push(self.raise(version).filter(|_| version.0 == self.version.0 || self.call.is_null()));
+        }
+        if let Some(name) = argument {
+            let is_switch = self.facts.is_switch(name);
+            let value =
+                Value { kind: if is_switch { Kind::Bool(true) } else { Kind::Text("*".into()) }, ..Value::default() };
+            ways.push(if is_switch { format!("`{name} = true`") } else { format!("the argument `{name}`") });
+            changes.push(is_switch.then(|| Change::Insert {
+                map: self.call.clone(),
+                path: vec![name.into()],
+                value: value.clone(),
+            }));
+            entries.push(Entry::new(name, value));
+        }
+        let way = ways.join(" with ");
+        let fix =
+            changes.into_iter().collect::<Option<_>>().map(|changes| Fix { title: format!("Use {way}"), changes });
+        Alternative {
+            document: Document::new(facts::document(rows, &Value::from_entries(entries, Span::NOWHERE))),
+            way,
+            fix,
+        }
+    }
+
+    /// Keeps the pin's style: a tag, an exact version, or a constraint on the minor or the major version.
+    fn raise(&self, version: Version) -> Option<Change> {
+        let (value, written) = self.pin.as_ref()?;
+        let raised = match written.find(|first: char| first.is_ascii_digit()).map(|at| written.split_at(at)) {
+            Some((operator, number)) if operator.contains('~') && number.matches('.').count() < 2 => {
+                format!("{operator}{}.{}", version.0, version.1)
+            }
+            Some((operator, number))
+                if !operator.contains(['<', '>']) && !number.contains(',') || operator.contains('~') =>
+            {
+                format!("{operator}{version}")
+            }
+            _ => version.to_string(),
+        };
+        let (before, after) = value.as_str()?.rsplit_once(written.as_str())?;
+        Some(Change::Replace { value: value.clone(), with: Value::from_text(format!("{before}{raised}{after}")) })
+    }
+}

@@ -1,0 +1,50 @@
+//! What lives outside the inputs and is known all the same: well-known modules, and policies fetched by URL.
+//!
+//! A module is known by an outline, which says what it names and trusts, and by facts, which say what each of its
+//! versions grants. `core/data/modules/README.md` describes both.
+
+mod address;
+mod defaults;
+mod facts;
+mod fetched;
+mod grants;
+
+pub use address::{Known, OUTLINES};
+pub use defaults::{argument_with_default, takes_argument};
+pub use fetched::{mark_fetched, response_body};
+pub use grants::add_grants;
+
+use self::facts::Facts;
+use crate::eval::terraform::unknown;
+use rolefit_syntax::{Kind, Value};
+
+/// The functions that outlines have beside Terraform's own.
+pub fn function(name: &str, arguments: &[Value]) -> Option<Value> {
+    let known = || Known::at(arguments.first()?.as_str()?, arguments.get(1)?.as_str().unwrap_or_default());
+    let kind = match (name, arguments) {
+        ("first", [.., last]) => {
+            let given = arguments.iter().find(|argument| !is_empty(argument));
+            return Some(given.or(arguments.iter().find(|argument| argument.is_unknown())).unwrap_or(last).clone());
+        }
+        ("is_empty", [value]) => Kind::Bool(is_empty(value)),
+        ("major_version", _) => Kind::Number(known()?.version.0.to_string().into()),
+        ("default_chart", [_, _, addon]) => {
+            let known = known()?;
+            let rows = Facts::of(known.facts).rows(addon.as_str()?, known.version);
+            Kind::Text(rows.iter().find(|row| row.actions == "chart")?.resources.into())
+        }
+        _ => return None,
+    };
+    Some(Value { kind, ..Value::default() })
+}
+
+/// What is not known is taken to be given.
+fn is_empty(value: &Value) -> bool {
+    match &unknown::settled(value).kind {
+        Kind::Null => true,
+        Kind::Text(text) => text.is_empty(),
+        Kind::List(items) => items.is_empty(),
+        Kind::Map(entries) => entries.is_empty(),
+        _ => false,
+    }
+}

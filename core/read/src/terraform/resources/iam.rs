@@ -1,0 +1,186 @@
+//! Roles, policies and every kind of attachment.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{Extent, Fields, OfKind, note_unknown};
+use crate::eval::terraform::unknown;
+use crate::policy_document;
+use rolefit_iam::Arn;
+use rolefit_model::{
+    Attachment, Document, Gap, InstanceProfile, Inventory, MayGrant, OidcProvider, Policy, PolicyKind, Role, role_name,
+};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Text, symbol};
+
+pub const KINDS: [&str; 11] = [
+    "aws_iam_role",
+    "aws_iam_policy",
+    "data.aws_iam_policy",
+    "aws_iam_role_policy",
+    "aws_iam_user_policy",
+    "aws_iam_group_policy",
+    "aws_iam_role_policy_attachment",
+    "aws_iam_role_policy_attachments_exclusive",
+    "aws_iam_policy_attachment",
+    "aws_iam_instance_profile",
+    "aws_iam_openid_connect_provider",
+];
+
+/// What an outline may name as the argument that sets the operator of its role's trust policy.
+const OPERATOR_ARGUMENTS: [&str; 3] =
+    ["assume_role_condition_test", "trust_condition_test", "irsa_assume_role_condition_test"];
+
+pub fn read(of_kind: OfKind<'_, '_>, extent: Extent, inventory: &mut Inventory) {
+    for policy in of_kind("aws_iam_policy") {
+        add_policy(policy, PolicyKind::Managed { arn: policy.text("arn") }, inventory);
+    }
+    // A plan or a state shows the text of a policy that is only looked up.
+    for policy in of_kind("data.aws_iam_policy") {
+        let arn = policy.text("arn");
+        if policy.raw("policy").is_some() && !arn.contains("::aws:policy/") {
+            add_policy(policy, PolicyKind::Managed { arn }, inventory);
+        }
+    }
+    let mut links = Links::default();
+    links.declared.extend(of_kind("aws_iam_role").iter().map(|role| role.text("name")).filter(Text::is_symbol));
+    for policy in of_kind("aws_iam_role_policy") {
+        let (role, _) = links.inline(&policy.required("role"), policy, inventory);
+        add_policy(policy, PolicyKind::Inline { role }, inventory);
+    }
+    for attachment in of_kind("aws_iam_role_policy_attachment") {
+        links.attach(&attachment.required("role"), attachment.required("policy_arn"), inventory);
+    }
+    for attachment in of_kind("aws_iam_policy_attachment") {
+        attachment
+            .list("roles")
+            .iter()
+            .for_each(|role| links.attach(role, attachment.required("policy_arn"), inventory));
+    }
+    for attachments in of_kind("aws_iam_role_policy_attachments_exclusive") {
+        for policy in attachments.list("policy_arns") {
+            links.attach(&attachments.required("role_name"), policy, inventory);
+        }
+    }
+    for role in of_kind("aws_iam_role") {
+        add_role(role, extent, &mut links, inventory);
+    }
+    if extent == Extent::Excerpt {
+        for policy in [of_kind("aws_iam_user_policy"), of_kind("aws_iam_group_policy")].concat() {
+            add_policy(policy, PolicyKind::Loose, inventory);
+        }
+    }
+    for profile in of_kind("aws_iam_instance_profile") {
+        inventory
+            .instance_profiles
+            .push(InstanceProfile { name: profile.required("name"), role: profile.optional("role") });
+    }
+    for provider in of_kind("aws_iam_openid_connect_provider") {
+        let client_ids = provider.optional("client_id_list").filter(Value::is_list).unwrap_or_default();
+        inventory.oidc_providers.push(OidcProvider { url: provider.required("url"), client_ids });
+    }
+}
+
+/// What has been tied to each role. State lists a role's policies on the role and again as resources.
+#[derive(Default)]
+struct Links {
+    made: BTreeMap<String, usize>,
+    /// The names of the declared roles, where nothing is known of them.
+    declared: Vec<Text>,
+}
+
+impl Links {
+    /// Whether the link is new.
+    fn add(&mut self, role: &str, policy: &str) -> bool {
+        let role = role_name(role);
+        self.made.insert(role.to_owned(), 0);
+        self.made.insert(format!("{role} {policy}"), 0).is_none()
+    }
+
+    fn attach(&mut self, role: &Value, policy: Value, inventory: &mut Inventory) {
+        let role = owner(role, &self.declared, inventory);
+        if self.add(&role, policy.as_str().unwrap_or_default()) {
+            inventory.attachments.push(Attachment { role, policy });
+        }
+    }
+
+    /// The policy's role, and whether the link is new.
+    fn inline(&mut self, role: &Value, policy: Fields<'_>, inventory: &mut Inventory) -> (Text, bool) {
+        let role = owner(role, &self.declared, inventory);
+        // The turns of a loop share a place, and so the symbol for a name that is left out.
+        let name = policy
+            .raw("name")
+            .and_then(Value::as_str)
+            .map_or_else(|| inventory.policies.len().to_string(), str::to_owned);
+        let is_new = self.add(&role, &name);
+        (role, is_new)
+    }
+}
+
+/// The role that a policy is given to. One that comes from an expression that was not followed could be any.
+fn owner(role: &Value, declared: &[Text], inventory: &mut Inventory) -> Text {
+    inventory.policy_owners.push(role.clone());
+    let name = role.text().cloned().unwrap_or_default();
+    let expression = unknown::expression(&name);
+    if role.is_unknown()
+        && !declared.contains(&name)
+        && (expression.contains(['(', '?']) || expression == "..." || expression.ends_with(".role"))
+    {
+        inventory.gaps.push(Gap {
+            what: "a policy whose role is not known".to_owned(),
+            instead: "Give the output of `terraform show -json` after an apply.".to_owned(),
+            span: role.span,
+            grants: MayGrant::AnyRole,
+        });
+    }
+    name
+}
+
+fn add_role(role: Fields<'_>, extent: Extent, links: &mut Links, inventory: &mut Inventory) {
+    let name = role.required("name");
+    for policy in role.list("managed_policy_arns") {
+        links.attach(&name, policy, inventory);
+    }
+    // An empty `inline_policy` block only forbids others.
+    for policy in role.blocks("inline_policy").filter(|policy| policy.raw("policy").is_some() || policy.0.is_unknown())
+    {
+        if let (role, true) = links.inline(&name, policy, inventory) {
+            add_policy(policy, PolicyKind::Inline { role }, inventory);
+        }
+    }
+    let arn = role.text("arn");
+    let arn = Arn::parse(&arn);
+    let known = |part: &str| (!symbol::occurs_in(part)).then(|| Text::from(part));
+    let role = Role {
+        aliases: Vec::new(),
+        operator_argument: OPERATOR_ARGUMENTS
+            .into_iter()
+            .find(|name| role.raw("operator_argument").and_then(Value::as_str) == Some(name)),
+        has_all_policies: extent == Extent::Whole || links.made.contains_key(name.as_str().unwrap_or_default()),
+        name,
+        path: role.optional("path").unwrap_or_default(),
+        account: arn.as_ref().and_then(|arn| known(arn.account)),
+        partition: arn.as_ref().and_then(|arn| known(arn.partition)),
+        trust: role.raw("assume_role_policy").map(|trust| document("the trust policy", trust, inventory)),
+        boundary: role.optional("permissions_boundary"),
+        declaration: role.0.clone(),
+    };
+    inventory.roles.push(role);
+}
+
+fn add_policy(policy: Fields<'_>, kind: PolicyKind, inventory: &mut Inventory) {
+    let document =
+        document("the policy", &policy.raw("policy").cloned().unwrap_or_else(|| policy.required("policy")), inventory);
+    inventory.policies.push(Policy { kind, name: policy.optional("name"), document, span: policy.0.span });
+}
+
+fn document(what: &str, value: &Value, inventory: &mut Inventory) -> Rc<Document> {
+    if value.is_unknown() {
+        note_unknown(what, value, inventory);
+    }
+    let document = policy_document(value, inventory);
+    if let Some(statement) = document.value.items_at(&["Statement"]).iter().find(|statement| statement.is_unknown()) {
+        note_unknown(&format!("part of {what}"), statement, inventory);
+    }
+    document
+}

@@ -1,0 +1,121 @@
+//! What expressions reach outside themselves for: files, modules, other roots' outputs and Terragrunt's functions.
+
+use std::cell::RefCell;
+
+use super::paths::{ancestors, joined, under};
+use super::root::{Root, Roots};
+use super::terragrunt::{REPOSITORY, Unit};
+use crate::eval::terraform::{Config, Host};
+use crate::terraform::remote;
+use rolefit_model::Problem;
+use rolefit_syntax::text::{InputId, Text};
+use rolefit_syntax::{Entry, Value};
+
+pub struct Surroundings<'a> {
+    pub roots: &'a Roots<'a>,
+    pub root: &'a Root<'a>,
+    /// Where relative paths start.
+    pub folder: &'a str,
+    /// Present while a Terragrunt file is evaluated.
+    pub unit: Option<Unit<'a>>,
+    pub trail: &'a Trail,
+}
+
+/// What an evaluation met on its way.
+#[derive(Default)]
+pub struct Trail {
+    /// The names of the roots whose outputs were read.
+    pub roots: RefCell<Vec<String>>,
+    /// The URLs of the published policies that were fetched.
+    pub urls: RefCell<Vec<Value>>,
+    pub files: RefCell<Vec<InputId>>,
+    pub problems: RefCell<Vec<Problem>>,
+}
+
+impl Surroundings<'_> {
+    /// Finds what a path names. The top of the repository is not known, so each folder above is tried for it.
+    pub fn find<T>(&self, folder: &str, path: &str, at: &dyn Fn(&str) -> Option<T>) -> Option<T> {
+        match path.strip_prefix(REPOSITORY) {
+            Some(rest) => ancestors(folder).find_map(|top| at(&joined(top, &format!(".{rest}")))),
+            None => at(&joined(folder, path)),
+        }
+    }
+
+    /// Where `terraform init` put a module, unless the call has since moved on to another version.
+    fn installed(&self, key: &str, source: &str, version: &str) -> Option<String> {
+        let manifest =
+            self.roots.project.files.resolve("", &format!("/{}/.terraform/modules/modules.json", self.folder));
+        let Some(manifest) = manifest.and_then(|file| file.documents().first()) else {
+            let address = source.split('?').next()?.rsplit("://").next()?;
+            return Some(format!(
+                ".terraform/modules/{key}/{}",
+                address.split_once("//").map_or("", |(_, folder)| folder)
+            ));
+        };
+        let entry = manifest
+            .items_at(&["Modules"])
+            .iter()
+            .find(|entry| entry.text_at(&["Key"]).is_some_and(|found| *found == key))?;
+        let field = |name: &str| entry.text_at(&[name]).map_or("", Text::as_str);
+        let reference = |source: &str| source.split_once("ref=").map(|(_, reference)| reference.to_owned());
+        let pinned = version.trim_start_matches(['=', ' ', 'v']);
+        let is_exact = pinned.split('.').count() == 3 && pinned.starts_with(|first: char| first.is_ascii_digit());
+        let is_stale = (is_exact && pinned != field("Version")) || reference(source) != reference(field("Source"));
+        (!is_stale).then(|| field("Dir").to_owned())
+    }
+}
+
+impl<'a> Host<'a> for Surroundings<'a> {
+    fn file(&self, path: &str) -> Option<Text> {
+        let project = self.roots.project;
+        // Files that are pasted or dropped lose their folders.
+        let by_name =
+            || project.text(&joined(self.folder, super::paths::file_name(path))).filter(|_| self.root.is_excerpt);
+        let text = self.find(self.folder, path, &|path| project.text(path)).or_else(by_name)?;
+        self.trail.files.borrow_mut().extend(text.span().map(|span| span.input));
+        Some(text)
+    }
+
+    fn files_under(&self, folder: &str) -> Vec<String> {
+        let (folder, inputs) = (joined(self.folder, folder), &self.roots.project.files.call.inputs);
+        self.roots.project.budget.spend(inputs.len());
+        inputs.iter().filter_map(|input| under(&joined("", &input.name), &folder).map(str::to_owned)).collect()
+    }
+
+    fn module(&self, caller: &Config, key: &str, source: &str, version: &str) -> Option<&'a Config> {
+        let project = self.roots.project;
+        if caller.is_outline {
+            return project.outline(source.strip_prefix("./")?);
+        }
+        if source.starts_with(['.', '/']) {
+            return self.find(&caller.folder, source, &|folder| project.module(folder));
+        }
+        let installed =
+            self.installed(key, source, version).and_then(|folder| project.module(&joined(self.folder, &folder)));
+        installed.or_else(|| project.outline(remote::Known::at(source, version)?.outline))
+    }
+
+    fn fetched(&self, kind: &str, arguments: &Value) -> Vec<Entry> {
+        let as_all = |keys: &[&str], value: Option<Value>| {
+            keys.iter().filter_map(|key| Some(Entry::new(*key, value.clone()?))).collect()
+        };
+        match (kind, &self.unit) {
+            ("data.http", _) => {
+                let body = arguments.get("url").and_then(remote::response_body);
+                self.trail.urls.borrow_mut().extend(arguments.get("url").filter(|_| body.is_some()).cloned());
+                as_all(&["response_body", "body"], body)
+            }
+            ("data.terraform_remote_state", _) => as_all(&["outputs"], self.remote_state(arguments)),
+            ("data.tfe_outputs", _) => as_all(&["values", "nonsensitive_values"], self.remote_state(arguments)),
+            (_, Some(unit)) => self.terragrunt_block(unit, kind, arguments),
+            _ => Vec::new(),
+        }
+    }
+
+    fn function(&self, name: &str, arguments: &[Value]) -> Option<Value> {
+        match &self.unit {
+            Some(unit) => self.terragrunt_function(unit, name, arguments),
+            None => remote::function(name, arguments),
+        }
+    }
+}

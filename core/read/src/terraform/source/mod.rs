@@ -1,0 +1,28 @@
+//! Terraform, OpenTofu and Terragrunt source: each root is evaluated by itself, once for each of its environments.
+
+mod environments;
+mod fragments;
+mod host;
+mod outputs;
+mod project;
+mod root;
+mod terragrunt;
+mod unread;
+
+use self::project::Project;
+use crate::Files;
+use crate::paths;
+use rolefit_model::{Inventory, Scope};
+
+pub fn read(files: &Files<'_>) -> Vec<Scope> {
+    let project = Project::new(files);
+    let roots = root::Roots::new(&project);
+    let mut scopes: Vec<Scope> = roots.all.iter().map(|root| roots.read(root)).collect();
+    // What is wrong with a file that no root reached.
+    for (id, problems) in project.take_faults(None) {
+        let name = project.input(id).map(|input| input.name.clone()).unwrap_or_default();
+        let inventory = Inventory { problems, ..Inventory::default() };
+        scopes.push(Scope { name, inputs: vec![id], inventory, ..Scope::default() });
+    }
+    scopes
+}

@@ -1,0 +1,217 @@
+//! Finds the roots, and evaluates one into a scope.
+
+use std::cell::{Cell, OnceCell};
+use std::collections::BTreeMap;
+
+use rolefit_types::PolicyUse;
+
+use super::environments::{Environment, environments};
+use super::host::{Surroundings, Trail};
+use super::paths::{file_name, joined};
+use super::project::{Project, SourceKind, is_downloaded};
+use super::{fragments, terragrunt, unread};
+use crate::eval::terraform::provider::DNS_SUFFIX;
+use crate::eval::terraform::{Config, Evaluation};
+use crate::terraform::remote;
+use crate::terraform::resources::{self, Extent};
+use rolefit_iam::Arn;
+use rolefit_model::{Inventory, PolicyKind, Scope, ScopeKind, Setting};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::Text;
+
+pub struct Roots<'a> {
+    pub project: &'a Project<'a>,
+    pub all: Vec<Root<'a>>,
+    /// The outputs that Terragrunt files ask of their dependencies.
+    pub wanted_outputs: Vec<Text>,
+    /// How many roots are being evaluated for their outputs.
+    pub waiting: Cell<usize>,
+}
+
+/// What one `apply` works on.
+pub struct Root<'a> {
+    /// A module, or a `terragrunt.hcl`.
+    pub config: &'a Config,
+    pub is_terragrunt: bool,
+    pub is_excerpt: bool,
+    pub environment: Environment<'a>,
+    pub outputs: OnceCell<Value>,
+    pub is_being_read: Cell<bool>,
+}
+
+impl<'a> Root<'a> {
+    fn new(config: &'a Config, is_terragrunt: bool, is_excerpt: bool, environment: Environment<'a>) -> Self {
+        Self {
+            config,
+            is_terragrunt,
+            is_excerpt,
+            environment,
+            outputs: OnceCell::new(),
+            is_being_read: Cell::new(false),
+        }
+    }
+
+    pub fn folder(&self) -> &'a str {
+        &self.config.folder
+    }
+
+    pub fn name(&self) -> String {
+        let folder = if self.folder().is_empty() { "." } else { self.folder() };
+        if self.environment.name.is_empty() {
+            folder.to_owned()
+        } else {
+            format!("{folder} ({})", self.environment.name)
+        }
+    }
+}
+
+impl<'a> Roots<'a> {
+    pub fn new(project: &'a Project<'a>) -> Self {
+        let mut roots = Self {
+            project,
+            all: Vec::new(),
+            wanted_outputs: terragrunt::wanted_outputs(project),
+            waiting: Cell::new(0),
+        };
+        for source in
+            project.of_kind(SourceKind::Terragrunt).filter(|source| file_name(&source.path) == "terragrunt.hcl")
+        {
+            roots.all.push(Root::new(project.config(source), true, !source.is_discovered(), Environment::default()));
+        }
+        // For each folder that something calls, whether a root leads to it.
+        let mut called = BTreeMap::<String, usize>::new();
+        let modules: Vec<&Config> = project.of_kind(SourceKind::Module).map(|source| project.config(source)).collect();
+        for folder in modules.iter().flat_map(|module| local_calls(module)) {
+            called.insert(folder, 0);
+        }
+        for folder in terragrunt::deployed_folders(&roots) {
+            reach(project, folder, &mut called);
+        }
+        let mut tops: Vec<&Config> =
+            modules.iter().copied().filter(|module| !called.contains_key(&module.folder)).collect();
+        tops.iter().for_each(|top| reach(project, top.folder.clone(), &mut called));
+        // Modules that only call each other have no root above them, and must not pass in silence.
+        for module in modules {
+            if called.get(&module.folder) == Some(&0) {
+                tops.push(module);
+                reach(project, module.folder.clone(), &mut called);
+            }
+        }
+        let is_root = |folder: &str| tops.iter().any(|top| top.folder == folder);
+        for top in &tops {
+            let is_excerpt = project.source(&top.folder).is_none_or(|source| !source.is_discovered());
+            let each = environments(project, top, &is_root).into_iter();
+            roots.all.extend(each.map(|environment| Root::new(top, false, is_excerpt, environment)));
+        }
+        roots
+    }
+
+    /// Hands `work` an evaluation of the root, with the module that is evaluated.
+    pub fn evaluate(&self, root: &Root<'a>, trail: &Trail, work: &mut dyn FnMut(&mut Evaluation<'_, '_>, &Config)) {
+        let generated = root.is_terragrunt.then(|| terragrunt::module_call(self, root, trail));
+        let config = generated.as_ref().unwrap_or(root.config);
+        let host = Surroundings { roots: self, root, folder: root.folder(), unit: None, trail };
+        let (mut constants, mut variables) =
+            (Evaluation::new(config, Vec::new(), &host, &self.project.budget), Vec::new());
+        // A paste may hold its variables' values beside its blocks.
+        for file in [config].into_iter().chain(root.environment.files.iter().map(|file| self.project.config(file))) {
+            trail.files.borrow_mut().extend(&file.inputs);
+            variables.extend(constants.attributes(file));
+        }
+        let mut evaluation = Evaluation::new(config, variables, &host, &self.project.budget);
+        let values = &self.project.files.call.values;
+        let region = evaluation.root_value("provider.aws").and_then(|provider| provider.text_at(&["region"]).cloned());
+        let places =
+            [region.as_deref(), values.get("region").map(String::as_str), values.get("partition").map(String::as_str)];
+        if places.iter().flatten().any(|place| place.starts_with("cn-") || place.ends_with("-cn")) {
+            evaluation.dns_suffix = "amazonaws.com.cn";
+        }
+        work(&mut evaluation, config);
+    }
+
+    pub fn read(&self, root: &Root<'a>) -> Scope {
+        let (trail, mut inventory, mut inputs) = (Trail::default(), Inventory::default(), Vec::new());
+        self.evaluate(root, &trail, &mut |evaluation, config| {
+            let contents = evaluation.contents(&resources::is_wanted);
+            let is_whole = !root.is_excerpt && (root.is_terragrunt || config.blocks("provider").next().is_some());
+            resources::read(
+                &contents.resources,
+                if is_whole { Extent::Whole } else { Extent::Excerpt },
+                &mut inventory,
+            );
+            for (call, grants) in contents.calls.iter().filter_map(|call| Some((call, call.grants.as_ref()?))) {
+                remote::add_grants(call, grants, evaluation.dns_suffix != DNS_SUFFIX, &mut inventory);
+            }
+            for url in trail.urls.take() {
+                remote::mark_fetched(&url, &mut inventory);
+            }
+            fragments::read(evaluation, config, root.is_excerpt, &mut inventory);
+            read_provider(evaluation, config, &mut inventory);
+            for call in contents.calls.iter().filter(|call| call.grants.is_none()) {
+                unread::module(call, &evaluation.unknown_roles, root.is_excerpt, &mut inventory);
+            }
+            if root.is_excerpt
+                || !(inventory.helm_releases.is_empty()
+                    && inventory.addons.is_empty()
+                    && inventory.associations.is_empty())
+            {
+                unread::doubts(&evaluation.doubts, &mut inventory);
+            }
+            inventory.problems.append(&mut evaluation.problems);
+            inventory.repeated.append(&mut evaluation.repeated);
+            inputs = contents.inputs;
+        });
+        inputs.extend(trail.files.take());
+        inputs.sort_unstable();
+        inputs.dedup();
+        inventory.problems.append(&mut trail.problems.take());
+        unread::files(self.project, &inputs, &mut inventory);
+        let given = |id| self.project.input(id);
+        inventory
+            .generated
+            .extend(inputs.iter().filter(|&&id| given(id).is_some_and(|input| is_downloaded(&input.name))));
+        for policy in &mut inventory.policies {
+            match given(policy.span.input).and_then(|input| input.used_as) {
+                Some(PolicyUse::Boundary) => policy.kind = PolicyKind::Boundary,
+                Some(PolicyUse::Scp) => policy.kind = PolicyKind::Scp,
+                None => {}
+            }
+        }
+        Scope { name: root.name(), kind: ScopeKind::Infrastructure, inputs, uses: trail.roots.take(), inventory }
+    }
+}
+
+fn local_calls(module: &Config) -> Vec<String> {
+    let sources = module.blocks("module").filter_map(|call| call.body.literal("source"));
+    sources.filter(|source| source.starts_with('.')).map(|source| joined(&module.folder, source)).collect()
+}
+
+/// Marks a folder, and every one that it calls, as reached from a root.
+fn reach(project: &Project<'_>, folder: String, called: &mut BTreeMap<String, usize>) {
+    let mut pending = vec![folder];
+    while let Some(folder) = pending.pop() {
+        let calls = project.module(&folder).map(local_calls).unwrap_or_default();
+        if called.insert(folder, 1) != Some(1) {
+            pending.extend(calls);
+        }
+    }
+}
+
+/// The region and the account that the default `aws` provider is set to.
+fn read_provider(evaluation: &mut Evaluation<'_, '_>, config: &Config, inventory: &mut Inventory) {
+    let mut providers = config.declarations.iter().filter(|declaration| declaration.block.kind == "provider");
+    let default = providers
+        .find(|declaration| declaration.block.label(0) == "aws" && declaration.block.body.get("alias").is_none());
+    let Some(provider) = default.and_then(|declaration| evaluation.root_value(&declaration.address)) else { return };
+    let role = provider.items_at(&["assume_role"]).last().and_then(|assumed| assumed.text_at(&["role_arn"]));
+    let account = match provider.items_at(&["allowed_account_ids"]) {
+        [only] => only.text().cloned(),
+        _ => role.and_then(|role| Some(role.part(Arn::parse(role)?.account))),
+    };
+    for (id, value) in [("region", provider.text_at(&["region"]).cloned()), ("account", account)] {
+        let value = value.map(|value| crate::text_with_symbols(&value));
+        inventory
+            .settings
+            .extend(value.filter(|value| !value.has_symbol() && !value.is_empty()).map(|value| Setting { id, value }));
+    }
+}

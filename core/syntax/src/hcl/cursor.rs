@@ -1,0 +1,163 @@
+//! The parser's place in the text, its limits, and the smallest things that it reads.
+//!
+//! The first fault moves the place to the end, where every loop stops, so no step has to hand an error on.
+
+use std::ops::Range;
+
+use crate::SyntaxError;
+use crate::text::{Span, Text};
+use crate::{character_at, fault, place};
+
+const MAX_DEPTH: usize = 64;
+
+pub struct Parser<'a> {
+    pub text: &'a Text,
+    pub at: usize,
+    /// Whether a line's end ends an expression, as it does in a body or an object but not in brackets.
+    pub minds_lines: bool,
+    pub depth: usize,
+    /// The most operators, one inside the other, in what has been read of the current operand.
+    pub operators: usize,
+    fault: Option<Box<SyntaxError>>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a Text) -> Self {
+        Self { text, at: 0, minds_lines: false, depth: 0, operators: 0, fault: None }
+    }
+
+    pub fn finish(mut self) -> Result<(), Box<SyntaxError>> {
+        self.minds_lines = false;
+        if self.peek().is_some() {
+            self.expected("nothing more");
+        }
+        self.fault.map_or(Ok(()), Err)
+    }
+
+    pub fn refuse(&mut self, at: usize, message: &str) {
+        if self.fault.is_none() {
+            let help = "Nothing in this file was checked. `terraform validate` gives the details.";
+            self.fault = Some(Box::new(fault(self.text, character_at(self.text, at), message).help(help)));
+        }
+        self.at = self.text.len();
+    }
+
+    pub fn invalid(&mut self, at: usize, reason: &str) {
+        self.refuse(at, &format!("This is not valid HCL: {reason}."));
+    }
+
+    pub fn expected(&mut self, wanted: &str) {
+        self.peek();
+        self.invalid(self.at, &format!("expected {wanted}"));
+    }
+
+    /// Goes one level deeper, and gives what `leave` restores.
+    pub fn enter(&mut self, minds_lines: bool) -> bool {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            self.refuse(self.at, "This HCL nests more than 64 levels deep, which is rolefit's limit.");
+        }
+        std::mem::replace(&mut self.minds_lines, minds_lines)
+    }
+
+    pub fn leave(&mut self, minds_lines: bool) {
+        self.depth -= 1;
+        self.minds_lines = minds_lines;
+    }
+
+    pub fn source(&self, range: Range<usize>) -> &'a str {
+        self.text.get(range).unwrap_or_default()
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.source(self.at..self.text.len())
+    }
+
+    /// From `start` to the end of what was last taken.
+    pub fn since(&self, start: usize) -> Span {
+        place(self.text, start..self.at)
+    }
+
+    /// Passes spaces and comments, and gives the byte after them.
+    pub fn skip(&mut self, passes_lines: bool) -> Option<u8> {
+        loop {
+            let rest = self.rest();
+            let length = match *rest.as_bytes() {
+                [b' ' | b'\t' | b'\r', ..] => 1,
+                [b'\n', ..] if passes_lines => 1,
+                [b'#', ..] | [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
+                [b'/', b'*', ..] => rest[2..].find("*/").map_or_else(|| self.unclosed_comment(), |end| end + 4),
+                _ => return rest.bytes().next(),
+            };
+            self.at += length;
+        }
+    }
+
+    fn unclosed_comment(&mut self) -> usize {
+        self.invalid(self.at, "this comment is never closed");
+        0
+    }
+
+    pub fn peek(&mut self) -> Option<u8> {
+        self.skip(!self.minds_lines)
+    }
+
+    /// The text from the next token on. The place stays, so that no span ends in spaces.
+    pub fn ahead(&mut self) -> &'a str {
+        let before = self.at;
+        self.peek();
+        let ahead = self.rest();
+        if self.fault.is_none() {
+            self.at = before;
+        }
+        ahead
+    }
+
+    /// Takes `token` if it is next. A keyword must be a whole name.
+    pub fn take(&mut self, token: &str) -> bool {
+        let Some(after) = self.ahead().strip_prefix(token) else { return false };
+        if token.starts_with(|first: char| first.is_ascii_lowercase()) && after.starts_with(is_in_name) {
+            return false;
+        }
+        self.at = self.text.len() - after.len();
+        true
+    }
+
+    pub fn expect(&mut self, token: &str) {
+        if !self.take(token) {
+            self.expected(&format!("`{token}`"));
+        }
+    }
+
+    /// Whether a list that `closer` ends has another item. It takes the closer.
+    pub fn goes_on(&mut self, closer: &str) -> bool {
+        if self.skip(true).is_none() {
+            self.expect(closer);
+            return false;
+        }
+        !self.take(closer)
+    }
+
+    pub fn pass_while(&mut self, accepts: fn(char) -> bool) -> Range<usize> {
+        let (start, rest) = (self.at, self.rest());
+        self.at += rest.len() - rest.trim_start_matches(accepts).len();
+        start..self.at
+    }
+
+    pub fn is_at_name(&mut self) -> bool {
+        !matches!(self.peek(), Some(b'-' | b'0'..=b'9')) && self.rest().starts_with(is_in_name)
+    }
+
+    pub fn name(&mut self, wanted: &str) -> Text {
+        if !self.is_at_name() {
+            self.expected(wanted);
+        }
+        let name = self.pass_while(is_in_name);
+        self.text.slice(name)
+    }
+}
+
+/// Past ASCII, all but the blocks of punctuation and of private use count as letters.
+pub fn is_in_name(character: char) -> bool {
+    matches!(character, 'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '-' | '\u{c0}'..='\u{1fff}' | '\u{3040}'..='\u{d7ff}')
+}
