@@ -23,8 +23,8 @@ export function matrix(call: T.CheckCall): T.ReleaseCounts[] {
 
 /** Finds where an upgrade first breaks, and the change that serves both releases. */
 export function upgrade(call: calls.UpgradeOptions): T.UpgradePlan {
-  const { from, to, ...check } = calls.upgrade(call, "upgrade()");
-  return ask((module) => module.upgrade({ check, from, to } satisfies T.UpgradeCall));
+  const { from, to, scopes, ...check } = calls.upgrade(call, "upgrade()");
+  return ask((module) => module.upgrade({ check, from, to, scopes } satisfies T.UpgradeCall));
 }
 
 /** Lists the controller's requests that two copies of a policy decide differently. */

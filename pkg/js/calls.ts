@@ -24,17 +24,31 @@ export function asBytes(checked: T.Input[]): T.Input[] {
 
 const choices = { values: optional(map(text)), features: optional(map(flag)), catalogs };
 
+const pin = record<T.Pin>({
+  name: optional(text),
+  paths: list(text),
+  varFiles: optional(list(text)),
+  controller: optional(text),
+  values: choices.values,
+  features: choices.features,
+  guardrails: optional(list(text)),
+});
+const link = record<T.StatedLink>({ role: text, controller: optional(text), serviceAccount: optional(text), cluster: optional(text) });
+
 const checkFields: Fields<T.CheckCall> = {
   inputs: (value, path) => asBytes(inputs(value, path)),
   controller: optional(text),
   ...choices,
   clusters: optional(list(record<T.ClusterPaths>({ name: text, paths: list(text), varFiles: optional(list(text)) }))),
+  controllers: optional(list(text)),
+  pins: optional(list(pin)),
+  links: optional(list(link)),
   lintAll: optional(flag),
   except: optional(list(text)),
 };
 
 export const check = record<T.CheckCall>(checkFields);
-export const upgrade = record<UpgradeOptions>({ ...checkFields, from: optional(text), to: optional(text) });
+export const upgrade = record<UpgradeOptions>({ ...checkFields, from: optional(text), to: optional(text), scopes: optional(list(text)) });
 export const compare = record<T.CompareCall>({ before: inputs, after: inputs, controller: text, ...choices });
 export const controllers = record<{ catalogs?: T.Input[] }>({ catalogs });
 export const needs = record<T.NeedsCall>({ controller: text, catalogs });

@@ -40,8 +40,9 @@ impl Seen {
 }
 
 pub fn report(job: &Job<'_>, judgements: &[Judgement<'_>]) -> Report {
-    let (targets, findings, requests) = Default::default();
-    let report = Report { schema: public::REPORT_SCHEMA, verdict: Verdict::Unchecked, targets, findings, requests };
+    let (targets, identities, findings, requests) = Default::default();
+    let report =
+        Report { schema: public::REPORT_SCHEMA, verdict: Verdict::Unchecked, targets, identities, findings, requests };
     let mut publisher =
         Publisher { sources: &job.sources, report, seen: Seen::default(), proposer: Proposer::default() };
     for judgement in judgements {
@@ -180,6 +181,7 @@ impl Publisher<'_> {
             kind: link.kind,
             name: shown(&link.name),
             state: link.state,
+            evidence: public::Evidence::Declared,
             note: link.note.as_deref().map(shown),
             location: self.locate(link.span),
         };
@@ -199,6 +201,8 @@ impl Publisher<'_> {
             installed,
             role: outcome.plan.policies.name.as_deref().map(|name| shown(role_name(name))),
             scope: scope.cloned(),
+            roots: scope.into_iter().cloned().collect(),
+            pin: None,
             status,
             missing: missing.as_deref().map(shown),
             policies: outcome.whose_policies(&input_name).as_deref().map(shown),
@@ -237,6 +241,7 @@ impl Publisher<'_> {
             message: shown(finding.message.trim_end()),
             help: help.as_deref().map(shown),
             target: target.map(|(id, _)| id.to_owned()),
+            targets: target.iter().map(|(id, _)| (*id).to_owned()).collect(),
             requests,
             locations: finding.labels.iter().filter_map(location).collect(),
             why: finding.why.as_ref().map(|why| self.why(why, target.and_then(|(_, request)| request))),

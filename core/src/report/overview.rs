@@ -24,6 +24,7 @@ pub fn table(report: &Report) -> Table {
         };
         let verdict = match verdict_of(report, target) {
             Verdict::Pass => "pass",
+            Verdict::Partial => "partial",
             Verdict::Warn => "warn",
             Verdict::Fail => "FAIL",
             Verdict::Unchecked => "unknown",

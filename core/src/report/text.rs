@@ -44,7 +44,7 @@ pub fn findings(report: &Report, inputs: &[Input], options: &RenderOptions) -> S
 fn verdict_style(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Pass => GREEN,
-        Verdict::Warn | Verdict::Unchecked => YELLOW,
+        Verdict::Warn | Verdict::Partial | Verdict::Unchecked => YELLOW,
         Verdict::Fail => RED,
     }
 }

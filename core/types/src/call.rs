@@ -43,12 +43,52 @@ records! {
         pub var_files: Vec<String>,
     }
 
+    /// What the caller states of the cluster that some paths make up.
+    #[derive(Default)]
+    pub struct Pin {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub name: Option<String>,
+        /// Files or folders, as the inputs' names spell them. Pins with the same paths and var-files are for one cluster.
+        pub paths: Vec<String>,
+        #[serde(default)]
+        pub var_files: Vec<String>,
+        /// `karpenter@0.33.0`, or an id alone. Left out, the pin is for each controller that no other pin names.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub controller: Option<String>,
+        #[serde(default)]
+        pub values: BTreeMap<String, String>,
+        #[serde(default)]
+        pub features: BTreeMap<String, bool>,
+        /// The names of the inputs that are its permissions boundary and its service control policies.
+        #[serde(default)]
+        pub guardrails: Vec<String>,
+    }
+
+    /// The caller's word on which role a workload runs under. It settles a guess, and never overrides the files.
+    #[derive(Default)]
+    pub struct StatedLink {
+        /// The role's name or ARN.
+        pub role: String,
+        /// A controller's id.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub controller: Option<String>,
+        /// `namespace/name`, or a name alone.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub service_account: Option<String>,
+        /// Left out, it holds in each cluster.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub cluster: Option<String>,
+    }
+
     #[derive(Default)]
     pub struct CheckCall {
         pub inputs: Vec<Input>,
         /// `karpenter@0.33.0`, or an id alone. Left out, controllers are detected from the inputs.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub controller: Option<String>,
+        /// Further controllers, named as `controller` is.
+        #[serde(default)]
+        pub controllers: Vec<String>,
         /// `partition`, `account`, `region`, `clusterName`, and those that `controllers()` lists.
         #[serde(default)]
         pub values: BTreeMap<String, String>,
@@ -59,6 +99,11 @@ records! {
         pub catalogs: Vec<Input>,
         #[serde(default)]
         pub clusters: Vec<ClusterPaths>,
+        /// The call's own controller, values and features win over a pin's.
+        #[serde(default)]
+        pub pins: Vec<Pin>,
+        #[serde(default)]
+        pub links: Vec<StatedLink>,
         /// Also lint the discovered policies that no controller is linked to.
         #[serde(default)]
         pub lint_all: bool,

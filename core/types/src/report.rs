@@ -30,8 +30,10 @@ words! {
     }
 
     pub enum Verdict {
-        /// No error and no warning in what could be checked.
+        /// Everything that could be known was verified.
         Pass,
+        /// No error and no warning, but some permissions, or some link of a workload, could not be verified.
+        Partial,
         Warn,
         Fail,
         /// The inputs hold nothing that could be checked.
@@ -64,6 +66,25 @@ words! {
         Broken,
         NotSeen,
     }
+
+    /// How a link is known. Ordered from the firmest.
+    #[derive(Default)]
+    pub enum Evidence {
+        /// By a reference or an exact name in the files.
+        #[default]
+        Declared,
+        /// The caller said so: by giving the files together, by naming the controller, or in `pins` or `links`.
+        Stated,
+        /// It supports no error, no pass and no fix.
+        Guessed,
+    }
+
+    /// Whether a service account's pods get its role.
+    pub enum Wiring {
+        Ok,
+        Broken,
+        Unknown,
+    }
 }
 
 records! {
@@ -71,6 +92,9 @@ records! {
         pub schema: u32,
         pub verdict: Verdict,
         pub targets: Vec<Target>,
+        /// Each service account that has or wants a role, and each role that trusts one.
+        #[serde(default)]
+        pub identities: Vec<Identity>,
         /// Errors first, then warnings, then notes.
         pub findings: Vec<Finding>,
         /// Every request of each target, those of features that are off included.
@@ -88,9 +112,15 @@ records! {
         pub installed: Option<TargetValue>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub role: Option<String>,
-        /// The Terraform root, stack or folder that it was found in, where there are several.
+        /// Its cluster, where there are several: by name, or else by the folder that it was found in.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub scope: Option<String>,
+        /// The Terraform roots, stacks, entry points and files that make up its cluster.
+        #[serde(default)]
+        pub roots: Vec<String>,
+        /// The index of the call's pin that it was checked under.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub pin: Option<u32>,
         pub status: Status,
         /// The one thing that would complete a target that is not `checked`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -100,6 +130,28 @@ records! {
         pub policies: Option<String>,
         pub values: BTreeMap<String, TargetValue>,
         pub features: BTreeMap<String, TargetFeature>,
+        pub chain: Vec<Link>,
+    }
+
+    /// A service account and its role, whether or not the catalog knows the workload.
+    pub struct Identity {
+        /// Left out where the inputs do not give it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub namespace: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub service_account: Option<String>,
+        /// The name of the role that its pods get. Left out where it wants one and has none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub role: Option<String>,
+        /// The cluster's name, or else, where there are several, the folder that it was found in.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub cluster: Option<String>,
+        /// The `id` of its target. Without one, only its wiring was checked.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub target: Option<String>,
+        pub wiring: Wiring,
+        /// Whether the inputs show a pod that runs as it, and not just its role or its binding.
+        pub has_pod: bool,
         pub chain: Vec<Link>,
     }
 
@@ -122,7 +174,9 @@ records! {
         pub kind: LinkKind,
         pub name: String,
         pub state: LinkState,
-        /// Why it is broken, or the command that prints what was not seen.
+        #[serde(default)]
+        pub evidence: Evidence,
+        /// Why it is broken, why it was guessed, or the command that prints what was not seen.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub note: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -140,6 +194,9 @@ records! {
         /// The `id` of a target.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub target: Option<String>,
+        /// The ids of all its targets, `target` first. Clusters that share a module share its findings.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub targets: Vec<String>,
         /// Only those that are not allowed.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub requests: Vec<RequestName>,
@@ -217,5 +274,11 @@ records! {
 impl Decision {
     pub fn is_denied(self) -> bool {
         matches!(self, Self::ImplicitDeny | Self::ExplicitDeny)
+    }
+}
+
+impl Finding {
+    pub fn is_for(&self, target: &Target) -> bool {
+        self.target.iter().chain(&self.targets).any(|id| *id == target.id)
     }
 }

@@ -36,6 +36,9 @@ records! {
         /// Left out, the newest known.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub to: Option<String>,
+        /// Only the clusters with these names, as a target's `scope` has them. Left empty, all.
+        #[serde(default)]
+        pub scopes: Vec<String>,
     }
 
     pub struct UpgradePlan {

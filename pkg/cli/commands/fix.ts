@@ -94,7 +94,7 @@ function run(options: Options): Exit {
   const done = `${count(fixed.length, "finding")} in ${count(changes.length, "file")}`;
   if (changes.length === 0) warn("There is nothing that rolefit can fix.");
   else warn(isWriting ? `Fixed ${done}.` : `\`--write\` fixes ${done}.`);
-  return { pass: Exit.Passed, warn: Exit.Passed, fail: Exit.Failed, unchecked: Exit.CouldNotCheck }[remaining.verdict];
+  return { pass: Exit.Passed, partial: Exit.Passed, warn: Exit.Passed, fail: Exit.Failed, unchecked: Exit.CouldNotCheck }[remaining.verdict];
 }
 
 export const fix: Command = {

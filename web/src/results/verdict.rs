@@ -94,7 +94,7 @@ fn headline(session: Session, report: &Report) -> (Tone, String) {
         (Verdict::Pass, Some(subject)) if report.targets.iter().all(whole) => {
             (Tone::Good, format!("{subject} works with this set-up"))
         }
-        (Verdict::Pass, _) => (Tone::Good, "No problems in what could be checked".into()),
+        (Verdict::Pass | Verdict::Partial, _) => (Tone::Good, "No problems in what could be checked".into()),
     }
 }
 

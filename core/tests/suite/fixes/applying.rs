@@ -15,6 +15,7 @@ fn apply(texts: [&str; 2], fixes: &[&[(&str, u32, &str, &str)]]) -> Vec<String> 
         message: String::new(),
         help: None,
         target: None,
+        targets: Vec::new(),
         requests: Vec::new(),
         locations: Vec::new(),
         why: None,

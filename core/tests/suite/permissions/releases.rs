@@ -40,7 +40,8 @@ fn agrees_with_check(call: &CheckCall) {
 fn an_upgrade_says_where_it_first_breaks_and_what_can_go_afterwards() {
     let plan = |statements: &[&str]| {
         let check = demo::call("", &[("policy.json", &demo::policy(statements))]);
-        upgrade(&UpgradeCall { check, from: Some("1.0.0".into()), to: Some("2.0.0".into()) }).unwrap()
+        upgrade(&UpgradeCall { check, from: Some("1.0.0".into()), to: Some("2.0.0".into()), scopes: Vec::new() })
+            .unwrap()
     };
     let short = plan(&FOR_1_0);
     assert_eq!((short.first_break.as_deref(), short.order), (Some("1.1.0"), UpgradeOrder::PolicyFirst));
