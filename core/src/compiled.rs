@@ -52,7 +52,7 @@ impl Compiled {
             identity: self.identity.iter().collect(),
             boundary: self.boundary.iter().collect(),
             scps: self.scps.iter().map(|level| level.iter().collect()).collect(),
-            bindings: &[],
+            ..Policies::default()
         };
         policies.decide(request)
     }

@@ -15,6 +15,7 @@ pub static ACTIONS: Table = Table::new(include_str!("../../data/aws/actions.txt"
 pub static CONDITION_KEYS: Table = Table::new(include_str!("../../data/aws/condition-keys.txt"));
 pub static MANAGED_PATHS: Table = Table::new(include_str!("../../data/aws/managed-names.txt"));
 static MANAGED_DOCUMENTS: Table = Table::new(include_str!("../../data/aws/managed-documents.txt"));
+static MANAGED_ACTIONS: Table = Table::new(include_str!("../../data/aws/managed-actions.txt"));
 
 /// What SDKs and the command line call a service, and its prefix in IAM.
 static SERVICE_ALIASES: Table = Table::new(
@@ -228,4 +229,18 @@ pub fn managed_policy(arn: &str) -> Option<Value> {
     let document = MANAGED_DOCUMENTS.get(name)?.1.replace("\"arn:aws:", &format!("\"arn:{partition}:"));
     let mut parsed = parse_json(&document.into());
     parsed.documents.pop().filter(|_| parsed.errors.is_empty())
+}
+
+/// Whether one of AWS's managed policies may allow an action, on some resource and under some condition.
+/// None if AWS has no such policy, or if it is newer than the data.
+pub fn managed_policy_may_allow(name_or_arn: &str, action: &str) -> Option<bool> {
+    let name = if name_or_arn.contains(':') { split_managed_arn(name_or_arn)?.2 } else { name_or_arn };
+    let (_, allowed) = MANAGED_ACTIONS.get(name)?;
+    let Some((service, call)) = action.split_once(':').filter(|_| !symbol::occurs_in(action)) else {
+        return Some(true);
+    };
+    let services = allowed.split(' ').filter_map(|entry| entry.split_once(':'));
+    let mut patterns =
+        services.filter(|(theirs, _)| super::names_action(theirs, service)).flat_map(|it| it.1.split(','));
+    Some(patterns.any(|pattern| super::names_action(pattern, call)))
 }

@@ -12,6 +12,8 @@ pub struct Policies<'a> {
     pub identity: Vec<&'a Policy>,
     /// The statements of all these together form the boundary. None means that there is no boundary.
     pub boundary: Vec<&'a Policy>,
+    /// The session policies, such as a Pod Identity association's, which narrow the role together. None narrow nothing.
+    pub session: Vec<&'a Policy>,
     /// One list for each level of the organisation.
     pub scps: Vec<Vec<&'a Policy>>,
     /// What the symbols in the policies stand for, where that is known: encoded symbol, then value.
@@ -22,6 +24,7 @@ pub struct Policies<'a> {
 pub enum Layer {
     Identity,
     Boundary,
+    Session,
     Scp,
 }
 
@@ -65,9 +68,10 @@ impl<'a> Policies<'a> {
     pub(super) fn layers<'s>(&'s self, question: &'s Question<'_>) -> impl Iterator<Item = (Layer, &'s [&'a Policy])> {
         let request = question.request;
         let boundary = (!self.boundary.is_empty()).then_some((Layer::Boundary, &self.boundary[..]));
+        let session = (!self.session.is_empty()).then_some((Layer::Session, &self.session[..]));
         let scps = if self.scps.is_empty() || is_spared_by_scps(request) { &[] } else { &self.scps[..] };
         let scps = scps.iter().map(|level| (Layer::Scp, &level[..]));
-        let layers = [(Layer::Identity, &self.identity[..])].into_iter().chain(boundary).chain(scps);
+        let layers = [(Layer::Identity, &self.identity[..])].into_iter().chain(boundary).chain(session).chain(scps);
         layers.inspect(|(layer, _)| question.is_for_scp.set(*layer == Layer::Scp))
     }
 }
@@ -86,6 +90,7 @@ impl Layer {
         match self {
             Self::Identity => "the role's policy",
             Self::Boundary => "the permissions boundary",
+            Self::Session => "the session policy",
             Self::Scp => "a service control policy",
         }
     }

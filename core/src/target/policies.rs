@@ -103,7 +103,13 @@ impl<'a> RolePolicies<'a> {
     pub fn evaluator<'p>(&'p self, bindings: &'p [(Text, Text)]) -> Policies<'p> {
         let compiled = |held: &'p [Held]| held.iter().map(|held| &held.document.compiled).collect::<Vec<_>>();
         let scps = if self.scps.is_empty() { Vec::new() } else { vec![compiled(&self.scps)] };
-        Policies { identity: compiled(&self.identity), boundary: compiled(&self.boundary), scps, bindings }
+        Policies {
+            identity: compiled(&self.identity),
+            boundary: compiled(&self.boundary),
+            scps,
+            bindings,
+            ..Policies::default()
+        }
     }
 
     pub(super) fn of_role(inventory: &'a Inventory, name: &Text) -> Self {

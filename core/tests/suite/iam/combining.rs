@@ -72,3 +72,24 @@ fn a_deny_with_a_negation_or_if_exists_hits_requests_without_the_key() {
         assert_eq!(launch(&[one("Allow", "*"), policy(guard)], None, &[]), expected, "{operator}");
     }
 }
+
+#[test]
+fn session_policies_narrow_the_role_together() {
+    use rolefit_iam::{Layer, Policies, Request};
+
+    let of = |effect: &str, action: &str| {
+        super::unknowns::compiled(&policy(json!({ "Effect": effect, "Action": action, "Resource": "*" })))
+    };
+    let (ec2, s3, no_tags) = (of("Allow", "ec2:*"), of("Allow", "s3:*"), of("Deny", "ec2:CreateTags"));
+    let explain = |session: &[_], action: &str| {
+        let policies = Policies { identity: vec![&ec2], session: session.to_vec(), ..Policies::default() };
+        let explanation =
+            policies.explain(&Request { action: action.into(), resource: INSTANCE.into(), ..Request::default() });
+        (explanation.decision, explanation.layer)
+    };
+    assert_eq!(explain(&[], "ec2:CreateTags"), (Decision::Allow, Layer::Identity));
+    assert_eq!(explain(&[&s3], "ec2:CreateTags"), (Decision::ImplicitDeny, Layer::Session));
+    assert_eq!(explain(&[&s3, &ec2], "ec2:CreateTags"), (Decision::Allow, Layer::Identity));
+    assert_eq!(explain(&[&s3], "s3:GetObject"), (Decision::ImplicitDeny, Layer::Identity));
+    assert_eq!(explain(&[&ec2, &no_tags], "ec2:CreateTags"), (Decision::ExplicitDeny, Layer::Session));
+}

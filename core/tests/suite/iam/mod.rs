@@ -2,6 +2,7 @@ mod combining;
 mod conditions;
 mod formats;
 mod generated;
+mod managed;
 mod matching;
 mod properties;
 mod trust;
