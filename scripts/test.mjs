@@ -41,6 +41,7 @@ const steps = {
   types: () => attempt(node, [tsc, "--project", "."]),
   "types of the site": () => attempt(node, [tsc, "--project", "web"]),
   core: () => attempt("cargo", ["test", "--package", "rolefit-core"]),
+  "catalog schema": () => attempt("cargo", ["test", "--package", "rolefit-model", "--features", "schema"]),
   bindings: () => attempt("cargo", ["test", "--package", "rolefit", "--target", WASM], inChromium),
   "package and command": () => testFilesIn("tests", 1),
   site: () => testFilesIn("tests/web", 2),

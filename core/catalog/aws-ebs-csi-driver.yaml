@@ -25,6 +25,10 @@ serviceAccount:
   { namespace: kube-system, name: ebs-csi-controller-sa, valuesKey: controller.serviceAccount, chartName: ebs-csi-controller-sa }
 
 ---
+credentials:
+  idleServiceAccount: ebs-csi-node-sa
+  withoutPodIdentity: { releases: "<1.26.0", evidence: go.mod@v1.26.0 }
+
 values:
   region: { from: [values:controller.region, env:AWS_REGION] }
   clusterName: { title: cluster name, from: [values:controller.k8sTagClusterId, arg:k8s-tag-cluster-id] }

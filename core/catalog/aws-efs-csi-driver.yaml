@@ -26,6 +26,20 @@ serviceAccount:
   optional: true
 
 ---
+credentials:
+  otherServiceAccounts: [node.serviceAccount]
+  withoutPodIdentity: { releases: "<2.0.3", evidence: go.mod@v2.0.3 }
+  clients:
+    - at: Secret:stringData
+      optional: true
+      referrers:
+        - at: StorageClass:parameters[provisioningMode=efs-ap|s3files-ap]
+          name: csi.storage.k8s.io/provisioner-secret-name
+          namespace: csi.storage.k8s.io/provisioner-secret-namespace
+      role: awsRoleArn
+      externalId: externalId
+      evidence: pkg/driver/controller.go@v3.4.1
+
 values:
   fileSystem:
     title: file system
@@ -70,8 +84,6 @@ features:
   mountFallback: { title: mounts that cannot use DNS }
 
 each: StorageClass:parameters.provisioningMode=efs-ap|s3files-ap
-
-assumes: { role: Secret:stringData.awsRoleArn, externalId: externalId }
 
 tags:
   accessPoint:

@@ -18,6 +18,9 @@ detect:
 serviceAccount: { namespace: kube-system, name: aws-load-balancer-controller }
 
 ---
+credentials:
+  withoutPodIdentity: { releases: "<2.7.0", evidence: go.mod@v2.7.0 }
+
 values:
   region: { from: [values:region, arg:aws-region] }
   clusterName: { title: cluster name, from: [values:clusterName, arg:cluster-name] }

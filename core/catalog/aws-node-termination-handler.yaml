@@ -15,6 +15,16 @@ detect:
 serviceAccount: { namespace: kube-system, name: aws-node-termination-handler, optional: true }
 
 ---
+credentials:
+  withoutPodIdentity: { releases: "<1.21.0", evidence: go.mod@v1.21.0 }
+
+references:
+  - title: the termination handler's queue setting
+    at: [values:queueURL, env:QUEUE_URL]
+    of: queue
+    takes: url
+    breaks: It receives no events.
+
 values:
   region: { from: [values:awsRegion, env:AWS_REGION] }
   queueName: { title: queue, strip: ["*/"], from: [values:queueURL, env:QUEUE_URL, arg:queue-url] }

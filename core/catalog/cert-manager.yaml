@@ -15,6 +15,18 @@ detect:
 serviceAccount: { namespace: cert-manager, name: cert-manager, optional: true }
 
 ---
+credentials:
+  withoutPodIdentity: { releases: "<1.14.0", evidence: go.mod@v1.14.0 }
+  clients:
+    - at: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53
+      referrers: { at: Certificate:spec.issuerRef, name: name, kind: kind, defaultKind: Issuer }
+      sources:
+        - serviceAccount: { at: auth.kubernetes.serviceAccountRef, takesRole: true }
+        - keys: [secretAccessKeySecretRef, accessKeyID, accessKeyIDSecretRef]
+        - pod: { withheldFrom: Issuer, unless: arg:issuer-ambient-credentials=true }
+      role: role
+      evidence: pkg/issuer/acme/dns/route53/route53.go@v1.21.1
+
 values:
   hostedZone:
     title: hosted zone
@@ -36,8 +48,6 @@ features:
     setting: a solver without `hostedZoneID`
     on: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53[!hostedZoneID]
     off: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53.hostedZoneID
-
-assumes: { role: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53.role }
 
 requests:
   - feature: route53

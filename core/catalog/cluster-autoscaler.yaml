@@ -21,6 +21,12 @@ serviceAccount:
   { namespace: kube-system, name: cluster-autoscaler, valuesKey: rbac.serviceAccount, chartBase: aws-cluster-autoscaler }
 
 ---
+credentials:
+  # It has a copy of the SDK of its own, whatever go.mod says. The newer copy was backported to three branches.
+  withoutPodIdentity:
+    releases: "<1.26.7 || >=1.27.0 <1.27.6 || >=1.28.0 <1.28.3"
+    evidence: cluster-autoscaler/cloudprovider/aws/aws-sdk-go/aws/version.go@cluster-autoscaler-1.28.3
+
 values:
   region: { from: [values:awsRegion, env:AWS_REGION] }
   clusterName:

@@ -25,6 +25,40 @@ symptoms:
     evidence: internal/clients/creds_cache.go@v1.3.0
 
 ---
+credentials:
+  packages:
+    chart: crossplane
+    image: "*crossplane/crossplane:*"
+    # This package only serves the ProviderConfig kinds.
+    idle: "*provider-family-aws*"
+    kinds:
+      ControllerConfig:
+        releases: "<2.0.0"
+        history: it was removed in 2.0.0
+        instead: a `DeploymentRuntimeConfig`, named by `runtimeConfigRef`
+      DeploymentRuntimeConfig:
+        releases: ">=1.14.0"
+        history: it came in 1.14.0
+        instead: a `ControllerConfig`, named by `controllerConfigRef`
+  providerConfigs:
+    group: aws.upbound.io
+    namespacedGroup: aws.m.upbound.io
+    namespacedReleases: ">=2.0.0"
+    foreignGroup: aws.crossplane.io
+    foreignSources:
+      InjectedIdentity: That source belongs to the other AWS provider, whose API group is `aws.crossplane.io`.
+    brokenChains: ">=0.44.0 <0.46.0"
+    tokenConfig: ">=1.1.0"
+    tokenSource: IRSA
+    ambientSource: PodIdentity
+    sources:
+      Secret: { needs: secretRef }
+      IRSA: { usesPod: true, needsToken: ">=1.3.0" }
+      WebIdentity: { needs: webIdentity.roleARN, needsToken: true }
+      Upbound: { releases: ">=0.24.0", needs: upbound.webIdentity }
+      PodIdentity: { releases: ">=1.12.0", usesPod: true }
+      None: { givesNone: "It does not mean the SDK's default chain: the provider signs its requests with empty keys." }
+
 manages: ["*.aws.upbound.io", "*.aws.m.upbound.io"]
 
 values:

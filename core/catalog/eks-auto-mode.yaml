@@ -17,6 +17,18 @@ symptoms:
     evidence: https://github.com/aws/containers-roadmap/issues/2486
 
 ---
+nodes:
+  entryTypes: [EC2]
+  accessPolicy: AmazonEKSAutoNodePolicy
+  profiles: NodeClass.eks.amazonaws.com:spec.instanceProfile
+  admitsBuiltIn: true
+  classes: NodeClass.eks.amazonaws.com:spec
+  profilePrefix: eks
+  rolePaths: In December 2024 that left node pools NotReady, because EKS looked the role up without its path.
+
+managedPolicies: [AmazonEKSComputePolicy, AmazonEKSBlockStoragePolicy, AmazonEKSLoadBalancingPolicy,
+  AmazonEKSNetworkingPolicy, AmazonEKSWorkerNodeMinimalPolicy, AmazonEC2ContainerRegistryPullOnly]
+
 roles:
   main:
     title: cluster role

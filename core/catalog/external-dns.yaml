@@ -17,6 +17,9 @@ detect:
 serviceAccount: { namespace: external-dns, name: external-dns }
 
 ---
+credentials:
+  withoutPodIdentity: { releases: "<0.14.1", evidence: go.mod@v0.14.1 }
+
 values:
   hostedZone: { title: hosted zone, many: true, optional: true, strip: ["*/"], from: [arg:zone-id-filter, values:zoneIdFilters, env:EXTERNAL_DNS_ZONE_ID_FILTER] }
   recordName: { title: record name, optional: true }

@@ -16,6 +16,21 @@ detect:
 serviceAccount: { namespace: external-secrets, name: external-secrets, optional: true }
 
 ---
+credentials:
+  withoutPodIdentity: { releases: "<0.9.10", evidence: go.mod@v0.9.10 }
+  clients:
+    - at: SecretStore|ClusterSecretStore:spec.provider.aws
+      referrers:
+        - { at: ExternalSecret|PushSecret:spec.secretStoreRef|secretStoreRefs, name: name, kind: kind, defaultKind: SecretStore }
+      sources:
+        - serviceAccount: { at: auth.jwt.serviceAccountRef, inReferrersNamespace: true }
+        - keys: auth.secretRef
+      earlierRoles: additionalRoles
+      role: role
+      externalId: externalID
+      sessionTags: sessionTags
+      evidence: pkg/provider/aws/auth/auth.go@v0.16.2
+
 values:
   storeRegion: { title: store's region, many: true, fallback: region, from: SecretStore|ClusterSecretStore:spec.provider.aws.region }
   secret:
@@ -88,8 +103,6 @@ features:
   customerKey: { title: a customer managed key }
 
 each: ["SecretStore:", "ClusterSecretStore:"]
-
-assumes: { role: SecretStore|ClusterSecretStore:spec.provider.aws.role, externalId: externalID }
 
 context: { aws:RequestedRegion: "{storeRegion}" }
 

@@ -18,6 +18,13 @@ serviceAccount:
   { namespace: kube-system, name: s3-csi-driver-sa, valuesKey: node.serviceAccount, chartName: s3-csi-driver-sa, optional: true }
 
 ---
+credentials:
+  daemonSet: true
+  withoutPodIdentity:
+    releases: "<1.15.0"
+    because: it does not pass the agent's address and token on to Mountpoint
+    evidence: pkg/driver/node/credentialprovider/provider_driver.go@v1.15.0
+
 values:
   bucket: { title: bucket, many: true, from: "PersistentVolume:spec.csi[driver=s3.csi.aws.com].volumeAttributes.bucketName" }
   prefix:

@@ -19,6 +19,18 @@ detect:
 serviceAccount: { namespace: velero, name: velero, valuesKey: serviceAccount.server, chartName: "{fullname}-server" }
 
 ---
+credentials:
+  withoutPodIdentity: { releases: "<1.10.0", evidence: go.mod@v1.10.0 }
+  # Up to 1.9 the plugin stops at the missing file. From 1.10 it clears IRSA's variables in the file's favour.
+  keyFile:
+    releases: ">=1.8.0"
+    switch: credentials.useSecret
+    filledBy: [values:credentials.existingSecret, values:credentials.secretContents]
+    evidence:
+      - velero-plugin-for-aws/config.go@v1.9.2
+      - velero-plugin-for-aws/config.go@v1.13.2
+      - https://github.com/vmware-tanzu/helm-charts/blob/main/charts/velero/templates/deployment.yaml
+
 values:
   bucket:
     title: bucket

@@ -15,6 +15,10 @@ detect:
 serviceAccount: { namespace: kube-system, name: aws-node, chartName: aws-node, optional: true }
 
 ---
+credentials:
+  daemonSet: true
+  withoutPodIdentity: { releases: "<1.15.5", evidence: go.mod@v1.15.5 }
+
 values:
   clusterName: { title: cluster name, from: env:CLUSTER_NAME }
   vpc: { title: VPC's ARN, optional: true }

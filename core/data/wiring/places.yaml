@@ -1,5 +1,5 @@
 # Every place that refers to a role, an instance profile or a queue, and the form that it takes.
-# docs/wiring.md describes the fields.
+# A controller's own settings are in its catalog file, as `references`. docs/catalog-schema.md describes the fields.
 
 - title: "`rolearn` in `aws-auth`"
   part: awsAuth
@@ -60,7 +60,7 @@
 - title: the `Resource` of `iam:PassRole` or `sts:AssumeRole`
   part: roleResource
   takes: pattern
-  severity: warning
+  warns: true
   breaks: The statement does not cover the role.
 
 - title: a role to assume
@@ -83,54 +83,3 @@
   of: instance profile
   takes: name
   breaks: The NodeClass never becomes ready, and its node pools stay NotReady.
-
-- title: an EC2NodeClass's `spec.role`
-  controller: karpenter
-  releases: "<1.2.0"
-  at: EC2NodeClass:spec.role
-  takes: name
-  breaks: Before 1.2.0 Karpenter sends the text to IAM as it is, IAM refuses it as a role name, and no node launches.
-
-- title: an EC2NodeClass's `spec.role`
-  controller: karpenter
-  releases: ">=1.2.0 <1.7.0"
-  at: EC2NodeClass:spec.role
-  takes: name
-  severity: warning
-  breaks: Karpenter attaches the role, but does not recognise it afterwards, and may remove and add it again and again.
-
-- title: an EC2NodeClass's `spec.role`
-  controller: karpenter
-  releases: ">=1.7.0"
-  at: EC2NodeClass:spec.role
-  takes: name
-  severity: warning
-  breaks: Karpenter attaches the role, but does not recognise it afterwards, and may make one instance profile after another.
-
-- title: Karpenter's instance profile setting
-  controller: karpenter
-  at:
-    - EC2NodeClass|AWSNodeTemplate:spec.instanceProfile
-    - values:settings.aws.defaultInstanceProfile
-    - ConfigMap:[metadata.name=karpenter-global-settings].data."aws.defaultInstanceProfile"
-  of: instance profile
-  takes: name
-  breaks: No node launches.
-
-- title: Karpenter's interruption queue setting
-  controller: karpenter
-  at:
-    - values:settings.interruptionQueue
-    - values:settings.aws.interruptionQueueName
-    - env:INTERRUPTION_QUEUE
-    - ConfigMap:[metadata.name=karpenter-global-settings].data."aws.interruptionQueueName"
-  of: queue
-  takes: name
-  breaks: SQS finds no such queue. Releases 0.33.0 to 1.3.8 exit at start, and the others handle no interruptions.
-
-- title: the termination handler's queue setting
-  controller: aws-node-termination-handler
-  at: [values:queueURL, env:QUEUE_URL]
-  of: queue
-  takes: url
-  breaks: It receives no events.

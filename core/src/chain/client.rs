@@ -1,12 +1,14 @@
 //! Objects that give one AWS client its own way to a role: stores, issuers and the secrets of storage classes.
 
+use std::rc::Rc;
+
 use super::account::{self, Account, given};
 use super::facts;
 use super::hop::Hop;
 use super::route::{Route, usual_hop};
 use crate::target::Installation;
 use rolefit_iam::{Truth, equals};
-use rolefit_model::catalog::{Assume, Test, Version};
+use rolefit_model::catalog::{Assume, ClientSpec, CredentialSource, Referrer, Test, Version};
 use rolefit_model::{Object, role_name};
 use rolefit_syntax::Value;
 
@@ -19,13 +21,7 @@ pub struct Client<'a> {
     pub site: &'a Value,
     /// The objects that name it, where they decide which way the requests take.
     pub referrers: Vec<&'a Object>,
-    assume: Assumption,
-}
-
-#[derive(Clone)]
-struct Assumption {
-    role_key: String,
-    external_id_key: Option<String>,
+    pub spec: Rc<ClientSpec>,
 }
 
 /// The ways of a controller's clients, which start from the pods' `own`. Without clients, those.
@@ -34,37 +30,31 @@ pub(super) fn routes<'a>(
     release: Option<Version>,
     own: Vec<Route<'a>>,
 ) -> Vec<Route<'a>> {
-    let (mut clients, facts) = (clients(installation, release), facts::of(&installation.controller, "client"));
-    if facts.get("isOptional").is_some() {
-        // A role that the inputs lack, or that has the pod's name, leaves just the pod's own `sts:AssumeRole` to check.
-        let is_own =
-            |role: &str| own.iter().flat_map(|it| &it.hops).any(|hop| role_name(hop.role.str()) == role_name(role));
-        let is_shown = |role: &str| installation.inventory.role(role).is_some() && !is_own(role);
-        clients.retain(|client| is_shown(client.site.str_at(&[&client.assume.role_key])));
-    }
+    let mut clients = clients(installation, release);
+    // A role that the inputs lack, or that has the pod's name, leaves just the pod's own `sts:AssumeRole` to check.
+    let is_own =
+        |role: &str| own.iter().flat_map(|it| &it.hops).any(|hop| role_name(hop.role.str()) == role_name(role));
+    let is_shown = |role: Value| installation.inventory.role(role.str()).is_some() && !is_own(role.str());
+    clients.retain(|client| !client.spec.is_optional || client.role().is_some_and(is_shown));
     let Some(pod) = own.first().filter(|_| !clients.is_empty()) else { return own };
-    let mut users = Vec::new();
-    if facts.get("isOptional").is_some() {
-        let is_served = |object| clients.iter().flat_map(|it| &it.referrers).any(|it| std::ptr::eq(*it, object));
-        users = referrers(installation, &facts, &|_, _| true);
-        users.retain(|object| !is_served(*object));
-    }
+    let is_served = |object| clients.iter().flat_map(|it| &it.referrers).any(|it| std::ptr::eq(*it, object));
+    let optional = installation.controller.credentials().clients.iter().filter(|spec| spec.is_optional);
+    let mut users: Vec<_> = optional.flat_map(|spec| referrers(installation, spec, &|_, _, _| true)).collect();
+    users.retain(|object| !is_served(*object));
     let direct = (!users.is_empty()).then(|| Route { users, ..pod.clone() });
     direct.into_iter().chain(clients.iter().map(|client| client.route(installation, pod))).collect()
 }
 
-/// The objects with a reference to a client whose namespace and name are wanted.
+/// The objects that have a wanted reference to a kind of client.
 fn referrers<'a>(
     installation: &Installation<'a>,
-    facts: &Value,
-    is_wanted: &dyn Fn(Option<&Value>, &str) -> bool,
+    spec: &ClientSpec,
+    is_wanted: &dyn Fn(&Object, &Value, &Referrer) -> bool,
 ) -> Vec<&'a Object> {
-    let Some(facts) = facts.get("namedBy") else { return Vec::new() };
-    let (namespace, name) = (facts.str_at(&["namespace"]), facts.str_at(&["name"]));
     let mut found = Vec::new();
-    for query in facts::queries(facts, "at") {
-        for object in installation.objects(&query.source) {
-            if query.test.select(&object.value).iter().any(|it| is_wanted(it.get(namespace), it.str_at(&[name]))) {
+    for row in &spec.referrers {
+        for object in installation.objects(&row.at.source) {
+            if row.at.test.select(&object.value).iter().any(|reference| is_wanted(object, reference, row)) {
                 found.push(object);
             }
         }
@@ -89,16 +79,13 @@ pub(super) fn beside(test: &Test, key: Option<&str>) -> Option<Test> {
 }
 
 pub fn clients<'a>(installation: &Installation<'a>, release: Option<Version>) -> Vec<Client<'a>> {
-    let (mut clients, facts) = (Vec::new(), facts::of(&installation.controller, "client"));
-    for assume in assumes(installation, release) {
-        let Some((sites, role_key)) = beside(&assume.role.test, None).zip(assume.role.test.path().pop()) else {
-            continue;
-        };
-        let keys = Assumption { role_key: role_key.into(), external_id_key: assume.external_id.clone() };
-        for object in installation.objects(&assume.role.source) {
-            for site in sites.select(&object.value) {
-                let client = |referrers| Client { object, site, referrers, assume: keys.clone() };
-                clients.extend(client(Vec::new()).uses(installation, &facts).into_iter().map(client));
+    let mut clients = Vec::new();
+    let specs = installation.controller.credentials().clients.iter();
+    for spec in specs.filter(|spec| release.is_none_or(|release| spec.releases.contains(release))) {
+        for object in installation.objects(&spec.at.source) {
+            for site in spec.at.test.select(&object.value) {
+                let client = |referrers| Client { object, site, referrers, spec: spec.clone() };
+                clients.extend(client(Vec::new()).uses(installation).into_iter().map(client));
             }
         }
     }
@@ -106,23 +93,41 @@ pub fn clients<'a>(installation: &Installation<'a>, release: Option<Version>) ->
 }
 
 impl<'a> Client<'a> {
+    /// Every object that names it, and whose requests it therefore sends.
+    pub fn all_referrers(&self, installation: &Installation<'a>) -> Vec<&'a Object> {
+        referrers(installation, &self.spec, &|referrer, reference, row| {
+            let may_be = |theirs: &str, own: &str| equals(theirs, own) != Truth::False;
+            let namespace = row.namespace.as_ref().map_or(referrer.namespace_value(), |key| reference.get(key));
+            let namespaces = namespace.zip(self.object.namespace_value()).filter(|_| !self.is_cluster_wide());
+            let kind = row.kind.as_ref().and_then(|key| reference.get(key)).map(Value::str);
+            self.object.name().is_some_and(|own| own == reference.str_at(&[&row.name]))
+                && namespaces.is_none_or(|(theirs, own)| may_be(theirs.str(), own.str()))
+                && kind.or(row.default_kind.as_deref()).is_none_or(|kind| may_be(kind, self.object.kind()))
+        })
+    }
+
+    /// The role that its settings name.
+    pub fn role(&self) -> Option<Value> {
+        given(self.site.get(self.spec.role.as_ref()?))
+    }
+
+    /// The map that names another service account.
+    pub fn service_account_reference(&self) -> Option<&'a Value> {
+        facts::dotted(self.site, &self.spec.service_account()?.at)
+    }
+
     /// Its referrers, in one group for each way that their requests take.
-    fn uses(&self, installation: &Installation<'a>, facts: &Value) -> Vec<Vec<&'a Object>> {
-        let is_it = |namespace: Option<&Value>, name: &str| {
-            let namespaces = namespace.zip(self.object.namespace_value());
-            self.object.name().is_some_and(|own| own == name)
-                && namespaces.is_none_or(|(theirs, own)| equals(theirs.str(), own.str()) != Truth::False)
-        };
+    fn uses(&self, installation: &Installation<'a>) -> Vec<Vec<&'a Object>> {
         let mut groups: Vec<Vec<&Object>> = Vec::new();
-        if facts.get("isOptional").is_some() {
-            let has_role = given(self.site.get(&self.assume.role_key)).is_some();
-            groups.extend(has_role.then(|| referrers(installation, facts, &is_it)).filter(|it| !it.is_empty()));
+        if self.spec.is_optional {
+            groups.extend(self.role().map(|_| self.all_referrers(installation)).filter(|it| !it.is_empty()));
             return groups;
         }
-        let reference = facts::dotted(self.site, facts.str_at(&["account"]));
+        let follows_referrer = self.spec.service_account().is_some_and(|source| source.in_referrers_namespace);
+        let reference = self.service_account_reference().filter(|_| follows_referrer);
         if self.is_cluster_wide() && reference.is_some_and(|it| given(it.get("namespace")).is_none()) {
             let place = |object: &'a Object| object.namespace_value().map(Value::str);
-            for object in referrers(installation, facts, &is_it) {
+            for object in self.all_referrers(installation) {
                 let is_full = groups.len() == MOST_NAMESPACES;
                 match groups.iter_mut().find(|group| place(group[0]) == place(object)) {
                     Some(group) => group.push(object),
@@ -138,18 +143,31 @@ impl<'a> Client<'a> {
         self.object.kind().starts_with("Cluster")
     }
 
-    pub fn has_keys(&self, facts: &Value) -> bool {
-        facts.items_at(&["keys"]).iter().any(|key| facts::dotted(self.site, key.str()).is_some())
+    pub fn has_keys(&self) -> bool {
+        self.spec.sources.iter().any(|source| matches!(source, CredentialSource::Keys(_)) && self.sets(source))
+    }
+
+    fn sets(&self, source: &CredentialSource) -> bool {
+        match source {
+            CredentialSource::Keys(paths) => paths.iter().any(|path| path.holds(self.site)),
+            CredentialSource::ServiceAccount(source) => {
+                given(facts::dotted(self.site, &source.at).and_then(|reference| reference.get("name"))).is_some()
+            }
+            CredentialSource::Pod(_) => true,
+        }
+    }
+
+    fn takes_role(&self) -> bool {
+        self.spec.service_account().is_some_and(|source| source.takes_role)
     }
 
     /// The service account whose token it uses in place of the pod's credentials.
-    pub fn account(&self, installation: &Installation<'_>, facts: &Value) -> Option<Account> {
-        let reference = facts::dotted(self.site, facts.str_at(&["account"]))?;
+    pub fn account(&self, installation: &Installation<'_>) -> Option<Account> {
+        let reference = self.service_account_reference()?;
         let home = if self.is_cluster_wide() { self.referrers.first().copied() } else { Some(self.object) };
         let namespace = home.and_then(Object::namespace_value);
         let named = Account::new(namespace.or(reference.get("namespace")), given(reference.get("name"))?);
-        let audience =
-            reference.items_at(&["audiences"]).first().cloned().filter(|_| facts.get("accountTakesRole").is_some());
+        let audience = reference.items_at(&["audiences"]).first().cloned().filter(|_| self.takes_role());
         let mut own = account::of_installation(installation).into_iter();
         let own = own.find(|own| own.is_seen && own.is_likely(named.namespace.str(), named.name.str()));
         let account = own.unwrap_or_else(|| named.completed(installation.inventory));
@@ -157,11 +175,13 @@ impl<'a> Client<'a> {
     }
 
     fn route(&self, installation: &Installation<'_>, pod: &Route<'a>) -> Route<'a> {
-        let facts = facts::of(&installation.controller, "client");
-        let mut role = given(self.site.get(&self.assume.role_key));
-        let mut route = match self.account(installation, &facts) {
+        let mut role = self.role();
+        let has_keys =
+            matches!(self.spec.sources.iter().find(|source| self.sets(source)), Some(CredentialSource::Keys(_)));
+        let mut route = match self.account(installation) {
+            _ if has_keys => Route::default(),
             Some(account) => {
-                let first = if facts.get("accountTakesRole").is_some() { role.take() } else { account.role.clone() };
+                let first = if self.takes_role() { role.take() } else { account.role.clone() };
                 let unseen = Account { is_seen: account.annotations.is_some(), ..account.clone() };
                 let hops = first.as_ref().map_or_else(
                     || usual_hop(&unseen, installation.inventory),
@@ -170,15 +190,15 @@ impl<'a> Client<'a> {
                 let binding = first.map(|_| "serviceAccountRef");
                 Route { account: Some(account), binding, hops, users: Vec::new() }
             }
-            None if self.has_keys(&facts) => Route::default(),
+
             None => pod.clone(),
         };
-        for earlier in self.site.items_at(&[facts.str_at(&["earlierRoles"])]) {
+        for earlier in self.spec.earlier_roles.iter().flat_map(|key| self.site.items_at(&[key])) {
             route.then(earlier, |hop| hop);
         }
         if let Some(role) = role {
-            let external_id_key = self.assume.external_id_key.as_deref();
-            route.then(&role, |hop| hop.set_in(self.site, external_id_key, facts.str_at(&["tags"])));
+            let (external_id_key, tags_key) = (self.spec.external_id.as_deref(), self.spec.session_tags.as_deref());
+            route.then(&role, |hop| hop.set_in(self.site, external_id_key, tags_key.unwrap_or_default()));
         }
         Route { users: [&[self.object][..], &self.referrers].concat(), ..route }
     }

@@ -1,7 +1,6 @@
 //! The pods that Crossplane runs for its packages, and the objects that configure them.
 
 use super::account::{Account, POD_ANNOTATION, Slot, environment, given, implied, unknown};
-use super::facts;
 use crate::target::Installation;
 use rolefit_model::catalog::{Version, glob};
 use rolefit_model::{Inventory, Object};
@@ -41,15 +40,17 @@ pub fn config_of<'a>(package: &Object, inventory: &'a Inventory) -> Option<&'a O
 
 /// Crossplane's own namespace and version, where the inputs install it.
 pub fn core<'a>(installation: &Installation<'a>) -> (Option<&'a Value>, Option<(Version, &'a Value)>) {
-    let (inventory, facts) = (installation.inventory, facts::of(&installation.controller, "runtime"));
+    let (inventory, Some(facts)) = (installation.inventory, &installation.controller.credentials().packages) else {
+        return (None, None);
+    };
     let versioned = |value: &'a Value| Some((Version::parse(value.str().rsplit(':').next()?)?, value));
-    let is_chart = |chart: &Value| chart.str().rsplit('/').next() == Some(facts.str_at(&["chart"]));
+    let is_chart = |chart: &Value| chart.str().rsplit('/').next() == Some(&facts.chart);
     if let Some(release) = inventory.helm_releases.iter().find(|release| release.chart.as_ref().is_some_and(is_chart)) {
         return (release.namespace.as_ref(), release.version.as_ref().and_then(versioned));
     }
     let running = inventory.objects.iter().find_map(|object| {
         let mut images = object.containers().iter().filter_map(|container| container.get("image"));
-        let image = images.find(|image| glob(facts.str_at(&["image"]), image.str()))?;
+        let image = images.find(|image| glob(&facts.image, image.str()))?;
         Some((object.namespace_value(), versioned(image)))
     });
     running.unwrap_or_default()
@@ -57,15 +58,14 @@ pub fn core<'a>(installation: &Installation<'a>) -> (Option<&'a Value>, Option<(
 
 /// One for each package that calls AWS.
 pub fn runtimes<'a>(installation: &Installation<'a>) -> Vec<Runtime<'a>> {
-    let (inventory, facts) = (installation.inventory, facts::of(&installation.controller, "runtime"));
-    if facts.is_null() {
+    let (inventory, Some(facts)) = (installation.inventory, &installation.controller.credentials().packages) else {
         return Vec::new();
-    }
+    };
     let (namespace, _) = core(installation);
     if let ([], [only]) = (&installation.packages[..], &configs(inventory).collect::<Vec<_>>()[..]) {
         return vec![Runtime { package: None, config: Some(only), namespace }];
     }
-    let is_busy = |package: &&&Object| !glob(facts.str_at(&["idle"]), package.value.str_at(&["spec", "package"]));
+    let is_busy = |package: &&&Object| !glob(&facts.idle, package.value.str_at(&["spec", "package"]));
     let runtime =
         |package: &&'a Object| Runtime { package: Some(package), config: config_of(package, inventory), namespace };
     let busy: Vec<_> = installation.packages.iter().filter(is_busy).map(runtime).collect();

@@ -1,12 +1,14 @@
 //! A Crossplane provider's configurations, and which of them each managed resource reads.
 
-use super::facts;
+use std::rc::Rc;
+
 use crate::target::Installation;
+use rolefit_model::catalog::{ProviderConfigs, ProviderSource};
 use rolefit_model::{Inventory, Object};
 use rolefit_syntax::Value;
 
 pub struct Configs<'a> {
-    pub facts: Value,
+    pub facts: Rc<ProviderConfigs>,
     inventory: &'a Inventory,
 }
 
@@ -19,12 +21,12 @@ pub struct Wanted<'a> {
 
 impl<'a> Configs<'a> {
     pub fn of(installation: &Installation<'a>) -> Option<Self> {
-        let facts = facts::of(&installation.controller, "configs");
-        facts.is_map().then_some(Self { facts, inventory: installation.inventory })
+        let facts = installation.controller.credentials().provider_configs.clone()?;
+        Some(Self { facts, inventory: installation.inventory })
     }
 
     pub fn group(&self, is_namespaced: bool) -> &str {
-        self.facts.str_at(&[if is_namespaced { "namespacedGroup" } else { "group" }])
+        if is_namespaced { &self.facts.namespaced_group } else { &self.facts.group }
     }
 
     pub fn is_namespaced(&self, object: &Object) -> bool {
@@ -59,9 +61,9 @@ impl<'a> Configs<'a> {
     }
 
     /// A configuration's `source`, and what is known of it.
-    pub fn source(&self, config: &'a Object) -> Option<(&'a Value, Option<&Value>)> {
+    pub fn source(&self, config: &'a Object) -> Option<(&'a Value, Option<&ProviderSource>)> {
         let source = config.value.at(&["spec", "credentials", "source"])?;
-        Some((source, self.facts.at(&["sources", source.str()])))
+        Some((source, self.facts.sources.get(source.str())))
     }
 }
 

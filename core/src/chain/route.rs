@@ -7,7 +7,7 @@ use super::provider_config::{Configs, serves};
 use super::{facts, package, token};
 use crate::target::{Installation, Stated};
 use rolefit_iam::{Truth, like};
-use rolefit_model::catalog::{Query, RoleSpec, Segment, Source, Version};
+use rolefit_model::catalog::{Query, RoleSpec, Segment, Version};
 use rolefit_model::{Association, Inventory, Object};
 use rolefit_syntax::Value;
 
@@ -116,7 +116,7 @@ pub fn routes<'a>(installation: &Installation<'a>, release: Option<Version>, sta
     if let Some(configs) = Configs::of(installation).filter(|configs| configs.all().next().is_some()) {
         return through_configs(installation, &configs, &own);
     }
-    for assume in assumes(installation, release).filter(|assume| !matches!(assume.role.source, Source::Object { .. })) {
+    for assume in assumes(installation, release) {
         let Some(role) = installation.query(&assume.role).into_iter().next() else { continue };
         let external_id = assume.external_id.as_ref().and_then(|key| {
             let test = beside(&assume.role.test, Some(key))?;
@@ -140,7 +140,7 @@ fn through_configs<'a>(installation: &Installation<'a>, configs: &Configs<'a>, p
                 || (index == 0 && !packages.iter().any(|package| serves(package, resource)))
         };
         for config in configs.all() {
-            let uses_pod = configs.source(config).and_then(|(_, facts)| facts?.get("usesPod")).is_some();
+            let uses_pod = configs.source(config).and_then(|(_, facts)| facts).is_some_and(|facts| facts.uses_pod);
             let mut route = if uses_pod { pod.clone() } else { web_identity(config, pod) };
             for link in config.value.items_at(&["spec", "assumeRoleChain"]) {
                 let Some(role) = given(link.get("roleARN")) else { continue };
@@ -177,8 +177,9 @@ pub fn service_of(spec: &RoleSpec) -> &str {
 /// One hop for each role that the inputs give the part of `spec`, itself or through an instance profile.
 pub fn service_hops(installation: &Installation<'_>, spec: &RoleSpec) -> Vec<Hop> {
     let mut roles: Vec<_> = spec.from.iter().flat_map(|query| installation.query(query)).collect();
-    if service_of(spec) == super::hop::EC2 {
-        for name in facts::found(&facts::of(&installation.controller, "nodes"), "profiles", installation) {
+    if let Some(nodes) = installation.controller.facts().nodes.as_ref().filter(|_| service_of(spec) == super::hop::EC2)
+    {
+        for name in facts::found(&nodes.profiles, installation) {
             let profile = installation.inventory.instance_profiles.iter().find(|it| it.name.str() == name.str());
             roles.extend(profile.and_then(|profile| profile.role.clone()));
         }

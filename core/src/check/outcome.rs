@@ -164,17 +164,5 @@ fn open_switch<'a>(planned: &Planned<'a>) -> Option<Switch<'a>> {
 
 /// Every range of releases on which a request, or its severity, depends.
 pub fn distinct_ranges(facts: &Facts) -> Vec<&Range> {
-    let tags = facts.tag_sets.iter().flat_map(|set| &set.tags).map(|tag| &tag.gate.releases);
-    let features = facts.features.iter().flat_map(|feature| [&feature.default, &feature.releases]);
-    let cases = facts.values.iter().flat_map(|value| &value.cases).map(|case| &case.releases);
-    let needs = facts.needs.iter().map(|need| &need.gate.releases);
-    let mut ranges = Vec::new();
-    for range in
-        needs.chain(tags).chain(features).chain(cases).chain(facts.assumes.iter().map(|assume| &assume.releases))
-    {
-        if !ranges.contains(&range) {
-            ranges.push(range);
-        }
-    }
-    ranges
+    facts.ranges()
 }

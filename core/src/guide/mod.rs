@@ -22,7 +22,11 @@ pub fn needs(call: &NeedsCall) -> Result<Needs, CallError> {
     let mut page = Page::new(&format!("What {} {release} asks of AWS", controller.name));
     page.paragraph(&prose(&controller.limits));
     let assumes = controller.facts().assumes.iter().filter(|assume| assume.releases.contains(release));
-    let settings: Vec<_> = assumes.map(|assume| assume.role.test.path().join(".")).collect();
+    let mut settings: Vec<_> = assumes.map(|assume| assume.role.test.path().join(".")).collect();
+    let clients = controller.credentials().clients.iter().filter(|client| client.releases.contains(release));
+    settings.extend(
+        clients.filter_map(|client| Some(format!("{}.{}", client.at.test.path().join("."), client.role.as_ref()?))),
+    );
     if !settings.is_empty() {
         page.paragraph(&prose(&format!(
             "With {} set, its own role needs only `sts:AssumeRole`, and the role named there needs the rest.",

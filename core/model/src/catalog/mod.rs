@@ -1,61 +1,53 @@
-//! Controllers, their releases and features, and the requests that they send.
+//! Workloads, their releases and features, the requests that they send, and how they get their credentials.
 
+/// Gives each part of a catalog file its reader and its JSON Schema.
+macro_rules! sections {
+    ($($item:item)*) => {$(
+        #[derive(Debug, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        $item
+    )*};
+}
+
+mod credentials;
 mod describe;
-mod fields;
-mod load_facts;
-mod load_header;
-mod load_needs;
+mod file;
+mod load;
 mod model;
 mod naming;
+mod notation;
 mod query;
+mod resolve;
+#[cfg(feature = "schema")]
+pub mod schema;
+mod settings;
 mod template;
+mod tree;
 mod version;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+pub use credentials::*;
 pub use describe::controllers;
-pub use load_facts::COMMON_VALUES;
 pub use model::*;
 pub use naming::Naming;
 pub use query::{Query, Source, Test, glob};
+pub use resolve::COMMON_VALUES;
 use rolefit_types::Input;
+pub use settings::*;
+pub use tree::from_tree;
 pub use version::{Range, Version};
 
-use self::fields::{Fault, Fields, Loaded};
 use crate::CallError;
-use rolefit_syntax::text::{Sources, Span, Spelling, Text};
-use rolefit_syntax::{Value, parse_yaml};
 
 /// The month in which the newest releases of the built-in files were current.
 pub const DATE: &str = "August 2026";
 
-/// Parts a built-in file's header from its facts, so that each is parsed only when it is needed.
-const DIVIDER: &str = "\n---";
-
-macro_rules! files {
-    ($($id:literal)*) => {
-        [$(($id, include_str!(concat!("../../../catalog/", $id, ".yaml")))),*]
-    };
-}
-
-/// The id and the text of each built-in file.
-pub static BUILT_IN: &[(&str, &str)] = &files!(
-    "karpenter"
-    "aws-load-balancer-controller"
-    "aws-ebs-csi-driver"
-    "aws-efs-csi-driver"
-    "cluster-autoscaler"
-    "external-dns"
-    "cert-manager"
-    "external-secrets"
-    "vpc-cni"
-    "velero"
-    "aws-node-termination-handler"
-    "mountpoint-s3-csi-driver"
-    "eks-auto-mode"
-    "crossplane-provider-aws"
-);
+// `BUILT_IN` and `SENDERS`, which `build.rs` makes from `core/catalog`.
+include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
 thread_local! {
     static LOADED: Vec<OnceCell<Result<Rc<Controller>, CallError>>> = vec![OnceCell::new(); BUILT_IN.len()];
@@ -71,11 +63,12 @@ impl Catalog {
     pub fn new(files: &[Input]) -> Result<Self, CallError> {
         let mut own: Vec<Rc<Controller>> = Vec::new();
         for file in files {
-            let controller = load_whole(&file.text).map_err(|fault| locate(fault, file))?;
-            if own.iter().any(|earlier| earlier.id == controller.id) {
-                return Err(CallError(format!("{}: another catalog file has the id `{}`", file.name, controller.id)));
+            for controller in load::own(file)? {
+                if own.iter().any(|earlier| earlier.id == controller.id) {
+                    return Err(CallError(format!("{}: the id `{}` is described twice", file.name, controller.id)));
+                }
+                own.push(Rc::new(controller));
             }
-            own.push(Rc::new(controller));
         }
         Ok(Self { own })
     }
@@ -85,14 +78,29 @@ impl Catalog {
         if let Some(own) = self.own.iter().find(|own| own.id == id) {
             return Ok(own.clone());
         }
-        let Some(index) = BUILT_IN.iter().position(|file| file.0 == id) else {
-            return Err(CallError(format!("unknown controller `{id}`; choose from {}", self.ids().join(", "))));
-        };
-        LOADED.with(|loaded| loaded[index].get_or_init(|| load_built_in(BUILT_IN[index])).clone())
+        let loaded = LOADED.with(|loaded| {
+            let (&(id, text), cell) = BUILT_IN.iter().zip(loaded).find(|(file, _)| file.0 == id)?;
+            Some(cell.get_or_init(|| load::header(id, text).map(Rc::new)).clone())
+        });
+        loaded.unwrap_or_else(|| {
+            Err(CallError(format!("unknown controller `{id}`; choose from {}", self.ids().join(", "))))
+        })
     }
 
+    /// Parses every built-in header, so a check of policies alone asks [`Self::senders`] instead.
     pub fn all(&self) -> Vec<Rc<Controller>> {
         self.ids().into_iter().filter_map(|id| self.get(id).ok()).collect()
+    }
+
+    /// The ids of the controllers that may send an action, found without parsing any file.
+    pub fn senders(&self, action: &str) -> BTreeSet<&str> {
+        let lower = action.to_ascii_lowercase();
+        let row = SENDERS.binary_search_by_key(&lower.as_str(), |row| row.0).ok().and_then(|at| SENDERS.get(at));
+        let built_in = row.iter().flat_map(|row| row.1).filter_map(|index| Some(BUILT_IN.get(usize::from(*index))?.0));
+        let sends =
+            |own: &&Rc<Controller>| own.facts().needs.iter().any(|need| need.action.eq_ignore_ascii_case(action));
+        let own = self.own.iter().filter(sends).map(|own| own.id.as_str());
+        built_in.filter(|id| self.own.iter().all(|own| own.id != *id)).chain(own).collect()
     }
 
     fn ids(&self) -> Vec<&str> {
@@ -104,8 +112,11 @@ impl Catalog {
 impl Controller {
     pub fn facts(&self) -> &Facts {
         // A test loads every built-in file whole, so these have no faults to report.
-        let load = || load_facts::facts(Fields(&parse(self.unparsed_facts).ok()?)).ok();
-        self.facts.get_or_init(|| load().unwrap_or_default())
+        self.facts.get_or_init(|| load::facts(self.source).unwrap_or_default())
+    }
+
+    pub fn credentials(&self) -> &Credentials {
+        &self.facts().credentials
     }
 
     /// The ids of the values that a caller can give.
@@ -116,6 +127,15 @@ impl Controller {
 
     pub fn newest(&self) -> Version {
         self.releases.last().copied().unwrap_or(Version::CURRENT)
+    }
+
+    pub fn first_in(&self, range: &Range) -> Option<Version> {
+        self.releases.iter().copied().find(|release| range.contains(*release))
+    }
+
+    /// The newest release before the first of a range.
+    pub fn last_before(&self, range: &Range) -> Option<Version> {
+        self.releases.iter().copied().take_while(|release| !range.contains(*release)).last()
     }
 
     /// The address of a piece of evidence: `path@tag`, `#123` and `commit/abc` are in the controller's repository.
@@ -133,40 +153,18 @@ impl Controller {
     }
 }
 
-fn load_built_in((id, text): (&str, &'static str)) -> Result<Rc<Controller>, CallError> {
-    let (header, unparsed_facts) = text.split_once(DIVIDER).unwrap_or((text, ""));
-    let loaded = parse(header).and_then(|header| load_header::header(Fields(&header)));
-    let controller = loaded.map_err(|fault| locate(fault, &Input::new(id, text)))?;
-    Ok(Rc::new(Controller { unparsed_facts, ..controller }))
-}
-
-fn load_whole(text: &str) -> Loaded<Controller> {
-    let file = parse(text)?;
-    load_header::check_schema(&file)?;
-    let file = Fields::of(&file, &[load_header::KEYS, load_facts::KEYS].join(" "))?;
-    Ok(Controller { facts: load_facts::facts(file)?.into(), ..load_header::header(file)? })
-}
-
-/// The keys of all the documents, as one map.
-fn parse(text: &str) -> Loaded<Value> {
-    let start = if text.starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { 0 };
-    let whole = Span::new(0, start..text.len());
-    let parsed = parse_yaml(&Text::at(&text[start..], whole, Spelling::Verbatim));
-    if let Some(problem) = parsed.errors.into_iter().next() {
-        return Err(Fault { span: problem.labels.first().map_or(whole, |label| label.span), message: problem.message });
+impl Facts {
+    /// Every range of releases that the file states. Two releases that are on the same side of each behave alike.
+    pub fn ranges(&self) -> Vec<&Range> {
+        let mut all: Vec<_> = self.needs.iter().map(|need| &need.gate.releases).collect();
+        all.extend(self.needs.iter().filter_map(|need| Some(&need.gap.as_ref()?.releases)));
+        all.extend(self.tag_sets.iter().flat_map(|set| &set.tags).map(|tag| &tag.gate.releases));
+        all.extend(self.features.iter().flat_map(|feature| [&feature.default, &feature.releases]));
+        all.extend(self.values.iter().flat_map(|value| &value.cases).map(|case| &case.releases));
+        all.extend(self.assumes.iter().map(|assume| &assume.releases));
+        all.extend(self.references.iter().map(|place| &place.releases));
+        all.extend(self.moved_values.iter().map(|moved| &moved.releases));
+        all.extend(self.credentials.ranges());
+        all.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
-    let mut entries = Vec::new();
-    for entry in parsed.documents.iter().flat_map(Value::entries) {
-        if entry.key == "id" && entries.iter().any(|earlier: &rolefit_syntax::Entry| earlier.key == "id") {
-            return Err(fields::fault(&entry.value, "a catalog file describes one controller"));
-        }
-        entries.push(entry.clone());
-    }
-    Ok(Value::from_entries(entries, whole))
-}
-
-fn locate(fault: Fault, file: &Input) -> CallError {
-    let place = Sources::new(std::slice::from_ref(file)).locate(fault.span, None);
-    let (line, column) = place.map_or((1, 1), |place| (place.line, place.column));
-    CallError(format!("{}:{line}:{column}: {}", file.name, fault.message))
 }

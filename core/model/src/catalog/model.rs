@@ -1,11 +1,13 @@
-//! A controller's catalog file, loaded. `docs/catalog.md` describes the YAML.
+//! A controller's catalog file, loaded. `docs/catalog-schema.md` describes the YAML.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use rolefit_syntax::text::{Span, Text};
 use rolefit_types::Severity;
 
-use super::{Naming, Query, Range, Test, Version};
+use super::notation::{self, ValueTest};
+use super::{Credentials, MovedValue, Naming, Nodes, Place, Query, Range, Test, Version};
 
 /// What is needed to recognise a controller. The rest is loaded only when it is checked.
 #[derive(Debug, Default)]
@@ -22,60 +24,180 @@ pub struct Controller {
     pub service_account: Option<ServiceAccount>,
     pub symptoms: Vec<Symptom>,
     pub(super) facts: OnceCell<Facts>,
-    pub(super) unparsed_facts: &'static str,
+    /// The text of a built-in file, whose facts are not parsed yet.
+    pub(super) source: &'static str,
 }
 
-/// Names are globs, matched against the end of an address at a `/`, so that any registry or mirror will do.
-#[derive(Debug, Default)]
-pub struct Detect {
-    pub images: Vec<String>,
-    pub charts: Vec<String>,
-    /// Chart version and controller release, for a chart that is numbered differently.
-    pub chart_versions: Vec<(Version, Version)>,
-    pub addons: Vec<String>,
-    /// Queries for references such as `upbound/provider-aws-ec2:v1.10.0`, whose tag is the release.
-    pub packages: Vec<Query>,
-    /// Any one of these marks a values file that names no chart as this controller's.
-    pub values: Vec<Test>,
-    /// Any one of these shows that the cluster runs it, though not which release.
-    pub signs: Vec<Query>,
-    /// Any one of these shows that an installation does not talk to AWS.
-    pub unless: Vec<Query>,
+sections! {
+    /// Names are globs, matched against the end of an address at a `/`, so that any registry or mirror will do.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Detect {
+        pub images: Vec<String>,
+        pub charts: Vec<String>,
+        /// Chart version and controller release, for a chart that is numbered differently.
+        #[serde(deserialize_with = "notation::chart_versions")]
+        #[cfg_attr(feature = "schema", schemars(with = "indexmap::IndexMap<String, Vec<notation::Run>>", skip_serializing))]
+        pub chart_versions: Vec<(Version, Version)>,
+        pub addons: Vec<String>,
+        /// Queries for references such as `upbound/provider-aws-ec2:v1.10.0`, whose tag is the release.
+        pub packages: Vec<Query>,
+        /// Any one of these marks a values file that names no chart as this controller's.
+        pub values: Vec<Test>,
+        /// Any one of these shows that the cluster runs it, though not which release.
+        pub signs: Vec<Query>,
+        /// Any one of these shows that an installation does not talk to AWS.
+        pub unless: Vec<Query>,
+    }
+
+    pub struct ServiceAccount {
+        /// Those that its guide and its EKS add-on use.
+        pub namespace: String,
+        pub name: String,
+        /// The path in Helm values of the map with `name`, `annotations` and `create`.
+        #[serde(default = "usual_values_key", deserialize_with = "notation::dotted")]
+        #[cfg_attr(feature = "schema", schemars(with = "String", skip_serializing))]
+        pub values_key: Vec<String>,
+        /// The name that the chart gives it by default. `{fullname}` is Helm's usual full name.
+        #[serde(default = "usual_chart_name")]
+        pub chart_name: String,
+        /// The chart's name as its full name uses it, where that is not the controller's id.
+        pub chart_base: Option<String>,
+        /// Many installations need no role, or use the node's.
+        #[serde(default, rename = "optional")]
+        pub is_role_optional: bool,
+    }
+
+    /// A message in a log that names no permission.
+    pub struct Symptom {
+        pub text: String,
+        pub means: String,
+        pub help: String,
+        pub evidence: String,
+        /// The action whose denial it is.
+        pub denies: Option<String>,
+    }
+
+    /// A name that requests use as `{id}`. `partition`, `account` and `region` need an entry only to add `from`.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct ValueSpec {
+        #[serde(skip)]
+        pub id: String,
+        pub title: String,
+        pub from: Vec<Query>,
+        /// Requests repeat for each one found, as for buckets or zones.
+        pub many: bool,
+        /// Where nothing names it, a grant has `*` in its place.
+        #[serde(rename = "optional")]
+        pub is_optional: bool,
+        /// The id of the value that stands in where nothing names this one.
+        pub fallback: Option<String>,
+        /// What the controller uses where its settings are shown and name none.
+        pub default: Option<String>,
+        /// It names a role, and stands in requests for the role's path and name.
+        #[serde(rename = "role")]
+        pub is_role: bool,
+        /// Queries for instance profiles, whose role it is.
+        pub profiles: Vec<Query>,
+        /// Globs for prefixes to drop, in order, each as long as it can be: `["*:", "*/"]` leaves a queue's bare name.
+        pub strip: Vec<String>,
+        /// For a value that follows from others: the first case that holds. Callers cannot set such a value.
+        pub cases: Vec<Case>,
+    }
+
+    pub struct Case {
+        /// Another value's id, and a glob for it.
+        #[serde(default, deserialize_with = "value_test")]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<ValueTest>", skip_serializing))]
+        pub when: Option<(String, String)>,
+        #[serde(default)]
+        pub releases: Range,
+        pub value: Template,
+    }
+
+    pub struct Feature {
+        #[serde(skip)]
+        pub id: String,
+        /// A noun phrase, such as "spot instances".
+        pub title: String,
+        /// The releases in which it is on where no input says.
+        #[serde(default = "Range::none")]
+        pub default: Range,
+        /// The releases that have the switch. In the others it stays at its default.
+        #[serde(default)]
+        pub releases: Range,
+        /// A match in `on` wins over one in `off`.
+        #[serde(default)]
+        pub on: Vec<Query>,
+        #[serde(default)]
+        pub off: Vec<Query>,
+        /// Where neither matches, a match here turns it off and leaves a doubt.
+        #[serde(default)]
+        pub likely_off: Vec<Query>,
+        /// It makes the controller assume a role, so it is off under that role.
+        #[serde(default)]
+        pub ends_at_hop: bool,
+        /// Earlier features. Unless the caller sets it, it is on when one of them is.
+        #[serde(default)]
+        pub any_of: Vec<String>,
+        /// The setting that switches it, in the user's words.
+        pub setting: Option<String>,
+        /// The controller needs no role without it, so a generated policy has it on.
+        #[serde(default, rename = "needsRole")]
+        pub is_reason_for_role: bool,
+    }
+
+    pub struct RoleSpec {
+        /// `main` stands in for the pod's role, for a controller that has no pod.
+        #[serde(skip)]
+        pub id: String,
+        pub title: String,
+        #[serde(default)]
+        pub from: Vec<Query>,
+        /// The service that assumes it, and the `sts` actions that it sends.
+        pub trusts: Template,
+        #[serde(default)]
+        pub trust_actions: Vec<String>,
+    }
+
+    /// A setting that makes the controller assume a second role, which then needs the permissions.
+    pub struct Assume {
+        pub role: Query,
+        /// The key beside the role's that holds an external id.
+        pub external_id: Option<String>,
+        #[serde(default)]
+        pub releases: Range,
+    }
 }
 
-#[derive(Debug, Default)]
-pub struct ServiceAccount {
-    /// Those that its guide and its EKS add-on use.
-    pub namespace: String,
-    pub name: String,
-    /// The path in Helm values of the map with `name`, `annotations` and `create`.
-    pub values_key: Vec<String>,
-    /// The name that the chart gives it by default. `{fullname}` is Helm's usual full name.
-    pub chart_name: String,
-    /// The chart's name as its full name uses it, where that is not the controller's id.
-    pub chart_base: Option<String>,
-    /// Many installations need no role, or use the node's.
-    pub is_role_optional: bool,
+fn usual_values_key() -> Vec<String> {
+    vec!["serviceAccount".into()]
 }
 
-/// A message in a log that names no permission.
-#[derive(Debug, Default)]
-pub struct Symptom {
-    pub text: String,
-    pub means: String,
-    pub help: String,
-    pub evidence: String,
-    /// The action whose denial it is.
-    pub denies: Option<String>,
+fn usual_chart_name() -> String {
+    "{fullname}".into()
+}
+
+fn value_test<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<(String, String)>, D::Error> {
+    serde::Deserialize::deserialize(deserializer).map(|ValueTest(id, glob)| Some((id, glob)))
 }
 
 #[derive(Debug, Default)]
 pub struct Facts {
+    pub credentials: Credentials,
+    pub nodes: Option<Nodes>,
+    /// Its settings that refer to a role, an instance profile or a queue.
+    pub references: Vec<Rc<Place>>,
+    pub moved_values: Vec<MovedValue>,
+    /// The names of the AWS managed policies that its documentation tells users to attach.
+    pub managed_policies: Vec<String>,
     pub values: Vec<ValueSpec>,
     pub features: Vec<Feature>,
     pub tag_sets: Vec<TagSet>,
     /// Roles that no service account leads to, such as a node role.
     pub roles: Vec<RoleSpec>,
+    /// Those among its own settings. A role that an object names is in `credentials.clients`.
     pub assumes: Vec<Assume>,
     /// The objects for each of which the requests repeat, with that object's own values, features and tags.
     pub each: Vec<Query>,
@@ -86,62 +208,6 @@ pub struct Facts {
     /// Groups are flattened, and lists of actions and resources multiplied out.
     pub needs: Vec<Need>,
     pub naming: Naming,
-}
-
-/// A name that requests use as `{id}`. `partition`, `account` and `region` need an entry only to add `from`.
-#[derive(Debug, Default)]
-pub struct ValueSpec {
-    pub id: String,
-    pub title: String,
-    pub from: Vec<Query>,
-    /// Requests repeat for each one found, as for buckets or zones.
-    pub many: bool,
-    /// Where nothing names it, a grant has `*` in its place.
-    pub is_optional: bool,
-    /// The id of the value that stands in where nothing names this one.
-    pub fallback: Option<String>,
-    /// What the controller uses where its settings are shown and name none.
-    pub default: Option<String>,
-    /// It names a role, and stands in requests for the role's path and name.
-    pub is_role: bool,
-    /// Queries for instance profiles, whose role it is.
-    pub profiles: Vec<Query>,
-    /// Globs for prefixes to drop, in order, each as long as it can be: `["*:", "*/"]` leaves a queue's bare name.
-    pub strip: Vec<String>,
-    /// For a value that follows from others: the first case that holds. Callers cannot set such a value.
-    pub cases: Vec<Case>,
-}
-
-#[derive(Debug, Default)]
-pub struct Case {
-    /// Another value's id, and a glob for it.
-    pub when: Option<(String, String)>,
-    pub releases: Range,
-    pub value: Template,
-}
-
-#[derive(Debug, Default)]
-pub struct Feature {
-    pub id: String,
-    /// A noun phrase, such as "spot instances".
-    pub title: String,
-    /// The releases in which it is on where no input says.
-    pub default: Range,
-    /// The releases that have the switch. In the others it stays at its default.
-    pub releases: Range,
-    /// A match in `on` wins over one in `off`.
-    pub on: Vec<Query>,
-    pub off: Vec<Query>,
-    /// Where neither matches, a match here turns it off and leaves a doubt.
-    pub likely_off: Vec<Query>,
-    /// It makes the controller assume a role, so it is off under that role.
-    pub ends_at_hop: bool,
-    /// Earlier features. Unless the caller sets it, it is on when one of them is.
-    pub any_of: Vec<String>,
-    /// The setting that switches it, in the user's words.
-    pub setting: Option<String>,
-    /// The controller needs no role without it, so a generated policy has it on.
-    pub is_reason_for_role: bool,
 }
 
 /// When a fact holds: in these releases, with each of these features on (`spot`) or off (`!isolatedVpc`).
@@ -183,26 +249,6 @@ pub struct ContextEntry {
     pub is_set: bool,
 }
 
-#[derive(Debug, Default)]
-pub struct RoleSpec {
-    /// `main` stands in for the pod's role, for a controller that has no pod.
-    pub id: String,
-    pub title: String,
-    pub from: Vec<Query>,
-    /// The service that assumes it, and the `sts` actions that it sends.
-    pub trusts: Template,
-    pub trust_actions: Vec<String>,
-}
-
-/// A setting that makes the controller assume a second role, which then needs the permissions.
-#[derive(Debug)]
-pub struct Assume {
-    pub role: Query,
-    /// The key beside the role's that holds an external id.
-    pub external_id: Option<String>,
-    pub releases: Range,
-}
-
 /// One request that the controller sends, or that AWS makes on its behalf.
 #[derive(Debug, Clone)]
 pub struct Need {
@@ -235,6 +281,31 @@ pub struct Need {
     /// What breaks, as a sentence.
     pub denied: String,
     pub evidence: String,
+}
+
+impl Default for Need {
+    fn default() -> Self {
+        Self {
+            action: String::new(),
+            resource: Template::default(),
+            is_nameable: false,
+            fallback_for: None,
+            gate: Gate::default(),
+            when: None,
+            unless: None,
+            role: None,
+            context: Vec::new(),
+            tags: None,
+            resource_tags: None,
+            severity: Severity::Error,
+            is_unverified: false,
+            implied_by: None,
+            required_since: None,
+            gap: None,
+            denied: String::new(),
+            evidence: String::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default)]

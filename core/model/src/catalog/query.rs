@@ -157,6 +157,13 @@ impl Test {
         self.steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None }).collect()
     }
 
+    /// The test for the map that holds what this one reaches, without filters, and the key in that map.
+    pub fn split_last(&self) -> Option<(Self, &str)> {
+        let mut path = self.path();
+        let last = path.pop()?;
+        Some((Self { steps: path.into_iter().map(|key| Step::Key(key.into())).collect(), comparison: None }, last))
+    }
+
     fn accepts(&self, value: &Value) -> bool {
         let word = value.as_bool().map(|truth| if truth { "true" } else { "false" }).or(value.as_str());
         match (&self.comparison, word) {

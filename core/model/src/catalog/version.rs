@@ -57,7 +57,7 @@ impl fmt::Display for Version {
 }
 
 /// A union of intervals, such as `>=0.32.0 <0.32.4 || 0.33.0`. The default holds every release.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Range {
     /// In order, the versions at which membership flips, starting from "in".
     flips: Vec<Version>,
@@ -67,6 +67,10 @@ impl Range {
     /// The range that holds no release.
     pub fn none() -> Self {
         Self { flips: vec![Version::FIRST] }
+    }
+
+    pub fn before(release: Version) -> Self {
+        Self { flips: vec![release] }
     }
 
     /// Reads the constraints of Helm and Terraform too.

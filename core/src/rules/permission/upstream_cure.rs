@@ -9,7 +9,6 @@ use crate::rules::wording::quoted;
 use crate::target::Held;
 use rolefit_iam::managed_policy;
 use rolefit_model::{Alternative, Document};
-use rolefit_syntax::Value;
 
 impl<'a> Decided<'_, 'a> {
     /// Names the version that lacks the requests, and puts another version or an argument before a new statement.
@@ -46,11 +45,11 @@ impl<'a> Decided<'_, 'a> {
 
     /// The managed policies that AWS tells users to attach, and that would allow the requests.
     pub(super) fn managed_cure(&self, group: &[Refusal<'_, 'a>]) -> Option<String> {
-        let names = crate::chain::facts::of(&self.installation.controller, "managedPolicies");
+        let names = &self.installation.controller.facts().managed_policies;
         let unit = self.plan.unit(group.first()?.planned);
         let partition = unit.value("partition").map_or("aws".into(), |value| unit.bind(&value.texts[0]));
         let (mut left, mut wanted): (Vec<_>, Vec<_>) = (group.iter().collect(), Vec::new());
-        for name in names.items().iter().map(Value::str).filter(|_| !self.plan.policies.identity.is_empty()) {
+        for name in names.iter().map(String::as_str).filter(|_| !self.plan.policies.identity.is_empty()) {
             let (document, before) =
                 (Document::new(managed_policy(&format!("arn:{partition}:iam::aws:policy/{name}"))?), left.len());
             left.retain(|refusal| !self.plan.would_allow(refusal.planned, 0, &document));

@@ -1,5 +1,5 @@
 use super::Wiring;
-use crate::chain::{client, facts};
+use crate::chain::client;
 use crate::finding::{Finding, Rule};
 use rolefit_model::Change;
 use rolefit_syntax::Value;
@@ -31,28 +31,25 @@ spec:
 
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     for installation in wiring.subject.installations {
-        let facts = facts::of(&installation.controller, "client");
-        let Some(kind) =
-            facts.text_at(&["withheldFrom"]).filter(|_| facts::found(&facts, "lentBy", installation).is_empty())
-        else {
-            continue;
-        };
-        // Values that name no chart may be the controller's all the same.
-        let has_flag = |values: &Value| {
-            values.items_at(&["extraArgs"]).iter().any(|it| it.str().starts_with(facts.str_at(&["lentByFlag"])))
-        };
-        if wiring.inventory.helm_releases.iter().any(|release| release.chart.is_none() && has_flag(&release.values)) {
-            continue;
-        }
         let has_config =
             installation.values().any(|values| values.get("config").is_some_and(|it| !it.entries().is_empty()));
         let shows_flags = !has_config
             && (installation.workload.is_some() || installation.helm.is_some_and(|helm| helm.has_all_values));
-        for client in client::clients(installation, None).iter().filter(|client| kind == client.object.kind()) {
-            if client.has_keys(&facts) || client.account(installation, &facts).is_some() {
+        for client in client::clients(installation, None) {
+            let Some(pod) = client.spec.pod().filter(|pod| pod.withheld_from == client.object.kind()) else { continue };
+            let (kind, flag, name) = (&pod.withheld_from, pod.flag(), client.object.name().map_or("", |name| name));
+            // Values that name no chart may be the controller's all the same.
+            let has_flag =
+                |values: &Value| values.items_at(&["extraArgs"]).iter().any(|it| it.str().starts_with(&flag));
+            let is_lent = !installation.query(&pod.unless).is_empty()
+                || wiring
+                    .inventory
+                    .helm_releases
+                    .iter()
+                    .any(|release| release.chart.is_none() && has_flag(&release.values));
+            if is_lent || client.has_keys() || client.account(installation).is_some() {
                 continue;
             }
-            let (flag, name) = (facts.str_at(&["lentByFlag"]), client.object.name().map_or("", |name| name));
             let message = format!(
                 "The {kind} `{name}` has no credentials of its own, and {} lends its pod's to that kind only with `{flag}`. Its challenges fail.",
                 installation.controller.name
@@ -61,7 +58,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             let Some(written) = client.object.value.get("kind") else { continue };
             let help = format!(
                 "Make it a `Cluster{kind}`, give it `{}`, or start the controller with `{flag}`.",
-                facts.str_at(&["account"])
+                client.spec.service_account().map_or("credentials", |source| &source.at)
             );
             let finding = finding.at(written.span, "").at(client.site.span, "no credentials are named here").help(help);
             // Each certificate names its issuer's kind as well.

@@ -60,8 +60,7 @@ pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
     if let Some(ours) = differing(&stated.partition, arn.partition) {
         return report(true, "partition", arn.partition, &ours, "the cluster");
     }
-    if let Some(ours) = differing(&stated.account, arn.account).filter(|_| reference.place.get("sameAccount").is_some())
-    {
+    if let Some(ours) = differing(&stated.account, arn.account).filter(|_| reference.place.same_account) {
         return report(true, "account", arn.account, &ours, "it takes only a role in the cluster's, and the cluster");
     }
     let namesake = subject.inventory.role(role_name(written))?;
@@ -69,7 +68,7 @@ pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
         return report(false, "partition", arn.partition, &ours, "the role of that name");
     }
     // A hub assumes roles of one name in many accounts.
-    let is_only_one = subject.inventory.role(written).is_none() && reference.place.str_at(&["part"]) != "assumedRole";
+    let is_only_one = subject.inventory.role(written).is_none() && reference.place.part != "assumedRole";
     report(
         false,
         "account",

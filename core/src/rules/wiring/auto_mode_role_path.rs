@@ -1,5 +1,5 @@
 use super::Wiring;
-use crate::chain::{facts, route};
+use crate::chain::route;
 use crate::finding::{Finding, Rule};
 use rolefit_iam::Arn;
 use rolefit_model::role_name;
@@ -21,15 +21,16 @@ pub static RULE: Rule = Rule {
 
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     for installation in wiring.subject.installations {
-        let history = facts::of(&installation.controller, "rolePaths");
-        for spec in installation.controller.facts().roles.iter().filter(|_| !history.is_null()) {
+        let facts = installation.controller.facts();
+        let Some(history) = facts.nodes.as_ref().and_then(|nodes| nodes.role_paths.as_ref()) else { continue };
+        for spec in &facts.roles {
             for hop in route::service_hops(installation, spec) {
                 let (name, role) = (role_name(hop.role.str()), wiring.inventory.role(hop.role.str()));
                 let written =
                     Arn::parse(hop.role.str()).and_then(|arn| arn.resource.strip_prefix("role")?.strip_suffix(name));
                 let declared = role.map(|role| role.path()).filter(|path| !symbol::occurs_in(path));
                 let Some(path) = declared.or(written).filter(|path| path.matches('/').count() > 1) else { continue };
-                let message = format!("The {} `{name}` has the path `{path}`. {}", spec.title, history.str());
+                let message = format!("The {} `{name}` has the path `{path}`. {history}", spec.title);
                 let finding =
                     role.iter().fold(RULE.warning(message), |finding, role| finding.at_value(&role.path, "the path"));
                 let help = "AWS promised a fix, which may be in place by now. If node pools stay NotReady, use a role at the path `/`.";

@@ -5,6 +5,7 @@ use crate::chain::facts;
 use crate::finding::{Finding, Rule};
 use rolefit_model::Change;
 use rolefit_model::Cluster;
+use rolefit_model::catalog::Nodes;
 use rolefit_syntax::Value;
 use rolefit_syntax::made::{list, text};
 use rolefit_syntax::text::symbol;
@@ -38,9 +39,9 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         findings.extend(pools_and_role(cluster));
     }
     for installation in wiring.subject.installations {
-        let facts = facts::of(&installation.controller, "nodeClass");
+        let Some(facts) = &installation.controller.facts().nodes else { continue };
         findings.extend(
-            facts::found(&facts, "at", installation).iter().filter_map(|spec| node_class(spec, &facts, wiring)),
+            facts::found(&facts.classes, installation).iter().filter_map(|spec| node_class(spec, facts, wiring)),
         );
     }
 }
@@ -68,7 +69,7 @@ fn pools_and_role(cluster: &Cluster) -> Option<Finding> {
     }
 }
 
-fn node_class(spec: &Value, facts: &Value, wiring: &Wiring<'_>) -> Option<Finding> {
+fn node_class(spec: &Value, facts: &Nodes, wiring: &Wiring<'_>) -> Option<Finding> {
     let profile = spec.entry("instanceProfile").filter(|entry| !entry.value.str().is_empty())?;
     if let Some(role) = given(spec.get("role")).filter(|role| !role.is_unknown() && !profile.value.is_unknown()) {
         let finding = RULE
@@ -76,7 +77,7 @@ fn node_class(spec: &Value, facts: &Value, wiring: &Wiring<'_>) -> Option<Findin
         let finding = finding.at(profile.span(), "").at(role.span, "").help("Keep one of them.");
         return Some(finding.fix("Keep `role`", vec![Change::Remove { map: spec.clone(), key: profile.key.clone() }]));
     }
-    let (prefix, name) = (facts.text_at(&["profilePrefix"])?, profile.value.str());
+    let (prefix, name) = (facts.profile_prefix.as_ref()?, profile.value.str());
     if name.starts_with(prefix.as_str()) || name.starts_with(symbol::is_reserved) || name.contains(['/', '{']) {
         return None;
     }

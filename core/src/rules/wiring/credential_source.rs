@@ -6,7 +6,7 @@ use crate::rules::wording::either;
 use crate::target::Target;
 use rolefit_model::Change;
 use rolefit_model::Object;
-use rolefit_model::catalog::{Range, Version};
+use rolefit_model::catalog::{ProviderSource, Range, Version};
 use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
@@ -66,7 +66,7 @@ pub fn check(target: &Target<'_>, findings: &mut Vec<Finding>) {
             findings.push(provider.unknown_source(source));
             continue;
         };
-        if !target.is_in(&facts::range(facts, "releases")) {
+        if !target.is_in(&facts.releases) {
             too_new.push(source);
         } else if let Some(finding) = provider.incomplete(config, source, facts) {
             findings.push(finding);
@@ -74,7 +74,7 @@ pub fn check(target: &Target<'_>, findings: &mut Vec<Finding>) {
             config.value.at(&["spec", "credentials", "webIdentity"]).and_then(|it| it.entry("tokenConfig"))
         {
             findings.extend(provider.unknown_setting(setting).or_else(|| provider.half_set_variables(source)));
-        } else if facts.get("needsToken").is_some() && target.is_in(&facts::range(facts, "needsToken")) {
+        } else if target.is_in(&facts.needs_token) {
             tokenless.push(source);
         }
     }
@@ -83,12 +83,25 @@ pub fn check(target: &Target<'_>, findings: &mut Vec<Finding>) {
 }
 
 impl Provider<'_> {
-    fn fact(&self, key: &str) -> &str {
-        self.configs.facts.str_at(&[key])
+    /// The first release of a range, for a message.
+    fn since(&self, range: Option<&Range>) -> String {
+        range
+            .and_then(|range| self.target.installation.controller.first_in(range))
+            .map(|it| it.to_string())
+            .unwrap_or_default()
+    }
+
+    fn ambient_releases(&self) -> Option<&Range> {
+        Some(&self.configs.facts.sources.get(&self.configs.facts.ambient_source)?.releases)
+    }
+
+    /// The releases in which the source for a token file takes nothing else.
+    fn token_releases(&self) -> Option<&Range> {
+        Some(&self.configs.facts.sources.get(&self.configs.facts.token_source)?.needs_token)
     }
 
     fn has_ambient_source(&self) -> bool {
-        self.target.is_in(&Range::parse(&format!(">={}", self.fact("ambientSince"))).unwrap_or_default())
+        self.ambient_releases().is_some_and(|releases| self.target.is_in(releases))
     }
 
     fn has_token(&self) -> bool {
@@ -97,7 +110,7 @@ impl Provider<'_> {
 
     /// Raises each package to the first release that has the ambient source.
     fn upgrade(&self) -> Vec<Change> {
-        self.upgrade_to(self.fact("ambientSince"))
+        self.upgrade_to(&self.since(self.ambient_releases()))
     }
 
     fn upgrade_to(&self, release: &str) -> Vec<Change> {
@@ -117,7 +130,7 @@ impl Provider<'_> {
     fn no_token(&self, sources: &[&Value]) -> Option<Finding> {
         let (installation, source) = (self.target.installation, sources.first()?.str());
         let (inventory, ambient, since) =
-            (installation.inventory, self.fact("ambientSource"), self.fact("ambientSince"));
+            (installation.inventory, self.configs.facts.ambient_source.as_str(), self.since(self.ambient_releases()));
         let is_shown =
             |it: &Account| it.annotations.is_some() || it.pod_role.is_some() || it.association(inventory).is_some();
         let is_unconfigured = |it: &Account| it.origin.is_some() && package::configs(inventory).next().is_none();
@@ -134,11 +147,17 @@ impl Provider<'_> {
                 account.name.span,
             ),
         };
-        let is_cached = source == self.fact("tokenSource");
+        let is_cached = source == self.configs.facts.token_source.as_str();
+        let strict = self.since(self.token_releases());
+        let lenient = installation
+            .controller
+            .last_before(self.token_releases()?)
+            .map(|last| format!(" go back to {last},"))
+            .unwrap_or_default();
         let (from, error) = if is_cached {
-            (" from 1.3.0", " Every resource fails with `token file name cannot be empty`.")
+            (format!(" from {strict}"), " Every resource fails with `token file name cannot be empty`.")
         } else {
-            ("", " Every resource fails.")
+            (String::new(), " Every resource fails.")
         };
         let message = format!(
             "`source: {source}` needs a web identity token file{from}, which the pod of release {} lacks: it {instead}.{error}",
@@ -147,13 +166,13 @@ impl Provider<'_> {
         let finding = if is_shown(account) { RULE.error(message) } else { RULE.warning(message) };
         let finding = self.located(finding, sources).at(place, "the pod's credentials");
         let real_irsa = format!("annotate the provider's service account with `{ROLE_ANNOTATION}`");
-        if sources.iter().any(|source| source.str() != self.fact("tokenSource")) {
+        if sources.iter().any(|source| source.str() != self.configs.facts.token_source.as_str()) {
             return Some(finding.help(format!("Set `webIdentity.tokenConfig`, or {real_irsa}.")));
         }
         let has_ambient = self.has_ambient_source();
         let finding = finding.help(match has_ambient {
             true => format!("Use `source: {ambient}` (from {since}), which takes whatever the SDK finds, kube2iam and the node's role included. Or {real_irsa}."),
-            false => format!("No source works that way from 1.3.0 until {since}. Go on to {since} and use `source: {ambient}`, go back to 1.2.1, use a `Secret`, or {real_irsa}."),
+            false => format!("No source works that way from {strict} until {since}. Go on to {since} and use `source: {ambient}`,{lenient} use a `Secret`, or {real_irsa}."),
         });
         // An annotation that is only in the wrong place has a fix of its own.
         let is_irsa_meant = place == account.name.span
@@ -172,18 +191,18 @@ impl Provider<'_> {
 
     fn too_new(&self, sources: &[&Value]) -> Option<Finding> {
         let source = sources.first()?.str();
-        let releases = facts::range(self.configs.facts.at(&["sources", source])?, "releases")
-            .describe(&self.target.installation.controller.releases);
+        let releases =
+            self.configs.facts.sources.get(source)?.releases.describe(&self.target.installation.controller.releases);
         let message = format!(
             "The provider has `source: {source}` in {releases}, and {} refuses the ProviderConfig.",
             self.target.release()
         );
         let finding = self.located(RULE.error(message), sources);
-        let (older, since) = (self.fact("tokenSource"), self.fact("ambientSince"));
-        if source != self.fact("ambientSource") {
+        let (older, since) = (self.configs.facts.token_source.as_str(), self.since(self.ambient_releases()));
+        if source != self.configs.facts.ambient_source.as_str() {
             return Some(finding.help("Upgrade the provider."));
         }
-        let needs_token = self.target.is_in(&facts::range(self.configs.facts.at(&["sources", older])?, "needsToken"));
+        let needs_token = self.target.is_in(self.token_releases()?);
         Some(if self.has_token() || !needs_token {
             let changes = sources.iter().map(|source| Change::replace(source, older)).collect();
             finding
@@ -197,20 +216,15 @@ impl Provider<'_> {
     }
 
     fn unknown_source(&self, source: &Value) -> Finding {
-        let known = self.configs.facts.get("sources").map_or(&[][..], Value::entries).iter().map(|it| it.key.as_str());
+        let known = self.configs.facts.sources.keys().map(String::as_str);
         let respelt = known.clone().find(|it| it.eq_ignore_ascii_case(source.str()));
         let for_pod = if self.has_token() || !self.has_ambient_source() {
-            self.fact("tokenSource")
+            self.configs.facts.token_source.as_str()
         } else {
-            self.fact("ambientSource")
+            self.configs.facts.ambient_source.as_str()
         };
         let right = respelt.unwrap_or(for_pod);
-        let whose = self
-            .configs
-            .facts
-            .at(&["foreignSources", source.str()])
-            .map(|it| format!(" {}", it.str()))
-            .unwrap_or_default();
+        let whose = self.configs.facts.foreign_sources.get(source.str()).map(|it| format!(" {it}")).unwrap_or_default();
         let message =
             format!("This provider has no `source: {}`, and refuses the ProviderConfig.{whose}", source.str());
         let finding = RULE
@@ -220,12 +234,12 @@ impl Provider<'_> {
         finding.fix(format!("Use `source: {right}`"), vec![Change::replace(source, right)])
     }
 
-    fn incomplete(&self, config: &Object, source: &Value, facts: &Value) -> Option<Finding> {
-        if let Some(doubt) = facts.text_at(&["doubt"]) {
+    fn incomplete(&self, config: &Object, source: &Value, facts: &ProviderSource) -> Option<Finding> {
+        if let Some(doubt) = &facts.gives_none {
             let right = if self.has_token() || !self.has_ambient_source() {
-                self.fact("tokenSource")
+                self.configs.facts.token_source.as_str()
             } else {
-                self.fact("ambientSource")
+                self.configs.facts.ambient_source.as_str()
             };
             let finding =
                 RULE.warning(format!("`source: {}` gives no credentials. {doubt}", source.str())).at_value(source, "");
@@ -235,7 +249,7 @@ impl Provider<'_> {
                     .fix(format!("Use `source: {right}`"), vec![Change::replace(source, right)]),
             );
         }
-        let (needs, credentials) = (facts.text_at(&["needs"])?, config.value.at(&["spec", "credentials"])?);
+        let (needs, credentials) = (facts.needs.as_ref()?, config.value.at(&["spec", "credentials"])?);
         let Some(setting) = facts::dotted(credentials, needs) else {
             let finding =
                 RULE.error(format!("`source: {}` needs `{needs}` beside it, so every resource fails.", source.str()));
@@ -254,15 +268,15 @@ impl Provider<'_> {
     }
 
     fn unknown_setting(&self, setting: &rolefit_syntax::Entry) -> Option<Finding> {
-        let since = self.fact("tokenConfigSince");
-        (Some(self.target.release()) < Version::parse(since)).then(|| {
+        let since = self.since(Some(&self.configs.facts.token_config));
+        (!self.target.is_in(&self.configs.facts.token_config)).then(|| {
             let message = format!(
                 "The provider has `{}` from {since}, and {} does not read it.",
                 setting.key,
                 self.target.release()
             );
             let finding = self.located(RULE.error(message).at(setting.span(), ""), &[]);
-            finding.help(format!("Go on to {since}.")).fix(format!("Go on to {since}"), self.upgrade_to(since))
+            finding.help(format!("Go on to {since}.")).fix(format!("Go on to {since}"), self.upgrade_to(&since))
         })
     }
 
@@ -281,9 +295,8 @@ impl Provider<'_> {
 
     fn broken_chain(&self, config: &Object) -> Option<Finding> {
         let [_, second, ..] = config.value.items_at(&["spec", "assumeRoleChain"]) else { return None };
-        let (broken, releases) =
-            (facts::range(&self.configs.facts, "brokenChains"), &self.target.installation.controller.releases);
-        self.target.is_in(&broken).then(|| {
+        let (broken, releases) = (&self.configs.facts.broken_chains, &self.target.installation.controller.releases);
+        self.target.is_in(broken).then(|| {
             let message = format!(
                 "An `assumeRoleChain` of more than one role is reported to fail in {}.",
                 broken.describe(releases)

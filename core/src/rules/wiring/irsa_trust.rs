@@ -6,7 +6,7 @@ use super::{Wiring, trust_alone};
 use crate::chain::account::Account;
 use crate::chain::hop::Caller;
 use crate::chain::route::Route;
-use crate::chain::{facts, token};
+use crate::chain::token;
 use crate::finding::{Finding, Rule};
 use crate::rules::wording::quoted;
 use rolefit_model::Change;
@@ -77,7 +77,7 @@ fn is_bystander(refused: &Refused<'_>, wiring: &Wiring<'_>) -> bool {
     let mut trusted =
         refused.statement().into_iter().flat_map(token::subjects).filter_map(|subject| token::split_subject(subject));
     let is_idle = |it: &crate::target::Installation<'_>| {
-        facts::of(&it.controller, "idleAccount").as_str() == Some(account.name.str())
+        it.controller.credentials().idle_service_account.as_deref() == Some(account.name.str())
     };
     trusted.any(|(_, name)| usual().any(|usual| usual.name == name))
         && !wiring.routes.iter().any(is_own)

@@ -1,11 +1,12 @@
 use super::access_entry::kind_of;
 use super::{Wiring, places};
 use crate::chain::hop::{EC2, arn_of};
-use crate::chain::{facts, is_same_role, route};
+use crate::chain::{is_same_role, route};
 use crate::finding::{Finding, Rule};
 use crate::rules::wording::quoted;
 use rolefit_iam::{Truth, equals};
 use rolefit_model::Change;
+use rolefit_model::catalog::Nodes;
 use rolefit_model::{AccessEntry, Listed, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::made::{list, map, text};
@@ -44,21 +45,16 @@ const EFFECT: &str = "Its nodes start, but cannot join the cluster.";
 
 struct NodeRole<'w> {
     role: &'w Value,
-    facts: &'w Value,
+    facts: &'w Nodes,
     wiring: &'w Wiring<'w>,
 }
 
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     for installation in wiring.subject.installations {
-        let facts = facts::of(&installation.controller, "nodes");
-        let specs = installation
-            .controller
-            .facts()
-            .roles
-            .iter()
-            .filter(|spec| facts.is_map() && route::service_of(spec) == EC2);
+        let Some(facts) = &installation.controller.facts().nodes else { continue };
+        let specs = installation.controller.facts().roles.iter().filter(|spec| route::service_of(spec) == EC2);
         for hop in specs.flat_map(|spec| route::service_hops(installation, spec)) {
-            findings.extend(NodeRole { role: &hop.role, facts: &facts, wiring }.check());
+            findings.extend(NodeRole { role: &hop.role, facts, wiring }.check());
         }
     }
 }
@@ -73,17 +69,17 @@ impl NodeRole<'_> {
     }
 
     fn kind(&self) -> &str {
-        self.facts.items_at(&["entryTypes"]).first().map_or("", Value::str)
+        self.facts.entry_types.first().map_or("", String::as_str)
     }
 
     fn policy(&self) -> Option<String> {
-        let name = self.facts.text_at(&["accessPolicy"])?;
+        let name = self.facts.access_policy.as_ref()?;
         let partition = self.wiring.stated.partition.as_deref().unwrap_or("aws");
         Some(format!("arn:{partition}:eks::aws:cluster-access-policy/{name}"))
     }
 
     fn wanted(&self) -> String {
-        let policy = self.facts.text_at(&["accessPolicy"]).map(|name| format!(" with the access policy `{name}`"));
+        let policy = self.facts.access_policy.as_ref().map(|name| format!(" with the access policy `{name}`"));
         format!("an access entry of type `{}`{}", self.kind(), policy.unwrap_or_default())
     }
 
@@ -92,7 +88,7 @@ impl NodeRole<'_> {
         let is_it = |other: &Value| is_same_role(other.as_str(), self.role.as_str());
         let may_be_it = |other: &Value| equals(role_name(other.str()), self.name()) != Truth::False;
         let mut built_in = inventory.clusters.iter().filter_map(|cluster| cluster.node_role_arn.as_ref());
-        let is_built_in = self.facts.get("admitsBuiltIn").is_some() && built_in.any(may_be_it);
+        let is_built_in = self.facts.admits_built_in && built_in.any(may_be_it);
         let entries: Vec<_> = inventory.access_entries.iter().filter(|entry| is_it(&entry.principal_arn)).collect();
         if let Some(clusters) =
             entries.iter().map(|entry| self.wiring.other_cluster(&entry.cluster)).collect::<Option<Vec<_>>>()
@@ -103,7 +99,7 @@ impl NodeRole<'_> {
         if !entries.is_empty() {
             return entries.iter().map(|entry| self.wrong_entry(entry, is_built_in)).collect::<Option<Vec<_>>>()?.pop();
         }
-        let reads_aws_auth = self.facts.get("takesAwsAuth").is_some()
+        let reads_aws_auth = self.facts.takes_aws_auth
             && inventory
                 .clusters
                 .iter()
@@ -134,7 +130,7 @@ impl NodeRole<'_> {
 
     /// Nodes are no objects of a namespace.
     fn narrow_scope(&self, entry: &AccessEntry) -> Option<Finding> {
-        let wanted = self.facts.text_at(&["accessPolicy"])?;
+        let wanted = self.facts.access_policy.as_ref()?;
         let policy = entry.policies.iter().flatten().find(|policy| *wanted == role_name(policy.arn.str()))?;
         let scope = policy.scope.as_ref().filter(|scope| scope.str() == "namespace")?;
         let message = format!(
@@ -147,7 +143,7 @@ impl NodeRole<'_> {
 
     fn wrong_entry(&self, entry: &AccessEntry, is_built_in: bool) -> Option<Finding> {
         let (name, kind) = (self.name(), kind_of(entry));
-        let is_right = self.facts.items_at(&["entryTypes"]).iter().any(|it| equals(it.str(), kind) != Truth::False);
+        let is_right = self.facts.entry_types.iter().any(|it| equals(it, kind) != Truth::False);
         let place = entry.kind.as_ref().unwrap_or(&entry.principal_arn);
         let located = |finding: Finding| {
             finding.at_value(place, "").at(entry.principal_arn.span, "").at(self.role.span, "the node role")
@@ -231,7 +227,7 @@ impl NodeRole<'_> {
     fn absent(&self, aws_auth: Option<&Value>) -> Option<Finding> {
         let Wiring { inventory, stated, .. } = *self.wiring;
         let (name, wanted, role) = (self.name(), self.wanted(), inventory.role(self.role.str()));
-        let takes_aws_auth = self.facts.get("takesAwsAuth").is_some();
+        let takes_aws_auth = self.facts.takes_aws_auth;
         let mode =
             inventory.clusters.first().and_then(|cluster| cluster.authentication_mode.as_ref()).map_or("", Value::str);
         let shows_entries = self.wiring.shows_all(Listed::AccessEntries) || mode == "CONFIG_MAP";

@@ -1,4 +1,6 @@
-//! Finds what the set-up holds in each place of `data/wiring/places.yaml`.
+//! Finds what the set-up holds in each place of `data/wiring/places.yaml`, and in a controller's `references`.
+
+use std::rc::Rc;
 
 use super::Wiring;
 use crate::chain::account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
@@ -6,6 +8,7 @@ use crate::chain::facts;
 use crate::chain::hop::Caller;
 use crate::target::Target;
 use rolefit_iam::Statement;
+use rolefit_model::catalog::Place;
 use rolefit_model::{Inventory, Object, PolicyKind};
 use rolefit_syntax::{Value, parse_nested};
 
@@ -13,25 +16,25 @@ use rolefit_syntax::{Value, parse_nested};
 pub struct Reference {
     pub value: Value,
     /// Its row of the table.
-    pub place: Value,
+    pub place: Rc<Place>,
 }
 
 impl Reference {
     pub fn title(&self) -> &str {
-        self.place.str_at(&["title"])
+        &self.place.title
     }
 
     pub fn takes(&self) -> &str {
-        self.place.str_at(&["takes"])
+        self.place.takes.as_str()
     }
 
     /// `role`, `instance profile` or `queue`.
     pub fn thing(&self) -> &str {
-        self.place.get("of").map_or("role", Value::str)
+        self.place.of.as_str()
     }
 
     pub fn breaks(&self) -> &str {
-        self.place.str_at(&["breaks"])
+        &self.place.breaks
     }
 
     /// Whether it stands in a policy, where other rules look at its partition and its shape.
@@ -40,7 +43,7 @@ impl Reference {
     }
 }
 
-fn references(place: &Value, values: Vec<Value>) -> impl Iterator<Item = Reference> {
+fn references(place: &Rc<Place>, values: Vec<Value>) -> impl Iterator<Item = Reference> {
     // A template that was not rendered says nothing of the text that it will give.
     let is_given = |value: &Value| value.text().is_some_and(|text| !text.is_empty() && !text.contains(['{', '$']));
     values.into_iter().filter(is_given).map(|value| Reference { value, place: place.clone() })
@@ -48,9 +51,9 @@ fn references(place: &Value, values: Vec<Value>) -> impl Iterator<Item = Referen
 
 pub fn general(wiring: &Wiring<'_>) -> Vec<Reference> {
     let mut found = Vec::new();
-    for place in facts::places().items().iter().filter(|place| place.get("controller").is_none()) {
-        let mut values = part(place.str_at(&["part"]), wiring);
-        for query in facts::queries(place, "at") {
+    for place in &facts::places() {
+        let mut values = part(&place.part, wiring);
+        for query in &place.at {
             let objects = wiring.inventory.objects.iter().filter(|object| query.source.holds(object));
             values.extend(objects.flat_map(|object| query.test.select(&object.value)).cloned());
         }
@@ -60,12 +63,10 @@ pub fn general(wiring: &Wiring<'_>) -> Vec<Reference> {
 }
 
 pub fn of_target(target: &Target<'_>) -> Vec<Reference> {
-    let (places, mut found) = (facts::places(), Vec::new());
-    for place in
-        places.items().iter().filter(|place| place.str_at(&["controller"]) == target.installation.controller.id)
-    {
-        let values = facts::found(place, "at", target.installation);
-        if !values.is_empty() && target.is_in(&facts::range(place, "releases")) {
+    let mut found = Vec::new();
+    for place in &target.installation.controller.facts().references {
+        let values = facts::found(&place.at, target.installation);
+        if !values.is_empty() && target.is_in(&place.releases) {
             found.extend(references(place, values));
         }
     }

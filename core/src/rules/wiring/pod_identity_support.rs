@@ -86,15 +86,15 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
 /// A release that cannot take credentials from the agent.
 pub(super) fn check_release(target: &Target<'_>, stated: &Stated) -> Option<Finding> {
     let Installation { inventory, controller, .. } = target.installation;
-    let facts = facts::of(controller, "withoutPodIdentity");
-    facts.get("releases").and(inventory.associations.first())?;
+    let facts =
+        controller.credentials().without_pod_identity.as_ref().filter(|_| !inventory.associations.is_empty())?;
     let routes = route::routes(target.installation, None, stated);
-    let (hop, releases) = (routes.iter().find_map(through_agent)?, facts::range(&facts, "releases"));
-    if !target.is_in(&releases) {
+    let (hop, releases) = (routes.iter().find_map(through_agent)?, &facts.releases);
+    if !target.is_in(releases) {
         return None;
     }
     let release = target.release();
-    let because = facts.get("because").map_or("its AWS SDK is older than that", Value::str);
+    let because = facts.because.as_deref().unwrap_or("its AWS SDK is older than that");
     let message = format!(
         "{} {release} cannot use EKS Pod Identity, because {because}. It never gets the role `{}`.",
         controller.name,
@@ -125,9 +125,8 @@ fn old_sdk_in_logs(inventory: &Inventory) -> Option<Span> {
 fn only_logged(wiring: &Wiring<'_>) -> Option<Finding> {
     let place = old_sdk_in_logs(wiring.inventory)?;
     let is_old = |owner: &Installation<'_>| {
-        let (facts, release) = (facts::of(&owner.controller, "withoutPodIdentity"), stated_release(owner));
-        !facts.is_null()
-            && release.and_then(|it| it.checked()).is_some_and(|it| facts::range(&facts, "releases").contains(it))
+        let (facts, release) = (owner.controller.credentials().without_pod_identity.as_ref(), stated_release(owner));
+        facts.zip(release.and_then(|it| it.checked())).is_some_and(|(facts, release)| facts.releases.contains(release))
     };
     if wiring.routes.iter().any(|(owner, route)| through_agent(route).is_some() && owner.is_some_and(is_old)) {
         return None;
@@ -147,8 +146,7 @@ fn on_fargate(
 ) -> Option<Finding> {
     let mut owners =
         wiring.routes.iter().filter(|(_, route)| route.account.as_ref().is_some_and(|it| is_same_account(it, account)));
-    let is_daemon =
-        owners.any(|(owner, _)| owner.is_some_and(|it| !facts::of(&it.controller, "isDaemonSet").is_null()));
+    let is_daemon = owners.any(|(owner, _)| owner.is_some_and(|it| it.controller.credentials().is_daemon_set));
     if is_daemon || workload.is_some_and(|workload| workload.kind() == "DaemonSet") {
         return None;
     }

@@ -1,5 +1,4 @@
 use crate::chain::account::Slot;
-use crate::chain::facts;
 use crate::chain::provider_config::{Configs, serves};
 use crate::finding::{Finding, Rule};
 use crate::target::Target;
@@ -49,8 +48,8 @@ pub fn check(target: &Target<'_>, findings: &mut Vec<Finding>) {
     };
     let resources: Vec<_> = configs.resources().filter(is_ours).collect();
     let namespaced = resources.iter().copied().chain(configs.all()).find(|object| configs.is_namespaced(object));
-    let releases = facts::range(&configs.facts, "namespacedReleases");
-    if let Some(object) = namespaced.filter(|_| !target.is_in(&releases)) {
+    let releases = &configs.facts.namespaced_releases;
+    if let Some(object) = namespaced.filter(|_| !target.is_in(releases)) {
         let message = format!(
             "The provider has the API group `{}` in {}, and not in {}.",
             object.group(),
@@ -161,7 +160,7 @@ fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Finding>
 
 /// The only configuration is that of another provider for AWS, which has no resource here.
 fn of_other_provider<'a>(resource: &'a Object, configs: &Configs<'a>, target: &Target<'_>) -> Option<Finding> {
-    let (foreign, wanted) = (configs.facts.text_at(&["foreignGroup"])?, configs.wanted(resource));
+    let (foreign, wanted) = (configs.facts.foreign_group.as_ref()?, configs.wanted(resource));
     let mut theirs =
         target.installation.inventory.objects.iter().filter(|object| object.group().ends_with(foreign.as_str()));
     theirs.clone().all(|object| object.kind() == "ProviderConfig").then_some(())?;

@@ -61,7 +61,7 @@ pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
         _ if reference.is_in_policy() => Arn::parse(written).and_then(|arn| wrong_path(reference, arn, subject)),
         _ => not_an_arn(reference, subject),
     }?;
-    let is_error = fault.is_certain && reference.place.get("severity").is_none();
+    let is_error = fault.is_certain && !reference.place.warns;
     let message = format!(
         "{} takes {}, but `{written}` {}. {}",
         capitalised(reference.title()),
@@ -177,7 +177,7 @@ fn not_an_arn<'a>(reference: &Reference, subject: &Subject<'a>) -> Option<Fault<
             !written.bytes().any(|byte| byte.is_ascii_lowercase()) || written.to_ascii_lowercase().contains("arn");
         let right = (is_known || subject.stated.account.is_some()).then(|| of_role(written));
         // Guides put a bare word where a role to assume goes.
-        let is_certain = is_known || reference.place.str_at(&["part"]) != "assumedRole";
+        let is_certain = is_known || reference.place.part != "assumedRole";
         let fault = fault("is a name", right).filter(|_| is_known || (is_name && !is_shouted))?;
         return Some(Fault { is_certain, ..fault });
     }
@@ -224,7 +224,7 @@ fn wrong_path<'a>(reference: &Reference, arn: Arn<'_>, subject: &Subject<'a>) ->
         let fault = Fault { role, ..Fault::new("the role's ARN without its path", has, Some(with_path("/"))) };
         return (path.matches('/').count() > 1).then_some(fault);
     }
-    let is_certain = reference.place.get("pathIsUnverified").is_none();
+    let is_certain = !reference.place.path_is_unverified;
     match role.filter(|role| !symbol::occurs_in(role.path())) {
         _ if symbol::occurs_in(path) => None,
         Some(role) => {

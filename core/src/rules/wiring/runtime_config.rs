@@ -1,6 +1,5 @@
 use super::Wiring;
 use crate::chain::account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
-use crate::chain::facts;
 use crate::chain::package::{self, Runtime};
 use crate::finding::{Finding, Rule};
 use crate::target::Installation;
@@ -61,17 +60,17 @@ fn other_core(runtime: &Runtime<'_>, installation: &Installation<'_>) -> Option<
     let (version, stated) = package::core(installation).1?;
     let reference = runtime.package.map(package::reference).and_then(|(kind, name)| Some((kind, name?)));
     let kind = runtime.config.map(Object::kind).or(reference.map(|(kind, _)| kind))?;
-    let facts = facts::of(&installation.controller, "runtime");
-    let facts = facts.at(&["kinds", kind]).filter(|facts| !facts::range(facts, "releases").contains(version))?;
+    let facts = installation.controller.credentials().packages.as_ref()?;
+    let facts = facts.kinds.get(kind).filter(|facts| !facts.releases.contains(version))?;
     let message = format!(
         "Crossplane {version} has no `{kind}`: {}. The provider's pod gets none of its settings.",
-        facts.str_at(&["history"])
+        facts.history
     );
     let finding = RULE
         .error(message)
         .at(runtime.config.and_then(|it| it.value.get("kind")).map(|it| it.span).unwrap_or_default(), "");
     let finding = finding.at(reference.map(|(_, name)| name.span).unwrap_or_default(), "the provider asks for it");
-    let finding = finding.at(stated.span, "Crossplane's version").help(format!("Use {}.", facts.str_at(&["instead"])));
+    let finding = finding.at(stated.span, "Crossplane's version").help(format!("Use {}.", facts.instead));
     Some(
         finding
             .fix("Make it a `DeploymentRuntimeConfig`", converted(runtime, installation.inventory).unwrap_or_default()),

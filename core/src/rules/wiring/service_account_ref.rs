@@ -2,7 +2,7 @@ use super::Wiring;
 use super::refused::trust_policies;
 use crate::chain::account::{Account, ROLE_ANNOTATION, given};
 use crate::chain::client::{self, Client};
-use crate::chain::{facts, token};
+use crate::chain::token;
 use crate::finding::{Finding, Rule};
 use rolefit_iam::{Truth, equals, like};
 use rolefit_model::Change;
@@ -43,13 +43,10 @@ spec:
 
 pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
     for installation in wiring.subject.installations {
-        let facts = facts::of(&installation.controller, "client");
-        let path = facts.str_at(&["account"]);
-        if path.is_empty() || facts.get("accountTakesRole").is_some() {
-            continue;
-        }
         for client in client::clients(installation, None) {
-            let Some((account, reference)) = client.account(installation, &facts).zip(facts::dotted(client.site, path))
+            let Some(source) = client.spec.service_account().filter(|source| !source.takes_role) else { continue };
+            let path = source.at.as_str();
+            let Some((account, reference)) = client.account(installation).zip(client.service_account_reference())
             else {
                 continue;
             };

@@ -76,21 +76,21 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
 /// A chart that by default points the controller at a file of access keys, and values that put none in it.
 pub(super) fn by_key_file(target: &Target<'_>, stated: &Stated) -> Option<Finding> {
     let installation = target.installation;
-    let facts = facts::of(&installation.controller, "keyFile");
-    let (switch, helm) = (facts.text_at(&["switch"])?, installation.helm?);
+    let facts = installation.controller.credentials().key_file.as_ref()?;
+    let (switch, helm) = (&facts.switch, installation.helm?);
     let (section, key) = switch.split_once('.')?;
     let set = installation.values().find_map(|values| values.at(&[section, key]));
     let is_open = (helm.chart.is_some() && !helm.has_all_values)
         || installation.values().any(|values| values.get(section).is_some_and(Value::is_unknown));
     if is_open
         || set.is_some_and(|it| it.as_bool() != Some(true))
-        || !facts::found(&facts, "filledBy", installation).is_empty()
+        || !facts::found(&facts.filled_by, installation).is_empty()
     {
         return None;
     }
     let routes = route::routes(installation, None, stated);
     let role = &routes.iter().find(|route| route.binding == Some(ROLE_ANNOTATION))?.hops.first()?.role;
-    if !target.is_in(&facts::range(&facts, "releases")) {
+    if !target.is_in(&facts.releases) {
         return None;
     }
     let message = format!(

@@ -4,7 +4,6 @@ use super::role_not_bound::{EFFECT, RULE, Unbound};
 use super::unknown_name::is_slip;
 use super::{Wiring, is_same_account};
 use crate::chain::account::{Account, ROLE_ANNOTATION, Slot};
-use crate::chain::facts;
 use crate::finding::Finding;
 use rolefit_iam::Truth;
 use rolefit_model::Change;
@@ -37,13 +36,13 @@ pub(super) fn check_cluster(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
 impl Unbound<'_> {
     /// The role is on another account of the same controller, which calls no AWS API.
     pub(super) fn on_sibling(&self) -> Option<Finding> {
-        let sibling = facts::of(&self.owner?.controller, "idleAccount");
-        let is_it = |account: &Account| sibling.as_str() == Some(account.name.str());
+        let sibling = self.owner?.controller.credentials().idle_service_account.as_deref()?;
+        let is_it = |account: &Account| sibling == account.name.str();
         let (_, route) =
             self.wiring.routes.iter().find(|(_, it)| it.binding.is_some() && it.account.as_ref().is_some_and(is_it))?;
         let (ours, theirs, role) = (self.account.name.str(), route.account.as_ref()?, &route.hops.first()?.role);
         let message =
-            format!("The role is given to `{}`, but it is the pods of `{ours}` that call AWS. {EFFECT}", sibling.str());
+            format!("The role is given to `{sibling}`, but it is the pods of `{ours}` that call AWS. {EFFECT}");
         let finding = RULE
             .warning(message)
             .at(theirs.name.span, "")

@@ -49,11 +49,11 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
 }
 
 fn annotation(values: &Value, right: &[&str], account: &Account, installation: &Installation<'_>) -> Option<Finding> {
-    let others = facts::of(&installation.controller, "otherAccounts");
+    let others = &installation.controller.credentials().other_service_accounts;
     let right_path = [right, &["annotations"]].concat();
     // A path that ends in the right one belongs to a chart that wraps this one.
     let is_read = |found: &Sighting<'_>| {
-        let is_of_other = others.items().iter().any(|other| found.path.join(".").starts_with(other.str()));
+        let is_of_other = others.iter().any(|other| found.path.join(".").starts_with(other));
         is_of_other
             || (found.path.len() > right_path.len()
                 && found.path.ends_with(&right_path)
@@ -188,13 +188,13 @@ fn text_at(tree: &Value, place: Span) -> Option<&Value> {
 
 pub fn check_moved(target: &Target<'_>, findings: &mut Vec<Finding>) {
     let installation = target.installation;
-    for row in facts::of(&installation.controller, "movedValues").items() {
-        let (from, to) = (row.str_at(&["from"]), row.str_at(&["to"]));
+    for row in &installation.controller.facts().moved_values {
+        let (from, to) = (row.from.as_str(), row.to.as_str());
         let is_set = |values: &Value, path| {
             facts::dotted(values, path).is_some_and(|value| !matches!(value.as_str(), Some("" | "false")))
         };
         let Some(values) = installation.values().find(|values| is_set(values, from)) else { continue };
-        if installation.values().any(|values| is_set(values, to)) || !target.is_in(&facts::range(row, "releases")) {
+        if installation.values().any(|values| is_set(values, to)) || !target.is_in(&row.releases) {
             continue;
         }
         let (mut path, mut to_path): (Vec<_>, Vec<_>) = (from.split('.').collect(), to.split('.').collect());
@@ -210,7 +210,7 @@ pub fn check_moved(target: &Target<'_>, findings: &mut Vec<Finding>) {
             installation.controller.name,
             target.release()
         );
-        let is_whole = installation.helm.is_some_and(|helm| helm.has_all_values) && row.get("isRequired").is_some();
+        let is_whole = installation.helm.is_some_and(|helm| helm.has_all_values) && row.is_required;
         let finding = if is_whole { RULE.error(message) } else { RULE.warning(message) };
         findings.push(finding.at(entry.span(), "").help(format!("Set `{to}`.")).fix(format!("Set `{to}`"), changes));
     }

@@ -2,7 +2,7 @@
 
 use rolefit_core::types::Input;
 use rolefit_iam::{Arn, aws};
-use rolefit_model::catalog::{BUILT_IN, Catalog, Controller, Range, Segment, Template, Version};
+use rolefit_model::catalog::{BUILT_IN, Catalog, Controller, Place, Range, Segment, Template, Version, from_tree};
 
 fn assert_no_faults(faults_of: impl Fn(&Controller, &mut Vec<String>)) {
     let mut all = Vec::new();
@@ -31,8 +31,6 @@ fn every_file_loads_whole_under_its_own_id() {
         assert_eq!(whole.id, *id);
         assert_eq!(whole.facts().needs.len(), lazy.facts().needs.len());
     }
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/catalog")).unwrap();
-    assert_eq!(files.count(), BUILT_IN.len(), "a file is not listed in `BUILT_IN`");
 }
 
 /// Reported denials name other resources for these than AWS's reference does.
@@ -122,4 +120,27 @@ fn nothing_is_unused_or_said_twice() {
             }
         }
     });
+}
+
+#[test]
+fn the_index_finds_every_sender_of_an_action() {
+    let catalog = Catalog::new(&[]).unwrap();
+    assert_no_faults(|controller, faults| {
+        let lost =
+            controller.facts().needs.iter().filter(|need| !catalog.senders(&need.action).contains(&*controller.id));
+        faults.extend(lost.map(|need| format!("the index lacks {}", need.action)));
+    });
+    assert_eq!(Vec::from_iter(catalog.senders("Pricing:getproducts")), ["karpenter"]);
+    assert!(catalog.senders("ec2:NoSuchCall").is_empty());
+}
+
+#[test]
+fn each_place_says_where_it_is_and_what_breaks() {
+    let table = rolefit_syntax::parse_yaml(&include_str!("../../../data/wiring/places.yaml").into());
+    let general: Vec<Place> = from_tree(&table.documents[0]).unwrap();
+    let controllers = Catalog::new(&[]).unwrap().all();
+    for place in general.iter().chain(controllers.iter().flat_map(|it| &it.facts().references).map(|it| &**it)) {
+        assert!(place.breaks.ends_with('.'), "{}", place.title);
+        assert_ne!(place.at.is_empty(), place.part.is_empty(), "{}", place.title);
+    }
 }

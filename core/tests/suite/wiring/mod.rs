@@ -4,7 +4,6 @@
 //! side and the lines that their fixes change. The sound side, and the faulty one once fixed, must have none.
 
 mod chain;
-mod facts;
 
 use std::fmt::Write;
 
