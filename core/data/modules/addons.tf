@@ -2,6 +2,7 @@
 
 resource "aws_eks_addon" "this" {
   for_each                 = first(var.addons, {})
+  cluster_name             = var.cluster
   addon_name               = first(lookup(each.value, "name", null), each.key)
   addon_version            = lookup(each.value, "addon_version", null)
   configuration_values     = lookup(each.value, "configuration_values", null)

@@ -83,8 +83,9 @@ module "addon" {
 }
 
 module "addons" {
-  source = "./addons"
-  addons = var.eks_addons
+  source  = "./addons"
+  cluster = var.cluster_name
+  addons  = var.eks_addons
 }
 
 module "node_role" {
@@ -96,6 +97,13 @@ module "node_role" {
   boundary  = lookup(local.node, "iam_role_permissions_boundary", null)
   service   = "ec2.amazonaws.com"
   policies  = lookup(local.node, "iam_role_additional_policies", null)
+}
+
+resource "outline_nodes" "karpenter" {
+  count        = var.enable_karpenter == true ? 1 : 0
+  cluster_name = var.cluster_name
+  role         = local.node_arn
+  karpenter    = true
 }
 
 resource "aws_iam_instance_profile" "node" {

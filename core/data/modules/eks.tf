@@ -72,17 +72,33 @@ module "group_role" {
 }
 
 resource "aws_eks_node_group" "this" {
-  for_each      = { for key, arn in local.node_roles : key => arn if arn != null && (local.major > 19 || contains(keys(local.groups), key)) }
+  for_each      = { for key, arn in local.node_roles : key => arn if arn != null && contains(keys(local.groups), key) }
+  cluster_name  = local.name
   node_role_arn = each.value
 }
 
+resource "outline_nodes" "this" {
+  for_each     = local.own_groups
+  cluster_name = local.name
+  role         = local.node_roles[each.key]
+}
+
+resource "aws_eks_access_entry" "nodes" {
+  for_each      = { for key, group in local.own_groups : key => local.node_roles[key] if local.major > 19 && local.node_roles[key] != null && lookup(local.settings[key], "create_access_entry", null) != false }
+  cluster_name  = local.name
+  principal_arn = each.value
+  type          = "EC2_LINUX"
+}
+
 resource "aws_eks_fargate_profile" "this" {
-  for_each = first(var.fargate_profiles, {})
-  selector = lookup(each.value, "selectors", null)
+  for_each     = first(var.fargate_profiles, {})
+  cluster_name = local.name
+  selector     = lookup(each.value, "selectors", null)
 }
 
 resource "aws_eks_access_entry" "this" {
   for_each          = local.entries
+  cluster_name      = local.name
   principal_arn     = each.value.principal_arn
   type              = lookup(each.value, "type", null)
   kubernetes_groups = lookup(each.value, "kubernetes_groups", null)
@@ -110,8 +126,9 @@ module "aws_auth" {
 }
 
 module "addons" {
-  source = "./addons"
-  addons = local.count == 0 ? null : first(var.addons, var.cluster_addons)
+  source  = "./addons"
+  cluster = local.name
+  addons  = local.count == 0 ? null : first(var.addons, var.cluster_addons)
 }
 
 output "cluster_name" { value = local.cluster.name }

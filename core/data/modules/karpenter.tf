@@ -49,6 +49,7 @@ module "node_role" {
 
 resource "aws_eks_pod_identity_association" "this" {
   count           = module.role.arn != null && var.enable_pod_identity != false && first(var.create_pod_identity_association, local.major > 20) ? 1 : 0
+  cluster_name    = var.cluster_name
   namespace       = local.namespace
   service_account = local.account
   role_arn        = module.role.arn
@@ -56,8 +57,16 @@ resource "aws_eks_pod_identity_association" "this" {
 
 resource "aws_eks_access_entry" "node" {
   count         = local.is_on && !local.is_old && var.create_access_entry != false ? 1 : 0
+  cluster_name  = var.cluster_name
   principal_arn = local.node_arn
   type          = first(var.access_entry_type, "EC2_LINUX")
+}
+
+resource "outline_nodes" "this" {
+  count        = local.is_on ? 1 : 0
+  cluster_name = var.cluster_name
+  role         = local.node_arn
+  karpenter    = true
 }
 
 resource "aws_sqs_queue" "this" {

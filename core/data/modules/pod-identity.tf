@@ -16,11 +16,13 @@ module "role" {
 }
 
 resource "aws_eks_pod_identity_association" "this" {
-  for_each        = var.create == false ? {} : { for key, own in first(var.associations, {}) : key => merge(var.association_defaults, own) }
-  namespace       = each.value.namespace
-  service_account = each.value.service_account
-  target_role_arn = lookup(each.value, "target_role_arn", null)
-  role_arn        = module.role.arn
+  for_each             = var.create == false ? {} : { for key, own in first(var.associations, {}) : key => merge(var.association_defaults, own) }
+  cluster_name         = lookup(each.value, "cluster_name", null)
+  namespace            = each.value.namespace
+  service_account      = each.value.service_account
+  target_role_arn      = lookup(each.value, "target_role_arn", null)
+  disable_session_tags = lookup(each.value, "disable_session_tags", null)
+  role_arn             = module.role.arn
 }
 
 output "iam_role_name" { value = module.role.name }

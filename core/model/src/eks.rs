@@ -1,5 +1,8 @@
 //! Clusters, and the AWS resources that give a pod or a node its role.
 
+use std::rc::Rc;
+
+use crate::Document;
 use rolefit_iam::{Truth, equals};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
@@ -73,10 +76,33 @@ pub struct Association {
     /// A second role that EKS assumes with the first.
     pub target_role_arn: Option<Value>,
     pub disables_session_tags: bool,
+    /// A session policy: a request must be allowed by it as well as by the role.
+    pub policy: Option<Rc<Document>>,
+}
+
+/// A role that nodes run under, and with them every pod that has none of its own.
+#[derive(Debug, Clone)]
+pub struct NodeRole {
+    /// A name or an ARN.
+    pub role: Value,
+    /// The cluster's name, where the inputs say it.
+    pub cluster: Option<Value>,
+    pub kind: NodeKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NodeKind {
+    ManagedGroup,
+    /// Also where only an access entry or `aws-auth` shows that nodes use the role.
+    SelfManaged,
+    Karpenter,
+    AutoMode,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Addon {
+    /// The cluster's name, where the inputs say it.
+    pub cluster: Option<Value>,
     pub name: Value,
     pub version: Option<Value>,
     /// For IRSA. Its Pod Identity associations are in `Inventory::associations`.
@@ -93,6 +119,8 @@ impl Addon {
 
 #[derive(Debug, Clone, Default)]
 pub struct FargateProfile {
+    /// The cluster's name, where the inputs say it.
+    pub cluster: Option<Value>,
     /// Maps with `namespace` and perhaps `labels`.
     pub selectors: Vec<Value>,
 }

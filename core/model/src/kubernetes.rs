@@ -1,7 +1,7 @@
 //! Kubernetes objects and Helm releases. Both stay plain trees, which catalog data queries by path.
 
 use rolefit_syntax::Value;
-use rolefit_syntax::text::Text;
+use rolefit_syntax::text::{Span, Text};
 
 pub const ROLE_ANNOTATION: &str = "eks.amazonaws.com/role-arn";
 /// How the subject of a service account's token starts.
@@ -26,7 +26,27 @@ pub struct HelmRelease {
     pub values: Value,
     /// False where some values come from a source that was not read.
     pub has_all_values: bool,
+    /// The last layer of values that is not known.
+    pub unknown_values: Option<UnknownValues>,
     pub declaration: Value,
+}
+
+#[derive(Debug, Clone)]
+pub struct UnknownValues {
+    /// That of its gap.
+    pub span: Span,
+    /// The layers after it, merged, which it cannot override.
+    pub later: Value,
+}
+
+impl HelmRelease {
+    /// The place of an unknown layer of values that has the last word on `path`.
+    pub fn may_override(&self, path: &[&str]) -> Option<Span> {
+        let UnknownValues { span, later } = self.unknown_values.as_ref()?;
+        let set = path.iter().try_fold(later, |value, key| Some(&value.entry(key)?.value));
+        // Maps are merged, so a later one leaves room for more keys.
+        set.is_none_or(Value::is_map).then_some(*span)
+    }
 }
 
 impl Object {

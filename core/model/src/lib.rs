@@ -6,20 +6,24 @@ pub mod catalog;
 mod change;
 mod eks;
 mod error;
+mod gap;
 mod iam;
 mod kubernetes;
 mod observed;
 mod problem;
+mod resource;
 mod scope;
 mod upstream;
 
 pub use change::*;
 pub use eks::*;
 pub use error::CallError;
+pub use gap::*;
 pub use iam::*;
 pub use kubernetes::*;
 pub use observed::*;
 pub use problem::*;
+pub use resource::*;
 pub use scope::*;
 pub use upstream::*;
 
@@ -28,6 +32,8 @@ use rolefit_syntax::text::{InputId, Span, Text};
 
 #[derive(Debug, Clone, Default)]
 pub struct Inventory {
+    /// AWS resources but for roles and their policies. The lists of clusters, associations and the like are made from these.
+    pub resources: Vec<Resource>,
     pub roles: Vec<Role>,
     pub policies: Vec<Policy>,
     pub attachments: Vec<Attachment>,
@@ -40,6 +46,8 @@ pub struct Inventory {
     pub associations: Vec<Association>,
     pub addons: Vec<Addon>,
     pub fargate_profiles: Vec<FargateProfile>,
+    pub node_roles: Vec<NodeRole>,
+    pub scps: Vec<Scp>,
     pub queues: Vec<Queue>,
     pub helm_releases: Vec<HelmRelease>,
     pub objects: Vec<Object>,
@@ -71,34 +79,6 @@ pub struct Setting {
     pub value: Text,
 }
 
-/// Something that the inputs refer to and that could not be read.
-#[derive(Debug, Clone)]
-pub struct Gap {
-    /// A noun phrase, such as "the remote module `acme/irsa/aws`".
-    pub what: String,
-    /// What to give in its place, as a sentence.
-    pub instead: String,
-    pub span: Span,
-    pub grants: MayGrant,
-}
-
-/// To whom something unread could grant permissions.
-#[derive(Debug, Clone, PartialEq)]
-pub enum MayGrant {
-    NoOne,
-    /// The role of this name or ARN.
-    Role(Text),
-    AnyRole,
-    /// It decides whether the policy, attachment or statement at this place is there. With no place, it may limit any role.
-    Decides(Span),
-}
-
-impl MayGrant {
-    pub fn is_for_a_role(&self) -> bool {
-        matches!(self, Self::Role(_) | Self::AnyRole)
-    }
-}
-
 impl Inventory {
     /// Whether it holds anything to judge, and not just notes on its text.
     pub fn declares_something(&self) -> bool {
@@ -119,6 +99,9 @@ impl Inventory {
             };
         }
         append!(
+            resources,
+            node_roles,
+            scps,
             roles,
             policies,
             attachments,

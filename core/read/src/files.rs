@@ -31,6 +31,8 @@ pub struct File<'a> {
     pub(super) problems: Vec<Problem>,
     /// AWS printed it and nothing will apply it, so that a slip made in cutting it short does no harm.
     pub(super) is_output: Cell<bool>,
+    /// A kustomization, a chart or an Application deploys it.
+    pub(super) is_referred_to: Cell<bool>,
     claimed: Cell<bool>,
 }
 
@@ -81,6 +83,7 @@ impl<'a> Files<'a> {
                 command: part.command,
                 problems: part.problems,
                 is_output: Cell::new(false),
+                is_referred_to: Cell::new(false),
                 claimed: Cell::new(false),
             }));
         }

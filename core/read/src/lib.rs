@@ -4,6 +4,7 @@ mod aws_cli;
 pub mod cloudformation;
 pub mod eval;
 mod files;
+mod gaps;
 pub mod kubernetes;
 mod log;
 mod loose;
@@ -12,6 +13,7 @@ pub mod paths;
 mod placeholder;
 mod policy;
 mod problems;
+mod resources;
 pub mod terraform;
 
 pub use files::{Content, File, Files};

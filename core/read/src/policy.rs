@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::with_symbols;
 use rolefit_model::Problem;
 use rolefit_model::{Document, Gap, Inventory, MayGrant};
-use rolefit_syntax::text::{Span, Text, symbol};
+use rolefit_syntax::text::{Text, symbol};
 use rolefit_syntax::{Kind, Value, parse_nested};
 
 /// The policy document that a value holds in any nesting, compiled. What is wrong with its text goes into `inventory`.
@@ -21,6 +21,7 @@ pub fn policy_document(value: &Value, inventory: &mut Inventory) -> Rc<Document>
             instead: "Give the finished policy, as a plan or `aws iam get-policy-version` shows it.".to_owned(),
             span: value.span,
             grants: MayGrant::NoOne,
+            ..Gap::default()
         });
     } else {
         inventory.problems.extend(parsed.errors.into_iter().map(Problem::from));
@@ -29,16 +30,6 @@ pub fn policy_document(value: &Value, inventory: &mut Inventory) -> Rc<Document>
     let document = document.unwrap_or_else(unknown);
     find_duplicate_keys(&document, &mut inventory.problems);
     Document::new(document)
-}
-
-/// A policy of an organisation binds the accounts under where it is attached, which its declaration does not show.
-pub fn unplaced_scp(kind: &str, name: &Value) -> Option<Gap> {
-    matches!(kind, "" | "SERVICE_CONTROL_POLICY").then(|| Gap {
-        what: format!("which accounts the service control policy `{}` binds", name.str()),
-        instead: "If it binds the cluster's account, give its document with `--scp`.".to_owned(),
-        span: name.span,
-        grants: MayGrant::Decides(Span::NOWHERE),
-    })
 }
 
 pub fn find_duplicate_keys(value: &Value, problems: &mut Vec<Problem>) {

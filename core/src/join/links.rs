@@ -155,5 +155,6 @@ fn unjoined(what: String, name: &Name) -> Gap {
             .into(),
         span: name.span,
         grants: if name.kind == ROLE { MayGrant::Role(name.name.as_str().into()) } else { MayGrant::NoOne },
+        ..Gap::default()
     }
 }

@@ -133,6 +133,7 @@ fn named_clusters(mut scopes: Vec<Scope>, call: &CheckCall) -> (Vec<Scope>, Vec<
                 instead: "Name folders that are deployed as they stand, and not a module or a base.".into(),
                 span: Span::NOWHERE,
                 grants: MayGrant::NoOne,
+                ..Gap::default()
             });
         }
         clusters.push(joined);

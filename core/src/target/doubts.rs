@@ -58,6 +58,7 @@ impl<'a> RolePolicies<'a> {
                 instead: "Give the value that names that role, or a plan.".into(),
                 span: held.link.or(held.span),
                 grants: MayGrant::NoOne,
+                ..Gap::default()
             }));
         }
     }

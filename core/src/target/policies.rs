@@ -195,6 +195,7 @@ fn unknown_policy(reference: &Value) -> Gap {
         instead: format!("Add its document: `aws iam get-policy-version --policy-arn {arn} --version-id VERSION`."),
         span: reference.span,
         grants: MayGrant::NoOne,
+        ..Gap::default()
     }
 }
 

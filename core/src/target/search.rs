@@ -96,6 +96,7 @@ impl<'a> Search<'_, 'a> {
             instead: "Add what ties each policy to its role.".into(),
             span,
             grants: MayGrant::NoOne,
+            ..Gap::default()
         })
     }
 
@@ -143,6 +144,7 @@ impl<'a> Search<'_, 'a> {
                         .into(),
                 span: Span::NOWHERE,
                 grants: MayGrant::NoOne,
+                ..Gap::default()
             });
         }
         found.identity.extend(loose);
@@ -230,5 +232,6 @@ fn unknown_link(controller: &str, guess: &str) -> Gap {
         instead: "Add the service account's annotation or the association that gives it its role.".into(),
         span: Span::NOWHERE,
         grants: MayGrant::NoOne,
+        ..Gap::default()
     }
 }

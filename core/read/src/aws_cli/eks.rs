@@ -3,24 +3,26 @@
 use std::collections::BTreeMap;
 
 use super::record::{Kind, Record, unseen};
+use crate::resources::types::{self, Property, Type};
+use crate::resources::{self, spelled};
 use crate::with_symbols;
-use rolefit_model::{
-    AccessEntry, AccessPolicy, Addon, Association, Cluster, FargateProfile, Inventory, Listed, Listing,
-};
-use rolefit_syntax::{Value, parse_nested};
+use rolefit_model::{AccessEntry, AccessPolicy, Addon, Association, Inventory, Listed, Listing};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::snake_case;
+
+const KINDS: &[(Kind, Type)] = &[
+    (Kind::Cluster, types::CLUSTER),
+    (Kind::AccessEntry, types::ACCESS_ENTRY),
+    (Kind::NodeGroup, types::NODE_GROUP),
+    (Kind::Association, types::ASSOCIATION),
+    (Kind::Addon, types::ADDON),
+    (Kind::FargateProfile, types::FARGATE_PROFILE),
+];
 
 pub fn read(records: &[Record<'_>], inventory: &mut Inventory) {
-    for record in records {
-        match record.kind {
-            Kind::Cluster => inventory.clusters.push(cluster(record)),
-            Kind::AccessEntry => inventory.access_entries.extend(access_entry(record)),
-            Kind::Association => inventory.associations.push(association(record)),
-            Kind::Addon => inventory.addons.push(addon(record)),
-            Kind::FargateProfile => {
-                let selectors = record.get("selectors").unwrap_or_default().items().to_vec();
-                inventory.fargate_profiles.push(FargateProfile { selectors });
-            }
-            _ => {}
+    for (kind, known) in KINDS {
+        for record in records.iter().filter(|record| record.kind == *kind) {
+            add(known, record, inventory);
         }
     }
     // Lists add what no output describes.
@@ -29,11 +31,6 @@ pub fn read(records: &[Record<'_>], inventory: &mut Inventory) {
     seen.extend(inventory.associations.iter().map(|association| (pod_of(association), 0)));
     for record in records {
         match record.kind {
-            Kind::NodeGroup => {
-                // EKS makes this entry itself.
-                let kind = Value::from_text("EC2_LINUX");
-                _ = record.get("nodeRole").map(|role| entry_for(role, kind, &mut seen, inventory));
-            }
             Kind::AccessEntries => {
                 for arn in record.value.items_at(&["accessEntries"]) {
                     entry_for(with_symbols(arn), unseen("<type>", arn.span), &mut seen, inventory);
@@ -47,10 +44,11 @@ pub fn read(records: &[Record<'_>], inventory: &mut Inventory) {
             Kind::AccessPolicies => access_policies(record, &mut seen, inventory),
             Kind::Associations => {
                 for value in record.value.items_at(&["associations"]) {
-                    let listed =
-                        association(&Record { value: value.clone(), command: record.command.clone(), ..*record });
-                    if seen.insert(pod_of(&listed), 0).is_none() {
-                        inventory.associations.push(listed);
+                    let listed = Record { value: value.clone(), command: record.command.clone(), ..*record };
+                    let [namespace, name] =
+                        ["namespace", "serviceAccount"].map(|key| listed.get(key).unwrap_or_default());
+                    if seen.insert(format!("{} {}", namespace.str(), name.str()), 0).is_none() {
+                        add(&types::ASSOCIATION, &listed, inventory);
                     }
                 }
                 note_if_whole(record, "associations", Listed::Associations, inventory);
@@ -74,37 +72,20 @@ fn note_if_whole(record: &Record<'_>, key: &str, of: Listed, inventory: &mut Inv
     }
 }
 
-fn required(record: &Record<'_>, key: &str) -> Value {
-    record.get(key).unwrap_or_else(|| unseen(&format!("<{key}>"), record.value.span))
-}
-
-fn cluster(record: &Record<'_>) -> Cluster {
-    Cluster {
-        name: required(record, "name"),
-        role_arn: record.get("roleArn"),
-        auto_mode: record.at(&["computeConfig", "enabled"]).filter(|enabled| enabled.as_bool() == Some(true)),
-        node_role_arn: record.at(&["computeConfig", "nodeRoleArn"]),
-        node_pools: record.at(&["computeConfig", "nodePools"]),
-        authentication_mode: record.at(&["accessConfig", "authenticationMode"]),
-        ip_family: record.at(&["kubernetesNetworkConfig", "ipFamily"]),
-        issuer: record.at(&["identity", "oidc", "issuer"]),
-        arn: record.text("arn"),
-        declaration: record.value.clone(),
-        ..Cluster::default()
-    }
-}
-
-fn access_entry(record: &Record<'_>) -> Option<AccessEntry> {
-    let is_cut = record.command.operation != "create-access-entry";
-    Some(AccessEntry {
-        is_of_node_group: false,
-        cluster: record.get("clusterName"),
-        principal_arn: record.get("principalArn")?,
-        kind: record.get("type").or_else(|| is_cut.then(|| unseen("<type>", record.value.span))),
-        groups: record.get("kubernetesGroups"),
-        policies: None,
-        declaration: record.value.clone(),
-    })
+fn add(kind: &Type, record: &Record<'_>, inventory: &mut Inventory) {
+    // A command that makes an entry has a default for its type, while an output may have been cut short.
+    let is_cut = kind.name == types::ACCESS_ENTRY.name && record.command.operation != "create-access-entry";
+    let find = &mut |property: &Property| {
+        let written = [&record.value, &record.command.options].into_iter().find_map(|fields| spelled(fields, property));
+        let is_in_file = |value: &&Value| value.str().starts_with("file://");
+        let is_unseen = written.map_or(is_cut && property.path == "Type", |value| is_in_file(&value));
+        if is_unseen {
+            Some(unseen(&format!("<{}>", snake_case(property.path)), record.value.span))
+        } else {
+            written.cloned()
+        }
+    };
+    resources::add(resources::resource(kind, &record.value, find), inventory);
 }
 
 /// The index of a principal's entry, which is made if no output describes it.
@@ -130,27 +111,5 @@ fn access_policies(record: &Record<'_>, seen: &mut BTreeMap<String, usize>, inve
         let listed = record.value.items_at(&["associatedAccessPolicies"]);
         entry.policies =
             Some(listed.iter().filter_map(|policy| AccessPolicy::under("policyArn", &with_symbols(policy))).collect());
-    }
-}
-
-fn association(record: &Record<'_>) -> Association {
-    Association {
-        cluster: record.get("clusterName"),
-        namespace: required(record, "namespace"),
-        service_account: required(record, "serviceAccount"),
-        role_arn: required(record, "roleArn"),
-        target_role_arn: record.get("targetRoleArn"),
-        disables_session_tags: record.get("disableSessionTags").and_then(|off| off.as_bool()) == Some(true),
-    }
-}
-
-fn addon(record: &Record<'_>) -> Addon {
-    let values = record.written("configurationValues").map(parse_nested).unwrap_or_default();
-    Addon {
-        name: required(record, "addonName"),
-        version: record.get("addonVersion"),
-        role_arn: record.get("serviceAccountRoleArn"),
-        values: values.documents.first().filter(|values| values.is_map()).map(with_symbols).unwrap_or_default(),
-        declaration: record.value.clone(),
     }
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use self::command::Command;
 use self::record::Record;
-use super::paths::parent;
+use super::paths::{normalized, parent};
 use super::{Content, File, Files};
 use rolefit_model::{Inventory, Scope, ScopeKind};
 
@@ -34,7 +34,7 @@ pub fn read<'a>(files: &'a Files<'a>) -> Vec<Scope> {
         let mut inputs: Vec<_> = records.iter().map(|record| record.file.id).collect();
         inputs.dedup();
         let name = records.first().map_or("", |record| record.file.name).to_owned();
-        Scope { name, kind: ScopeKind::Loose, inputs, inventory, ..Scope::default() }
+        Scope { path: normalized(&name), name, kind: ScopeKind::Loose, inputs, inventory, ..Scope::default() }
     };
     groups.iter().map(scope).collect()
 }

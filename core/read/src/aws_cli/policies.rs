@@ -127,6 +127,7 @@ pub fn document<'a>(
         instead: "Give that file too.".to_owned(),
         span: value.span,
         grants: MayGrant::NoOne,
+        ..Gap::default()
     });
     Some(Document::new(unseen("<policy>", value.span)))
 }

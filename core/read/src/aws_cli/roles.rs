@@ -217,7 +217,13 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn add_gap(&mut self, what: &str, instead: &str, span: Span, grants: MayGrant) {
-        self.inventory.gaps.push(Gap { what: what.to_owned(), instead: instead.to_owned(), span, grants });
+        self.inventory.gaps.push(Gap {
+            what: what.to_owned(),
+            instead: instead.to_owned(),
+            span,
+            grants,
+            ..Gap::default()
+        });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::resource::Resource;
 use crate::{policy_document, with_symbols};
-use rolefit_model::{Attachment, InstanceProfile, OidcProvider, Policy, PolicyKind, Role};
+use rolefit_model::{Attachment, Policy, PolicyKind, Role};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
 
@@ -71,20 +71,4 @@ pub fn managed_policy(resource: &mut Resource<'_, '_>) {
     for role in roles(resource) {
         resource.inventory().attachments.push(Attachment { role, policy: arn.clone() });
     }
-}
-
-pub fn organization_policy(resource: &mut Resource<'_, '_>) {
-    let (kind, name) = (resource.value(&["Type"]), resource.value(&["Name"]));
-    resource.inventory().gaps.extend(crate::policy::unplaced_scp(kind.str(), &name));
-}
-
-pub fn instance_profile(resource: &mut Resource<'_, '_>) {
-    let profile =
-        InstanceProfile { name: resource.attribute(""), role: resource.value(&["Roles"]).items().first().cloned() };
-    resource.inventory().instance_profiles.push(profile);
-}
-
-pub fn oidc_provider(resource: &mut Resource<'_, '_>) {
-    let provider = OidcProvider { url: resource.value(&["Url"]), client_ids: resource.value(&["ClientIdList"]) };
-    resource.inventory().oidc_providers.push(provider);
 }

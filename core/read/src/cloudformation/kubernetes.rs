@@ -21,6 +21,7 @@ pub fn chart(resource: &mut Resource<'_, '_>) {
         namespace: resource.get(&["Namespace"]),
         values,
         has_all_values,
+        unknown_values: None,
         declaration: resource.declaration.clone(),
     };
     resource.inventory().helm_releases.push(release);

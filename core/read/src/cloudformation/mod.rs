@@ -1,7 +1,6 @@
 //! CloudFormation templates, those of CDK and eksctl included.
 
 mod cdk;
-mod eks;
 mod iam;
 mod kubernetes;
 mod resource;
@@ -24,9 +23,14 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
     let mut roots = stacks::build(files, &templates, &mut evaluation);
     for index in 0..roots.len() {
         evaluation.inventory = std::mem::take(&mut roots[index].scope.inventory);
-        for &(stack, template) in &roots[index].stacks {
-            for declaration in evaluation.stacks[stack].section(Section::Resources).to_owned() {
-                resource::read(&mut evaluation, stack, template, &declaration);
+        // What a nested stack that was not read may affect depends on all the rest.
+        for takes_stacks in [false, true] {
+            for &(stack, template) in &roots[index].stacks {
+                for declaration in evaluation.stacks[stack].section(Section::Resources).to_owned() {
+                    if stacks::template_address(&declaration.value).is_some() == takes_stacks {
+                        resource::read(&mut evaluation, stack, template, &declaration);
+                    }
+                }
             }
         }
         roots[index].scope.inventory = std::mem::take(&mut evaluation.inventory);

@@ -2,19 +2,25 @@
 
 use super::stacks::template_address;
 use super::templates::Template;
-use super::{cdk, eks, iam, kubernetes};
-use crate::eval::cloudformation::{Evaluation, Section, StackId, is_cluster, is_oidc_provider};
+use super::{cdk, iam, kubernetes};
+use crate::eval::cloudformation::{Evaluation, StackId, is_cluster, is_oidc_provider};
+use crate::gaps::add_module_gap;
+use crate::resources::{
+    self,
+    types::{self, Form, Property, TYPES, Type},
+};
 use crate::with_symbols;
 use rolefit_model::Problem;
-use rolefit_model::{Inventory, MayGrant};
+use rolefit_model::{Gap, Inventory};
 use rolefit_syntax::text::Text;
-use rolefit_syntax::{Entry, Kind, Value, parse_nested, to_json};
+use rolefit_syntax::{Entry, Value, parse_nested};
 
 pub struct Resource<'r, 'e> {
     evaluation: &'r mut Evaluation<'e>,
     stack: StackId,
     pub template: &'r Template<'r>,
     id: &'r Text,
+    kind: &'r str,
     /// As written, from its logical id on.
     pub declaration: Value,
     properties: Value,
@@ -27,16 +33,7 @@ pub fn read(evaluation: &mut Evaluation<'_>, stack: StackId, template: &Template
         "AWS::IAM::User" | "AWS::IAM::Group" => iam::user,
         "AWS::IAM::Policy" | "AWS::IAM::RolePolicy" => iam::inline_policy,
         "AWS::IAM::ManagedPolicy" => iam::managed_policy,
-        "AWS::IAM::InstanceProfile" => iam::instance_profile,
-        "AWS::Organizations::Policy" => iam::organization_policy,
-        _ if is_oidc_provider(kind) => iam::oidc_provider,
-        _ if is_cluster(kind) => eks::cluster,
-        "AWS::EKS::AccessEntry" => eks::access_entry,
-        "AWS::EKS::PodIdentityAssociation" => eks::association,
-        "AWS::EKS::Addon" => eks::addon,
-        "AWS::EKS::Nodegroup" => eks::node_group,
-        "AWS::EKS::FargateProfile" | "Custom::AWSCDK-EKS-FargateProfile" => eks::fargate_profile,
-        "AWS::SQS::Queue" => eks::queue,
+        _ if type_of(kind).is_some() => typed,
         "Custom::AWSCDK-EKS-HelmChart" | "AWSQS::Kubernetes::Helm" => kubernetes::chart,
         "Custom::AWSCDK-EKS-KubernetesResource" | "AWSQS::Kubernetes::Resource" => kubernetes::manifest,
         _ if template_address(&entry.value).is_some() => nested_stack,
@@ -47,7 +44,7 @@ pub fn read(evaluation: &mut Evaluation<'_>, stack: StackId, template: &Template
         let written = entry.value.get("Properties").cloned().unwrap_or_default();
         // CDK's own resources hold the arguments of an SDK call.
         let properties = written.get("Config").filter(|_| kind.starts_with("Custom::")).cloned().unwrap_or(written);
-        read(&mut Resource { evaluation, stack, template, id: &entry.key, declaration, properties });
+        read(&mut Resource { evaluation, stack, template, id: &entry.key, kind, declaration, properties });
     }
 }
 
@@ -89,33 +86,47 @@ impl Resource<'_, '_> {
         if value.span.is_somewhere() { value } else { Value::new(value.kind, id, value.syntax) }
     }
 
-    /// Whether the stack nests one whose template was not given.
-    pub fn has_unread_stack(&mut self) -> bool {
-        let count = self.evaluation.stacks[self.stack].section(Section::Resources).len();
-        if !self.evaluation.spend(count, self.declaration.span) {
-            return true;
-        }
-        let resources = self.evaluation.stacks[self.stack].section(Section::Resources).to_owned();
-        resources.iter().any(|entry| template_address(&entry.value).is_some() && self.is_unread_stack(&entry.key))
-    }
-
     fn is_unread_stack(&mut self, id: &str) -> bool {
         !cdk::is_provider_stack(id) && self.evaluation.nested_stack(self.stack, id).is_none()
     }
 }
 
-/// Reports one whose template is missing. It can add to a role here only if it is told of one.
-fn nested_stack(resource: &mut Resource<'_, '_>) {
-    if !resource.is_unread_stack(resource.id) {
-        return;
+/// The custom resources of CDK and of AWS's Quick Starts count as what they make.
+fn type_of(kind: &str) -> Option<&'static Type> {
+    match kind {
+        _ if is_cluster(kind) => Some(&types::CLUSTER),
+        _ if is_oidc_provider(kind) => Some(&types::OIDC_PROVIDER),
+        "Custom::AWSCDK-EKS-FargateProfile" => Some(&types::FARGATE_PROFILE),
+        _ => TYPES.iter().find(|known| known.name == kind),
     }
-    let parameters = resource.verbatim(&["Parameters"]);
-    let is_role = |entry: &&Entry| entry.key.contains("Role") || to_json(&entry.value).contains(":role/");
-    let grants = match parameters.entries().iter().filter(is_role).collect::<Vec<_>>()[..] {
-        [] => MayGrant::NoOne,
-        [Entry { value: Value { kind: Kind::Text(role), .. }, .. }] => MayGrant::Role(role.clone()),
-        _ => MayGrant::AnyRole,
+}
+
+fn typed(resource: &mut Resource<'_, '_>) {
+    let Some(kind) = type_of(resource.kind) else { return };
+    let declaration = resource.declaration.clone();
+    let find = &mut |property: &Property| {
+        let value = match property.form {
+            Form::Name | Form::Attribute => resource.attribute(property.path),
+            _ => resource.verbatim(&property.path.split('.').collect::<Vec<_>>()),
+        };
+        let is_empty_list = value.is_null() && property.path == "AccessPolicies";
+        Some(if is_empty_list { Value::from_items(Vec::new(), declaration.span) } else { value })
     };
-    let (what, span) = (format!("the nested stack `{}`", resource.id), resource.declaration.span);
-    resource.evaluation.add_gap(what, "Give its template too.", span, grants);
+    let read = resources::resource(kind, &declaration, find);
+    resources::add(read, resource.inventory());
+    // eksctl makes the rest of a cluster in other stacks.
+    if is_cluster(resource.kind) && !resource.template.is_from_eksctl() {
+        resource.inventory().clusters.last_mut().into_iter().for_each(|cluster| cluster.is_whole = true);
+    }
+}
+
+/// Reports one whose template is missing.
+fn nested_stack(resource: &mut Resource<'_, '_>) {
+    if resource.is_unread_stack(resource.id) {
+        let parameters = resource.value(&["Parameters"]);
+        let what = format!("the nested stack `{}`", resource.id);
+        let gap = Gap::new(what, "Give its template too.", resource.declaration.span);
+        let gap = Gap { address: Some(format!("{}.Outputs", resource.id)), ..gap };
+        add_module_gap(gap, parameters.entries(), Vec::new(), resource.inventory());
+    }
 }

@@ -4,9 +4,9 @@ use super::cdk;
 use super::templates::{Template, parameters_in};
 use crate::eval::cloudformation::{Arguments, Evaluation, Section, StackId};
 use crate::kubernetes::read_manifest;
-use crate::paths::file_name;
+use crate::paths::{file_name, normalized};
 use crate::{File, Files};
-use rolefit_model::{Scope, ScopeKind};
+use rolefit_model::{Scope, ScopeKind, Variant, VariantKind};
 use rolefit_syntax::{Entry, Kind, Value};
 
 /// CloudFormation takes 2,500 resources in one operation, each of which could be a stack.
@@ -61,6 +61,8 @@ pub fn build<'t>(
                 root.scope.inputs.push(file.id);
                 if fitting.len() > 1 {
                     root.scope.name = format!("{} with {}", root.scope.name, file.name);
+                    let (of, name) = (root.scope.path.clone(), normalized(file.name));
+                    root.scope.variant = Some(Variant { kind: VariantKind::ParameterFile, of, name });
                 }
                 roots.push(root);
             }
@@ -84,7 +86,12 @@ fn fits(template: &Template<'_>, file: &File<'_>, values: &Value) -> bool {
 impl<'t> Builder<'_, 't> {
     fn root(&mut self, index: usize, values: Value) -> Root<'t> {
         let file = self.templates[index].file;
-        let scope = Scope { name: file.name.to_owned(), kind: ScopeKind::Infrastructure, ..Scope::default() };
+        let scope = Scope {
+            name: file.name.to_owned(),
+            path: normalized(file.name),
+            kind: ScopeKind::Infrastructure,
+            ..Scope::default()
+        };
         let mut root = Root { scope, stacks: Vec::new() };
         self.add(index, Arguments { values, parent: None }, &mut root);
         root.scope.inventory = std::mem::take(&mut self.evaluation.inventory);

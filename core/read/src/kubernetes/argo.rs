@@ -1,6 +1,6 @@
 //! Argo CD's Applications.
 
-use super::chart::AddValues;
+use super::chart::Layers;
 use super::manifest::{in_namespace, namespace};
 use super::render::{Render, missing};
 use super::tree::{is_on, part, set_value, stated};

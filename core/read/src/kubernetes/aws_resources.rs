@@ -4,10 +4,9 @@ use super::manifest::{group, kind, namespace};
 use super::peers::Peers;
 use super::tree::{entries_at, made, part, stated};
 use crate::policy_document;
-use rolefit_model::{
-    AccessEntry, AccessPolicy, Association, Attachment, Gap, InstanceProfile, Inventory, MayGrant, Policy, PolicyKind,
-    Queue, Role,
-};
+use crate::resources::types::{Form, Property, TYPES};
+use crate::resources::{self, spelled};
+use rolefit_model::{Attachment, Gap, Inventory, MayGrant, Policy, PolicyKind, Role};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
 
@@ -54,8 +53,7 @@ struct Resource<'a> {
 
 pub fn read(object: &Value, peers: &Peers<'_>, inventory: &mut Inventory) {
     let resource = Resource { object, fields: fields(object), peers };
-    let get = |keys: &[&str]| field(resource.fields, keys).cloned();
-    let role = || resource.link("Role", &["role", "roleName", "roleArn", "principalArn"]);
+    let role = || resource.link("Role", &["role", "roleName", "roleArn"]);
     match (service(object).unwrap_or_default(), kind(object)) {
         // Such an object only looks at a resource that something else declares.
         _ if matches!(object.items_at(&["spec", "managementPolicies"]), [only] if only.as_str() == Some("Observe")) => {
@@ -75,40 +73,28 @@ pub fn read(object: &Value, peers: &Peers<'_>, inventory: &mut Inventory) {
                     instead: "Give the Role and the Policy that it selects.".into(),
                     span: object.span,
                     grants: role.map_or(MayGrant::AnyRole, MayGrant::Role),
+                    ..Gap::default()
                 }),
             }
         }
-        ("iam", "InstanceProfile") => {
-            inventory.instance_profiles.push(InstanceProfile { name: aws_name(object), role: role() })
+        named => {
+            let Some(kind) = TYPES.iter().find(|kind| kind.kubernetes == Some(named)) else { return };
+            resources::add(resources::resource(kind, object, &mut |property| resource.property(property)), inventory);
         }
-        ("sqs", "Queue") => inventory.queues.push(Queue { name: aws_name(object) }),
-        ("eks", "PodIdentityAssociation") => inventory.associations.push(Association {
-            cluster: get(&["clusterName"]),
-            namespace: part(resource.fields, &["namespace"]),
-            service_account: part(resource.fields, &["serviceAccount"]),
-            role_arn: role().unwrap_or_else(|| resource.unknown_role()),
-            target_role_arn: resource.link("Role", &["targetRoleArn"]),
-            disables_session_tags: get(&["disableSessionTags"]).and_then(|off| off.as_bool()) == Some(true),
-        }),
-        ("eks", "AccessEntry") => inventory.access_entries.push(AccessEntry {
-            is_of_node_group: false,
-            cluster: get(&["clusterName"]),
-            principal_arn: role().unwrap_or_else(|| resource.unknown_role()),
-            kind: get(&["type"]),
-            groups: get(&["kubernetesGroups"]),
-            // Crossplane keeps them in objects of another kind.
-            policies: get(&["accessPolicies"]).and_then(|policies| {
-                policies.items().iter().map(|policy| AccessPolicy::under("policyARN", policy)).collect()
-            }),
-            declaration: object.clone(),
-        }),
-        _ => {}
     }
 }
 
 impl Resource<'_> {
-    fn unknown_role(&self) -> Value {
-        made(&symbol::fresh("<selected role>", self.object.span), self.object.span)
+    fn property(&self, property: &Property) -> Option<Value> {
+        let selected = || made(&symbol::fresh("<selected role>", self.object.span), self.object.span);
+        match property.form {
+            Form::Name => Some(aws_name(self.object)),
+            Form::Role => {
+                let role = self.link("Role", &property.spellings().collect::<Vec<_>>());
+                role.or_else(|| property.is_required.then(selected))
+            }
+            _ => spelled(self.fields, property).cloned(),
+        }
     }
 
     /// What a field names: by itself, or through the `...Ref` or `...Selector` beside it.

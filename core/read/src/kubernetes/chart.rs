@@ -1,12 +1,13 @@
 //! Helm releases, and charts that are kept in the repository.
 
 use super::manifest::{in_namespace, namespace, objects_in};
-use super::render::{Render, add_gap, add_objects, missing};
+use super::render::{Render, add_gap, add_objects};
 use super::repository::Source;
 use super::template::fill;
 use super::tree::{made, map, merge_values, part, stated};
 use crate::paths::joined;
-use rolefit_model::{HelmRelease, Inventory};
+use rolefit_model::{Gap, GapKind, HelmRelease, Inventory, UnknownValues};
+use rolefit_syntax::text::Span;
 use rolefit_syntax::{Value, parse_yaml};
 
 /// Templates of other kinds say nothing of IAM, so nothing is lost where one cannot be filled in.
@@ -22,14 +23,30 @@ const KINDS_OF_NOTE: [&str; 9] = [
     "aws.",
 ];
 
-pub(super) trait AddValues {
+/// A release's values, layer by layer. Later layers win.
+pub trait Layers {
     fn add_values(&mut self, values: &Value);
+    fn add_unknown_values(&mut self, span: Span);
 }
 
-impl AddValues for HelmRelease {
+impl Layers for HelmRelease {
     fn add_values(&mut self, values: &Value) {
         self.values = merge_values(&self.values, values);
+        if let Some(UnknownValues { later, .. }) = &mut self.unknown_values {
+            *later = merge_values(later, values);
+        }
     }
+
+    fn add_unknown_values(&mut self, span: Span) {
+        self.has_all_values = false;
+        self.unknown_values = Some(UnknownValues { span, later: Value::default() });
+    }
+}
+
+/// Notes a layer of values that could not be read.
+pub fn add_values_gap(gap: Gap, release: &mut HelmRelease, inventory: &mut Inventory) {
+    release.add_unknown_values(gap.span);
+    inventory.gaps.push(Gap { kind: GapKind::Values, ..gap });
 }
 
 impl<'r> Render<'r> {
@@ -39,8 +56,9 @@ impl<'r> Render<'r> {
         let faults: Vec<_> = source.iter().flat_map(|source| source.parts).flat_map(|part| &part.problems).collect();
         release.add_values(&source.map(Source::document).filter(Value::is_map).unwrap_or_default());
         if !faults.is_empty() || source.is_none_or(|source| !source.document().is_map() && !is_blank(&source.text())) {
-            release.has_all_values = false;
-            missing(inventory, "values file", reference);
+            let what = format!("the values file `{}`", reference.str());
+            let gap = Gap::new(what, "Add it to the inputs, or give the rendered manifests.", reference.span);
+            add_values_gap(gap, release, inventory);
         }
         // Of a file that was only found, nothing else knows that Helm reads it.
         if source
@@ -64,9 +82,10 @@ impl<'r> Render<'r> {
         let (repository, chart, folder) = (self.repository, source.document(), source.folder());
         let beside = |name| repository.file(&joined(folder, name));
         if let Some(defaults) = beside("values.yaml") {
-            let own = std::mem::take(&mut release.values);
+            let (own, unknown) = (std::mem::take(&mut release.values), release.unknown_values.take());
             self.values_file(&defaults.path, &made(&defaults.path, chart.span), &mut release, inventory);
             release.add_values(&own);
+            release.unknown_values = unknown.or(release.unknown_values);
         }
         let requirements = beside("requirements.yaml").map(|file| self.reach(file).document()).unwrap_or_default();
         let dependencies = chart.get("dependencies").or(requirements.get("dependencies")).map_or(&[][..], Value::items);
@@ -84,7 +103,10 @@ impl<'r> Render<'r> {
                 values = merge_values(&map(global.span, &[("global", global)]), &values);
             }
             let (chart, version) = (dependency.get("name").cloned(), stated(dependency, &["version"]).cloned());
-            let inner = HelmRelease { chart, version, values, declaration: dependency.clone(), ..release.clone() };
+            let mut inner = HelmRelease { chart, version, values, declaration: dependency.clone(), ..release.clone() };
+            if let Some(UnknownValues { later, .. }) = &mut inner.unknown_values {
+                *later = part(later, &[alias.map_or(name, |alias| alias.str())]);
+            }
             let path = dependency
                 .str_at(&["repository"])
                 .strip_prefix("file://")

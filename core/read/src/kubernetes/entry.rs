@@ -10,9 +10,9 @@ use super::render::{Render, add_gap, add_objects, is_deployer};
 use super::repository::{Repository, Source};
 use super::tree::merge_values;
 use super::values::{base_of, releases_of, values_in, values_in_part};
-use crate::paths::parent;
+use crate::paths::{normalized, parent};
 use crate::{File, Files};
-use rolefit_model::{HelmRelease, Inventory, Scope, ScopeKind};
+use rolefit_model::{HelmRelease, Inventory, Scope, ScopeKind, Variant, VariantKind};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{InputId, Span};
 
@@ -77,6 +77,8 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
     }
     for source in repository.sources.iter().filter(|source| reached_by[source.file.id as usize].is_some()) {
         source.parts.iter().filter(|part| is_ours(part, source)).for_each(|part| files.claim(part));
+        let is_referred_to = reached_by[source.file.id as usize] != Some(source.file.id);
+        source.parts.iter().for_each(|part| part.is_referred_to.set(is_referred_to));
     }
     roots.retain(|root| reached_by[root.entry as usize] == Some(root.entry));
     mark_shared(roots.into_iter().flat_map(|root| root.scopes).collect(), files.call.inputs.len())
@@ -169,9 +171,28 @@ fn root<'r>(entry: Entry, source: &'r Source<'r>, mut render: Render<'r>) -> Roo
     let mut is_listed = vec![false; repository.sources.len()];
     let mut reached = [vec![source.file.id], render.reached].concat();
     reached.retain(|id| is_listed.get_mut(*id as usize).is_some_and(|listed| !std::mem::replace(listed, true)));
+    let has_several = clusters.len() > 1;
+    let variant = |cluster: String| {
+        let (kind, of, name) = match entry {
+            Entry::Variant => (VariantKind::ValuesFile, source.folder().to_owned(), source.path.clone()),
+            _ if cluster.is_empty() && !has_several => return None,
+            Entry::Helmfile => (VariantKind::Environment, source.path.clone(), cluster),
+            _ if cluster.is_empty() => (VariantKind::Destination, source.path.clone(), "in-cluster".to_owned()),
+            _ => (VariantKind::Destination, source.path.clone(), cluster),
+        };
+        Some(Variant { kind, of, name })
+    };
     let scope = |(cluster, inventory): (String, Inventory)| {
         let name = if cluster.is_empty() { path.into() } else { format!("{path} ({cluster})") };
-        Scope { name, kind, inputs: reached.clone(), inventory, ..Scope::default() }
+        Scope {
+            name,
+            path: normalized(path),
+            variant: variant(cluster),
+            kind,
+            inputs: reached.clone(),
+            inventory,
+            ..Scope::default()
+        }
     };
     Root { entry: source.file.id, scopes: clusters.into_iter().map(scope).collect(), reached }
 }

@@ -1,12 +1,13 @@
 //! Flux's Kustomizations and HelmReleases.
 
-use super::chart::AddValues;
+use super::chart::{Layers, add_values_gap};
 use super::manifest::{kind, name, namespace};
 use super::peers::Peers;
-use super::render::{Render, add_gap, missing};
+use super::render::{Render, missing};
 use super::template::MAX_TEXT;
 use super::tree::{is_on, made, map_texts, merge_values, part, set_value, stated};
 use crate::paths::normalized;
+use rolefit_model::Gap;
 use rolefit_model::{HelmRelease, Inventory, Object};
 use rolefit_syntax::text::{Text, TextBuilder};
 use rolefit_syntax::{Value, parse_nested};
@@ -139,13 +140,9 @@ impl Render<'_> {
                 (None, None) => {
                     release.has_all_values = false;
                     let what = format!("the values in the {} `{}`", kind(reference), reference.str_at(&["name"]));
+                    let instead = "Give the output of `helm get values` in the HelmRelease's place.";
                     if !is_on(reference, &["optional"]) {
-                        add_gap(
-                            inventory,
-                            what,
-                            "Give the output of `helm get values` in the HelmRelease's place.",
-                            reference.span,
-                        );
+                        add_values_gap(Gap::new(what, instead, reference.span), &mut release, inventory);
                     }
                 }
             }

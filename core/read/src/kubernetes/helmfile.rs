@@ -1,11 +1,12 @@
 //! Helmfile's releases, once for each environment.
 
-use super::chart::AddValues;
+use super::chart::{Layers, add_values_gap};
 use super::render::{Render, add_gap, missing};
 use super::repository::Source;
 use super::template::fill;
 use super::tree::{entries_at, made, map, map_texts, merge_values, part, set_value, stated, with};
 use crate::paths::{joined, parent};
+use rolefit_model::Gap;
 use rolefit_model::catalog::glob;
 use rolefit_model::{HelmRelease, Inventory};
 use rolefit_syntax::text::{Span, Text};
@@ -194,11 +195,11 @@ impl<'r> Render<'r> {
         let mut built = Inventory::default();
         for item in ["valuesTemplate", "values"].iter().flat_map(|key| spec.items_at(&[key])) {
             let (values, is_whole) = self.helmfile_values(folder, item, &context);
-            release.add_values(&values);
             if !is_whole {
-                release.has_all_values = false;
-                add_gap(&mut built, format!("some of the values in `{}`", item.str()), INSTEAD, item.span);
+                let gap = Gap::new(format!("some of the values in `{}`", item.str()), INSTEAD, item.span);
+                add_values_gap(gap, &mut release, &mut built);
             }
+            release.add_values(&values);
         }
         for setting in ["set", "setString", "setTemplate"].iter().flat_map(|key| spec.items_at(&[key])) {
             if let Some(path) = setting.text_at(&["name"]) {

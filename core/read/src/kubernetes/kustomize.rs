@@ -35,7 +35,7 @@ impl<'r> Render<'r> {
                     let (what, instead) = ("a Kustomize plugin".into(), "Give the output of `kustomize build`.".into());
                     // A transformer may change any object, while generators make secrets.
                     let grants = if key == "transformers" { MayGrant::Decides(Span::NOWHERE) } else { MayGrant::NoOne };
-                    built.gaps.push(Gap { what, instead, span: plugin.span, grants });
+                    built.gaps.push(Gap { what, instead, span: plugin.span, grants, ..Gap::default() });
                 }
             }
         });

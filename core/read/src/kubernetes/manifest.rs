@@ -3,8 +3,10 @@
 use super::peers::Peers;
 use super::tree::{part, with};
 use super::{aws_resources, eksctl, embedded};
-use rolefit_model::{Inventory, Object};
-use rolefit_syntax::Value;
+use crate::resources::add_node_role;
+use crate::with_symbols;
+use rolefit_model::{Inventory, NodeKind, Object};
+use rolefit_syntax::{Value, parse_nested};
 
 const CLUSTER_SCOPED: &str = "Namespace NodePool NodeClass EC2NodeClass Provisioner AWSNodeTemplate StorageClass \
     IngressClass IngressClassParams VolumeSnapshotClass PersistentVolume Provider ControllerConfig DeploymentRuntimeConfig";
@@ -65,5 +67,26 @@ pub fn read_object(value: Value, peers: &Peers<'_>, inventory: &mut Inventory) {
     } else {
         embedded::read(&value, inventory);
     }
+    add_node_roles(&value, inventory);
     inventory.objects.push(Object { value });
+}
+
+/// The roles that a node class gives its nodes, or that `aws-auth` admits as nodes.
+fn add_node_roles(object: &Value, inventory: &mut Inventory) {
+    let role = || part(object, &["spec", "role"]);
+    match (kind(object), name(object)) {
+        ("EC2NodeClass", _) => add_node_role(role(), None, NodeKind::Karpenter, inventory),
+        ("NodeClass", _) => add_node_role(role(), None, NodeKind::AutoMode, inventory),
+        ("ConfigMap", "aws-auth") => {
+            let mappings = parse_nested(&part(object, &["data", "mapRoles"])).documents.pop().unwrap_or_default();
+            for mapping in mappings.items() {
+                let is_in = |wanted| mapping.items_at(&["groups"]).iter().any(|group| group.str() == wanted);
+                // Fargate's pod execution roles are mapped as nodes too, and no pod can use one.
+                if is_in("system:nodes") && !is_in("system:node-proxier") {
+                    add_node_role(with_symbols(&part(mapping, &["rolearn"])), None, NodeKind::SelfManaged, inventory);
+                }
+            }
+        }
+        _ => {}
+    }
 }

@@ -20,8 +20,9 @@ mod template;
 mod tree;
 mod values;
 
+pub use chart::Layers;
 pub use entry::read;
-pub use tree::{merge_values, set_value, walk};
+pub use tree::{merge_values, set_value, walk, with};
 
 use rolefit_model::Inventory;
 use rolefit_syntax::Value;

@@ -48,7 +48,7 @@ pub fn is_deployer(object: &Value) -> bool {
 }
 
 pub fn add_gap(inventory: &mut Inventory, what: String, instead: &str, span: Span) {
-    inventory.gaps.push(Gap { what, instead: instead.into(), span, grants: MayGrant::NoOne });
+    inventory.gaps.push(Gap { what, instead: instead.into(), span, grants: MayGrant::NoOne, ..Gap::default() });
 }
 
 /// Notes that the inputs lack what a path or an address names.

@@ -8,7 +8,7 @@ use super::log::{self, LoggedDenials};
 use super::paste::installs_with_settings;
 use super::{Content, File};
 use rolefit_model::Problem;
-use rolefit_model::{Gap, Inventory, MayGrant, Scope, ScopeKind};
+use rolefit_model::{Gap, GapKind, Inventory, MayGrant, Scope, ScopeKind};
 use rolefit_syntax::text::Span;
 
 const LOG_WORDS: &[&str] = &["AccessDenied", "authorized", "\"error", "\"level\"", "Events:", "Conditions:"];
@@ -56,6 +56,7 @@ pub fn read(parts: &[&File<'_>]) -> Option<Scope> {
     }
     let scope = Scope {
         name: first.name.to_owned(),
+        path: crate::paths::normalized(first.name),
         kind: ScopeKind::Loose,
         inputs: vec![first.id],
         inventory,
@@ -71,6 +72,7 @@ fn helm_settings(part: &File<'_>) -> Option<Gap> {
         instead: "Give them as a values file, as `helm get values RELEASE` prints it.".to_owned(),
         span: part.command.narrow(|command| command.lines().next().unwrap_or_default()).span().unwrap_or_default(),
         grants: MayGrant::Decides(Span::NOWHERE),
+        ..Gap::default()
     })
 }
 
@@ -90,17 +92,20 @@ fn report_faults(part: &File<'_>, is_log: bool, inventory: &mut Inventory) {
     if !part.is_discovered || holds_policy(part) && !has_any(TEMPLATE_MARKS) {
         inventory.problems.extend(part.problems.iter().cloned());
     } else if is_applied && has_any(OUR_WORDS) && !has_any(TEMPLATE_MARKS) || part.text.is_empty() {
-        // It may be a test's fixture, or the input of a tool that is not known here.
-        inventory.problems.extend(part.problems.iter().map(|fault| Problem { is_depended_on: false, ..fault.clone() }));
+        // Unless another file names it, it may be a test's fixture, or the input of a tool that is not known here.
+        let is_depended_on = part.is_referred_to.get();
+        inventory.problems.extend(part.problems.iter().map(|fault| Problem { is_depended_on, ..fault.clone() }));
     } else {
         return;
     }
     if holds_policy(part) && part.documents().is_empty() {
         inventory.gaps.push(Gap {
             what: format!("the policy in `{}`", part.name),
-            instead: "Mend its syntax.".to_owned(),
+            kind: GapKind::File,
+            instead: "Fix its syntax.".to_owned(),
             span: fault.labels.first().map_or(Span::NOWHERE, |label| label.span),
             grants: MayGrant::AnyRole,
+            ..Gap::default()
         });
     }
 }

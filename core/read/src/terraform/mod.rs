@@ -32,7 +32,14 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
             if !is_left_over(file, scopes.split_at(sources).0) {
                 resources::read(&found, Extent::Whole, &mut inventory);
                 let (name, inputs) = (file.name.to_owned(), vec![file.id]);
-                scopes.push(Scope { name, kind: ScopeKind::Infrastructure, inputs, inventory, ..Scope::default() });
+                scopes.push(Scope {
+                    path: super::paths::normalized(&name),
+                    name,
+                    kind: ScopeKind::Infrastructure,
+                    inputs,
+                    inventory,
+                    ..Scope::default()
+                });
             }
         }
     }
@@ -43,6 +50,6 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
 fn is_left_over(file: &File<'_>, roots: &[Scope]) -> bool {
     let path = super::paths::normalized(file.name);
     let folder =
-        path.split("terraform.tfstate.d/").next().unwrap_or(&path).rsplit_once('/').map_or(".", |(folder, _)| folder);
-    file.is_discovered && roots.iter().any(|root| root.name.split(" (").next() == Some(folder))
+        path.split("terraform.tfstate.d/").next().unwrap_or(&path).rsplit_once('/').map_or("", |(folder, _)| folder);
+    file.is_discovered && roots.iter().any(|root| root.path == folder)
 }

@@ -51,6 +51,7 @@ pub fn resources(document: &Value, inventory: &mut Inventory) -> Option<Vec<Reso
             instead: "Run `pulumi preview --json --show-sames`.".to_owned(),
             span: same.span,
             grants: MayGrant::AnyRole,
+            ..Gap::default()
         });
     }
     Some(stack.resources)

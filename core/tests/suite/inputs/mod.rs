@@ -1,4 +1,5 @@
 mod aws_cli;
+mod inventory;
 mod limits;
 mod logs;
 pub mod outline;

@@ -55,6 +55,7 @@ impl Evaluation<'_> {
                 instead: GIVE_PARAMETER.into(),
                 span,
                 grants: MayGrant::Decides(place),
+                ..Gap::default()
             });
         }
     }

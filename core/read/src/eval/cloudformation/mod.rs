@@ -164,7 +164,7 @@ impl<'a> Evaluation<'a> {
 
     pub fn add_gap(&mut self, what: String, instead: &str, span: Span, grants: MayGrant) {
         if self.is_first("unread", span) {
-            self.inventory.gaps.push(Gap { what, instead: instead.to_owned(), span, grants });
+            self.inventory.gaps.push(Gap { what, instead: instead.to_owned(), span, grants, ..Gap::default() });
         }
     }
 

@@ -119,3 +119,8 @@ pub fn is_vague(text: &str) -> bool {
     symbol::runs(text)
         .any(|run| matches!(run, Run::Symbol(one) if symbol::name_of(one).is_none_or(|name| !name.starts_with('<'))))
 }
+
+/// What an expression gets for an attribute of a resource, whether or not the map lists it.
+pub fn attribute(resource: &Value, key: &str) -> Value {
+    resource.get(key).cloned().or_else(|| Some(member(rest_of(resource)?, key))).unwrap_or_default()
+}

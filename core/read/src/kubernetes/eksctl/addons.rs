@@ -3,11 +3,12 @@
 use super::roles::subject;
 use super::{Eksctl, ROLE_ANNOTATION};
 use crate::kubernetes::tree::{entries_at, is_on, made, map, part, stated, with, with_entries};
-use rolefit_model::Problem;
+use crate::resources::addon_namespace;
+use crate::resources::types::{ADDON, ASSOCIATION, INSTANCE_PROFILE, QUEUE};
 use rolefit_model::catalog::Version;
-use rolefit_model::{Addon, Association, HelmRelease, InstanceProfile, Queue};
+use rolefit_model::{HelmRelease, NodeKind};
+use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
-use rolefit_syntax::{Value, parse_nested};
 
 impl Eksctl<'_> {
     pub(super) fn addon(&mut self, addon: &Value) {
@@ -15,7 +16,7 @@ impl Eksctl<'_> {
         let known = part(&self.facts, &["addons", &name.to_ascii_lowercase()]);
         let is_ipv6 = self.config.str_at(&["kubernetesNetworkConfig", "ipFamily"]).eq_ignore_ascii_case("ipv6");
         let default_policy = |route| known.get("ipv6").filter(|_| is_ipv6).or(known.get(route)).and_then(Value::as_str);
-        let system = made("kube-system", span);
+        let system = made(addon_namespace(name), span);
         let namespace = stated(addon, &["namespaceConfig", "namespace"]).unwrap_or(&system);
         let account = made(known.str_at(&["account"]), span);
         let role_name = self.made_up_name(name, span);
@@ -45,24 +46,26 @@ impl Eksctl<'_> {
         {
             let role_arn = self.role(&role_name, addon, "pods", &subject);
             self.attach(&role_arn, policy, span);
-            let namespace = namespace.clone();
-            let association = Association { namespace, service_account: account, role_arn, ..Association::default() };
-            self.inventory.associations.push(association);
+            self.add(
+                &ASSOCIATION,
+                addon,
+                &[("Namespace", namespace), ("ServiceAccount", &account), ("RoleArn", &role_arn)],
+            );
         } else if let Some(policy) = default_policy("irsa").filter(|_| role_arn.is_none() && self.has_oidc()) {
             let arn = self.role(&role_name, addon, trust, &subject);
             self.attach(&arn, policy, span);
             role_arn = Some(arn);
         }
 
-        let parsed = stated(addon, &["configurationValues"]).map(parse_nested).unwrap_or_default();
-        self.inventory.problems.extend(parsed.errors.into_iter().map(Problem::from));
-        self.inventory.addons.push(Addon {
-            name: part(addon, &["name"]),
-            version: stated(addon, &["version"]).filter(|version| version.as_str() != Some("latest")).cloned(),
-            role_arn,
-            values: parsed.documents.into_iter().next().unwrap_or_default(),
-            declaration: addon.clone(),
-        });
+        let version = stated(addon, &["version"]).filter(|version| version.str() != "latest").cloned();
+        let given = [
+            ("AddonName", &part(addon, &["name"])),
+            ("AddonVersion", &version.unwrap_or_default()),
+            ("ServiceAccountRoleArn", &role_arn.unwrap_or_default()),
+            // These were read above, with the roles that eksctl makes for them.
+            ("PodIdentityAssociations", &Value::default()),
+        ];
+        self.add(&ADDON, addon, &given);
     }
 
     pub(super) fn installed_chart(&mut self) {
@@ -77,13 +80,13 @@ impl Eksctl<'_> {
         self.attach(&role, "installed", span);
         let node_role = self.role(&fact("nodeRole"), section, "node", &Text::default());
         self.attach(&node_role, "node", span);
-        self.admit_nodes(&node_role, "EC2_LINUX");
+        self.admit_nodes(&node_role, NodeKind::Karpenter);
         let name = stated(section, &["defaultInstanceProfile"]).cloned().unwrap_or_else(|| fact("instanceProfile"));
         let mut nested = map(span, &[("clusterName", &cluster), ("defaultInstanceProfile", &name)]);
-        self.inventory.instance_profiles.push(InstanceProfile { name, role: Some(fact("nodeRole")) });
+        self.add(&INSTANCE_PROFILE, section, &[("InstanceProfileName", &name), ("Roles", &fact("nodeRole"))]);
         if is_on(section, &["withSpotInterruptionQueue"]) {
             self.attach(&role, "installedQueue", span);
-            self.inventory.queues.push(Queue { name: cluster.clone() });
+            self.add(&QUEUE, section, &[("QueueName", &cluster)]);
             nested = with(&nested, &["interruptionQueueName"], &cluster);
         }
         let release = Version::parse(section.str_at(&["version"]));
@@ -97,6 +100,7 @@ impl Eksctl<'_> {
             namespace: Some(chart),
             values: map(span, &[("settings", &settings), ("serviceAccount", &account)]),
             has_all_values: true,
+            unknown_values: None,
             declaration: section.clone(),
         });
     }

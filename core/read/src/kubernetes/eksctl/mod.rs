@@ -4,12 +4,11 @@ mod addons;
 mod roles;
 
 use super::manifest::kind;
-use super::tree::{entries_at, is_on, made, map, part, stated};
-use rolefit_model::{
-    AccessEntry, AccessPolicy, Association, Cluster, FargateProfile, Inventory, Listed, Listing, Object, OidcProvider,
-    ROLE_ANNOTATION, Setting,
-};
-use rolefit_syntax::text::{Text, symbol};
+use super::tree::{is_on, made, map, part, stated};
+use crate::resources::types::{ACCESS_ENTRY, ASSOCIATION, FARGATE_PROFILE, OIDC_PROVIDER, Type};
+use crate::resources::{add_made, add_node_role};
+use rolefit_model::{AccessEntry, Cluster, Inventory, Listed, Listing, NodeKind, Object, ROLE_ANNOTATION, Setting};
+use rolefit_syntax::text::Text;
 use rolefit_syntax::{Kind, Syntax, Value, parse_yaml};
 
 const FACTS: &str = include_str!("../../../../data/eksctl.yaml");
@@ -33,8 +32,8 @@ pub fn read(config: &Value, inventory: &mut Inventory) {
     eksctl.access();
     eksctl.identity_mappings();
     eksctl.installed_chart();
-    for group in ["nodeGroups", "managedNodeGroups"].iter().flat_map(|key| config.items_at(&[key])) {
-        eksctl.node_group(group);
+    for (key, kind) in [("nodeGroups", NodeKind::SelfManaged), ("managedNodeGroups", NodeKind::ManagedGroup)] {
+        config.items_at(&[key]).iter().for_each(|group| eksctl.node_group(group, kind));
     }
     for account in config.items_at(&["iam", "serviceAccounts"]) {
         eksctl.service_account(account);
@@ -58,6 +57,16 @@ impl Eksctl<'_> {
         is_on(self.config, &["iam", "withOIDC"])
     }
 
+    fn cluster_name(&self) -> Value {
+        part(self.config, &["metadata", "name"])
+    }
+
+    /// Adds a resource in this cluster.
+    fn add(&mut self, kind: &Type, declaration: &Value, given: &[(&str, &Value)]) {
+        let cluster = self.cluster_name();
+        add_made(kind, declaration, &[given, &[("ClusterName", &cluster)]].concat(), self.inventory);
+    }
+
     fn cluster(&mut self) {
         let (config, name) = (self.config, part(self.config, &["metadata", "name"]));
         let get = |path: &[&str]| stated(config, path).cloned();
@@ -67,7 +76,7 @@ impl Eksctl<'_> {
         let issuer = made(&format!("https://{}", self.issuer()), name.span);
         if self.has_oidc() {
             let client_ids = Value::from_items(vec![made("sts.amazonaws.com", name.span)], name.span);
-            self.inventory.oidc_providers.push(OidcProvider { url: issuer.clone(), client_ids });
+            self.add(&OIDC_PROVIDER, &name, &[("Url", &issuer), ("ClientIdList", &client_ids)]);
         } else if let Some(accounts) = config.get("iam").and_then(|iam| iam.entry("serviceAccounts")) {
             // eksctl refuses service accounts without `withOIDC`, whatever providers the account has.
             let span = get(&["iam", "withOIDC"]).map_or(accounts.key.span().unwrap_or_default(), |off| off.span);
@@ -77,9 +86,7 @@ impl Eksctl<'_> {
             self.inventory.listings.push(Listing { of: Listed::Addons, span: addons.span() });
         }
         for profile in config.items_at(&["fargateProfiles"]) {
-            self.inventory
-                .fargate_profiles
-                .push(FargateProfile { selectors: profile.items_at(&["selectors"]).to_vec() });
+            self.add(&FARGATE_PROFILE, profile, &[]);
         }
         // A file with no compute is one for `eksctl create iamserviceaccount` or the like, beside others.
         let compute = ["nodeGroups", "managedNodeGroups", "fargateProfiles", "autoModeConfig"];
@@ -118,22 +125,16 @@ impl Eksctl<'_> {
             let own = stated(section, &["nodeRoleARN"]).cloned();
             cluster.node_role_arn = own.or_else(|| Some(default_role("nodes", section, "node", "autoModeNode")));
         }
+        if let Some(role) = cluster.node_role_arn.clone() {
+            add_node_role(role, Some(cluster.name.clone()), NodeKind::AutoMode, self.inventory);
+        }
         cluster.node_pools = Some(pools);
     }
 
     fn access(&mut self) {
         for entry in self.config.items_at(&["accessConfig", "accessEntries"]) {
-            let policies =
-                entry.items_at(&["accessPolicies"]).iter().map(|policy| AccessPolicy::under("policyARN", policy));
-            self.inventory.access_entries.push(AccessEntry {
-                is_of_node_group: false,
-                cluster: None,
-                principal_arn: part(entry, &["principalARN"]),
-                kind: stated(entry, &["type"]).cloned(),
-                groups: entry.get("kubernetesGroups").cloned(),
-                policies: policies.collect(),
-                declaration: entry.clone(),
-            });
+            let policies = Value::from_items(entry.items_at(&["accessPolicies"]).to_vec(), entry.span);
+            self.add(&ACCESS_ENTRY, entry, &[("AccessPolicies", &policies)]);
         }
     }
 
@@ -153,9 +154,10 @@ impl Eksctl<'_> {
     }
 
     /// Lets the nodes of a role join, as eksctl does by itself in whichever way the cluster allows.
-    fn admit_nodes(&mut self, role: &Value, kind: &str) {
+    fn admit_nodes(&mut self, role: &Value, kind: NodeKind) {
+        add_node_role(role.clone(), Some(self.cluster_name()), kind, self.inventory);
         if self.config.str_at(&["accessConfig", "authenticationMode"]) != "CONFIG_MAP" {
-            let (principal_arn, kind) = (role.clone(), Some(made(kind, role.span)));
+            let (principal_arn, kind) = (role.clone(), Some(made("EC2_LINUX", role.span)));
             let declaration = map(role.span, &[]);
             self.inventory.access_entries.push(AccessEntry {
                 principal_arn,
@@ -166,26 +168,18 @@ impl Eksctl<'_> {
         }
     }
 
-    fn node_group(&mut self, group: &Value) {
+    fn node_group(&mut self, group: &Value, kind: NodeKind) {
         let (iam, span) = (part(group, &["iam"]), group.span);
         if let Some(existing) = stated(&iam, &["instanceRoleARN"]) {
-            return self.admit_nodes(existing, "EC2_LINUX");
+            return self.admit_nodes(existing, kind);
         }
         let own_name = stated(&iam, &["instanceRoleName"]);
         let name = own_name.cloned().unwrap_or_else(|| self.made_up_name(group.str_at(&["name"]), span));
-        let has_own_arns = !iam.items_at(&["attachPolicyARNs"]).is_empty();
-        let has_extras = entries_at(&iam, &["withAddonPolicies"]).iter().any(|entry| is_on(&entry.value, &[]));
-        // A role with nothing of the user's in it is not one that a controller is meant to run under.
-        let arn = if own_name.is_some() || has_own_arns || has_extras || iam.get("attachPolicy").is_some() {
-            let arn = self.role(&name, &iam, "node", &Text::default());
-            if !has_own_arns {
-                self.attach(&arn, "node", iam.span);
-            }
-            arn
-        } else {
-            made(&format!("arn:{}:iam::{}:role/{}", symbol::partition(), symbol::account(), name.str()), span)
-        };
-        self.admit_nodes(&arn, "EC2_LINUX");
+        let arn = self.role(&name, &iam.used_at(iam.span.or(span)), "node", &Text::default());
+        if iam.items_at(&["attachPolicyARNs"]).is_empty() {
+            self.attach(&arn, "node", iam.span.or(span));
+        }
+        self.admit_nodes(&arn, kind);
     }
 
     fn service_account(&mut self, account: &Value) {
@@ -219,13 +213,6 @@ impl Eksctl<'_> {
             let metadata = map(spec.span, &[("name", &service_account), ("namespace", namespace)]);
             self.inventory.objects.push(object("ServiceAccount", &metadata, &Value::default()));
         }
-        self.inventory.associations.push(Association {
-            cluster: None,
-            namespace: namespace.clone(),
-            service_account,
-            role_arn,
-            target_role_arn: stated(spec, &["targetRoleARN"]).cloned(),
-            disables_session_tags: is_on(spec, &["disableSessionTags"]),
-        });
+        self.add(&ASSOCIATION, spec, &[("Namespace", namespace), ("RoleArn", &role_arn)]);
     }
 }

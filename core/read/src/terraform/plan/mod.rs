@@ -68,6 +68,7 @@ pub fn resources(document: &Value, inventory: &mut Inventory) -> Option<Vec<Reso
             instead: "Give a plan that Terraform finished.".to_owned(),
             span: document.entry("errored").map_or(document.span, |entry| entry.span()),
             grants: MayGrant::AnyRole,
+            ..Gap::default()
         });
     }
     read_settings(document, &resources, inventory);

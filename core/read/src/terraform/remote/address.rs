@@ -45,6 +45,25 @@ const MODULES: [(&str, &str, &str, &str, &str); 15] = [
     ("aws-ia", "eks-blueprints-addon", "", "addon", ""),
 ];
 
+/// Modules that make nothing that a pod or a node is given, and attach nothing to a role of the caller's.
+const WITHOUT_GRANTS: [(&str, &str); 2] = [
+    (
+        COMMUNITY,
+        "vpc security-group acm route53 alb elb ecr rds rds-aurora rds-proxy dynamodb-table efs elasticache key-pair kms \
+         secrets-manager ssm-parameter sns cloudwatch cloudfront transit-gateway vpn-gateway",
+    ),
+    ("aws-ia", "vpc"),
+];
+
+pub fn grants_nothing(source: &str) -> bool {
+    let is_listed = |(owner, name, _)| {
+        WITHOUT_GRANTS.iter().any(|(known, names)| *known == owner && names.split_whitespace().any(|it| it == name))
+    };
+    parts(source).is_some_and(is_listed)
+        || source.contains("cloudposse/label/null")
+        || source.contains("/terraform-null-label")
+}
+
 #[derive(Clone, Copy)]
 pub struct Known {
     /// Its name in the registry.

@@ -9,7 +9,7 @@ mod facts;
 mod fetched;
 mod grants;
 
-pub use address::{Known, OUTLINES};
+pub use address::{Known, OUTLINES, grants_nothing};
 pub use defaults::{argument_with_default, takes_argument};
 pub use fetched::{mark_fetched, response_body};
 pub use grants::add_grants;

@@ -2,43 +2,51 @@
 
 use super::{Fields, documents};
 use crate::eval::terraform::unknown;
-use crate::kubernetes::{merge_values, set_value};
+use crate::kubernetes::{Layers, set_value};
 use crate::with_symbols;
-use rolefit_model::{HelmRelease, Inventory};
+use rolefit_model::{GapKind, HelmRelease, Inventory};
 use rolefit_syntax::{Kind, Value};
 
 /// In the order in which they apply. Each is a block in the provider's version 2, and a list of objects in 3.
 const SETTERS: [&str; 5] = ["set", "set_string", "set_list", "set_sensitive", "set_wo"];
 
 pub fn read(fields: Fields<'_>, inventory: &mut Inventory) {
-    let (mut values, mut has_all_values) = (Value::from_entries(Vec::new(), fields.0.span), true);
-    for layer in fields.0.items_at(&["values"]) {
-        match documents("the chart's values", layer, inventory).as_deref() {
-            Some([document, ..]) if document.is_map() => {
-                has_all_values &= !is_open(document);
-                values = merge_values(&values, document);
-            }
-            documents => has_all_values &= documents.is_some_and(|documents| documents.iter().all(Value::is_null)),
-        }
-    }
-    for setter in SETTERS.iter().flat_map(|key| fields.blocks(key)) {
-        let path = setter.text("name");
-        if path.is_symbol() {
-            has_all_values = false;
-        } else {
-            let value = setter.0.get("value").map(with_symbols).unwrap_or_default();
-            values = merge_values(&values, &set_value(&path, as_list(&value).unwrap_or(value)));
-        }
-    }
-    inventory.helm_releases.push(HelmRelease {
+    let mut release = HelmRelease {
         chart: Some(fields.required("chart")),
         version: fields.optional("version"),
         name: Some(fields.required("name")),
         namespace: Some(fields.raw("namespace").map_or_else(|| Value::from_text("default"), with_symbols)),
-        values,
-        has_all_values,
+        values: Value::from_entries(Vec::new(), fields.0.span),
+        has_all_values: true,
+        unknown_values: None,
         declaration: fields.0.clone(),
-    });
+    };
+    for layer in fields.0.items_at(&["values"]) {
+        let noted = inventory.gaps.len();
+        match documents("the chart's values", layer, inventory).as_deref() {
+            Some([document, ..]) if document.is_map() => {
+                // What is merged in at the top may set any key but those beside it.
+                if document.entries().iter().any(unknown::is_opening) {
+                    release.add_unknown_values(layer.span);
+                }
+                release.has_all_values &= !is_open(document);
+                release.add_values(document);
+            }
+            Some(documents) if documents.iter().all(Value::is_null) => {}
+            _ => release.add_unknown_values(layer.span),
+        }
+        inventory.gaps.iter_mut().skip(noted).for_each(|gap| gap.kind = GapKind::Values);
+    }
+    for setter in SETTERS.iter().flat_map(|key| fields.blocks(key)) {
+        let path = setter.text("name");
+        if path.is_symbol() {
+            release.add_unknown_values(setter.0.span);
+        } else {
+            let value = setter.0.get("value").map(with_symbols).unwrap_or_default();
+            release.add_values(&set_value(&path, typed(&value).unwrap_or(value)));
+        }
+    }
+    inventory.helm_releases.push(release);
 }
 
 /// Whether something unknown was merged in at any depth.
@@ -46,9 +54,12 @@ fn is_open(map: &Value) -> bool {
     map.entries().iter().any(|entry| unknown::is_opening(entry) || is_open(&entry.value))
 }
 
-/// Helm's `{a,b}`.
-fn as_list(value: &Value) -> Option<Value> {
+/// Helm's `{a,b}`, and `null`, which removes a key.
+fn typed(value: &Value) -> Option<Value> {
     let text = value.text()?;
+    if text.eq_ignore_ascii_case("null") {
+        return Some(Value { kind: Kind::Null, ..value.clone() });
+    }
     let items = text.strip_prefix('{')?.strip_suffix('}')?.split(',').filter(|item| !item.is_empty());
     let item = |item| Value { kind: Kind::Text(text.part(item)), ..value.clone() };
     Some(Value::from_items(items.map(item).collect(), value.span))

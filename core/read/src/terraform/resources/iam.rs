@@ -7,13 +7,11 @@ use super::{Extent, Fields, OfKind, note_unknown};
 use crate::eval::terraform::unknown;
 use crate::policy_document;
 use rolefit_iam::Arn;
-use rolefit_model::{
-    Attachment, Document, Gap, InstanceProfile, Inventory, MayGrant, OidcProvider, Policy, PolicyKind, Role, role_name,
-};
+use rolefit_model::{Attachment, Document, Gap, Inventory, MayGrant, Policy, PolicyKind, Role, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
 
-pub const KINDS: [&str; 11] = [
+pub const KINDS: [&str; 9] = [
     "aws_iam_role",
     "aws_iam_policy",
     "data.aws_iam_policy",
@@ -23,8 +21,6 @@ pub const KINDS: [&str; 11] = [
     "aws_iam_role_policy_attachment",
     "aws_iam_role_policy_attachments_exclusive",
     "aws_iam_policy_attachment",
-    "aws_iam_instance_profile",
-    "aws_iam_openid_connect_provider",
 ];
 
 /// What an outline may name as the argument that sets the operator of its role's trust policy.
@@ -69,15 +65,6 @@ pub fn read(of_kind: OfKind<'_, '_>, extent: Extent, inventory: &mut Inventory) 
         for policy in [of_kind("aws_iam_user_policy"), of_kind("aws_iam_group_policy")].concat() {
             add_policy(policy, PolicyKind::Loose, inventory);
         }
-    }
-    for profile in of_kind("aws_iam_instance_profile") {
-        inventory
-            .instance_profiles
-            .push(InstanceProfile { name: profile.required("name"), role: profile.optional("role") });
-    }
-    for provider in of_kind("aws_iam_openid_connect_provider") {
-        let client_ids = provider.optional("client_id_list").filter(Value::is_list).unwrap_or_default();
-        inventory.oidc_providers.push(OidcProvider { url: provider.required("url"), client_ids });
     }
 }
 
@@ -131,6 +118,7 @@ fn owner(role: &Value, declared: &[Text], inventory: &mut Inventory) -> Text {
             instead: "Give the output of `terraform show -json` after an apply.".to_owned(),
             span: role.span,
             grants: MayGrant::AnyRole,
+            ..Gap::default()
         });
     }
     name

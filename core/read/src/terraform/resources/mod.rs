@@ -1,6 +1,6 @@
 //! Resources into the set-up, whether they come from source, a plan, a state or Pulumi.
 
-mod eks;
+mod aws;
 mod helm;
 mod iam;
 mod kubernetes;
@@ -9,7 +9,7 @@ mod unfollowed;
 use crate::eval::terraform::{Resource, unknown};
 use crate::with_symbols;
 use rolefit_model::Problem;
-use rolefit_model::{Gap, Inventory, MayGrant, Queue};
+use rolefit_model::{Gap, Inventory, MayGrant};
 use rolefit_syntax::text::{Spelling, Text, symbol};
 use rolefit_syntax::{Value, parse_nested};
 
@@ -17,9 +17,9 @@ use rolefit_syntax::{Value, parse_nested};
 pub fn is_wanted(kind: &str) -> bool {
     iam::KINDS.contains(&kind)
         || unfollowed::KINDS.contains(&kind)
-        || eks::KINDS.contains(&kind)
+        || aws::is_wanted(kind)
         || kubernetes::is_wanted(kind)
-        || matches!(kind, "helm_release" | "aws_sqs_queue")
+        || kind == "helm_release"
 }
 
 /// Where the resources come from, which tells how much may be missing.
@@ -37,11 +37,10 @@ pub fn read(resources: &[Resource], extent: Extent, inventory: &mut Inventory) {
     };
     iam::read(&of_kind, extent, inventory);
     unfollowed::read(&of_kind, inventory);
-    eks::read(&of_kind, inventory);
+    aws::read(&of_kind, inventory);
     for Resource { kind, attributes } in resources {
         match kind.as_str() {
             "helm_release" => helm::read(Fields(attributes), inventory),
-            "aws_sqs_queue" => inventory.queues.push(Queue { name: Fields(attributes).required("name") }),
             _ => kubernetes::read(kind, Fields(attributes), inventory),
         }
     }
@@ -62,9 +61,12 @@ impl<'a> Fields<'a> {
 
     /// An attribute that may be left out, with its placeholders as symbols.
     fn optional(self, key: &str) -> Option<Value> {
-        let is_given =
-            |value: &&Value| unknown::settled(value).as_str().map_or(value.text().is_none(), |text| !text.is_empty());
-        self.raw(key).filter(is_given).map(with_symbols)
+        self.raw(key).filter(|value| Self::is_given(value)).map(with_symbols)
+    }
+
+    /// False for a variable whose default is blank.
+    fn is_given(value: &Value) -> bool {
+        unknown::settled(value).as_str().map_or(value.text().is_none(), |text| !text.is_empty())
     }
 
     /// An attribute that Terraform insists on, which is unknown where a paste leaves it out.
@@ -83,10 +85,6 @@ impl<'a> Fields<'a> {
 
     fn blocks(self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
         self.0.items_at(&[key]).iter().map(Fields)
-    }
-
-    fn block(self, key: &str) -> Option<Self> {
-        self.blocks(key).next()
     }
 
     /// The items of a list. One that is not known stands as a single unknown item.
@@ -132,5 +130,5 @@ fn note_unknown(what: &str, value: &Value, inventory: &mut Inventory) {
     let what =
         if matches!(expression.as_str(), "" | "...") { what.to_owned() } else { format!("{what} `{expression}`") };
     let grants = if value.span.is_somewhere() { MayGrant::Decides(value.span) } else { MayGrant::NoOne };
-    inventory.gaps.push(Gap { what, instead: instead.to_owned(), span: value.span, grants });
+    inventory.gaps.push(Gap { what, instead: instead.to_owned(), span: value.span, grants, ..Gap::default() });
 }

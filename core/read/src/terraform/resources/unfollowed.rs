@@ -3,21 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::{Fields, OfKind};
-use crate::policy::unplaced_scp;
 use rolefit_iam::{Truth, equals};
 use rolefit_model::{Gap, Inventory, MayGrant, PolicyKind, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Span;
 
-const ORGANIZATION: &str = "aws_organizations_policy";
 const EXCLUSIVE: &str = "aws_iam_role_policies_exclusive";
 const CLOUD_CONTROL: [&str; 2] = ["awscc_iam_role_policy", "awscc_iam_managed_policy"];
-pub const KINDS: [&str; 4] = [ORGANIZATION, EXCLUSIVE, CLOUD_CONTROL[0], CLOUD_CONTROL[1]];
+pub const KINDS: [&str; 3] = [EXCLUSIVE, CLOUD_CONTROL[0], CLOUD_CONTROL[1]];
 
 pub fn read(of_kind: OfKind<'_, '_>, inventory: &mut Inventory) {
-    for policy in of_kind(ORGANIZATION) {
-        inventory.gaps.extend(unplaced_scp(policy.raw("type").map_or("", Value::str), &policy.required("name")));
-    }
     for kind in CLOUD_CONTROL {
         for policy in of_kind(kind) {
             for role in [policy.list("role_name"), policy.list("roles")].concat() {
@@ -27,6 +22,7 @@ pub fn read(of_kind: OfKind<'_, '_>, inventory: &mut Inventory) {
                     instead,
                     span: policy.0.span,
                     grants: MayGrant::Role(role.str().into()),
+                    ..Gap::default()
                 });
             }
         }
@@ -41,6 +37,7 @@ pub fn read(of_kind: OfKind<'_, '_>, inventory: &mut Inventory) {
             instead: "Give each a name of its own, or one overwrites the other at every apply.".into(),
             span: policy.0.span,
             grants: MayGrant::Decides(policy.0.span),
+            ..Gap::default()
         }));
     }
     for list in of_kind(EXCLUSIVE) {
@@ -67,5 +64,6 @@ fn left_out(list: Fields<'_>, key: &str, name: &Value, place: Span) -> Option<Ga
         instead: format!("List it under `{key}`, or Terraform removes it at every other apply."),
         span: list.0.span,
         grants: MayGrant::Decides(place),
+        ..Gap::default()
     })
 }

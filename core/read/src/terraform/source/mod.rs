@@ -19,10 +19,11 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
     let roots = root::Roots::new(&project);
     let mut scopes: Vec<Scope> = roots.all.iter().map(|root| roots.read(root)).collect();
     // What is wrong with a file that no root reached.
-    for (id, problems) in project.take_faults(None) {
+    for (id, mut problems) in project.take_faults(None) {
         let name = project.input(id).map(|input| input.name.clone()).unwrap_or_default();
+        problems.iter_mut().for_each(|problem| problem.is_depended_on = unread::may_declare(&project, id));
         let inventory = Inventory { problems, ..Inventory::default() };
-        scopes.push(Scope { name, inputs: vec![id], inventory, ..Scope::default() });
+        scopes.push(Scope { path: paths::normalized(&name), name, inputs: vec![id], inventory, ..Scope::default() });
     }
     scopes
 }

@@ -15,7 +15,7 @@ use crate::eval::terraform::{Config, Evaluation};
 use crate::terraform::remote;
 use crate::terraform::resources::{self, Extent};
 use rolefit_iam::Arn;
-use rolefit_model::{Inventory, PolicyKind, Scope, ScopeKind, Setting};
+use rolefit_model::{Inventory, PolicyKind, Scope, ScopeKind, Setting, Variant, VariantKind};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
 
@@ -148,7 +148,7 @@ impl<'a> Roots<'a> {
             fragments::read(evaluation, config, root.is_excerpt, &mut inventory);
             read_provider(evaluation, config, &mut inventory);
             for call in contents.calls.iter().filter(|call| call.grants.is_none()) {
-                unread::module(call, &evaluation.unknown_roles, root.is_excerpt, &mut inventory);
+                unread::module(call, &evaluation.unknown_roles, &mut inventory);
             }
             if root.is_excerpt
                 || !(inventory.helm_releases.is_empty()
@@ -165,7 +165,9 @@ impl<'a> Roots<'a> {
         inputs.sort_unstable();
         inputs.dedup();
         inventory.problems.append(&mut trail.problems.take());
-        unread::files(self.project, &inputs, &mut inventory);
+        let is_depended_on = root.is_excerpt || inventory.declares_something();
+        inventory.problems.iter_mut().for_each(|problem| problem.is_depended_on = is_depended_on);
+        unread::files(self.project, &inputs, is_depended_on, &mut inventory);
         let given = |id| self.project.input(id);
         inventory
             .generated
@@ -177,7 +179,10 @@ impl<'a> Roots<'a> {
                 None => {}
             }
         }
-        Scope { name: root.name(), kind: ScopeKind::Infrastructure, inputs, uses: trail.roots.take(), inventory }
+        let (path, name) = (root.folder().to_owned(), root.environment.name.clone());
+        let variant = (!name.is_empty()).then(|| Variant { kind: VariantKind::VarFile, of: path.clone(), name });
+        let (kind, uses) = (ScopeKind::Infrastructure, trail.roots.take());
+        Scope { name: root.name(), path, variant, kind, inputs, uses, inventory }
     }
 }
 

@@ -1,0 +1,84 @@
+//! What the inputs refer to and rolefit could not read, and what that may hide.
+
+use rolefit_syntax::text::symbol::{self, Run};
+use rolefit_syntax::text::{Span, Text};
+
+use crate::role_name;
+
+#[derive(Debug, Clone, Default)]
+pub struct Gap {
+    pub kind: GapKind,
+    /// A noun phrase, such as "the remote module `acme/irsa/aws`".
+    pub what: String,
+    /// What to give in its place, as a sentence.
+    pub instead: String,
+    pub span: Span,
+    pub grants: MayGrant,
+    /// The strings among a module's arguments, or the ARN of a managed policy.
+    pub mentions: Vec<Text>,
+    /// How expressions refer to a module, such as `module.irsa`. The symbols for its outputs are named after that.
+    pub address: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum GapKind {
+    /// A Terraform module or a nested stack. It can affect only what it mentions and what uses its outputs.
+    Module,
+    /// A managed policy whose document is not among the inputs.
+    ManagedPolicy,
+    /// A layer of a Helm release's values: see `HelmRelease::may_override`.
+    Values,
+    /// A file that does not parse, or is encrypted.
+    File,
+    /// Which accounts a declared service control policy binds.
+    Scp,
+    #[default]
+    Other,
+}
+
+/// To whom something unread could grant permissions.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum MayGrant {
+    #[default]
+    NoOne,
+    /// The role of this name or ARN.
+    Role(Text),
+    AnyRole,
+    /// It decides whether the policy, attachment or statement at this place is there. With no place, it may limit any role.
+    Decides(Span),
+}
+
+impl MayGrant {
+    pub fn is_for_a_role(&self) -> bool {
+        matches!(self, Self::Role(_) | Self::AnyRole)
+    }
+}
+
+impl Gap {
+    pub fn new(what: impl Into<String>, instead: impl Into<String>, span: Span) -> Self {
+        Self { what: what.into(), instead: instead.into(), span, ..Self::default() }
+    }
+
+    /// Whether it mentions this name, by itself or as the end of an ARN.
+    pub fn names(&self, name: &str) -> bool {
+        let name = bare(name);
+        !name.is_empty() && self.mentions.iter().any(|mention| bare(mention) == name)
+    }
+
+    /// Whether a text holds one of the module's outputs, or something computed from one.
+    pub fn is_source_of(&self, text: &str) -> bool {
+        let Some(address) = &self.address else { return false };
+        let is_in_name = |next: char| next.is_alphanumeric() || matches!(next, '_' | '-');
+        let refers = |expression: String| {
+            expression.match_indices(address.as_str()).any(|(at, _)| {
+                let (before, rest) = expression.split_at(at);
+                !before.ends_with(is_in_name) && !rest.split_at(address.len()).1.starts_with(is_in_name)
+            })
+        };
+        symbol::runs(text).any(|run| matches!(run, Run::Symbol(one) if symbol::name_of(one).is_some_and(refers)))
+    }
+}
+
+fn bare(reference: &str) -> &str {
+    if reference.starts_with("arn:") { role_name(reference) } else { reference }
+}

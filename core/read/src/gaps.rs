@@ -1,0 +1,45 @@
+//! What a module or a nested stack that was not read may hide.
+
+use std::collections::HashSet;
+
+use crate::kubernetes::walk;
+use rolefit_model::{Gap, GapKind, Inventory, MayGrant};
+use rolefit_syntax::text::Text;
+use rolefit_syntax::{Entry, Kind, Value};
+
+/// Adds the gap once for each role that it is told of or that may be among its `outputs`, or else once.
+pub fn add_module_gap(gap: Gap, arguments: &[Entry], outputs: Vec<Text>, inventory: &mut Inventory) {
+    let mut mentions = Vec::new();
+    arguments.iter().for_each(|argument| add_strings(&argument.key, &argument.value, &mut mentions));
+    let mut seen = HashSet::new();
+    mentions.retain(|mention| seen.insert(mention.to_string()));
+    let gap = Gap { kind: GapKind::Module, mentions, ..gap };
+
+    // It may make access entries, associations and add-ons in a cluster that it is told of.
+    for cluster in inventory.clusters.iter_mut().filter(|cluster| gap.names(cluster.name.str())) {
+        cluster.is_whole = false;
+    }
+    let named = inventory.roles.iter().filter(|role| gap.names(role.name()));
+    let mut roles = outputs;
+    roles.extend(named.filter_map(|role| role.name.text().cloned()));
+    let mut seen = HashSet::new();
+    roles.retain(|role| seen.insert(role.to_string()));
+    inventory.gaps.extend(roles.iter().map(|role| Gap { grants: MayGrant::Role(role.clone()), ..gap.clone() }));
+    if roles.is_empty() {
+        inventory.gaps.push(gap);
+    }
+}
+
+fn add_strings(key: &str, value: &Value, strings: &mut Vec<Text>) {
+    walk(key, value, &mut |key, value| {
+        // A tag only labels what the module makes.
+        let is_tags = key.eq_ignore_ascii_case("tags") || key.ends_with("_tags");
+        match &value.kind {
+            _ if is_tags => {}
+            Kind::Text(text) if !text.is_empty() => strings.push(text.clone()),
+            Kind::Encoded(tree) => add_strings(key, tree, strings),
+            _ => {}
+        }
+        !is_tags
+    });
+}

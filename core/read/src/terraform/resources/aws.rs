@@ -1,0 +1,67 @@
+//! The resources of the table of types, with what Terraform keeps in resources of their own put back on them.
+
+use std::collections::HashMap;
+
+use super::{Fields, OfKind};
+use crate::eval::terraform::unknown;
+use crate::resources::types::{CLUSTER, Property, TYPES, Type};
+use crate::resources::{self, add_node_role};
+use rolefit_model::{Inventory, NodeKind, role_name};
+use rolefit_syntax::Value;
+
+const FOUND_CLUSTER: &str = "data.aws_eks_cluster";
+const ACCESS_POLICY: &str = "aws_eks_access_policy_association";
+const SCP_ATTACHMENT: &str = "aws_organizations_policy_attachment";
+const KEY_POLICY: &str = "aws_kms_key_policy";
+/// Only outlines have this type: nodes that no `aws_eks_node_group` makes.
+const NODES: &str = "outline_nodes";
+
+pub fn is_wanted(kind: &str) -> bool {
+    [FOUND_CLUSTER, ACCESS_POLICY, SCP_ATTACHMENT, KEY_POLICY, NODES].contains(&kind)
+        || TYPES.iter().any(|known| known.terraform.contains(&kind))
+}
+
+pub fn read(of_kind: OfKind<'_, '_>, inventory: &mut Inventory) {
+    let access_policies = grouped(of_kind(ACCESS_POLICY), "principal_arn");
+    let (attachments, key_policies) =
+        (grouped(of_kind(SCP_ATTACHMENT), "policy_id"), grouped(of_kind(KEY_POLICY), "key_id"));
+    let add = |kind: &Type, fields: Fields<'_>, inventory: &mut Inventory| {
+        let list = |items| Some(Value::from_items(items, fields.0.span));
+        let id = unknown::attribute(fields.0, "id");
+        let find = &mut |property: &Property| match property.path {
+            "AccessPolicies" => {
+                let own = access_policies.get(role_name(fields.0.str_at(&["principal_arn"]))).into_iter().flatten();
+                list(own.map(|grant| grant.0.clone()).collect())
+            }
+            "TargetIds" => {
+                list(attachments.get(id.str()).into_iter().flatten().map(|it| it.required("target_id")).collect())
+            }
+            "KeyPolicy" if key_policies.contains_key(id.str()) => {
+                key_policies.get(id.str())?.last()?.raw("policy").cloned()
+            }
+            _ => resources::spelled(fields.0, property)
+                .filter(|it| property.is_required || Fields::is_given(it))
+                .cloned(),
+        };
+        resources::add(resources::resource(kind, fields.0, find), inventory);
+    };
+    for kind in TYPES {
+        kind.terraform.iter().flat_map(|name| of_kind(name)).for_each(|fields| add(kind, fields, inventory));
+    }
+    inventory.clusters.iter_mut().for_each(|cluster| cluster.is_whole = true);
+    if let (true, Some(found)) = (inventory.clusters.is_empty(), of_kind(FOUND_CLUSTER).first()) {
+        add(&CLUSTER, *found, inventory);
+    }
+    for nodes in of_kind(NODES) {
+        let kind = if nodes.is_on("karpenter") { NodeKind::Karpenter } else { NodeKind::SelfManaged };
+        let role = nodes.optional("role").unwrap_or_default();
+        add_node_role(role, nodes.optional("cluster_name"), kind, inventory);
+    }
+}
+
+/// By the last part of the id or the ARN in an attribute.
+fn grouped<'a>(resources: Vec<Fields<'a>>, key: &str) -> HashMap<&'a str, Vec<Fields<'a>>> {
+    let mut groups = HashMap::<_, Vec<_>>::new();
+    resources.into_iter().for_each(|fields| groups.entry(role_name(fields.0.str_at(&[key]))).or_default().push(fields));
+    groups
+}
