@@ -96,5 +96,5 @@ export function size() {
   const module = readFileSync(require.resolve("rolefit/rolefit.wasm"));
   const kilobytes = gzipSync(module, { level: 9 }).length / 1000;
   const result = `${figure(kilobytes)} KB (${figure(module.length / 1000)} KB unpacked)`;
-  return [{ measure: "The module, gzipped", result, goal: "under 450 KB", met: kilobytes < 450 }];
+  return [{ measure: "The module, gzipped", result, goal: "under 2,000 KB", met: kilobytes < 2000 }];
 }

@@ -13,10 +13,6 @@ const dist = join(root, "pkg/dist");
 
 const MODULE_SOURCES = ["Cargo.toml", "Cargo.lock", "core/Cargo.toml", "core/src", "core/catalog", "core/data", ...["iam", "model", "read", "syntax", "types"].map((name) => `core/${name}`), "pkg/src"];
 const BUNDLED = ["diff", "ignore", "jsonc-parser"];
-// These make the module a little larger unpacked and 3% smaller gzipped, since they leave code alike that gzip can share.
-// Keeping large functions apart also spares a cold run from compiling the parts that it never enters.
-const LLVM_OPTIONS = ["disable-lsr", "disable-machine-licm", "disable-machine-cse", "inline-max-stacksize=64"];
-const SKIPPED_PASSES = ["local-cse", "merge-similar-functions", "code-folding"];
 const FEATURES = ["bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue"];
 
 /** @param {string} path @returns {string[]} */
@@ -47,18 +43,14 @@ function refresh(folder, variant, sources, make) {
 export function buildModule(profile) {
   refresh(build, profile, MODULE_SOURCES, () => {
     setUpModuleTools();
-    const tuning = profile === "quick" ? [] : LLVM_OPTIONS.map((option) => `-Cllvm-args=-${option}`);
-    run("cargo", ["rustc", "--package", "rolefit", "--lib", "--crate-type", "cdylib", "--profile", profile, "--target", WASM, "--", ...tuning]);
+    run("cargo", ["rustc", "--package", "rolefit", "--lib", "--crate-type", "cdylib", "--profile", profile, "--target", WASM]);
     const { target_directory: target } = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
     const compiled = join(target, WASM, profile, "rolefit.wasm");
     const flags = ["--omit-default-module-path", "--experimental-reset-state-function", "--remove-producers-section"];
     run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", build, ...flags]);
     if (profile === "quick") return;
     const module = join(build, "rolefit_bg.wasm");
-    // Inlining the smallest functions costs 2% in size, and makes a check nearly a tenth faster.
-    const inlining = ["--one-caller-inline-max-function-size=20", "--always-inline-max-function-size=11"];
-    const passes = ["-Oz", ...inlining, ...SKIPPED_PASSES.map((pass) => `--skip-pass=${pass}`)];
-    run("wasm-opt", [...passes, "--reorder-functions-by-name", "--low-memory-unused", "--strip-debug", ...FEATURES.map((feature) => `--enable-${feature}`), module, "-o", module]);
+    run("wasm-opt", ["-Os", "--strip-debug", ...FEATURES.map((feature) => `--enable-${feature}`), module, "-o", module]);
   });
 }
 
@@ -87,11 +79,12 @@ function declareTypes() {
   run(process.execPath, [require.resolve("typescript/bin/tsc"), "--project", "pkg/js"]);
   writeFileSync(join(dist, "index.d.mts"), 'export * from "./types/node.js";\n');
   writeFileSync(join(dist, "types/asset.d.ts"), "/** The file's URL, as a bundler's file loader gives it. */\ndeclare const url: string;\nexport = url;\n");
-  // The generated declarations hold the glue's own functions too, which would tie users to the DOM's types.
+  // The generated declarations hold the glue's own functions too, which would tie users to the DOM's types, and what
+  // only the command uses.
   const ts = require("typescript");
   const generated = ts.createSourceFile("", readFileSync(join(build, "rolefit.d.ts"), "utf8"), ts.ScriptTarget.Latest);
   const types = generated.statements.filter(
-    (node) => (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) && !/Init(In|Out)put/.test(node.name.text),
+    (node) => (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) && !/Init(In|Out)put|^Command/.test(node.name.text),
   );
   writeFileSync(join(dist, "types/types.d.ts"), `${types.map((node) => node.getFullText(generated)).join("")}\n`);
 }
