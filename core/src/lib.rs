@@ -9,18 +9,22 @@ pub mod join;
 pub mod report;
 pub mod rules;
 pub mod target;
+pub mod workspace;
 
+mod api;
 mod check;
 mod compiled;
 mod generate;
 mod guide;
 mod inputs;
+mod secrets;
 
-pub use check::{check, compare, matrix, upgrade};
+pub use api::{check, compare, matrix, mend, upgrade};
 pub use compiled::Compiled;
-pub use fix::{apply_fixes, mend};
+pub use fix::apply_fixes;
 pub use generate::generate;
 pub use guide::{changes, needs};
 pub use inputs::read;
 pub use rolefit_model::CallError;
 pub use rolefit_types as types;
+pub use secrets::{find_secrets, mask_secrets};

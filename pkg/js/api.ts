@@ -2,7 +2,7 @@
 
 import * as calls from "./calls.js";
 import { ask, enter } from "./instance.js";
-import { list } from "./shape.js";
+import { flag, list, refuse, text } from "./shape.js";
 import type * as T from "./types.js";
 
 export type { UpgradeOptions } from "./calls.js";
@@ -48,11 +48,33 @@ export function mend(call: T.CheckCall): T.Mended {
 /** Shows a report as text, Markdown, SARIF or GitHub annotations. The inputs supply the excerpts. */
 export function render(report: T.Report, inputs: readonly T.Input[], options?: T.RenderOptions): string {
   const [checked, look] = [calls.report(report, "report"), calls.renderOptions(options ?? {}, "options")];
-  // Copying a text into the module takes a while, and most are never quoted.
-  const shown = checked.findings.filter(({ severity }) => look.verbose || severity !== "info");
-  const quoted = new Set(shown.flatMap(({ locations }) => locations.map(({ input }) => input)));
-  const sources = calls.inputs(inputs, "inputs").map(({ name, text }) => ({ name, text: quoted.has(name) ? text : "" }));
-  return enter((module) => module.render(checked, calls.asBytes(sources), look));
+  // Every input is needed: one may declare the secret that another holds.
+  const sources = calls.asBytes(calls.inputs(inputs, "inputs"));
+  return enter((module) => module.render(checked, sources, look));
+}
+
+/** A file's text, as the command reads it. */
+export function decode(bytes: Uint8Array): string {
+  if (!ArrayBuffer.isView(bytes)) refuse("bytes", "a Uint8Array", bytes);
+  return enter((module) => module.decode(bytes));
+}
+
+/** Whether a workspace may want this file of a folder, or anything in this folder. */
+export function isWorthReading(path: string, isFolder = false): boolean {
+  const checked = [text(path, "path"), flag(isFolder, "isFolder")] as const;
+  return enter((module) => module.isWorthReading(...checked));
+}
+
+/** Where the inputs hold a sensitive variable, a Secret's data, an access key or an external id. */
+export function findSecrets(inputs: readonly T.Input[]): T.Secret[] {
+  const checked = calls.asBytes(calls.inputs(inputs, "inputs"));
+  return ask((module) => module.findSecrets(checked));
+}
+
+/** The inputs with a stand-in for each secret, and how many each had. */
+export function maskSecrets(inputs: readonly T.Input[]): T.MaskedInput[] {
+  const checked = calls.asBytes(calls.inputs(inputs, "inputs"));
+  return ask((module) => module.maskSecrets(checked));
 }
 
 /** Every rule, with its page in Markdown. */

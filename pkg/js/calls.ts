@@ -6,9 +6,9 @@ import type * as T from "./types.js";
 /** The fields of `check`, with the two ends of the upgrade. */
 export type UpgradeOptions = T.CheckCall & Omit<T.UpgradeCall, "check">;
 
-export const inputs = list(
-  record<T.Input>({ name: text, text, as: optional(oneOf("boundary", "scp")), discovered: optional(flag) }),
-);
+// `hidden` is let through, so that what maskSecrets() gives can be checked.
+const input = record<T.Input & { hidden?: number }>({ name: text, text, as: optional(oneOf("boundary", "scp")), discovered: optional(flag), hidden: optional(offset) });
+export const inputs: Shape<T.Input[]> = list(input);
 export const catalogs = optional(inputs);
 
 const encoder = new TextEncoder();
@@ -45,6 +45,7 @@ const checkFields: Fields<T.CheckCall> = {
   links: optional(list(link)),
   lintAll: optional(flag),
   except: optional(list(text)),
+  workspace: optional(flag),
 };
 
 export const check = record<T.CheckCall>(checkFields);

@@ -3,11 +3,12 @@
 //! Calls come in as JavaScript values, so that a large input is copied once. Answers go out as JSON text, which the
 //! engine parses faster than the module could build the objects. A bad call throws a string; all else is a trap.
 
+mod command;
 mod decide;
 
 pub use decide::{compile, decide};
 use rolefit_core::CallError;
-use rolefit_types::{About, CheckCall};
+use rolefit_types::{About, CheckCall, Input};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -24,21 +25,24 @@ fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
     serde_wasm_bindgen::from_value(value).map_err(|error| error.to_string())
 }
 
-/// Also grows the memory, in one step, by about what the inputs will need. The allocator would take 64 KiB at a time,
-/// and each step is slow and sets off the JavaScript engine's garbage collector.
 fn decode_check(value: JsValue) -> Result<CheckCall, String> {
     let call: CheckCall = decode(value)?;
-    let bytes: usize = call.inputs.iter().map(|input| input.text.len()).sum();
+    make_room(&call.inputs);
+    Ok(call)
+}
+
+/// Grows the memory, in one step, by about what the inputs will need. The allocator would take 64 KiB at a time, and
+/// each step is slow and sets off the JavaScript engine's garbage collector.
+fn make_room(inputs: &[Input]) {
+    let bytes: usize = inputs.iter().map(|input| input.text.len()).sum();
     let mut room = Vec::<u8>::new();
     if room.try_reserve_exact(bytes.saturating_mul(4).clamp(1 << 20, 1 << 29)).is_ok() {
         std::hint::black_box(room);
     }
-    Ok(call)
 }
 
 fn encode(answer: Result<impl Serialize, CallError>) -> Answer {
-    rolefit_core::report::to_json(&answer.map_err(|error| error.0)?)
-        .map_err(|_| "the answer has no form in JSON".into())
+    serde_json::to_string(&answer.map_err(|error| error.0)?).map_err(|error| error.to_string())
 }
 
 #[wasm_bindgen]
@@ -74,6 +78,26 @@ pub fn apply_fixes(inputs: JsValue, findings: JsValue) -> Answer {
 #[wasm_bindgen]
 pub fn render(report: JsValue, inputs: JsValue, options: JsValue) -> Result<String, String> {
     Ok(rolefit_core::report::render(&decode(report)?, &decode::<Vec<_>>(inputs)?, &decode(options)?))
+}
+
+#[wasm_bindgen(js_name = decode)]
+pub fn decode_file(bytes: &[u8]) -> String {
+    rolefit_core::workspace::decode(bytes)
+}
+
+#[wasm_bindgen(js_name = isWorthReading)]
+pub fn is_worth_reading(path: &str, is_folder: bool) -> bool {
+    rolefit_core::workspace::is_worth_reading(path, is_folder)
+}
+
+#[wasm_bindgen(js_name = findSecrets)]
+pub fn find_secrets(inputs: JsValue) -> Answer {
+    encode(Ok(rolefit_core::find_secrets(&decode::<Vec<_>>(inputs)?)))
+}
+
+#[wasm_bindgen(js_name = maskSecrets)]
+pub fn mask_secrets(inputs: JsValue) -> Answer {
+    encode(Ok(rolefit_core::mask_secrets(&decode::<Vec<_>>(inputs)?)))
 }
 
 #[wasm_bindgen]

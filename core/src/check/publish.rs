@@ -41,8 +41,15 @@ impl Seen {
 
 pub fn report(job: &Job<'_>, judgements: &[Judgement<'_>]) -> Report {
     let (targets, identities, findings, requests) = Default::default();
-    let report =
-        Report { schema: public::REPORT_SCHEMA, verdict: Verdict::Unchecked, targets, identities, findings, requests };
+    let report = Report {
+        schema: public::REPORT_SCHEMA,
+        verdict: Verdict::Unchecked,
+        targets,
+        identities,
+        findings,
+        requests,
+        ..Report::default()
+    };
     let mut publisher =
         Publisher { sources: &job.sources, report, seen: Seen::default(), proposer: Proposer::default() };
     for judgement in judgements {
@@ -247,6 +254,7 @@ impl Publisher<'_> {
             why: finding.why.as_ref().map(|why| self.why(why, target.and_then(|(_, request)| request))),
             fix,
             snippet,
+            reason: None,
         };
         self.report.findings.push(finding);
     }

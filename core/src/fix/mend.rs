@@ -1,20 +1,25 @@
 //! Tries each proposed fix, and keeps those that hold.
 
-use rolefit_types::{CheckCall, Finding, Mended, Severity};
+use rolefit_types::{CheckCall, Finding, Input, Report, Severity};
 
 use super::apply_fixes;
+use crate::CallError;
 use crate::rules::observed::logged_denial;
-use crate::{CallError, check};
 
 /// Bounds the checks of one call. What is left is reported, and a second call goes on from there.
 const MOST_TRIALS: usize = 200;
 
-/// Checks, and keeps each proposed fix that makes its finding go away and brings no new error.
-pub fn mend(call: &CheckCall) -> Result<Mended, CallError> {
+/// Gives the inputs with each fix that held, the findings that those fixed, and the report on the result. `settle`
+/// takes the findings that are not to be fixed out of a report on some inputs.
+pub fn mend(
+    call: &CheckCall,
+    settle: &dyn Fn(&[Input], &mut Report),
+) -> Result<(Vec<Input>, Vec<Finding>, Report), CallError> {
     let alarms = |call: &CheckCall| {
-        let mut findings = check(call)?.findings;
-        findings.retain(|finding| finding.severity != Severity::Info);
-        Ok(findings)
+        let mut report = crate::api::check_inputs(call)?;
+        settle(&call.inputs, &mut report);
+        report.findings.retain(|finding| finding.severity != Severity::Info);
+        Ok::<_, CallError>(report.findings)
     };
     let (mut call, mut fixed, mut failed) = (call.clone(), Vec::new(), Vec::<Finding>::new());
     let mut remaining = alarms(&call)?;
@@ -34,10 +39,11 @@ pub fn mend(call: &CheckCall) -> Result<Mended, CallError> {
             failed.push(finding);
         }
     }
-    for finding in remaining.iter_mut().filter(|finding| failed.iter().any(|known| is_same(known, finding))) {
+    let mut report = crate::api::check_inputs(&call)?;
+    for finding in report.findings.iter_mut().filter(|finding| failed.iter().any(|known| is_same(known, finding))) {
         finding.fix = None;
     }
-    Ok(Mended { inputs: call.inputs, fixed, remaining })
+    Ok((call.inputs, fixed, report))
 }
 
 /// Places are left out, because an edit moves them.

@@ -18,7 +18,7 @@ pub mod statements;
 mod vocabulary;
 
 pub use apply::apply_fixes;
-pub use mend::mend;
+pub(crate) use mend::mend;
 
 use self::editor::Editor;
 use crate::rules::wording::open_arn;
@@ -90,4 +90,10 @@ fn paste(change: &Change, inventory: &Inventory) -> Option<Proposal> {
     let source = if is_generated { ", in the source that this input was generated from" } else { "" };
     let advice = format!("Add the statement{} below to {policy}{source}.", if merged.len() > 1 { "s" } else { "" });
     Some(Proposal::Paste { snippet: statements.join(",\n"), advice })
+}
+
+/// Ends a finding's help with why it has no fix.
+pub(crate) fn explain_absence(finding: &mut rolefit_types::Finding, reason: &str) {
+    let before = finding.help.take().map(|help| help + " ").unwrap_or_default();
+    finding.help = Some(format!("{before}rolefit has no fix for this: {reason}."));
 }

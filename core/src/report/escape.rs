@@ -1,5 +1,7 @@
 //! Keeps text from an input from acting on a terminal or a page.
 
+#![deny(clippy::indexing_slicing)]
+
 /// One line with no control character, and nothing that reorders the text around it.
 pub fn inert(text: &str) -> String {
     let visible = |character: char| match character {
@@ -12,14 +14,37 @@ pub fn inert(text: &str) -> String {
     text.chars().map(visible).collect()
 }
 
+/// A line that no CI runner takes for a command. GitHub obeys `::name` after any indent and `##[name]` anywhere, and
+/// Azure Pipelines `##vso[name]`.
+pub fn no_command(line: &str) -> String {
+    let is_command = line.trim_start().strip_prefix("::").is_some_and(|name| !name.starts_with(": "));
+    let line = if is_command { line.replacen("::", ": :", 1) } else { line.into() };
+    line.replace("##[", "## [").replace("##vso[", "## vso[")
+}
+
 /// Markdown that shows exactly this text, also in a table's cell.
 pub fn literal(text: &str) -> String {
+    inert(text).split(' ').map(literal_word).collect::<Vec<_>>().join(" ")
+}
+
+/// GitHub makes a mention of `@name` and a link of `#1` or an address, whatever is escaped, but not in a code span.
+fn literal_word(word: &str) -> String {
+    let is_mention = |(at, _)| !word.split_at(at).0.ends_with(|before: char| before.is_ascii_alphanumeric());
+    let acts = word.match_indices('@').any(is_mention)
+        || word.split('#').skip(1).any(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
+        || ["://", "www."].iter().any(|mark| word.contains(mark));
+    if acts && !word.contains(['`', '|', '\\']) {
+        return format!("`{word}`");
+    }
     let mut escaped = String::new();
-    for character in inert(text).chars() {
+    for character in word.chars() {
         if "\\`*_[]<>|~&$".contains(character) {
             escaped.push('\\');
         }
         escaped.push(character);
+        if acts && "@#:.".contains(character) {
+            escaped.push_str("&#8203;");
+        }
     }
     escaped
 }
@@ -30,15 +55,20 @@ pub fn prose(text: &str) -> String {
     while let Some((before, (code, after))) =
         rest.split_once('`').and_then(|(before, after)| Some((before, after.split_once('`')?)))
     {
-        markdown += &literal(before);
-        // Backticks side by side would form a longer delimiter, and change what counts as code.
-        if markdown.ends_with('`') {
-            markdown.push(' ');
-        }
-        markdown += &if code.is_empty() { literal("``") } else { format!("`{}`", inert(code)) };
+        push_apart(&mut markdown, &literal(before));
+        push_apart(&mut markdown, &if code.is_empty() { literal("``") } else { format!("`{}`", inert(code)) });
         rest = after;
     }
-    markdown + &literal(rest)
+    push_apart(&mut markdown, &literal(rest));
+    markdown
+}
+
+/// Backticks side by side would form a longer delimiter, and change what counts as code.
+fn push_apart(markdown: &mut String, more: &str) {
+    if markdown.ends_with('`') && more.starts_with('`') {
+        markdown.push(' ');
+    }
+    markdown.push_str(more);
 }
 
 /// A code block that no line of `code` can close.

@@ -1,54 +1,103 @@
-//! The lines of an input that a location points at, with marks under them.
+//! The lines of an input that a location points at, with marks under them and with no secret in them.
+
+#![deny(clippy::indexing_slicing)]
 
 use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::ops::Range;
 
-use rolefit_types::{Input, Location};
+use rolefit_types::{Finding, Input, Location};
 
+use super::crop;
 use super::paint::{BLUE, Canvas, PLAIN, Style, width};
+use crate::secrets::{MASK, Secrets, is_confidential, replaced};
 
-/// Of a longer line, only the bytes around the mark are shown.
-const LONGEST_LINE: usize = 160;
-const CONTEXT: usize = 40;
+/// Of a longer mark, only the start is shown.
+const LONGEST_MARK: usize = 140;
+/// The most bytes that are shown on each side of a mark.
+const CONTEXT: usize = 100;
 /// Deeper indentation would only push the text off the screen.
 const MOST_INDENT: usize = 4;
 /// Of a longer range, only the first and last lines are shown.
 const MOST_LINES: u32 = 7;
+/// Stands for each UTF-16 unit of a secret, so that columns hold.
+pub const HIDDEN: char = '\u{1}';
 
 pub struct Excerpts<'a> {
-    inputs: &'a [Input],
-    lines: Vec<OnceCell<Vec<&'a str>>>,
+    inputs: HashMap<&'a str, (usize, &'a Input, OnceCell<Page>)>,
+    secrets: Secrets<'a>,
+}
+
+/// An input's text with its secrets hidden.
+struct Page {
+    text: String,
+    lines: Vec<Range<usize>>,
+}
+
+impl Page {
+    fn new(text: &str, secrets: &[Range<usize>]) -> Self {
+        let text = replaced(text, secrets, hidden);
+        let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
+        let lines = text.lines().flat_map(|line| line.split('\r')).map(|line| offset(line)..offset(line) + line.len());
+        Self { lines: lines.collect(), text }
+    }
+}
+
+fn hidden(text: &str) -> String {
+    let stand_in = |character: char| if matches!(character, '\n' | '\r') { character } else { HIDDEN };
+    text.chars().flat_map(|character| std::iter::repeat_n(stand_in(character), character.len_utf16())).collect()
 }
 
 impl<'a> Excerpts<'a> {
     pub fn new(inputs: &'a [Input]) -> Self {
-        Self { inputs, lines: inputs.iter().map(|_| OnceCell::new()).collect() }
+        let pages =
+            inputs.iter().enumerate().rev().map(|(index, input)| (&*input.name, (index, input, OnceCell::new())));
+        Self { inputs: pages.collect(), secrets: Secrets::new(inputs) }
     }
 
-    fn line(&self, name: &str, number: u32) -> Option<&'a str> {
-        let (input, lines) = self.inputs.iter().zip(&self.lines).find(|(input, _)| input.name == name)?;
-        let lines = lines.get_or_init(|| input.text.lines().flat_map(|line| line.split('\r')).collect());
-        lines.get((number as usize).checked_sub(1)?).copied()
+    fn line(&self, name: &str, number: u32) -> Option<&str> {
+        let (index, input, page) = self.inputs.get(name)?;
+        let page = page.get_or_init(|| Page::new(&input.text, &self.secrets.ranges(*index)));
+        page.text.get(page.lines.get((number as usize).checked_sub(1)?)?.clone())
     }
 
-    /// Draws the place with line numbers `gutter` digits wide. Without the input's text, only the label is left.
-    pub fn draw(&self, canvas: &mut Canvas, place: &Location, gutter: usize, style: Style, mark: &str) {
-        let label = place.label.as_deref().unwrap_or("");
+    /// The text at a place, as far as its first line goes.
+    pub fn marked(&self, place: &Location) -> String {
+        let [_, marked, _] = split(self.line(&place.input, place.line).unwrap_or_default(), place, place.line);
+        shown(marked.chars().take(200).collect::<String>().trim())
+    }
+
+    /// A text as `marked` would give it.
+    pub fn as_marked(&self, text: &str) -> String {
+        shown(&self.secrets.mask(text))
+    }
+
+    /// Draws one of a finding's places, with line numbers `gutter` digits wide. Without the input's text, only the
+    /// label is left.
+    pub fn draw(&self, canvas: &mut Canvas, finding: &Finding, place: &Location, gutter: usize, look: (Style, &str)) {
+        let ((style, mark), label) = (look, place.label.as_deref().unwrap_or(""));
         let blank = format!("{:gutter$} | ", "");
         let numbered = |number: u32| format!("{number:gutter$} | ");
-        let Some(whole) = self.line(&place.input, place.line) else {
+        let Some(first) = self.line(&place.input, place.line) else {
             if !label.is_empty() {
                 canvas.line(&[(BLUE, &blank), (style, label)]);
             }
             return;
         };
-        let start = byte_at(whole, place.column);
-        let spare = indent_of(whole).min(start).saturating_sub(MOST_INDENT);
-        let (first, start) = (&whole[spare..], start - spare);
+        let is_broken_secret = matches!(finding.rule.as_str(), "syntax" | "unread-input")
+            && self.inputs.get(place.input.as_str()).is_some_and(|(_, input, _)| is_confidential(input));
+        let spare = indent_of(first).min(byte_at(first, place.column)).saturating_sub(MOST_INDENT);
+        let pieces = |number: u32| {
+            let line = self.line(&place.input, number).unwrap_or_default();
+            let without_value = is_broken_secret.then(|| hide_value(line));
+            let [before, marked, after] = split(without_value.as_deref().unwrap_or(line), place, number);
+            let indent = |text: &str| indent_of(text).min(spare);
+            let marked = if number == place.line { marked } else { marked.get(indent(marked)..).unwrap_or_default() };
+            window(before.get(indent(before)..).unwrap_or_default(), marked, after)
+        };
         let last = if place.end_column <= 1 { place.end_line.saturating_sub(1) } else { place.end_line };
         if last <= place.line {
-            let end = if place.end_line == place.line { byte_at(whole, place.end_column) } else { whole.len() };
-            let end = end.saturating_sub(spare);
-            let [before, marked, after] = window(first, start, end.max(start));
+            let [before, marked, after] = pieces(place.line);
             let marks = format!("{}{} {label}", " ".repeat(width(&before)), mark.repeat(width(&marked).max(1)));
             canvas.line(&[(BLUE, &numbered(place.line)), (PLAIN, &before), (PLAIN, &marked), (PLAIN, &after)]);
             return canvas.line(&[(BLUE, &blank), (style, marks.trim_end())]);
@@ -59,13 +108,28 @@ impl<'a> Excerpts<'a> {
             if is_long && number == last {
                 canvas.line(&[(BLUE, &format!("{:gutter$} : ", "")), (style, "|")]);
             }
-            let (bar, from) = if number == place.line { ("/ ", start) } else { ("| ", 0) };
-            let line = self.line(&place.input, number).unwrap_or("");
-            let shown = window(&line[indent_of(line).min(spare)..], from, from).concat();
-            canvas.line(&[(BLUE, &numbered(number)), (style, bar), (PLAIN, &shown)]);
+            let bar = if number == place.line { "/ " } else { "| " };
+            canvas.line(&[(BLUE, &numbered(number)), (style, bar), (PLAIN, &pieces(number).concat())]);
         }
         canvas.line(&[(BLUE, &blank), (style, format!("|_{mark} {label}").trim_end())]);
     }
+}
+
+/// The line with nothing left but its indent and its key.
+fn hide_value(line: &str) -> String {
+    let after_key = line
+        .trim_start()
+        .trim_start_matches(|character: char| character.is_alphanumeric() || "_-.\"".contains(character));
+    let value = ["= ", ": "].iter().find_map(|mark| after_key.trim_start().strip_prefix(mark));
+    let value = value.unwrap_or(line.trim_start());
+    format!("{}{}", line.strip_suffix(value).unwrap_or_default(), hidden(value))
+}
+
+/// What a line has before, in and after a place.
+fn split<'l>(line: &'l str, place: &Location, number: u32) -> [&'l str; 3] {
+    let start = if number == place.line { byte_at(line, place.column) } else { 0 };
+    let end = if number == place.end_line { byte_at(line, place.end_column).max(start) } else { line.len() };
+    [0..start, start..end, end..line.len()].map(|range| line.get(range).unwrap_or_default())
 }
 
 fn indent_of(line: &str) -> usize {
@@ -89,16 +153,24 @@ fn byte_at(line: &str, column: u32) -> usize {
     byte
 }
 
-/// What is shown before, in and after `start..end`.
-fn window(line: &str, start: usize, mut end: usize) -> [String; 3] {
-    let boundary = |byte: usize| (0..=byte.min(line.len())).rfind(|&byte| line.is_char_boundary(byte)).unwrap_or(0);
-    let (mut from, mut to) = (0, line.len());
-    if line.len() > LONGEST_LINE {
-        from = boundary(start.saturating_sub(CONTEXT));
-        to = boundary(from + LONGEST_LINE);
-        end = end.min(to);
-    }
-    let piece = |from: usize, to: usize| line.get(from..to).unwrap_or("").replace('\t', "    ");
-    let cut = |is_cut: bool| if is_cut { "..." } else { "" };
-    [cut(from > 0).to_owned() + &piece(from, start), piece(start, end), piece(end, to) + cut(to < line.len())]
+/// What is shown before, in and after a mark.
+fn window(before: &str, marked: &str, after: &str) -> [String; 3] {
+    let head =
+        |text: &'_ str, most: usize| (0..=most.min(text.len())).rfind(|at| text.is_char_boundary(*at)).unwrap_or(0);
+    let from = head(before, before.len().saturating_sub(CONTEXT));
+    let (kept, to) = (head(marked, LONGEST_MARK), head(after, CONTEXT));
+    let before = crop::before(before.split_at(from).1, from > 0, after);
+    let after =
+        if kept < marked.len() { crop::CUT.into() } else { crop::after(after.split_at(to).0, to < after.len()) };
+    let marked = marked.split_at(kept).0;
+    // A secret that the mark cuts in two is still one.
+    let before = if marked.starts_with(HIDDEN) { before.trim_end_matches(HIDDEN) } else { &before };
+    let after = if marked.ends_with(HIDDEN) { after.trim_start_matches(HIDDEN) } else { &after };
+    [before, marked, after].map(shown)
+}
+
+fn shown(text: &str) -> String {
+    let mut characters: Vec<_> = text.chars().collect();
+    characters.dedup_by(|next, last| *next == HIDDEN && *last == HIDDEN);
+    String::from_iter(characters).replace(HIDDEN, MASK).replace('\t', "    ")
 }

@@ -1,4 +1,6 @@
-//! The report for a pull request's comment or a job's summary.
+//! The report for a pull request's comment or a job's summary: the worst findings, then the details folded away.
+
+#![deny(clippy::indexing_slicing)]
 
 use rolefit_types::{Finding, Input, LinkState, RenderOptions, Report, Target};
 
@@ -8,68 +10,125 @@ use super::overview::{self, NEVER_CHECKED};
 use super::paint::{Canvas, PLAIN};
 use super::{request_lines, severity_word, shown_findings, whose};
 
+/// GitHub refuses a comment of more than 65,536 characters. These bytes leave room for the headings and for a caller's
+/// own lines.
+const ROOM_FOR_SUMMARY: usize = 6_000;
+const ROOM_FOR_FINDINGS: usize = 32_000;
+const ROOM_FOR_TABLE: usize = 12_000;
+const ROOM_FOR_GROUNDS: usize = 8_000;
+const MOST_IN_SUMMARY: usize = 10;
+const MOST_EXCERPTS: usize = 3;
+/// A name may be of any length.
+const LONGEST_PROSE: usize = 1_000;
+
 pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> String {
-    let verbose = options.verbose;
-    let mut blocks = vec!["## rolefit\n".into(), format!("**{}**\n", prose(&overview::conclusion(report, options)))];
-    if !report.targets.is_empty() {
-        blocks.push(table(report));
+    let findings: Vec<_> = shown_findings(report, options.verbose).collect();
+    let mut blocks = vec!["## rolefit\n".into(), format!("**{}**\n", short(&overview::conclusion(report, options)))];
+    if !findings.is_empty() {
+        let lines = findings.iter().map(|finding| headline(severity_word(finding.severity), finding));
+        blocks.push(fitted(lines, MOST_IN_SUMMARY, ROOM_FOR_SUMMARY / 2));
     }
-    let excerpts = Excerpts::new(inputs);
-    for finding in shown_findings(report, verbose) {
-        add_finding(&mut blocks, report, finding, &excerpts, verbose);
+    if !report.resolved.is_empty() {
+        let lines = report.resolved.iter().map(|finding| headline("fixed", finding));
+        blocks.push(fitted(lines, MOST_IN_SUMMARY, ROOM_FOR_SUMMARY / 2));
+    }
+    if !findings.is_empty() {
+        let excerpts = Excerpts::new(inputs);
+        let details = findings.iter().map(|finding| details(report, finding, &excerpts, options.verbose));
+        blocks.push(folded("The findings in full", &fitted(details, usize::MAX, ROOM_FOR_FINDINGS)));
     }
     if !report.targets.is_empty() {
-        blocks.push("<details><summary>What the verdict rests on</summary>\n".into());
-        blocks.extend(report.targets.iter().map(|target| grounds(report, target)));
-        blocks.push(format!("</details>\n\n{NEVER_CHECKED}\n"));
+        let mut checked = format!("{}\n{NEVER_CHECKED}\n", table(report));
+        if options.verbose {
+            let grounds = report.targets.iter().map(|target| grounds(report, target));
+            checked += &fitted(grounds, usize::MAX, ROOM_FOR_GROUNDS);
+        }
+        blocks.push(folded("What was checked", &checked));
     }
     blocks.join("\n")
 }
 
-fn table(report: &Report) -> String {
-    let overview::Table { heads, rows } = overview::table(report);
-    let mut table = format!("| {} | To complete |\n{}|\n", heads.join(" | "), "|---".repeat(heads.len() + 1));
-    for (row, target) in rows.iter().zip(&report.targets) {
-        for cell in row.iter().map(String::as_str).chain([target.missing.as_deref().unwrap_or("")]) {
-            table += &format!("| {} ", literal(&cell.replace('`', "")));
-        }
-        table += "|\n";
-    }
-    table
+fn folded(title: &str, content: &str) -> String {
+    format!("<details><summary>{title}</summary>\n\n{content}\n</details>\n")
 }
 
-fn add_finding(blocks: &mut Vec<String>, report: &Report, finding: &Finding, excerpts: &Excerpts, verbose: bool) {
+/// The blocks that fit, whole, and a count of the others.
+fn fitted(blocks: impl ExactSizeIterator<Item = String>, most: usize, room: usize) -> String {
+    let (mut text, mut left_out) = (String::new(), blocks.len());
+    for block in blocks.take(most) {
+        if text.len() + block.len() <= room {
+            text += &block;
+            left_out -= 1;
+        }
+    }
+    if left_out > 0 {
+        text += &format!("\nAnd {left_out} more, which `rolefit check` shows.\n");
+    }
+    text
+}
+
+fn short(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_PROSE) {
+        Some((at, _)) => prose(&format!("{}...", text.split_at(at).0)),
+        None => prose(text),
+    }
+}
+
+fn headline(word: &str, finding: &Finding) -> String {
+    let place = finding.locations.first().map(|place| format!(" (`{}:{}`)", place.input, place.line));
+    format!("- **{word}**: {}{}\n", short(&finding.message), short(&place.unwrap_or_default()))
+}
+
+fn table(report: &Report) -> String {
+    let overview::Table { heads, rows } = overview::table(report);
+    let mut rows: Vec<_> = rows.iter().zip(&report.targets).collect();
+    // What fails must not be the part that is left out.
+    rows.sort_by_key(|(_, target)| {
+        report.findings.iter().position(|finding| finding.is_for(target)).unwrap_or(usize::MAX)
+    });
+    let line = |(row, target): (&Vec<String>, &Target)| {
+        let cells = row.iter().map(String::as_str).chain([target.missing.as_deref().unwrap_or("")]);
+        cells.map(|cell| format!("| {} ", literal(&cell.replace('`', "")))).collect::<String>() + "|\n"
+    };
+    let lines = fitted(rows.into_iter().map(line), usize::MAX, ROOM_FOR_TABLE);
+    format!("| {} | To complete |\n{}|\n{lines}", heads.join(" | "), "|---".repeat(heads.len() + 1))
+}
+
+fn details(report: &Report, finding: &Finding, excerpts: &Excerpts, verbose: bool) -> String {
     let titles = whose(report, finding).join(", ");
     let whose = if titles.is_empty() { titles } else { format!(" ({titles})") };
-    blocks.push(format!("### {}: {}{}\n", severity_word(finding.severity), literal(&finding.rule), literal(&whose)));
-    // Quoted, so that a message's first word cannot start a block of its own.
-    blocks.push(format!("> {}\n", prose(&finding.message)));
+    let mut blocks = vec![
+        format!("### {}: {}{}\n", severity_word(finding.severity), literal(&finding.rule), literal(&whose)),
+        // Quoted, so that a message's first word cannot start a block of its own.
+        format!("> {}\n", short(&finding.message)),
+    ];
     let mut canvas = Canvas::new(&RenderOptions::default());
-    for place in &finding.locations {
+    for place in finding.locations.iter().take(if verbose { usize::MAX } else { MOST_EXCERPTS }) {
         canvas.line(&[(PLAIN, &overview::place(place))]);
-        excerpts.draw(&mut canvas, place, place.end_line.to_string().len(), PLAIN, "^");
+        excerpts.draw(&mut canvas, finding, place, place.end_line.to_string().len(), (PLAIN, "^"));
     }
     if !canvas.text.is_empty() {
         blocks.push(fenced("text", &canvas.text));
     }
     if !finding.requests.is_empty() {
-        blocks.push(request_lines(finding, verbose).iter().map(|line| format!("- {}\n", prose(line))).collect());
+        blocks.push(request_lines(finding, verbose).iter().map(|line| format!("- {}\n", short(line))).collect());
     }
-    blocks.extend(finding.help.iter().map(|help| format!("**Help:** {}\n", prose(&help.replace('\n', " ")))));
-    blocks.extend(finding.fix.iter().map(|fix| format!("**Fix:** {}\n", prose(&fix.title))));
+    blocks.extend(finding.help.iter().map(|help| format!("**Help:** {}\n", short(&help.replace('\n', " ")))));
+    blocks.extend(finding.fix.iter().map(|fix| format!("**Fix:** {}\n", short(&fix.title))));
     blocks.extend(finding.snippet.iter().map(|snippet| fenced("", snippet)));
+    blocks.join("\n") + "\n"
 }
 
 fn grounds(report: &Report, target: &Target) -> String {
-    let mut list = format!("**{}**\n\n", literal(&overview::title(target)));
+    let mut list = format!("\n**{}**\n\n", literal(&overview::title(target)));
     for (topic, lines) in overview::grounds(report, target, true) {
         list += &format!("- {topic}: {}\n", prose(&lines.join("; ")));
     }
     for link in &target.chain {
         let state = match link.state {
-            LinkState::Sound => "sound",
+            LinkState::Sound => "OK",
             LinkState::Broken => "**broken**",
-            LinkState::NotSeen => "not seen",
+            LinkState::NotSeen => "not verified",
         };
         let note = link.note.as_deref().map(|note| format!(": {}", prose(note))).unwrap_or_default();
         list += &format!("- chain, {}: {} ({state}{note})\n", overview::link_name(link.kind), literal(&link.name));

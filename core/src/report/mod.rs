@@ -1,9 +1,9 @@
 //! Shows a finished report. Renderers see only the report and the inputs' text, and keep users' text inert.
 
+mod crop;
 pub(crate) mod escape;
 mod excerpt;
 mod github;
-mod json;
 mod markdown;
 mod overview;
 mod paint;
@@ -11,10 +11,12 @@ mod rule_page;
 mod sarif;
 mod text;
 
-pub use json::to_json;
-pub(crate) use overview::place;
-use rolefit_types::{Finding, Input, RenderOptions, Report, ReportFormat, Severity};
+pub(crate) use excerpt::Excerpts;
+pub(crate) use overview::{place, title as overview_title};
+use rolefit_types::{Finding, Input, RenderOptions, Report, ReportFormat, Severity, Target};
+pub(crate) use rule_page::is_rule;
 pub use rule_page::rules;
+pub(crate) use text::render_change;
 
 pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> String {
     match options.format {
@@ -27,7 +29,7 @@ pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> Str
 }
 
 /// Targets that share a file may each have the same finding, which is shown once.
-fn shown_findings(report: &Report, verbose: bool) -> impl Iterator<Item = &Finding> {
+pub(crate) fn shown_findings(report: &Report, verbose: bool) -> impl Iterator<Item = &Finding> {
     let is_first = |finding: &&Finding| twins(report, finding).next().is_none_or(|first| std::ptr::eq(first, *finding));
     report.findings.iter().filter(move |finding| verbose || finding.severity != Severity::Info).filter(is_first)
 }
@@ -42,10 +44,35 @@ fn twins<'r>(report: &'r Report, finding: &'r Finding) -> impl Iterator<Item = &
     })
 }
 
+pub(crate) fn targets_of<'r>(report: &'r Report, finding: &Finding) -> Vec<&'r Target> {
+    report.targets.iter().filter(|target| finding.is_for(target)).collect()
+}
+
+/// Targets past these are counted, not listed.
+const MOST_TARGETS: usize = 6;
+
 /// The titles of the targets that have the finding, where there are several to tell apart.
 fn whose(report: &Report, finding: &Finding) -> Vec<String> {
-    let target = |twin: &Finding| report.targets.iter().find(|target| Some(&target.id) == twin.target.as_ref());
-    twins(report, finding).filter_map(target).map(overview::title).collect()
+    let titles = twins(report, finding).flat_map(|twin| targets_of(report, twin)).map(overview::title);
+    at_most(titles.collect(), MOST_TARGETS)
+}
+
+/// The first lines, and a count of the rest.
+fn at_most(mut lines: Vec<String>, most: usize) -> Vec<String> {
+    if lines.len() > most.saturating_add(1) {
+        let rest = lines.split_off(most).len();
+        lines.push(format!("and {rest} more"));
+    }
+    lines
+}
+
+/// A line break between backticks is a part of a user's name, and starts no line of ours.
+fn prose_lines(prose: &str) -> impl Iterator<Item = &str> {
+    let mut is_code = false;
+    prose.split(move |character| {
+        is_code ^= character == '`';
+        character == '\n' && !is_code
+    })
 }
 
 fn severity_word(severity: Severity) -> &'static str {
@@ -61,14 +88,8 @@ const MOST_REQUESTS: usize = 8;
 
 /// A line for each of a finding's requests.
 fn request_lines(finding: &Finding, verbose: bool) -> Vec<String> {
-    let all = &finding.requests;
-    let listed = if verbose || all.len() <= MOST_REQUESTS + 1 { all.len() } else { MOST_REQUESTS };
-    let mut lines: Vec<_> =
-        all.iter().take(listed).map(|request| format!("`{}` on `{}`", request.action, request.resource)).collect();
-    if listed < all.len() {
-        lines.push(format!("and {} more", all.len() - listed));
-    }
-    lines
+    let lines = finding.requests.iter().map(|request| format!("`{}` on `{}`", request.action, request.resource));
+    at_most(lines.collect(), if verbose { usize::MAX } else { MOST_REQUESTS })
 }
 
 /// The whole finding as plain lines, for formats that have one field for it.
@@ -76,6 +97,7 @@ fn in_full(report: &Report, finding: &Finding) -> String {
     let mut lines = vec![escape::inert(&finding.message)];
     lines.extend(whose(report, finding).iter().map(|title| format!("For {}.", escape::inert(title))));
     lines.extend(request_lines(finding, false).iter().map(|request| format!("- {}", escape::inert(request))));
-    lines.extend(finding.help.iter().chain(&finding.snippet).flat_map(|text| text.lines()).map(escape::inert));
+    lines.extend(finding.help.iter().flat_map(|help| prose_lines(help)).map(escape::inert));
+    lines.extend(finding.snippet.iter().flat_map(|snippet| snippet.lines()).map(escape::inert));
     lines.join("\n")
 }

@@ -56,12 +56,15 @@ impl Canvas {
     }
 
     pub fn line(&mut self, pieces: &[(Style, &str)]) {
+        let start = self.text.len();
         for &(Style(style), piece) in pieces {
             let piece = super::escape::inert(piece);
             let is_styled = self.color && !style.is_empty() && !piece.is_empty();
             self.text += &if is_styled { format!("\x1b[{style}m{piece}\x1b[0m") } else { piece };
         }
         self.text.truncate(self.text.trim_end_matches(' ').len());
+        let line = self.text.split_off(start.min(self.text.len()));
+        self.text += &super::escape::no_command(&line);
         self.text.push('\n');
     }
 }

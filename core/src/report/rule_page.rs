@@ -5,7 +5,7 @@ use rolefit_types::RuleInfo;
 use super::escape::fenced;
 use crate::finding::Rule;
 
-/// The command's own rule: only it reads silences.
+/// The workspace's own rule: only it reads silences.
 static UNUSED_SILENCE: Rule = Rule {
     name: "unused-silence",
     summary: "Finds a silence, in a comment or in the config, that matches no finding or gives no reason.",
@@ -13,12 +13,16 @@ static UNUSED_SILENCE: Rule = Rule {
     bad: "# rolefit-ignore syntax -- the old generator left a tab here\nreplicas: 2",
     good: "replicas: 2",
     controller: "",
-    limits: "Only the command reads silences; the library and the playground show every finding. A silence in the \
-             config is judged only by a run that covers its path.",
+    limits: "The library reads silences only with `workspace: true`. A silence in the config is judged only by a run \
+             that covers its path.",
 };
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     crate::rules::all().chain([&UNUSED_SILENCE])
+}
+
+pub fn is_rule(name: &str) -> bool {
+    all().any(|rule| rule.name == name)
 }
 
 pub fn rules() -> Vec<RuleInfo> {

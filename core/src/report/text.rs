@@ -5,7 +5,7 @@ use rolefit_types::{Finding, Input, Link, LinkState, RenderOptions, Report, Seve
 use super::excerpt::Excerpts;
 use super::overview::{self, NEVER_CHECKED};
 use super::paint::{BLUE, BOLD, Canvas, DIM, GREEN, PLAIN, RED, Style, YELLOW, padded, severity_style, width};
-use super::{request_lines, severity_word, shown_findings, whose};
+use super::{prose_lines, request_lines, severity_word, shown_findings, whose};
 
 /// With more targets, only those that fail have their grounds shown unasked.
 const FEW_TARGETS: usize = 3;
@@ -27,6 +27,20 @@ pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> Str
     canvas.text += &findings(report, inputs, options);
     if !report.targets.is_empty() {
         canvas.line(&[(DIM, NEVER_CHECKED)]);
+    }
+    conclude(canvas, report, options)
+}
+
+/// Only what a change breaks and fixes, without the overview of all that was checked.
+pub fn render_change(report: &Report, inputs: &[Input], options: &RenderOptions) -> String {
+    let canvas = &mut Canvas::new(options);
+    canvas.text += &findings(report, inputs, options);
+    conclude(canvas, report, options)
+}
+
+fn conclude(canvas: &mut Canvas, report: &Report, options: &RenderOptions) -> String {
+    for finding in &report.resolved {
+        canvas.paragraph(&[(GREEN, &format!("fixed[{}]", finding.rule)), (PLAIN, ": "), (PLAIN, &finding.message)], 2);
     }
     let style = if options.failed_by.is_some() { RED } else { verdict_style(report.verdict) };
     canvas.line(&[(style, &overview::conclusion(report, options))]);
@@ -124,7 +138,7 @@ fn draw_finding(canvas: &mut Canvas, report: &Report, finding: &Finding, excerpt
             break;
         }
         canvas.line(&[(PLAIN, &margin), (BLUE, arrow), (PLAIN, &overview::place(place))]);
-        excerpts.draw(canvas, place, gutter, style, mark);
+        excerpts.draw(canvas, finding, place, gutter, (style, mark));
     }
     for (topic, lines) in remarks(report, finding, verbose) {
         let (lead, indent) = (format!("{topic}: "), " ".repeat(gutter + topic.len() + 5));
@@ -148,7 +162,7 @@ fn remarks(report: &Report, finding: &Finding, verbose: bool) -> [(&'static str,
         ("for", whose(report, finding)),
         (if finding.severity == Severity::Error { "denied" } else { "not allowed" }, requests),
         ("why", finding.why.as_ref().filter(|_| verbose).map(why_lines).unwrap_or_default()),
-        ("help", lines(&finding.help)),
+        ("help", finding.help.iter().flat_map(|help| prose_lines(help)).map(String::from).collect()),
         ("fix", fix),
         ("paste", lines(&finding.snippet)),
     ]

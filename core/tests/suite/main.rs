@@ -18,3 +18,4 @@ mod support;
 mod terraform;
 mod text;
 mod wiring;
+mod workspace;

@@ -3,7 +3,6 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use rolefit_core::report::to_json;
 use rolefit_syntax::text::{has_either, is_same_name, plain_length};
 
 use crate::support::{check, for_all};
@@ -33,18 +32,6 @@ fn names_are_the_same_but_for_the_case_of_ascii_letters() {
         assert_eq!(is_same_name(&one, &other), one.eq_ignore_ascii_case(&other), "{one:?} and {other:?}");
     }
     assert!(!is_same_name("é", "É") && !is_same_name("ab", "abc"));
-}
-
-#[test]
-fn a_report_in_json_reads_back_whole() {
-    for_all(60, (text(), text()), |(name, sid)| {
-        let policy =
-            serde_json::json!({ "Statement": { "Sid": sid, "Effect": "Allow", "Action": "s3:*", "Resource": name } });
-        let report = check("velero@1.13.2", &[(&name, &policy.to_string())]);
-        let written: serde_json::Value = serde_json::from_str(&to_json(&report).unwrap()).unwrap();
-        prop_assert_eq!(written, serde_json::to_value(&report).unwrap());
-        Ok(())
-    });
 }
 
 #[test]

@@ -110,6 +110,9 @@ records! {
         /// The ids of controllers that are not to be detected.
         #[serde(default)]
         pub except: Vec<String>,
+        /// Read the inputs as the command reads a folder: with `.gitignore`, `rolefit.json`, silences and the baseline.
+        #[serde(default)]
+        pub workspace: bool,
     }
 
     #[derive(Default)]

@@ -22,15 +22,19 @@ macro_rules! words {
 
 mod call;
 mod catalog;
+mod command;
 mod fix;
 mod render;
 mod report;
+mod secrets;
 mod upgrade;
 mod utf8;
 
 pub use call::*;
 pub use catalog::*;
+pub use command::*;
 pub use fix::*;
 pub use render::*;
 pub use report::*;
+pub use secrets::*;
 pub use upgrade::*;

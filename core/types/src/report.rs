@@ -9,9 +9,11 @@ pub const REPORT_SCHEMA: u32 = 1;
 
 words! {
     /// Ordered from the gravest.
+    #[derive(Default)]
     pub enum Severity {
         Error,
         Warning,
+        #[default]
         Info,
     }
 
@@ -29,6 +31,7 @@ words! {
         Unchecked,
     }
 
+    #[derive(Default)]
     pub enum Verdict {
         /// Everything that could be known was verified.
         Pass,
@@ -37,6 +40,7 @@ words! {
         Warn,
         Fail,
         /// The inputs hold nothing that could be checked.
+        #[default]
         Unchecked,
     }
 
@@ -88,6 +92,7 @@ words! {
 }
 
 records! {
+    #[derive(Default)]
     pub struct Report {
         pub schema: u32,
         pub verdict: Verdict,
@@ -99,6 +104,12 @@ records! {
         pub findings: Vec<Finding>,
         /// Every request of each target, those of features that are off included.
         pub requests: Vec<Request>,
+        /// In a workspace, the findings that do not count, each with its `reason`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub silenced: Vec<Finding>,
+        /// With `--since`, the errors and warnings that the change took away. Their places are in the earlier files.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub resolved: Vec<Finding>,
     }
 
     /// A controller at a release, with the role that it runs under.
@@ -183,6 +194,7 @@ records! {
         pub location: Option<Location>,
     }
 
+    #[derive(Default)]
     pub struct Finding {
         pub rule: String,
         pub severity: Severity,
@@ -209,6 +221,9 @@ records! {
         /// Text to paste, where the input is generated or the change belongs elsewhere. `help` says where.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub snippet: Option<String>,
+        /// Why a finding under `silenced` does not count.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub reason: Option<String>,
     }
 
     pub struct RequestName {
@@ -280,5 +295,11 @@ impl Decision {
 impl Finding {
     pub fn is_for(&self, target: &Target) -> bool {
         self.target.iter().chain(&self.targets).any(|id| *id == target.id)
+    }
+}
+
+impl Location {
+    pub fn start_of(input: &str) -> Self {
+        Self { input: input.into(), line: 1, column: 1, end_line: 1, end_column: 1, label: None }
     }
 }

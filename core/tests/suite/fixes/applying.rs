@@ -1,7 +1,7 @@
 //! `apply_fixes` on edits made by hand.
 
 use rolefit_core::apply_fixes;
-use rolefit_core::types::{Edit, Finding, Fix, Input, Severity};
+use rolefit_core::types::{Edit, Finding, Fix, Input};
 
 /// Each fix is a list of input name, UTF-16 start, old text and new text.
 fn apply(texts: [&str; 2], fixes: &[&[(&str, u32, &str, &str)]]) -> Vec<String> {
@@ -10,17 +10,8 @@ fn apply(texts: [&str; 2], fixes: &[&[(&str, u32, &str, &str)]]) -> Vec<String> 
         Edit { input: input.into(), start, end, old: old.into(), text: text.into() }
     };
     let finding = |edits: &&[_]| Finding {
-        rule: "any".into(),
-        severity: Severity::Error,
-        message: String::new(),
-        help: None,
-        target: None,
-        targets: Vec::new(),
-        requests: Vec::new(),
-        locations: Vec::new(),
-        why: None,
         fix: Some(Fix { title: String::new(), allows: Vec::new(), edits: edits.iter().map(edit).collect() }),
-        snippet: None,
+        ..Finding::default()
     };
     let findings: Vec<_> = fixes.iter().map(finding).collect();
     let once = apply_fixes(&[Input::new("a", texts[0]), Input::new("b", texts[1])], &findings);

@@ -105,7 +105,7 @@ fn a_long_line_is_cut_around_the_mark() {
     let text = format!("{}HERE{}", "é".repeat(9000), "b".repeat(9000));
     let shown = shown(one_finding("A fault.", place([1, 9001, 1, 9005], "")), &text, as_format(ReportFormat::Findings));
     let [_, _, line, marks, ..] = shown.lines().collect::<Vec<_>>()[..] else { panic!("{shown}") };
-    assert!(line.len() < 200, "{line}");
+    assert!(line.chars().count() < 200, "{line}");
     assert_eq!(line.chars().position(|character| character == 'H'), marks.find("^^^^"));
 }
 

@@ -1,0 +1,188 @@
+//! Tells the findings that were there before, by a baseline or at an earlier revision, from new ones.
+//!
+//! An entry holds no line number and no message, so it outlasts edits around a finding and new versions of rolefit.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use rolefit_types::{Finding, Report, Severity, Target};
+use serde::{Deserialize, Serialize};
+
+use super::Workspace;
+use super::paths::{joined, overlap, relative};
+use crate::report::{Excerpts, targets_of};
+
+/// A finding has an entry for each cluster and each request, so that one more of either makes it new.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    pub rule: String,
+    pub severity: Severity,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub controller: Option<String>,
+    /// A name, or a path with perhaps a var-file in brackets after it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// One of the finding's requests, or else the text that it points at.
+    pub subject: String,
+}
+
+/// A report's findings as entries, whose paths start at `folder`.
+pub struct Ledger<'a> {
+    workspace: &'a Workspace<'a>,
+    report: &'a Report,
+    folder: &'a str,
+    excerpts: Excerpts<'a>,
+    /// All that each target's cluster goes by, by the target's id. The first is the one to write.
+    labels: HashMap<&'a str, Vec<String>>,
+    pub all_labels: HashSet<String>,
+}
+
+/// Which findings the entries cover, and which entries cover none.
+pub struct Matched {
+    pub is_known: Vec<bool>,
+    pub is_left: Vec<bool>,
+}
+
+pub fn path_of_label(label: &str) -> &str {
+    label.split_once(" (").filter(|_| label.ends_with(')')).map_or(label, |(path, _)| path)
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(workspace: &'a Workspace<'a>, report: &'a Report, folder: &'a str) -> Self {
+        let files = &workspace.files;
+        let label = |name: &String| {
+            let path = path_of_label(name);
+            let resolved = Some(files.path(path)).filter(|path| files.system.kind(path).is_some());
+            resolved.map_or_else(|| name.clone(), |resolved| relative(folder, &resolved) + name.split_at(path.len()).1)
+        };
+        let mut clusters_of_root: HashMap<_, HashSet<_>> = HashMap::new();
+        for target in &report.targets {
+            target.roots.iter().for_each(|root| _ = clusters_of_root.entry(root).or_default().insert(&target.scope));
+        }
+        let labels_of = |target: &'a Target| {
+            let pinned = target.pin.and_then(|pin| workspace.call.pins.get(pin as usize)?.name.clone());
+            // A root says the same in a run that has no other cluster, and so no scope.
+            let (own, shared): (Vec<_>, Vec<_>) =
+                target.roots.iter().partition(|root| clusters_of_root.get(root).is_some_and(|all| all.len() == 1));
+            let found = own.into_iter().chain(&target.scope).chain(shared).map(label);
+            (target.id.as_str(), pinned.into_iter().chain(found).collect::<Vec<_>>())
+        };
+        let labels: HashMap<_, _> = report.targets.iter().map(labels_of).collect();
+        let all_labels = labels.values().flatten().cloned().collect();
+        Self { workspace, report, folder, excerpts: Excerpts::new(&workspace.sources), labels, all_labels }
+    }
+
+    fn file(&self, name: &str) -> String {
+        relative(self.folder, &self.workspace.files.path(name))
+    }
+
+    fn labels(&self, target: Option<&Target>) -> &[String] {
+        target.and_then(|target| self.labels.get(target.id.as_str())).map_or(&[], Vec::as_slice)
+    }
+
+    /// Each entry of a finding, with the target that it is for.
+    fn wanted(&self, finding: &Finding) -> Vec<(Entry, Option<&'a Target>)> {
+        let place = finding.locations.first();
+        let mut subjects: BTreeSet<_> =
+            finding.requests.iter().map(|request| format!("{} on {}", request.action, request.resource)).collect();
+        if subjects.is_empty() {
+            subjects.insert(place.map(|place| self.excerpts.marked(place)).unwrap_or_default());
+        }
+        let mut targets: Vec<_> = targets_of(self.report, finding).into_iter().map(Some).collect();
+        targets.extend(targets.is_empty().then_some(None));
+        let entry = |target: Option<&Target>, subject: &String| Entry {
+            rule: finding.rule.clone(),
+            severity: finding.severity,
+            controller: target.map(|target| target.controller.clone()),
+            cluster: self.labels(target).first().cloned(),
+            file: place.map(|place| self.file(&place.input)),
+            subject: subject.clone(),
+        };
+        let pairs = targets.iter().flat_map(|target| subjects.iter().map(|subject| (entry(*target, subject), *target)));
+        let mut seen = BTreeSet::new();
+        pairs.filter(|(entry, _)| seen.insert(entry.clone())).collect()
+    }
+
+    pub fn entries(&self, finding: &Finding) -> Vec<Entry> {
+        self.wanted(finding).into_iter().map(|(entry, _)| entry).collect()
+    }
+
+    /// Whether the run may have checked a cluster, though no target has its label.
+    pub fn may_hold(&self, label: &str) -> bool {
+        let path = joined(self.folder, path_of_label(label));
+        self.workspace.files.system.kind(&path).is_some() && self.workspace.paths.iter().any(|own| overlap(own, &path))
+    }
+
+    /// Whether a label is no longer any cluster's, here or outside this run.
+    fn is_obsolete(&self, label: &str) -> bool {
+        let checks = self.workspace.config.iter().flat_map(|config| &config.settings.checks);
+        !self.all_labels.contains(label)
+            && !checks.into_iter().any(|check| check.name.as_deref() == Some(label))
+            && self.workspace.files.system.kind(&joined(self.folder, path_of_label(label))).is_none()
+    }
+
+    /// An entry serves one finding, so a second like it is new. Exact matches have the first call on it. `serves` may
+    /// refuse an entry for a finding.
+    pub fn matched(&self, entries: &[Entry], findings: &[&Finding], serves: fn(&Entry, &Finding) -> bool) -> Matched {
+        let mut by_subject: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, entry) in entries.iter().enumerate() {
+            by_subject.entry((&entry.rule, self.excerpts.as_marked(&entry.subject))).or_default().push((index, entry));
+        }
+        let mut matched = Matched { is_known: vec![false; findings.len()], is_left: vec![true; entries.len()] };
+        for is_exact in [true, false] {
+            for (finding, is_known) in findings.iter().zip(&mut matched.is_known).filter(|(_, is_known)| !**is_known) {
+                let files: Vec<_> = finding.locations.iter().map(|place| self.file(&place.input)).collect();
+                let others = finding.locations.iter().filter(|_| !is_exact && finding.requests.is_empty());
+                let others: Vec<_> = others.map(|place| self.excerpts.marked(place)).collect();
+                let take = |(wanted, target): &(Entry, Option<&Target>)| {
+                    let subjects = [&wanted.subject].into_iter().chain(&others);
+                    let alike = subjects.filter_map(|subject| by_subject.get(&(&finding.rule, subject.clone())));
+                    let fits = |(index, entry): &&(usize, &Entry)| {
+                        matched.is_left.get(*index) == Some(&true)
+                            && serves(entry, finding)
+                            && if is_exact {
+                                self.is_same(entry, wanted, *target)
+                            } else {
+                                self.may_be_same(entry, &files, *target)
+                            }
+                    };
+                    alike.flatten().find(fits).map(|(index, _)| *index)
+                };
+                let Some(taken) = self.wanted(finding).iter().map(take).collect::<Option<HashSet<_>>>() else {
+                    continue;
+                };
+                taken.into_iter().for_each(|index| _ = matched.is_left.get_mut(index).map(std::mem::take));
+                *is_known = true;
+            }
+        }
+        matched
+    }
+
+    fn is_same(&self, entry: &Entry, wanted: &Entry, target: Option<&Target>) -> bool {
+        let is_there =
+            entry.cluster.as_ref().map_or(wanted.cluster.is_none(), |label| self.labels(target).contains(label));
+        is_there && (&entry.controller, &entry.file) == (&wanted.controller, &wanted.file)
+    }
+
+    /// Another version of rolefit may label a cluster otherwise, tie a finding to a target or not, and put another of
+    /// its places first.
+    fn may_be_same(&self, entry: &Entry, files: &[String], target: Option<&Target>) -> bool {
+        let is_there = |label: &String| {
+            self.labels(target).contains(label)
+                || self.is_obsolete(label)
+                || (self.labels(target).is_empty() && (self.all_labels.contains(label) || self.may_hold(label)))
+        };
+        entry.file.as_ref().is_none_or(|file| files.contains(file))
+            && entry.controller.as_ref().zip(target).is_none_or(|(id, target)| *id == target.controller)
+            && entry.cluster.as_ref().is_none_or(is_there)
+    }
+}
+
+/// Moves the known findings to `report.silenced`.
+pub fn set_aside(report: &mut Report, is_known: &[bool], reason: &str) {
+    let mut is_known = is_known.iter();
+    let known = report.findings.extract_if(.., |_| is_known.next() == Some(&true));
+    report.silenced.extend(known.map(|finding| Finding { reason: Some(reason.into()), ..finding }));
+}

@@ -1,0 +1,212 @@
+//! A folder as the command, the library and the playground all see it: which files are read, the config, silences and
+//! baselines. Files come through a [`FileSystem`] of the caller's.
+
+#![deny(clippy::indexing_slicing)]
+
+mod baseline;
+mod command;
+mod config;
+mod encoding;
+mod file_system;
+mod files;
+mod ignore;
+mod known;
+mod narrow;
+mod open;
+mod paths;
+mod references;
+mod silences;
+mod since;
+mod stored;
+mod upgrade;
+mod walk;
+
+pub use encoding::{decode, encode_like};
+pub use file_system::{FileKind, FileSystem};
+use rolefit_types::{CheckCall, CommandCall, Finding, Input, Location, Mended, Report, Severity, Status, Verdict};
+pub use walk::is_worth_reading;
+
+use self::config::Config;
+use self::file_system::Memory;
+use self::files::Files;
+use self::paths::{STDIN, is_within, overlap};
+use self::silences::{Covers, Silence};
+use crate::report::targets_of;
+use crate::{CallError, api, fix};
+
+pub struct Workspace<'a> {
+    command: &'a CommandCall,
+    files: Files<'a>,
+    config: Option<Config>,
+    /// What is checked.
+    paths: Vec<String>,
+    baseline: Option<String>,
+    /// With the files that were read, and the config's settings.
+    pub call: CheckCall,
+    /// All that a finding can point at: the inputs and the config.
+    sources: Vec<Input>,
+}
+
+/// Opens the inputs of a call as a workspace.
+pub(crate) fn with_inputs<T>(
+    call: &CheckCall,
+    run: impl FnOnce(&Workspace<'_>) -> Result<T, CallError>,
+) -> Result<T, CallError> {
+    let (memory, command) = (Memory::new(&call.inputs)?, open::command_for(call));
+    run(&Workspace::open(&memory, &command)?)
+}
+
+fn finding(rule: &str, severity: Severity, message: String, help: Option<String>, place: Location) -> Finding {
+    Finding { rule: rule.into(), severity, message, help, locations: vec![place], ..Finding::default() }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn id_of(controller: &str) -> &str {
+    controller.split('@').next().unwrap_or(controller)
+}
+
+/// Puts the findings in order and derives the verdict again, after some were added or set aside.
+fn regrade(report: &mut Report) {
+    report.findings.sort_by_key(|finding| finding.severity);
+    let is_open = report.targets.iter().any(|target| target.status != Status::Checked);
+    report.verdict = match report.findings.first().map(|finding| finding.severity) {
+        Some(Severity::Error) => Verdict::Fail,
+        _ if report.verdict == Verdict::Unchecked => Verdict::Unchecked,
+        Some(Severity::Warning) => Verdict::Warn,
+        _ if is_open || report.verdict == Verdict::Partial => Verdict::Partial,
+        _ => Verdict::Pass,
+    };
+}
+
+impl Workspace<'_> {
+    /// The report, less what is silenced, in the baseline, or was there before. Also gives what else there is to say.
+    pub(crate) fn check(&self) -> Result<(Report, Vec<String>), CallError> {
+        let mut report = self.report()?;
+        let mut messages = Vec::new();
+        if let Some(path) = self.baseline.as_ref().filter(|_| !self.command.update_baseline) {
+            messages.extend(self.apply_baseline(path, &mut report)?);
+        }
+        if let Some(since) = &self.command.since {
+            messages.extend(self.apply_since(since, &mut report));
+        }
+        narrow::narrow(&mut report, self.command)?;
+        regrade(&mut report);
+        Ok((report, messages))
+    }
+
+    /// A silenced finding is not fixed: someone chose to live with it.
+    pub(crate) fn mend(&self) -> Result<(Mended, Report), CallError> {
+        let (inputs, fixed, mut report) =
+            fix::mend(&self.call, &|inputs, report| _ = self.apply_settings(inputs, report))?;
+        self.add_unread(&mut report);
+        self.apply_settings(&inputs, &mut report);
+        regrade(&mut report);
+        api::mended(&self.call, inputs, fixed, report)
+    }
+
+    fn report(&self) -> Result<Report, CallError> {
+        let mut report = api::check_inputs(&self.call)?;
+        self.add_unread(&mut report);
+        let unused = self.stale_among(self.apply_settings(&self.call.inputs, &mut report))?;
+        let stale: Vec<_> = unused.iter().map(|silence| silence.unused(&report)).collect();
+        let secrets = (!stale.is_empty()).then(|| crate::secrets::Secrets::new(&self.call.inputs));
+        report.findings.extend(secrets.map(|secrets| secrets.mask_all(stale)).transpose()?.unwrap_or_default());
+        self.set_severities(&mut report);
+        regrade(&mut report);
+        Ok(report)
+    }
+
+    /// What was met and not read may hold a Deny or a pin, so it must not pass in silence.
+    fn add_unread(&self, report: &mut Report) {
+        report.findings.extend(self.files.unread.iter().map(|unread| unread.finding.clone()));
+        let hiding = self.files.unread.iter().find(|unread| unread.hides_anything);
+        let Some(place) = hiding.and_then(|unread| unread.finding.locations.first()) else { return };
+        for target in report.targets.iter_mut().filter(|target| target.status == Status::Checked) {
+            target.status = Status::Partial;
+            target.missing = Some(format!("Make `{}` readable, or exclude it.", place.input));
+        }
+    }
+
+    /// Applies the silences and the config's severities. Gives the silences that matched nothing.
+    fn apply_settings(&self, inputs: &[Input], report: &mut Report) -> Vec<Silence> {
+        let silences = self.silences(inputs);
+        let unused = silences::apply(&silences, report).into_iter().cloned().collect();
+        self.set_severities(report);
+        unused
+    }
+
+    fn set_severities(&self, report: &mut Report) {
+        let Some(rules) = self.config.as_ref().map(|config| &config.settings.rules) else { return };
+        let severity =
+            |finding: &Finding| rules.get(&finding.rule).map_or(Some(finding.severity), |level| level.severity());
+        let is_off: Vec<_> = report.findings.iter().map(|finding| severity(finding).is_none()).collect();
+        known::set_aside(report, &is_off, "The config turns its rule off.");
+        for finding in &mut report.findings {
+            finding.severity = severity(finding).unwrap_or(finding.severity);
+        }
+    }
+
+    fn silences(&self, inputs: &[Input]) -> Vec<Silence> {
+        let is_checked = |path: &str| self.paths.iter().any(|checked| is_within(checked, path));
+        // A module outside the checked paths may have its silence for another of its callers.
+        let in_view =
+            |silence: Silence| Silence { is_in_view: is_checked(&self.files.path(&silence.location.input)), ..silence };
+        let mut all: Vec<_> = inputs.iter().flat_map(silences::in_comments).map(in_view).collect();
+        let Some(config) = &self.config else { return all };
+        let unread = self.files.unread.iter().flat_map(|unread| &unread.finding.locations).map(|place| &place.input);
+        let names: Vec<_> = self.sources.iter().map(|input| &input.name).chain(unread).collect();
+        let names_where = |test: &dyn Fn(&str) -> bool| {
+            names.iter().filter(|name| test(&self.files.path(name))).map(|name| name.to_string()).collect()
+        };
+        // A config that was only found beside the first path does not speak for the folders of the other paths.
+        let is_foreign = |path: &str| {
+            let mut pinned = config.settings.checks.iter().flat_map(|check| &check.paths);
+            self.command.config.is_none()
+                && path != STDIN
+                && self.paths.iter().any(|checked| !overlap(checked, config.folder()) && is_within(checked, path))
+                && !pinned.any(|pinned| is_within(&config.resolve(pinned), path))
+        };
+        for (silence, place) in config.settings.silences.iter().zip(&config.silence_places) {
+            let path = silence.path.as_ref().map(|path| config.resolve(path));
+            all.push(Silence {
+                rule: silence.rule.clone(),
+                actions: silence.actions.clone(),
+                controller: silence.controller.clone(),
+                reason: silence.reason.clone(),
+                covers: match &path {
+                    Some(path) => Covers::Inputs(names_where(&|other| is_within(path, other))),
+                    None => Covers::AllBut(names_where(&is_foreign)),
+                },
+                location: place.clone(),
+                is_in_view: is_checked(path.as_deref().unwrap_or(config.folder()))
+                    && silence.controller.as_ref().is_none_or(|named| self.asks_for(id_of(named))),
+            });
+        }
+        all
+    }
+
+    fn asked(&self) -> impl Iterator<Item = &str> {
+        self.call.controller.iter().chain(&self.call.controllers).map(|named| id_of(named))
+    }
+
+    /// Whether the run covers a controller: it names that one, or none.
+    fn asks_for(&self, id: &str) -> bool {
+        self.asked().next().is_none() || self.asked().any(|asked| asked == id)
+    }
+
+    /// In a run that is narrowed to some controllers, a silence may be there for another.
+    fn stale_among(&self, mut unused: Vec<Silence>) -> Result<Vec<Silence>, CallError> {
+        if !unused.is_empty() && self.asked().next().is_some() {
+            let whole =
+                crate::check::check(&CheckCall { controller: None, controllers: Vec::new(), ..self.call.clone() })?;
+            let is_left_out =
+                |it: &&Finding| !targets_of(&whole, it).iter().any(|target| self.asks_for(&target.controller));
+            let others: Vec<_> = whole.findings.iter().filter(is_left_out).collect();
+            unused.retain(|silence| !others.iter().any(|finding| silence.matches(finding, &whole)));
+        }
+        Ok(unused)
+    }
+}

@@ -1,0 +1,89 @@
+//! The answer for one pod or one role.
+
+use std::collections::BTreeSet;
+
+use rolefit_model::role_name;
+use rolefit_types::{CommandCall, Finding, Link, LinkKind, Location, Report};
+
+use crate::CallError;
+
+/// Kubernetes names a pod after its workload, with up to two generated suffixes.
+fn is_pod_of(pod: &str, workload: &str) -> bool {
+    let suffix = pod.strip_prefix(workload).and_then(|rest| rest.strip_prefix('-'));
+    let is_generated = |part: &str| part.bytes().all(|byte| b"0123456789bcdfghjklmnpqrstvwxz".contains(&byte));
+    pod == workload
+        || suffix.is_some_and(|suffix| suffix.split('-').count() <= 2 && suffix.split('-').all(is_generated))
+}
+
+/// The names of a chain's links of one kind, each with its namespace if it has one.
+fn names(chain: &[Link], kind: LinkKind) -> impl Iterator<Item = (Option<&str>, &str)> {
+    let last_words = chain.iter().filter(move |link| link.kind == kind).filter_map(|link| link.name.rsplit(' ').next());
+    last_words.map(|name| name.split_once('/').map_or((None, name), |(namespace, name)| (Some(namespace), name)))
+}
+
+fn has_pod(chain: &[Link], pod: &str) -> bool {
+    let (namespace, name) = pod.split_once('/').map_or((None, pod), |(namespace, name)| (Some(namespace), name));
+    let all = || names(chain, LinkKind::Pod).chain(names(chain, LinkKind::ServiceAccount));
+    let known = all().find_map(|(namespace, _)| namespace);
+    namespace.zip(known).is_none_or(|(asked, known)| asked == known) && all().any(|(_, own)| is_pod_of(name, own))
+}
+
+fn has_role(chain: &[Link], own: Option<&String>, role: &str) -> bool {
+    let links = chain.iter().filter(|link| link.kind == LinkKind::Role).map(|link| &link.name);
+    links.chain(own).any(|name| role_name(name).eq_ignore_ascii_case(role_name(role)))
+}
+
+/// Leaves the targets and identities that `--pod` and `--role` ask for, and the findings that may be theirs.
+pub fn narrow(report: &mut Report, command: &CommandCall) -> Result<(), CallError> {
+    if command.pod.is_none() && command.role.is_none() {
+        return Ok(());
+    }
+    let is_asked = |chain: &[Link], role: Option<&String>| {
+        command.pod.as_ref().is_none_or(|pod| has_pod(chain, pod))
+            && command.role.as_ref().is_none_or(|asked| has_role(chain, role, asked))
+    };
+    let other_identities: Vec<_> =
+        report.identities.extract_if(.., |it| !is_asked(&it.chain, it.role.as_ref())).collect();
+    let other_targets: Vec<_> = report.targets.extract_if(.., |it| !is_asked(&it.chain, it.role.as_ref())).collect();
+    let others = other_identities.iter().map(|it| &it.chain).chain(other_targets.iter().map(|it| &it.chain));
+    let others: Vec<_> = others.flatten().collect();
+    if report.identities.is_empty() && report.targets.is_empty() {
+        let (what, kind) = if command.pod.is_some() { ("pod", LinkKind::Pod) } else { ("role", LinkKind::Role) };
+        let known: BTreeSet<_> =
+            others.iter().filter(|link| link.kind == kind).map(|link| link.name.as_str()).collect();
+        let known = if known.is_empty() { "none".into() } else { Vec::from_iter(known).join(", ") };
+        return Err(CallError(format!("the inputs show no such {what}; they show {known}")));
+    }
+
+    let own = report.identities.iter().map(|it| &it.chain).chain(report.targets.iter().map(|it| &it.chain));
+    let own: Vec<_> = own.flatten().collect();
+    let is_on = |finding: &Finding, links: &[&Link]| {
+        let touches = |one: &Location, other: &Location| {
+            one.input == other.input && one.line <= other.end_line && other.line <= one.end_line
+        };
+        let mut places = links.iter().filter_map(|link| link.location.as_ref());
+        places.any(|link| finding.locations.iter().any(|place| touches(place, link)))
+            || links.iter().any(|link| finding.message.contains(&format!("`{}`", link.name)))
+    };
+    // A finding with no target stays unless it is plainly another's: it may be the whole cluster's.
+    let is_kept = |finding: &Finding| match finding.target {
+        Some(_) => report.targets.iter().any(|target| finding.is_for(target)),
+        None => is_on(finding, &own) || !is_on(finding, &others),
+    };
+    report.findings.retain(is_kept);
+    report.silenced.retain(is_kept);
+    report.resolved.retain(is_kept);
+
+    let is_own = |target: &String| report.targets.iter().any(|own| own.id == *target);
+    let kept: Vec<_> =
+        (0..).zip(&report.requests).filter(|(_, request)| is_own(&request.target)).map(|(at, _)| at).collect();
+    report.requests.retain(|request| is_own(&request.target));
+    for finding in report.findings.iter_mut().chain(&mut report.silenced) {
+        finding.targets.retain(is_own);
+        finding.target = finding.target.take().filter(is_own).or(finding.targets.first().cloned());
+        if let Some(why) = &mut finding.why {
+            why.request = why.request.and_then(|old| kept.binary_search(&old).ok()).map(|new| new as u32);
+        }
+    }
+    Ok(())
+}
