@@ -5,7 +5,7 @@ use rolefit_types::{CompileCall, ContextValue, DecideCall, Decision, Input, Seve
 use crate::CallError;
 use crate::rules::policy::{Use, refusals};
 use crate::rules::text;
-use rolefit_iam::{Context, KeyValue, Policies, Policy, Request};
+use rolefit_iam::{Access, Context, KeyValue, Policies, Policy, Principal, Request};
 use rolefit_read::find_duplicate_keys;
 use rolefit_syntax::parse_json;
 use rolefit_syntax::text::{Sources, Span, Spelling, Text, symbol};
@@ -15,6 +15,11 @@ pub struct Compiled {
     identity: Vec<Policy>,
     boundary: Option<Policy>,
     scps: Vec<Vec<Policy>>,
+    session: Vec<Policy>,
+    caller: Option<Principal>,
+    owner: Option<Text>,
+    resource: Option<Policy>,
+    endpoint: Option<Policy>,
 }
 
 impl Compiled {
@@ -24,12 +29,23 @@ impl Compiled {
             texts.iter().enumerate().map(|(index, text)| compile(&format!("{name}[{index}]"), text, used_as)).collect()
         };
         let identity = all("identity", &call.identity, Use::Identity)?;
-        let boundary = call.boundary.as_ref().map(|text| compile("boundary", text, Use::Identity)).transpose()?;
+        let one =
+            |name, text: &Option<String>, used_as| text.as_ref().map(|text| compile(name, text, used_as)).transpose();
+        let boundary = one("boundary", &call.boundary, Use::Identity)?;
         let mut scps = Vec::new();
         for (index, level) in call.scps.iter().enumerate() {
             scps.push(all(&format!("scps[{index}]"), level, Use::Scp)?);
         }
-        Ok(Self { identity, boundary, scps })
+        Ok(Self {
+            identity,
+            boundary,
+            scps,
+            session: all("session", &call.session, Use::Identity)?,
+            caller: caller(call)?,
+            owner: call.resource_account.as_deref().map(Text::from),
+            resource: one("resourcePolicy", &call.resource_policy, Use::Resource)?,
+            endpoint: one("endpointPolicy", &call.endpoint_policy, Use::Resource)?,
+        })
     }
 
     pub fn decide(&self, call: &DecideCall) -> Decision {
@@ -52,9 +68,34 @@ impl Compiled {
             identity: self.identity.iter().collect(),
             boundary: self.boundary.iter().collect(),
             scps: self.scps.iter().map(|level| level.iter().collect()).collect(),
-            ..Policies::default()
+            session: self.session.iter().collect(),
+            resource: self.caller.clone().map(|caller| Access {
+                caller,
+                owner: self.owner.clone(),
+                policies: self.resource.iter().collect(),
+                endpoint: self.endpoint.iter().collect(),
+            }),
+            bindings: &[],
         };
         policies.decide(request)
+    }
+}
+
+fn caller(call: &CompileCall) -> Result<Option<Principal>, CallError> {
+    const FORMS: &str = "the ARN of a role, a session or a user, a service's name, or `anonymous`";
+    if call.resource_account.as_ref().is_some_and(|id| id.len() != 12 || !id.bytes().all(|byte| byte.is_ascii_digit()))
+    {
+        return Err(CallError("resourceAccount must be an account's 12 digits.".into()));
+    }
+    match &call.principal {
+        Some(name) => Principal::parse(name).map(Some).ok_or_else(|| CallError(format!("principal must be {FORMS}."))),
+        None if [&call.resource_policy, &call.resource_account, &call.endpoint_policy]
+            .iter()
+            .any(|it| it.is_some()) =>
+        {
+            Err(CallError(format!("principal is missing: to decide on a resource's side, give {FORMS}.")))
+        }
+        None => Ok(None),
     }
 }
 

@@ -65,6 +65,11 @@ export const compile = record<T.CompileCall>({
   identity: list(text),
   boundary: optional(text),
   scps: optional(list(list(text))),
+  session: optional(list(text)),
+  principal: optional(text),
+  resourcePolicy: optional(text),
+  resourceAccount: optional(text),
+  endpointPolicy: optional(text),
 });
 
 const fix = record<T.Fix>({

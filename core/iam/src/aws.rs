@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::OnceLock;
 
 use super::Arn;
-use rolefit_syntax::text::{cut, is_same_name, printable_length, symbol};
+use rolefit_syntax::text::{cut, is_same_name, symbol};
 use rolefit_syntax::{Value, parse_json};
 
 /// When the data was taken. Anything that it lacks may be newer.
@@ -42,7 +42,7 @@ static SDK_METHODS: Table = Table::new(
 /// Lines of printable ASCII: a name and what is known of it, sorted by the name in lower case.
 pub struct Table {
     text: &'static str,
-    line_starts: OnceLock<Vec<usize>>,
+    rows: OnceLock<Vec<(&'static str, &'static str)>>,
 }
 
 fn row(line: &'static str) -> (&'static str, &'static str) {
@@ -51,7 +51,7 @@ fn row(line: &'static str) -> (&'static str, &'static str) {
 
 impl Table {
     const fn new(text: &'static str) -> Self {
-        Self { text, line_starts: OnceLock::new() }
+        Self { text, rows: OnceLock::new() }
     }
 
     /// The name as AWS spells it, and the rest of its line.
@@ -65,36 +65,13 @@ impl Table {
     }
 
     /// The rows from the first whose name is not before `name`.
-    fn rows_from(&self, name: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-        let bytes = self.text.as_bytes();
-        let starts = self.line_starts.get_or_init(|| {
-            let (mut starts, mut start) = (Vec::new(), 0);
-            while start < bytes.len() {
-                starts.push(start);
-                start += printable_length(&bytes[start..]) + 1;
-            }
-            starts
+    fn rows_from(&self, name: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<'_> {
+        let rows = self.rows.get_or_init(|| self.text.lines().map(row).collect());
+        let first = rows.partition_point(|(known, _)| {
+            known.bytes().map(|byte| byte.to_ascii_lowercase()).lt(name.bytes().map(|byte| byte.to_ascii_lowercase()))
         });
-        let first = starts.partition_point(|start| is_before(&bytes[*start..], name.as_bytes()));
-        let mut rest = starts.get(first).and_then(|start| self.text.get(*start..)).unwrap_or_default();
-        std::iter::from_fn(move || {
-            let line;
-            (line, rest) = cut(rest, b'\n')?;
-            Some(row(line))
-        })
+        rows.iter().skip(first).copied()
     }
-}
-
-/// Whether the name that `row` starts with sorts before `name`.
-fn is_before(row: &[u8], name: &[u8]) -> bool {
-    let mut at = 0;
-    while at < name.len() && at < row.len() && row[at] > b' ' {
-        if row[at] != name[at] && !row[at].eq_ignore_ascii_case(&name[at]) {
-            return row[at].to_ascii_lowercase() < name[at].to_ascii_lowercase();
-        }
-        at += 1;
-    }
-    at < name.len()
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -1,5 +1,7 @@
 //! One operator with one key, and whether it holds.
 
+use std::collections::BTreeSet;
+
 use super::operand::Operand;
 use super::operator::{Operator, Set, Test};
 use super::pattern::{Mode, compare};
@@ -98,13 +100,9 @@ impl Condition {
 
 /// The entries that are not null, and that no later one with the same key replaces.
 fn in_force(map: &Value) -> impl Iterator<Item = &Entry> {
-    let repeated = map.repeated_keys();
-    let mut is_last = vec![true; repeated.last().map_or(0, |(_, later)| *later)];
-    repeated.into_iter().for_each(|(earlier, _)| is_last[earlier] = false);
-    map.entries()
-        .iter()
-        .zip(is_last.into_iter().chain(std::iter::repeat(true)))
-        .filter_map(|(entry, is_last)| (is_last && !entry.value.is_null()).then_some(entry))
+    let replaced: BTreeSet<_> = map.repeated_keys().into_iter().map(|(earlier, _)| earlier).collect();
+    let counts = move |(index, entry): &(usize, &Entry)| !replaced.contains(index) && !entry.value.is_null();
+    map.entries().iter().enumerate().filter(counts).map(|(_, entry)| entry)
 }
 
 fn matches(test: Test, operand: &Operand, value: &str, question: &Question<'_>) -> Truth {

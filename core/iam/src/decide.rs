@@ -2,8 +2,10 @@
 
 use rolefit_types::Decision;
 
+use super::explain::Side;
 use super::request::Question;
-use super::{KeyValue, Policy, Request, Statement, Truth};
+use super::resource::BothSides;
+use super::{Access, KeyValue, Policy, Request, Statement, Truth};
 use rolefit_syntax::text::Text;
 
 /// All that binds one principal.
@@ -16,6 +18,8 @@ pub struct Policies<'a> {
     pub session: Vec<&'a Policy>,
     /// One list for each level of the organisation.
     pub scps: Vec<Vec<&'a Policy>>,
+    /// The other side of the request. Without it, the resource is taken to leave the decision to these policies.
+    pub resource: Option<Access<'a>>,
     /// What the symbols in the policies stand for, where that is known: encoded symbol, then value.
     pub bindings: &'a [(Text, Text)],
 }
@@ -26,31 +30,21 @@ pub enum Layer {
     Boundary,
     Session,
     Scp,
+    Resource,
+    Endpoint,
 }
 
 impl<'a> Policies<'a> {
     /// A request that no value of the unknowns gets allowed is an implicit deny, unless a Deny is sure to apply.
     pub fn decide(&self, request: &Request) -> Decision {
+        if let Some(access) = &self.resource {
+            return BothSides::new(self, access, request).decide();
+        }
         let question = Question::new(request, self.bindings);
-        let (mut all_allow, mut denied) = (Truth::True, Truth::False);
-        for (_, policies) in self.layers(&question) {
-            let mut allowed = Truth::False;
-            for statement in statements(policies) {
-                if statement.denies {
-                    denied = denied.or(|| statement.applies(&question));
-                }
-                if statement.allows {
-                    allowed = allowed.or(|| statement.applies(&question));
-                }
-            }
-            all_allow = all_allow.min(allowed);
-        }
-        match (all_allow, denied) {
-            (_, Truth::True) => Decision::ExplicitDeny,
-            (Truth::False, _) => Decision::ImplicitDeny,
-            (Truth::True, Truth::False) => Decision::Allow,
-            _ => Decision::Unknown,
-        }
+        decision(
+            Truth::all(self.sides(&question).map(|side| side.allows())),
+            Truth::any(self.sides(&question).map(|side| side.denies())),
+        )
     }
 
     /// Whether a trust policy, given as `identity`, allows the caller by name, and not just through its account.
@@ -59,20 +53,33 @@ impl<'a> Policies<'a> {
         let Some(caller) = &request.principal else { return Truth::False };
         let question = Question::new(request, self.bindings);
         Truth::any(statements(&self.identity).filter(|statement| statement.allows).map(|statement| {
-            let names = statement.principals.iter().map(|trusted| trusted.names(caller, &question));
+            let names = statement
+                .principals
+                .iter()
+                .map(|trusted| trusted.reach(caller, &question))
+                .map(|reach| reach.session.max(reach.role));
             statement.applies(&question).and(|| if statement.is_sound { Truth::any(names) } else { Truth::Unknown })
         }))
     }
 
-    /// The sets of policies that must each allow the request. The question is told which one it has come to.
-    pub(super) fn layers<'s>(&'s self, question: &'s Question<'_>) -> impl Iterator<Item = (Layer, &'s [&'a Policy])> {
+    /// The caller's sets of policies, each of which must allow the request.
+    pub(super) fn sides<'s>(&'s self, question: &'s Question<'s>) -> impl Iterator<Item = Side<'s, 'a>> {
         let request = question.request;
         let boundary = (!self.boundary.is_empty()).then_some((Layer::Boundary, &self.boundary[..]));
         let session = (!self.session.is_empty()).then_some((Layer::Session, &self.session[..]));
         let scps = if self.scps.is_empty() || is_spared_by_scps(request) { &[] } else { &self.scps[..] };
         let scps = scps.iter().map(|level| (Layer::Scp, &level[..]));
         let layers = [(Layer::Identity, &self.identity[..])].into_iter().chain(boundary).chain(session).chain(scps);
-        layers.inspect(|(layer, _)| question.is_for_scp.set(*layer == Layer::Scp))
+        layers.map(move |(layer, policies)| Side { layer, policies, question })
+    }
+}
+
+pub(super) fn decision(allowed: Truth, denied: Truth) -> Decision {
+    match (allowed, denied) {
+        (_, Truth::True) => Decision::ExplicitDeny,
+        (Truth::False, _) => Decision::ImplicitDeny,
+        (Truth::True, Truth::False) => Decision::Allow,
+        _ => Decision::Unknown,
     }
 }
 
@@ -92,6 +99,8 @@ impl Layer {
             Self::Boundary => "the permissions boundary",
             Self::Session => "the session policy",
             Self::Scp => "a service control policy",
+            Self::Resource => "the resource's policy",
+            Self::Endpoint => "the VPC endpoint's policy",
         }
     }
 }

@@ -5,6 +5,7 @@ use rolefit_types::Decision;
 use super::decide::statements;
 use super::failure::{gap, is_same_type, is_slip_for};
 use super::request::Question;
+use super::resource::BothSides;
 use super::{Failure, Layer, Part, Policies, Policy, Request, Statement, Truth};
 use rolefit_syntax::text::is_same_name;
 
@@ -35,34 +36,75 @@ const MOST_GAP: usize = 99;
 impl<'a> Policies<'a> {
     /// Slower than `decide`: for the requests that a finding is about.
     pub fn explain(&self, request: &Request) -> Explanation<'a> {
-        let (decision, question) = (self.decide(request), Question::new(request, self.bindings));
-        let allows = |policies: &[&Policy]| {
-            Truth::any(statements(policies).filter(|it| it.allows).map(|statement| statement.applies(&question)))
-        };
-        let short_layer = |truth| {
-            let (layer, policies) = self.layers(&question).find(|(_, policies)| allows(policies) == truth)?;
-            Some((layer, closest(policies, truth, &question)))
-        };
-        let deny = |truth| {
-            self.layers(&question).find_map(|(layer, policies)| {
-                Some((layer, Some(statements(policies).find(|it| it.denies && it.applies(&question) == truth)?)))
-            })
-        };
-        let found = match decision {
-            Decision::Allow => short_layer(Truth::True),
-            Decision::ImplicitDeny => short_layer(Truth::False),
-            Decision::ExplicitDeny => deny(Truth::True),
-            Decision::Unknown => short_layer(Truth::Unknown).or_else(|| deny(Truth::Unknown)),
-        };
-        let (layer, statement) = found.unwrap_or((Layer::Identity, None));
-        let failures = statement.map(|statement| match decision {
-            Decision::ExplicitDeny => {
-                statement.conditions.iter().map(|it| it.describe(Truth::True, &question)).collect()
-            }
-            _ => statement.failures_of(&question),
-        });
-        Explanation { decision, layer, statement, failures: failures.unwrap_or_default() }
+        if let Some(access) = &self.resource {
+            return BothSides::new(self, access, request).explain();
+        }
+        let question = Question::new(request, self.bindings);
+        explain(self.decide(request), &self.sides(&question).collect::<Vec<_>>(), &|_| true)
     }
+
+    /// What the resource's policy says by itself. Its Allow may only delegate to the caller's account.
+    pub fn explain_resource(&self, request: &Request) -> Option<Explanation<'a>> {
+        Some(BothSides::new(self, self.resource.as_ref()?, request).explain_resource())
+    }
+}
+
+/// One set of policies, and the request as it sees it.
+pub(super) struct Side<'s, 'a> {
+    pub layer: Layer,
+    pub policies: &'s [&'a Policy],
+    pub question: &'s Question<'s>,
+}
+
+impl<'s, 'a> Side<'s, 'a> {
+    fn asked(&self) -> &'s Question<'s> {
+        self.question.is_for_scp.set(self.layer == Layer::Scp);
+        self.question
+    }
+
+    pub fn allows(&self) -> Truth {
+        let question = self.asked();
+        Truth::any(statements(self.policies).filter(|it| it.allows).map(|statement| statement.applies(question)))
+    }
+
+    pub fn denies(&self) -> Truth {
+        let question = self.asked();
+        Truth::any(statements(self.policies).filter(|it| it.denies).map(|statement| statement.applies(question)))
+    }
+
+    fn deny(&self, truth: Truth) -> Option<&'a Statement> {
+        statements(self.policies).find(|it| it.denies && it.applies(self.asked()) == truth)
+    }
+}
+
+/// A Deny counts on any side, and the lack of an Allow only on one that `is_needed`.
+pub(super) fn explain<'a>(
+    decision: Decision,
+    sides: &[Side<'_, 'a>],
+    is_needed: &dyn Fn(Layer) -> bool,
+) -> Explanation<'a> {
+    let allow = |truth| {
+        let side = sides.iter().find(|side| is_needed(side.layer) && side.allows() == truth)?;
+        Some((side, closest(side.policies, truth, side.asked())))
+    };
+    let deny = |truth| sides.iter().find_map(|side| Some((side, Some(side.deny(truth)?))));
+    let found = match decision {
+        Decision::Allow => allow(Truth::True),
+        Decision::ImplicitDeny => allow(Truth::False),
+        Decision::ExplicitDeny => deny(Truth::True),
+        // Where it is open which account the resource is in, a side that does not allow may be needed.
+        Decision::Unknown => allow(Truth::Unknown).or_else(|| deny(Truth::Unknown)).or_else(|| allow(Truth::False)),
+    };
+    let Some((side, statement)) = found else {
+        return Explanation { decision, layer: Layer::Identity, statement: None, failures: Vec::new() };
+    };
+    let failures = statement.map(|statement| match decision {
+        Decision::ExplicitDeny => {
+            statement.conditions.iter().map(|it| it.describe(Truth::True, side.asked())).collect()
+        }
+        _ => statement.failures_of(side.asked()),
+    });
+    Explanation { decision, layer: side.layer, statement, failures: failures.unwrap_or_default() }
 }
 
 /// The nearest of the Allows that apply as surely as `truth`.

@@ -55,7 +55,7 @@ pub(super) fn is_slip_for(entry: &str, action: &str) -> bool {
 
 fn nearest_first(entries: &[Text], distance: &dyn Fn(&Text) -> usize) -> Vec<Text> {
     let mut entries = entries.to_vec();
-    if let Some(nearest) = (0..entries.len()).min_by_key(|index| distance(&entries[*index])) {
+    if let Some((nearest, _)) = entries.iter().enumerate().min_by_key(|(_, entry)| distance(entry)) {
         let entry = entries.remove(nearest);
         entries.insert(0, entry);
     }

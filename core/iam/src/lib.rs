@@ -1,5 +1,7 @@
 //! Policies, ARNs, patterns, conditions and the decision. Knows nothing of Kubernetes or file formats.
 
+#![deny(clippy::indexing_slicing)]
+
 pub mod aws;
 
 mod arn;
@@ -13,6 +15,7 @@ mod pattern;
 mod policy;
 mod principal;
 mod request;
+mod resource;
 mod scalar;
 mod truth;
 
@@ -27,4 +30,5 @@ pub use pattern::{equals, like, names_action};
 pub use policy::{Policy, STATEMENT_KEYS, Statement, VERSION};
 pub use principal::{Principal, Trusted};
 pub use request::{Context, KeyValue, OtherKeys, Request};
+pub use resource::Access;
 pub use truth::Truth;

@@ -31,18 +31,9 @@ impl Mode {
 
     /// How many bytes are the same at the start and at the end, up to a wildcard.
     pub(super) fn shared_ends(self, pattern: &[u8], text: &[u8]) -> (usize, usize) {
-        let (most, mut start, mut end) = (pattern.len().min(text.len()), 0, 0);
-        while start < most && self.is_same(pattern[start], text[start]) && !self.is_wildcard(pattern[start]) {
-            start += 1;
-        }
-        while end < most
-            && let (wanted, byte) = (pattern[pattern.len() - 1 - end], text[text.len() - 1 - end])
-            && self.is_same(wanted, byte)
-            && !self.is_wildcard(wanted)
-        {
-            end += 1;
-        }
-        (start, end)
+        let is_shared = |(wanted, byte): &(&u8, &u8)| self.is_same(**wanted, **byte) && !self.is_wildcard(**wanted);
+        let start = pattern.iter().zip(text).take_while(is_shared).count();
+        (start, pattern.iter().rev().zip(text.iter().rev()).take_while(is_shared).count())
     }
 }
 
@@ -116,7 +107,7 @@ fn differ_at_an_end(pattern: &str, text: &str, mode: Mode) -> bool {
     let (start, end) = mode.shared_ends(pattern, text);
     let is_plain = |(wanted, byte): (&u8, &u8)| !mode.is_wildcard(*wanted) && (wanted | byte).is_ascii();
     pattern.get(start).zip(text.get(start)).is_some_and(is_plain)
-        || pattern[..pattern.len() - end].last().zip(text[..text.len() - end].last()).is_some_and(is_plain)
+        || pattern.iter().nth_back(end).zip(text.iter().nth_back(end)).is_some_and(is_plain)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -148,10 +139,17 @@ fn may_match(pattern: &str, text: &str, mode: Mode) -> bool {
     let (pattern, text) = (tokens(pattern, mode), tokens(text, Mode { has_wildcards: false, ..mode }));
     // A symbol at the very start may be a whole ARN, colons and all.
     let wide = [pattern.first().copied(), text.first().copied()];
-    let start = pattern.iter().zip(&text).take_while(|(left, right)| left == right).count();
-    let (pattern, text) = (&pattern[start..], &text[start..]);
-    let end = pattern.iter().rev().zip(text.iter().rev()).take_while(|(left, right)| left == right).count();
-    let (pattern, text) = (&pattern[..pattern.len() - end], &text[..text.len() - end]);
+    let (mut pattern, mut text) = (pattern.as_slice(), text.as_slice());
+    while let ([left, pattern_rest @ ..], [right, text_rest @ ..]) = (pattern, text)
+        && left == right
+    {
+        (pattern, text) = (pattern_rest, text_rest);
+    }
+    while let ([pattern_rest @ .., left], [text_rest @ .., right]) = (pattern, text)
+        && left == right
+    {
+        (pattern, text) = (pattern_rest, text_rest);
+    }
     pattern.len().saturating_mul(text.len()) > MOST_STEPS
         || (can_supply(pattern, text)
             && can_supply(text, pattern)
@@ -198,25 +196,27 @@ fn steps(tokens: &[Token<'_>], wide: [Option<Token<'_>>; 2]) -> Vec<Step> {
 
 /// Whether some text fits both. `reached[n]` says that the steps of `left` so far can pair with `n` steps of `right`.
 fn overlap(left: &[Step], right: &[Step]) -> bool {
+    let mark = |row: &mut [bool], index: usize, holds: bool| {
+        row.iter_mut().skip(index).take(1).for_each(|cell| *cell |= holds)
+    };
     let mut reached = vec![false; right.len() + 1];
-    reached[0] = true;
+    mark(&mut reached, 0, true);
     for ours in left.iter().map(Some).chain([None]) {
         let mut next = vec![false; right.len() + 1];
         for index in 0..=right.len() {
-            if !reached[index] {
+            if reached.get(index) != Some(&true) {
                 continue;
             }
-            next[index] |= matches!(ours, None | Some((_, true)));
+            mark(&mut next, index, matches!(ours, None | Some((_, true))));
             let Some(&(theirs, they_repeat)) = right.get(index) else { continue };
-            reached[index + 1] |= they_repeat;
+            mark(&mut reached, index + 1, they_repeat);
             if let Some(&(_, we_repeat)) = ours.filter(|(ours, _)| share_a_character(*ours, theirs)) {
-                let row = if we_repeat { &mut reached } else { &mut next };
-                row[index + usize::from(!they_repeat)] = true;
+                mark(if we_repeat { &mut reached } else { &mut next }, index + usize::from(!they_repeat), true);
             }
         }
         reached = next;
     }
-    reached[right.len()]
+    reached.last() == Some(&true)
 }
 
 fn share_a_character(left: Class, right: Class) -> bool {

@@ -1,6 +1,7 @@
 //! A policy document, compiled once, and whether a statement of it applies.
 
 use super::operand::Operand;
+use super::principal::Reach;
 use super::request::Question;
 use super::{Condition, Trusted, Truth};
 use rolefit_syntax::Value;
@@ -40,6 +41,8 @@ pub struct Statement {
     pub is_not_resource: bool,
     /// The entries of `Principal`.
     pub principals: Vec<Trusted>,
+    /// The entries of `NotPrincipal`.
+    excepted: Vec<Trusted>,
     pub conditions: Vec<Condition>,
     /// Also true, beside `allows`, where the effect cannot be read.
     pub(super) denies: bool,
@@ -93,6 +96,7 @@ impl Statement {
             action_operands: actions.iter().map(|action| Operand::new(action, false)).collect(),
             resource_operands: resources.iter().map(|resource| Operand::new(resource, takes_variables)).collect(),
             principals: value.get("Principal").map(Trusted::compile).unwrap_or_default(),
+            excepted: value.get("NotPrincipal").map(Trusted::compile).unwrap_or_default(),
             conditions: value.get("Condition").map(|it| Condition::compile(it, takes_variables)).unwrap_or_default(),
             allows,
             denies,
@@ -130,19 +134,35 @@ impl Statement {
 
     pub(super) fn resource_holds(&self, question: &Question<'_>) -> Truth {
         if self.resources.is_empty() {
-            // A trust policy is about the role that has it.
-            return if question.request.principal.is_some() { Truth::True } else { Truth::Unknown };
+            // A resource's policy is about the resource that has it, but KMS ignores a statement that names none.
+            let request = question.request;
+            return if request.principal.is_some() { (!request.is_for_key()).into() } else { Truth::Unknown };
         }
         let matches = self.resource_operands.iter().map(|resource| resource.matches_resource(question));
         Truth::any(matches).negated_if(self.is_not_resource)
     }
 
     pub(super) fn principal_holds(&self, question: &Question<'_>) -> Truth {
-        let Some(caller) = &question.request.principal else { return Truth::True };
-        if self.principals.is_empty() {
-            return Truth::Unknown;
+        if question.request.principal.is_some() { self.reach(question).any() } else { Truth::True }
+    }
+
+    /// How closely it names the request's caller.
+    pub(super) fn reach(&self, question: &Question<'_>) -> Reach {
+        let Some(caller) = &question.request.principal else { return Reach::NONE };
+        let of =
+            |entries: &[Trusted]| entries.iter().fold(Reach::NONE, |reach, it| reach.or(it.reach(caller, question)));
+        if !self.principals.is_empty() {
+            return of(&self.principals);
         }
-        let names = |trusted: &Trusted| trusted.names(caller, question).or(|| trusted.names_account(caller, question));
-        Truth::any(self.principals.iter().map(names))
+        let listed = of(&self.excepted);
+        let session = match listed.any() {
+            _ if self.excepted.is_empty() => Truth::Unknown,
+            Truth::False => Truth::True,
+            named if !caller.has_policies() => !named,
+            _ if self.denies && question.has_boundary => Truth::True,
+            // It depends on the service whether the account, the role and the session must all be listed.
+            _ => (!listed.session.min(listed.account)).doubted(),
+        };
+        Reach { session, ..Reach::NONE }
     }
 }

@@ -1,8 +1,8 @@
-//! Who a trust policy names.
+//! Callers, and whom a `Principal` element names.
 
 use super::policy::{texts, unreadable};
 use super::request::Question;
-use super::{Arn, Truth, equals};
+use super::{Arn, KeyValue, Truth, equals};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
 
@@ -11,13 +11,35 @@ pub enum Principal {
     Service(Text),
     /// The ARN of an OIDC provider.
     Federated(Text),
-    /// The ARN of a role, with its path.
+    /// The ARN of a role, with its path. The name of its session is not known.
     Role(Text),
+    /// The ARN of a role's session: `arn:aws:sts::ACCOUNT:assumed-role/ROLE/SESSION`.
+    Session(Text),
+    User(Text),
+    /// A request that is not signed, such as an NFS mount without `iam`. The text is for messages.
+    Anonymous(Text),
 }
 
 impl Principal {
+    /// Reads the ARN of a role, a session or a user, a service's name, or `anonymous`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let Some(arn) = Arn::parse(text) else {
+            let is_service = text.ends_with(".amazonaws.com") || text.ends_with(".amazonaws.com.cn");
+            return (text == "anonymous")
+                .then(|| Self::Anonymous(text.into()))
+                .or(is_service.then(|| Self::Service(text.into())));
+        };
+        match (arn.service, arn.resource_type()) {
+            ("iam", "role") => Some(Self::Role(text.into())),
+            ("iam", "user") => Some(Self::User(text.into())),
+            ("sts", "assumed-role") if role_of(text).is_some() => Some(Self::Session(text.into())),
+            _ => None,
+        }
+    }
+
     pub fn name(&self) -> &Text {
-        let (Self::Service(name) | Self::Federated(name) | Self::Role(name)) = self;
+        use Principal::*;
+        let (Service(name) | Federated(name) | Role(name) | Session(name) | User(name) | Anonymous(name)) = self;
         name
     }
 
@@ -26,8 +48,85 @@ impl Principal {
         match self {
             Self::Service(_) => "Service",
             Self::Federated(_) => "Federated",
-            Self::Role(_) => "AWS",
+            Self::Role(_) | Self::Session(_) | Self::User(_) | Self::Anonymous(_) => "AWS",
         }
+    }
+
+    /// Whether it is an identity in an account, which that account's policies bind.
+    pub(super) fn has_policies(&self) -> bool {
+        matches!(self, Self::Role(_) | Self::Session(_) | Self::User(_))
+    }
+
+    pub(super) fn account(&self) -> Option<&str> {
+        Arn::parse(self.name()).filter(|_| self.has_policies()).map(|arn| arn.account)
+    }
+
+    /// The context keys that AWS derives from the caller. An empty list is a key that is absent.
+    pub(super) fn keys(&self) -> Vec<(&'static str, KeyValue)> {
+        let value = |text: Option<&str>| text.map_or(KeyValue::Many(Vec::new()), |text| KeyValue::One(text.into()));
+        let name = Some(self.name().as_str());
+        let of_session = Arn::parse(self.name()).zip(role_of(self.name()));
+        let of_session =
+            of_session.map(|(arn, role)| format!("arn:{}:iam::{}:role/{role}", arn.partition, arn.account));
+        let (arn, service, kind) = match self {
+            Self::Role(_) => (name, None, Some("AssumedRole")),
+            Self::Session(_) => (of_session.as_deref(), None, Some("AssumedRole")),
+            Self::User(_) => (name, None, Some("User")),
+            Self::Service(_) => (None, name, None),
+            Self::Anonymous(_) => (None, None, Some("Anonymous")),
+            Self::Federated(_) => return Vec::new(),
+        };
+        let is_signed = !matches!(self, Self::Anonymous(_));
+        let is_service = is_signed.then_some(if service.is_some() { "true" } else { "false" });
+        let mut keys =
+            vec![("aws:PrincipalServiceName", value(service)), ("aws:PrincipalIsAWSService", value(is_service))];
+        if service.is_none() {
+            keys.extend([("aws:PrincipalArn", value(arn)), ("aws:PrincipalType", value(kind))]);
+        }
+        if let Some(account) = self.account() {
+            keys.extend(["aws:PrincipalAccount", "kms:CallerAccount"].map(|key| (key, value(Some(account)))));
+        }
+        keys
+    }
+}
+
+/// The role's name in the ARN of a role or of its session.
+fn role_of(arn: &str) -> Option<&str> {
+    let resource = Arn::parse(arn)?.resource;
+    match resource.strip_prefix("assumed-role/") {
+        Some(session) => session.split_once('/').map(|(role, _)| role),
+        None => resource.strip_prefix("role/")?.rsplit('/').next(),
+    }
+}
+
+/// How closely a policy names a caller, which decides what else must allow the request.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Reach {
+    /// The session, the user or the service itself, or everyone.
+    pub session: Truth,
+    /// The role, within its boundary and its session policies.
+    pub role: Truth,
+    /// The account, which leaves the decision to the caller's own policies.
+    pub account: Truth,
+}
+
+impl Reach {
+    pub const NONE: Self = Self { session: Truth::False, role: Truth::False, account: Truth::False };
+
+    pub fn any(self) -> Truth {
+        self.session.max(self.role).max(self.account)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            session: self.session.max(other.session),
+            role: self.role.max(other.role),
+            account: self.account.max(other.account),
+        }
+    }
+
+    pub fn within(self, most: Truth) -> Self {
+        Self { session: self.session.min(most), role: self.role.min(most), account: self.account.min(most) }
     }
 }
 
@@ -52,26 +151,34 @@ impl Trusted {
         trusted
     }
 
-    /// Whether it names the caller itself, or everyone.
-    pub(super) fn names(&self, caller: &Principal, question: &Question<'_>) -> Truth {
-        let name = question.bind(&self.name);
+    pub(super) fn reach(&self, caller: &Principal, question: &Question<'_>) -> Reach {
+        let (name, theirs) = (question.bind(&self.name), question.bind(caller.name()));
         if name == "*" && matches!(self.kind.as_str(), "*" | "AWS") {
-            return if matches!(caller, Principal::Federated(_)) { Truth::Unknown } else { Truth::True };
+            let named = if matches!(caller, Principal::Federated(_)) { Truth::Unknown } else { Truth::True };
+            return Reach { session: named, role: named, account: named };
         }
         let is_of_kind = Truth::from(self.kind == "*").or(|| equals(&self.kind, caller.kind()));
-        // The name of the caller's session is not known.
-        let names_a_session = || {
-            let (session, role) = (Arn::parse(&name)?, Arn::parse(caller.name())?);
-            let (role_name, _) = session.resource.strip_prefix("assumed-role/")?.split_once('/')?;
-            Some(equals(session.account, role.account).min(equals(role_name, role.resource.rsplit('/').next()?)))
+        let is_same = equals(&name, &theirs);
+        let is_same_role = |kind: &str| {
+            let (ours, its) = (Arn::parse(&name).filter(|arn| arn.resource_type() == kind)?, Arn::parse(&theirs)?);
+            Some(equals(ours.account, its.account).min(equals(role_of(&name)?, role_of(&theirs)?)))
         };
-        is_of_kind.and(|| equals(&name, caller.name()).or(|| names_a_session().map_or(Truth::False, Truth::doubted)))
+        let (session, role) = match caller {
+            Principal::Role(_) => (is_same_role("assumed-role").map_or(Truth::False, Truth::doubted), is_same),
+            Principal::Session(_) => (is_same, is_same_role("role").unwrap_or(Truth::False)),
+            // A symbol may stand for `*`.
+            Principal::Anonymous(_) => (Truth::from(self.name.is_symbol()).doubted(), Truth::False),
+            _ => (is_same, Truth::False),
+        };
+        Reach { session, role, account: self.names_account(caller, question) }.within(is_of_kind)
     }
 
-    /// Whether it names the caller's account, which leaves the decision to the caller's own policies.
-    pub(super) fn names_account(&self, caller: &Principal, question: &Question<'_>) -> Truth {
-        let (Principal::Role(role), "AWS") = (caller, self.kind.as_str()) else { return Truth::False };
-        let Some(role) = Arn::parse(role) else { return Truth::from(role.has_symbol()).doubted() };
+    fn names_account(&self, caller: &Principal, question: &Question<'_>) -> Truth {
+        if !caller.has_policies() || self.kind != "AWS" {
+            return Truth::False;
+        }
+        let theirs = question.bind(caller.name());
+        let Some(role) = Arn::parse(&theirs) else { return Truth::from(caller.name().has_symbol()).doubted() };
         let name = question.bind(&self.name);
         match Arn::parse(&name) {
             Some(root) if root.service == "iam" => Truth::all([

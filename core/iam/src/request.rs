@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use super::pattern::{Mode, compare};
-use super::{Principal, Truth, arn};
+use super::{Arn, Principal, Truth, arn};
 use rolefit_syntax::text::symbol::{self, Run};
 use rolefit_syntax::text::{Text, cut, is_same_name};
 
@@ -39,6 +39,15 @@ pub enum OtherKeys {
     Absent,
     /// Unknown, but for those that match one of these patterns (`aws:RequestTag/*`), which are absent.
     UnknownExcept(Rc<[Text]>),
+}
+
+impl Request {
+    /// Whether it is about a KMS key, which an alias is not.
+    pub(super) fn is_for_key(&self) -> bool {
+        cut(&self.action, b':').is_some_and(|(service, _)| service.eq_ignore_ascii_case("kms"))
+            && self.resource != "*"
+            && Arn::parse(&self.resource).is_none_or(|arn| arn.resource_type() != "alias")
+    }
 }
 
 impl Context {
@@ -86,6 +95,8 @@ pub(super) struct Question<'a> {
     /// The first byte after the ARN's fifth colon, where no more colons follow.
     pub resource_initial: Option<u8>,
     pub is_for_scp: Cell<bool>,
+    /// The caller has a permissions boundary.
+    pub has_boundary: bool,
     bindings: &'a [(Text, Text)],
     keys_have_symbols: OnceCell<bool>,
 }
@@ -96,7 +107,15 @@ impl<'a> Question<'a> {
         let resource_initial = resource.filter(|resource| !resource.contains(':')).and_then(|it| it.bytes().next());
         let action_has_symbol = request.action.has_symbol();
         let (is_for_scp, keys_have_symbols) = Default::default();
-        Self { request, action_has_symbol, resource_initial, is_for_scp, bindings, keys_have_symbols }
+        Self {
+            request,
+            action_has_symbol,
+            resource_initial,
+            is_for_scp,
+            has_boundary: false,
+            bindings,
+            keys_have_symbols,
+        }
     }
 
     /// A policy's text, with the values of the symbols that are bound.

@@ -150,6 +150,21 @@ records! {
         /// One list of service control policies for each level of the organisation.
         #[serde(default)]
         pub scps: Vec<Vec<String>>,
+        /// The session policies, which narrow the role together.
+        #[serde(default)]
+        pub session: Vec<String>,
+        /// The ARN of the role, session or user that calls, a service's name, or `anonymous`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub principal: Option<String>,
+        /// The policy of the key, bucket, queue or other resource. It needs `principal`, as do the next two.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub resource_policy: Option<String>,
+        /// The account that owns the resource. Left out, it is the one in the resource's ARN, or else the caller's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub resource_account: Option<String>,
+        /// The policy of a VPC endpoint that the requests pass through.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub endpoint_policy: Option<String>,
     }
 
     #[serde(untagged)]
@@ -170,6 +185,9 @@ records! {
     pub struct GeneratedFile {
         pub name: String,
         pub text: String,
+        /// The ids of the features that are off, and that would need more grants. It is the same for each file.
+        #[serde(default)]
+        pub leaves_out: Vec<String>,
     }
 }
 

@@ -236,7 +236,7 @@ impl<'a> Decided<'_, 'a> {
     fn policy_place(&self, layer: Layer) -> Span {
         let policies = &self.plan.policies;
         let held = match layer {
-            Layer::Identity | Layer::Session => &policies.identity,
+            Layer::Identity | Layer::Session | Layer::Resource | Layer::Endpoint => &policies.identity,
             Layer::Boundary => &policies.boundary,
             Layer::Scp => &policies.scps,
         };

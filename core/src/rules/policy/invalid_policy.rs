@@ -71,6 +71,7 @@ impl Grammar {
         let help = match key {
             "Resource" => "Name the ARNs that its actions are for, or `*`.",
             "Effect" => "Add `Effect`, with `Allow` or `Deny`.",
+            "Principal" if self.used_as == Use::Resource => "Name whom it is about.",
             "Principal" => "Name who may assume the role.",
             _ => "Add at least one.",
         };
@@ -96,7 +97,9 @@ impl Grammar {
                 continue;
             }
             self.statement(statement);
-            let Some(sid) = statement.get("Sid").filter(|_| self.used_as != Use::Scp) else { continue };
+            let Some(sid) = statement.get("Sid").filter(|_| !matches!(self.used_as, Use::Scp | Use::Resource)) else {
+                continue;
+            };
             let Some(name) = sid.text().and_then(|name| name.literal()).filter(|name| !name.is_empty()) else {
                 continue;
             };
@@ -138,6 +141,12 @@ impl Grammar {
                     self.lacks(statement, "Principal", "statement")
                 }
                 None => {}
+            }
+        } else if self.used_as == Use::Resource {
+            // Each service has its own rules for `Resource`, and ECR and EFS take statements without one.
+            self.element(statement, ["Resource", "NotResource"], false, |_| None);
+            if is_plain && statement.get("Principal").or(statement.get("NotPrincipal")).is_none() {
+                self.lacks(statement, "Principal", "statement");
             }
         } else {
             let owner = if self.used_as == Use::Scp { "A service control policy" } else { "A permissions policy" };

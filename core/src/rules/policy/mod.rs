@@ -47,6 +47,8 @@ pub enum Use {
     Identity,
     Trust,
     Scp,
+    /// The policy of a key, a bucket, a queue or the like.
+    Resource,
 }
 
 pub fn check(subject: &Subject<'_>) -> Vec<Finding> {

@@ -30,7 +30,7 @@ pub static RULE: Rule = Rule {
 const MANAGED: usize = 6144;
 const INLINE_TOGETHER: usize = 10_240;
 const TRUST: usize = 2048;
-const SCP: usize = 5120;
+const SCP: usize = 10_240;
 const MANAGED_FOR_A_ROLE: usize = 10;
 /// Names that leave less room than this are worth a note.
 const LONG_NAME: usize = 40;

@@ -10,7 +10,12 @@ fn one(effect: &str, action: &str) -> String {
 }
 
 fn launch(identity: &[String], boundary: Option<String>, scps: &[&[String]]) -> Decision {
-    let call = CompileCall { identity: identity.to_vec(), boundary, scps: scps.iter().map(|it| it.to_vec()).collect() };
+    let call = CompileCall {
+        identity: identity.to_vec(),
+        boundary,
+        scps: scps.iter().map(|it| it.to_vec()).collect(),
+        ..CompileCall::default()
+    };
     decide(&call, "ec2:RunInstances", INSTANCE, json!({}))
 }
 

@@ -5,6 +5,7 @@ mod generated;
 mod managed;
 mod matching;
 mod properties;
+mod resource_policies;
 mod trust;
 mod unknowns;
 

@@ -52,6 +52,6 @@ fn boundaries_and_service_control_policies_have_limits_of_their_own() {
         call.inputs[0].used_as = Some(used_as);
         findings(&call).len()
     };
-    assert_eq!([rules(PolicyUse::Scp, 5120), rules(PolicyUse::Scp, 5121)], [0, 1]);
+    assert_eq!([rules(PolicyUse::Scp, 10_240), rules(PolicyUse::Scp, 10_241)], [0, 1]);
     assert_eq!([rules(PolicyUse::Boundary, 6144), rules(PolicyUse::Boundary, 6145)], [0, 1]);
 }
