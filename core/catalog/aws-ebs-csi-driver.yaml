@@ -57,6 +57,7 @@ features:
     off: values:controller.extraCreateMetadata=false
   resize:
     title: resizing or modifying a volume
+    granted: true
     on:
       - StorageClass:[provisioner=ebs.csi.aws.com|kubernetes.io/aws-ebs].allowVolumeExpansion
       - values:storageClasses.allowVolumeExpansion

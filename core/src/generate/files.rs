@@ -4,7 +4,7 @@ use rolefit_types::{GeneratedFile, PolicyFormat};
 
 use crate::fix::statements::{as_block, document};
 use crate::report::escape::inert;
-use rolefit_model::catalog::{COMMON_VALUES, Controller, Version};
+use rolefit_model::catalog::{COMMON_VALUES, Controller, Feature, Version};
 use rolefit_syntax::print::{Notation, Style, Sub, hang};
 use rolefit_syntax::text::snake_case;
 use rolefit_syntax::text::symbol::{self, Run};
@@ -27,6 +27,7 @@ pub fn write(
     controller: &Controller,
     release: Version,
     policies: &[Vec<Value>],
+    left_out: &[&Feature],
     format: PolicyFormat,
 ) -> Vec<GeneratedFile> {
     let mut writer = Writer { controller, format, unknowns: Vec::new(), has_unknown_key: false };
@@ -35,9 +36,16 @@ pub fn write(
         let number = if policies.len() > 1 { format!("-{}", index + 1) } else { String::new() };
         named.push((format!("{}{number}", controller.id), writer.respell(&document(statements))));
     }
-    let file = |name: &str, ending: &str, text| GeneratedFile { name: format!("{name}.{ending}"), text };
+    let file = |name: &str, ending: &str, text| GeneratedFile {
+        name: format!("{name}.{ending}"),
+        text,
+        leaves_out: left_out.iter().map(|feature| feature.id.clone()).collect(),
+    };
     let about = format!("What {} {release} needs. Written by rolefit. {}", controller.name, controller.limits);
-    let about = format!("# {}\n", inert(about.trim_end()));
+    let mut lines = vec![about.trim_end().to_owned()];
+    lines.extend((!left_out.is_empty()).then(|| "It grants nothing for these features, which are off:".into()));
+    lines.extend(left_out.iter().map(|feature| format!("  {}: {}", feature.id, feature.title)));
+    let about: String = lines.iter().flat_map(|text| text.lines()).map(|line| format!("# {}\n", inert(line))).collect();
     match format {
         PolicyFormat::Json => {
             let json =
@@ -79,6 +87,8 @@ impl Writer<'_> {
         for run in symbol::runs(text) {
             match run {
                 Run::Literal(literal) => respelt += literal,
+                // A reference of the caller's own.
+                Run::Symbol(one) if symbol::spell_out(one).starts_with("${") => respelt += one,
                 Run::Symbol(one) => respelt += &self.expression(symbol::spell_out(one).trim_matches(['<', '>'])),
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::fix::statements::{Allowance, document};
 use rolefit_syntax::text::symbol::{self, Run};
-use rolefit_syntax::{Value, to_json};
+use rolefit_syntax::{Entry, Value, to_json};
 
 /// Of a managed policy, in characters.
 const LARGEST: usize = 6144;
@@ -19,10 +19,15 @@ pub fn into_policies(mut allowances: Vec<Allowance>) -> Vec<Vec<Value>> {
         let earlier = names.iter().filter(|known| **known == name).count();
         let sid = if earlier == 0 { name.clone() } else { format!("{name}{}", earlier + 1) };
         let statement = allowance.statement(Some(&sid));
-        let needed = size(&statement) + ",".len();
+        let needed = size(&statement) + "[]".len() * lone_values(&statement) + ",".len();
         if needed > room && allowance.resources.len() > 1 {
             let resources = allowance.resources.split_off(allowance.resources.len() / 2);
             allowances.extend([Allowance { resources, ..allowance.clone() }, allowance]);
+            continue;
+        }
+        if needed > room && allowance.actions.len() > 1 {
+            let actions = allowance.actions.split_off(allowance.actions.len() / 2);
+            allowances.extend([Allowance { actions, ..allowance.clone() }, allowance]);
             continue;
         }
         names.push(name);
@@ -35,6 +40,12 @@ pub fn into_policies(mut allowances: Vec<Allowance>) -> Vec<Vec<Value>> {
         }
     }
     policies.into_iter().map(|(_, statements)| statements).collect()
+}
+
+/// Terraform's source has a list for each of these, and a tool that reads it may count the brackets.
+fn lone_values(value: &Value) -> usize {
+    let of_entry = |entry: &Entry| usize::from(entry.value.text().is_some()) + lone_values(&entry.value);
+    value.entries().iter().filter(|entry| entry.key != "Sid" && entry.key != "Effect").map(of_entry).sum()
 }
 
 /// With each placeholder at its longest.

@@ -47,6 +47,8 @@ export const policy: Command = {
     const folder = options.one("out");
     if (folder !== undefined) writeAll(folder, files);
     else for (const { text } of files) print(inert(text));
+    const off = files[0]?.leavesOut ?? [];
+    if (off.length > 0) warn(`It grants nothing for these features, which \`--feature ID=on\` turns on: ${off.join(", ")}.`);
     if (folder === undefined && files.length > 1) {
       warn(`These are ${files.length} files: ${files.map(({ name }) => name).join(", ")}. \`--out FOLDER\` writes each by itself.`);
     }

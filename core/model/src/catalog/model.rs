@@ -146,6 +146,9 @@ sections! {
         /// The controller needs no role without it, so a generated policy has it on.
         #[serde(default, rename = "needsRole")]
         pub is_reason_for_role: bool,
+        /// Users come to want it, so a generated policy has it on.
+        #[serde(default, rename = "granted")]
+        pub is_granted: bool,
     }
 
     pub struct RoleSpec {

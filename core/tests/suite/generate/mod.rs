@@ -26,12 +26,7 @@ fn faults(call: &GenerateCall) -> String {
 
 /// The first of each run of releases for which the catalog says the same.
 fn distinct_releases(controller: &Controller) -> Vec<Version> {
-    let facts = controller.facts();
-    let ranges: Vec<_> = (facts.needs.iter().map(|need| &need.gate.releases))
-        .chain(facts.tag_sets.iter().flat_map(|set| &set.tags).map(|tag| &tag.gate.releases))
-        .chain(facts.features.iter().flat_map(|feature| [&feature.default, &feature.releases]))
-        .chain(facts.values.iter().flat_map(|value| &value.cases).map(|case| &case.releases))
-        .collect();
+    let ranges = controller.facts().ranges();
     let mut releases = controller.releases.clone();
     releases.dedup_by(|newer, older| ranges.iter().all(|range| range.contains(*newer) == range.contains(*older)));
     releases
@@ -122,4 +117,62 @@ fn a_bad_call_names_the_choices() {
         GenerateCall { features: [("snapshot".into(), true)].into(), ..request("velero", &[]) },
     ];
     insta::assert_snapshot!(calls.map(error).join("\n"));
+}
+
+#[test]
+fn policies_fit_whatever_the_length_of_the_names() {
+    let mut found = String::new();
+    for controller in ["karpenter@0.32.1", "karpenter@1.7.0", "aws-load-balancer-controller@3.5.0"] {
+        for length in (1..=16).chain([25, 40, 64, 100]) {
+            let name = "prod-eu-".repeat(13)[..length].to_owned();
+            let role = format!("node-{}", &name[..length.min(59)]);
+            let mut values =
+                vec![("clusterName", name.as_str()), ("region", ["us-east-1", "ap-southeast-1"][length % 2])];
+            values.extend((length % 3 > 0).then_some(("account", "111122223333")));
+            values
+                .extend((controller.starts_with("karpenter") && length % 4 < 2).then_some(("nodeRole", role.as_str())));
+            for format in [PolicyFormat::Terraform, FORMATS[length % 2 * 2]] {
+                found += &faults(&GenerateCall { format, ..request(controller, &values) });
+            }
+        }
+    }
+    assert!(found.is_empty(), "{found}");
+}
+
+fn text_of(call: GenerateCall) -> String {
+    generate(&call).unwrap().into_iter().map(|file| file.text).collect()
+}
+
+#[test]
+fn a_value_as_a_report_shows_it_is_never_written_as_dead_text() {
+    let values = [
+        ("clusterName", "${var.cluster_name}"),
+        ("nodeRole", "node-${local.env}"),
+        ("amiParameter", "aws/service/<amiParameter>"),
+    ];
+    let [json, terraform, template] =
+        FORMATS.map(|format| text_of(GenerateCall { format, ..request("karpenter@1.7.0", &values) }));
+    assert!(terraform.contains("cluster/${var.cluster_name}") && terraform.contains("role/node-${local.env}\""));
+    assert!(!terraform.contains("$${") && !terraform.contains("variable \""));
+    assert!(json.contains("cluster/${CLUSTER_NAME}") && json.contains("role/${NODE_ROLE}"));
+    assert!(template.contains("cluster/${ClusterName}") && template.contains("  NodeRole:\n"));
+    assert!(!json.contains("var.") && !template.contains("var."));
+    assert!([json, terraform, template].iter().all(|text| !text.contains('<')));
+}
+
+#[test]
+fn a_reference_to_a_name_does_not_widen_the_grant() {
+    let text = text_of(request("cert-manager", &[("hostedZone", "${aws_route53_zone.main.zone_id}")]));
+    assert!(text.contains("hostedzone/${HOSTED_ZONE}"), "{text}");
+}
+
+#[test]
+fn it_says_which_features_it_leaves_out_and_lets_volumes_grow() {
+    let call = GenerateCall { format: PolicyFormat::Terraform, ..request("aws-ebs-csi-driver", &[]) };
+    let file = generate(&call).unwrap().remove(0);
+    assert!(file.text.contains("ec2:ModifyVolume") && file.text.contains("#   snapshots: "));
+    assert!(file.leaves_out.contains(&"snapshots".into()) && !file.leaves_out.contains(&"resize".into()));
+    let features = [("snapshots".into(), true), ("resize".into(), false)].into();
+    let file = generate(&GenerateCall { features, ..call }).unwrap().remove(0);
+    assert!(!file.leaves_out.contains(&"snapshots".into()) && file.leaves_out.contains(&"resize".into()));
 }

@@ -291,7 +291,7 @@ fn a_chart_that_the_catalog_lacks_is_a_warning() {
 #[test]
 fn a_controllers_policy_is_recognised_beside_another_roles() {
     let files = rolefit_core::generate(&rolefit_core::types::GenerateCall {
-        controller: "karpenter@1.7.0".into(),
+        controller: "aws-ebs-csi-driver@1.60.0".into(),
         ..Default::default()
     });
     let actions: Vec<_> = (0..60).map(|number| format!("\"s3:Get{number}*\"")).collect();
