@@ -54,13 +54,14 @@ features:
     title: tags that name the claim
     default: true
     setting: "`controller.extraCreateMetadata`"
-    off: values:controller.extraCreateMetadata=false
+    off: [values:controller.extraCreateMetadata=false, arg:extra-create-metadata=false]
   resize:
     title: resizing or modifying a volume
     granted: true
     on:
       - StorageClass:[provisioner=ebs.csi.aws.com|kubernetes.io/aws-ebs].allowVolumeExpansion
       - values:storageClasses.allowVolumeExpansion
+      - values:defaultStorageClass.enabled
       - VolumeAttributesClass:driverName=ebs.csi.aws.com
       - values:controller.volumeModificationFeature.enabled
       - PersistentVolumeClaim:metadata.annotations."ebs.csi.aws.com/*"

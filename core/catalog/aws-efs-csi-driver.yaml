@@ -61,7 +61,7 @@ features:
     title: a fixed `uid` and `gid`
     on: ["StorageClass:parameters[provisioningMode][uid=*].gid=*", "values:storageClasses.parameters[uid=*].gid=*"]
   reuse: { title: reuse of access points, releases: ">=1.7.0", on: [StorageClass:parameters.reuseAccessPoint, values:storageClasses.parameters.reuseAccessPoint] }
-  zoneAffinity: { title: zone affinity, releases: ">=2.3.0", on: StorageClass:parameters.enforceZoneAffinity }
+  zoneAffinity: { title: zone affinity, releases: ">=2.3.0", on: [StorageClass:parameters.enforceZoneAffinity, values:storageClasses.parameters.enforceZoneAffinity] }
   deleteRootDirectory:
     title: deleting an access point's directory
     setting: "`controller.deleteAccessPointRootDir`"
@@ -71,7 +71,7 @@ features:
     default: true
     releases: ">=3.4.0"
     setting: a StorageClass's `enableTagging`
-    off: StorageClass:parameters.enableTagging=false
+    off: [StorageClass:parameters.enableTagging=false, values:storageClasses.parameters.enableTagging=false]
   crossAccount:
     title: a file system in another account
     setting: "`awsRoleArn` in the provisioner's secret"

@@ -22,13 +22,18 @@ credentials:
   withoutPodIdentity: { releases: "<2.7.0", evidence: go.mod@v2.7.0 }
 
 values:
-  region: { from: [values:region, arg:aws-region] }
+  region: { from: [values:region, arg:aws-region, env:AWS_REGION] }
   clusterName: { title: cluster name, from: [values:clusterName, arg:cluster-name] }
   loadBalancerName:
     title: load balancer's own name
     many: true
     optional: true
-    from: &ownName Ingress:metadata.annotations."alb.ingress.kubernetes.io/load-balancer-name"
+    from: &ownName [Ingress:metadata.annotations."alb.ingress.kubernetes.io/load-balancer-name", IngressClassParams:spec.loadBalancerName]
+  networkBalancerName:
+    title: network load balancer's own name
+    many: true
+    optional: true
+    from: &ownNetworkName Service:metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-name"
   webAcl:
     title: web ACL's name and id
     many: true
@@ -69,6 +74,7 @@ features:
   bindingRules: { title: security group rules for a binding, on: TargetGroupBinding.elbv2.k8s.aws:spec.networking }
   podInterfaces: { title: bound pods on Fargate or with their own security groups, on: SecurityGroupPolicy:kind }
   ownNames: { title: a load balancer with a name of your own, on: *ownName }
+  ownNetworkNames: { title: a network load balancer with a name of your own, on: *ownNetworkName }
   listenerAttributes:
     title: listener attributes
     releases: ">=2.9.0"
@@ -107,8 +113,21 @@ features:
   managedSecurityGroups:
     title: security groups that the controller makes
     default: true
-    on: Ingress:[!metadata.annotations."alb.ingress.kubernetes.io/security-groups"].kind
-    off: [values:backendSecurityGroup, values:enableBackendSecurityGroup=false, arg:backend-security-group]
+    on:
+      - Ingress:[!metadata.annotations."alb.ingress.kubernetes.io/security-groups"].kind
+      - Service:[!metadata.annotations."*/aws-load-balancer-security-groups|*/aws-load-balancer-disable-nlb-sg"].spec.type=LoadBalancer
+      - Ingress|Service:metadata.annotations."*manage-backend-security-group-rules"
+    likelyOff: Ingress|Service:metadata.annotations."alb.ingress.kubernetes.io/security-groups|*/aws-load-balancer-security-groups"
+  backendSecurityGroup:
+    title: the shared backend security group that the controller makes
+    default: true
+    setting: "`enableBackendSecurityGroup`"
+    off: [values:backendSecurityGroup, values:enableBackendSecurityGroup=false, arg:backend-security-group, arg:enable-backend-security-group=false]
+  networkSecurityGroups:
+    title: security groups on network load balancers
+    default: true
+    setting: the gate `NLBSecurityGroup`
+    off: [values:controllerConfig.featureGates.NLBSecurityGroup=false, arg:feature-gates=*NLBSecurityGroup=false*]
   elasticIps: { title: Elastic IPs, on: Service:metadata.annotations."service.beta.kubernetes.io/aws-load-balancer-eip-allocations" }
   ipv6Targets: { title: IPv6 target groups, on: [cluster:ipFamily=ipv6|IPv6, TargetGroupBinding:spec.ipAddressType=ipv6] }
   outposts: { title: Outposts, on: Ingress:metadata.annotations."alb.ingress.kubernetes.io/customer-owned-ipv4-pool" }
@@ -120,6 +139,7 @@ features:
       - Ingress:metadata.annotations[!"alb.ingress.kubernetes.io/certificate-arn"]."alb.ingress.kubernetes.io/listen-ports"=*HTTPS*
       - Ingress:[metadata.annotations["alb.ingress.kubernetes.io/*"][!"*/certificate-arn|*/listen-ports"]].spec.tls
       - Ingress:[!metadata.annotations."*/certificate-arn|*/listen-ports"].spec[ingressClassName=alb].tls
+  classCertificates: { title: certificates that an IngressClassParams names, releases: ">=2.8.0", on: IngressClassParams:spec.certificateArn }
   waf: { title: classic WAF support, default: true, setting: "`enableWaf`", off: [values:enableWaf=false, arg:enable-waf=false] }
   wafv2: { title: WAFv2 support, default: true, setting: "`enableWafv2`", off: [values:enableWafv2=false, arg:enable-wafv2=false] }
   wafAcl: { title: a classic web ACL, on: Ingress:metadata.annotations."alb.ingress.kubernetes.io/w*-acl-id" }
@@ -242,6 +262,7 @@ requests:
         requests:
           - { action: ec2:CreateSecurityGroup, resource: *vpc, nameable: true }
           - resource: &newGroup arn:{partition}:ec2:{region}:{account}:security-group/*
+            feature: backendSecurityGroup
             tags: backend
             requests: &createGroup
               - { action: ec2:CreateSecurityGroup }
@@ -316,6 +337,10 @@ requests:
         feature: ownNames
         tags: ingress
         requests: *createLoadBalancer
+      - resource: arn:{partition}:elasticloadbalancing:{region}:{account}:loadbalancer/net/{networkBalancerName}/*
+        feature: ownNetworkNames
+        tags: service
+        requests: *createLoadBalancer
       - resource: arn:{partition}:elasticloadbalancing:{region}:{account}:targetgroup/<k8s-web-shop-1a2b3c4d5e>/*
         requests:
           - action: elasticloadbalancing:CreateTargetGroup
@@ -344,6 +369,14 @@ requests:
           - { action: elasticloadbalancing:ModifyIpPools, feature: ipamPools }
       - resource: arn:{partition}:elasticloadbalancing:{region}:{account}:loadbalancer/net/<k8s-web-shop-1a2b3c4d5e>/<50dc6c495c0c9188>
         feature: services
+        resourceTags: service
+        requests: *changeLoadBalancer
+      - resource: arn:{partition}:elasticloadbalancing:{region}:{account}:loadbalancer/app/{loadBalancerName}/<50dc6c495c0c9188>
+        feature: ownNames
+        resourceTags: ingress
+        requests: *changeLoadBalancer
+      - resource: arn:{partition}:elasticloadbalancing:{region}:{account}:loadbalancer/net/{networkBalancerName}/<50dc6c495c0c9188>
+        feature: ownNetworkNames
         resourceTags: service
         requests: *changeLoadBalancer
       - resource: &listener arn:{partition}:elasticloadbalancing:{region}:{account}:listener/app/<k8s-web-shop-1a2b3c4d5e>/<50dc6c495c0c9188>/<f2f7dc8efc522ab2>
@@ -397,7 +430,7 @@ requests:
     evidence: pkg/networking/backend_sg_provider.go@v3.5.0
     requests:
       - { feature: [managedSecurityGroups, ingresses], tags: ingress, requests: *createGroup }
-      - { feature: [managedSecurityGroups, services], releases: ">=2.6.0", tags: service, requests: *createGroup }
+      - { feature: [managedSecurityGroups, services, networkSecurityGroups], releases: ">=2.6.0", tags: service, requests: *createGroup }
 
   - resource: "*"
     nameable: true
@@ -407,7 +440,7 @@ requests:
       - { action: elasticloadbalancing:DescribeTrustStores, feature: trustStores, evidence: pkg/shared_utils/alb_listener_utils.go@v3.5.0 }
       - { action: elasticloadbalancing:DescribeCapacityReservation, feature: [reservedCapacity, capacityGate] }
       - { action: ec2:DescribeIpamPools, feature: ipamPools, impliedBy: elasticloadbalancing:ModifyIpPools }
-      - feature: certificateDiscovery
+      - feature: [certificateDiscovery, "!classCertificates"]
         evidence: pkg/certs/cert_discovery.go@v3.5.0
         requests:
           - { action: acm:ListCertificates }

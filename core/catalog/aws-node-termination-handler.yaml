@@ -20,13 +20,13 @@ credentials:
 
 references:
   - title: the termination handler's queue setting
-    at: [values:queueURL, env:QUEUE_URL]
+    at: [values:queueURL, env:QUEUE_URL, arg:queue-url]
     of: queue
     takes: url
     breaks: It receives no events.
 
 values:
-  region: { from: [values:awsRegion, env:AWS_REGION] }
+  region: { from: [values:awsRegion, env:AWS_REGION, arg:aws-region] }
   queueName: { title: queue, strip: ["*/"], from: [values:queueURL, env:QUEUE_URL, arg:queue-url] }
   groupId: { title: Auto Scaling group's id, optional: true }
   nodeGroup: { title: Auto Scaling group, many: true, optional: true }

@@ -34,7 +34,8 @@ values:
     optional: true
     strip: ["*/"]
     from: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53[!accessKeyID*].hostedZoneID
-  recordName: { title: record name, optional: true }
+  domain: { title: certificate's domain, many: true, optional: true }
+  recordName: { title: name that the challenge's CNAME points at, optional: true }
 
 features:
   route53:
@@ -48,6 +49,10 @@ features:
     setting: a solver without `hostedZoneID`
     on: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53[!hostedZoneID]
     off: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53.hostedZoneID
+  followsCname:
+    title: following the challenge's CNAME
+    setting: "`cnameStrategy: Follow`"
+    on: Issuer|ClusterIssuer:spec.acme.solvers.dns01[route53].cnameStrategy=Follow
 
 requests:
   - feature: route53
@@ -56,9 +61,16 @@ requests:
     requests:
       - action: route53:ChangeResourceRecordSets
         resource: arn:{partition}:route53:::hostedzone/{hostedZone}
-        context:
-          route53:ChangeResourceRecordSetsNormalizedRecordNames: ["{recordName}"]
-          route53:ChangeResourceRecordSetsActions: [UPSERT, DELETE]
-          route53:ChangeResourceRecordSetsRecordTypes: [TXT]
+        context: { route53:ChangeResourceRecordSetsRecordTypes: [TXT] }
+        requests:
+          - feature: "!followsCname"
+            context: { route53:ChangeResourceRecordSetsNormalizedRecordNames: ["_acme-challenge.{domain}"] }
+            requests: &changes
+              - context: { route53:ChangeResourceRecordSetsActions: [UPSERT] }
+              - context: { route53:ChangeResourceRecordSetsActions: [DELETE] }
+                denied: The challenge's record is never removed, and its Challenge is never deleted.
+          - feature: followsCname
+            context: { route53:ChangeResourceRecordSetsNormalizedRecordNames: ["{recordName}"] }
+            requests: *changes
       - { action: route53:GetChange, resource: "arn:{partition}:route53:::change/<C0A1B2C3D4E5F6G7H8I9J>" }
       - { action: route53:ListHostedZonesByName, resource: "*", feature: zoneLookup }

@@ -12,7 +12,7 @@ detect:
     0.15.0: 1.15.0, 0.15.1: 1.15.1..2, 0.16.1: 1.16.0..1, 0.17..20.0: 1.17..20.0, 0.21.0: 1.21.0..1 }
   addons: [external-dns]
   values: [txtOwnerId, domainFilters]
-  unless: [values:provider!=aws*, values:provider.name!=aws*, arg:provider!=aws*]
+  unless: [values:provider!=aws*, values:provider.name!=aws*, arg:provider!=aws*, env:EXTERNAL_DNS_PROVIDER!=aws*]
 
 serviceAccount: { namespace: external-dns, name: external-dns }
 
@@ -37,10 +37,22 @@ features:
     releases: ">=0.13.6"
     setting: "`--registry=dynamodb`"
     on: [arg:registry=dynamodb, values:registry=dynamodb, env:EXTERNAL_DNS_REGISTRY=dynamodb]
-  deletes: { title: deleting records, default: true, setting: "`--policy`", off: [arg:policy!=sync, values:policy!=sync, env:EXTERNAL_DNS_POLICY!=sync] }
+  deletes:
+    title: deleting records
+    default: true
+    setting: "`--policy`"
+    on: [arg:policy=sync, values:policy=sync, env:EXTERNAL_DNS_POLICY=sync]
+    # The program's default is `sync`, and its chart's is `upsert-only`.
+    off: [arg:policy, "values:", env:EXTERNAL_DNS_POLICY]
+  updates:
+    title: changing records
+    default: true
+    setting: "`--policy`"
+    off: [arg:policy=create-only, values:policy=create-only, env:EXTERNAL_DNS_POLICY=create-only]
 
 assumes:
   - { role: arg:aws-assume-role, externalId: aws-assume-role-external-id }
+  - { role: env:EXTERNAL_DNS_AWS_ASSUME_ROLE, externalId: EXTERNAL_DNS_AWS_ASSUME_ROLE_EXTERNAL_ID }
   - { role: values:aws.assumeRoleArn }
 
 requests:
@@ -54,11 +66,12 @@ requests:
       - action: route53:ChangeResourceRecordSets
         context:
           route53:ChangeResourceRecordSetsNormalizedRecordNames: ["{recordName}"]
-          route53:ChangeResourceRecordSetsActions: [<CREATE>, <UPSERT>]
+          route53:ChangeResourceRecordSetsActions: [<CREATE>]
           route53:ChangeResourceRecordSetsRecordTypes: [<A>]
         requests:
           - { feature: txtRegistry, context: { route53:ChangeResourceRecordSetsRecordTypes: [<A>, <TXT>] } }
           - { feature: "!txtRegistry" }
+          - { feature: updates, context: { route53:ChangeResourceRecordSetsActions: [<UPSERT>] } }
           - context: { route53:ChangeResourceRecordSetsRecordTypes: [<AAAA>, <CNAME>] }
             severity: warning
             denied: Any AAAA or CNAME record fails, with the rest of its batch.

@@ -61,7 +61,14 @@ values:
       - ExternalSecret:spec.data|dataFrom.remoteRef|extract.key=arn:*:ssm:*
       - ClusterExternalSecret:spec.*.data|dataFrom.remoteRef|extract.key=arn:*:ssm:*
   kmsKey: { title: KMS key, many: true, strip: ["*key/"] }
-  path: { title: path to search, many: true, optional: true, strip: [/], from: ExternalSecret:spec.dataFrom.find.path }
+  path:
+    title: path to search
+    many: true
+    optional: true
+    strip: [/]
+    from: &paths [ExternalSecret:spec.dataFrom.find.path, ClusterExternalSecret:spec.*.dataFrom.find.path]
+  secretPath: { title: start of the names to search, many: true, optional: true, from: *paths }
+  found: { title: rest of the name that a search finds, optional: true }
   pushed: { title: pushed secret, many: true, optional: true, from: PushSecret:spec.data.match.remoteRef.remoteKey }
   pushedParameter: { title: pushed parameter, many: true, optional: true, strip: [/], from: PushSecret:spec.data.match.remoteRef.remoteKey }
 
@@ -79,12 +86,16 @@ features:
     title: keys that are not ARNs
     default: true
     on:
-      - ExternalSecret:spec.data|dataFrom[!sourceRef].remoteRef|extract|find[!key=arn:*]
-      - ClusterExternalSecret:spec.*.data|dataFrom[!sourceRef].remoteRef|extract|find[!key=arn:*]
-    off: ["ExternalSecret:spec.*[!sourceRef].*.key=arn:*", "ClusterExternalSecret:spec.*.*[!sourceRef].*.key=arn:*"]
+      - ExternalSecret:spec.data|dataFrom[!sourceRef].remoteRef|extract[!key=arn:*]
+      - ClusterExternalSecret:spec.*.data|dataFrom[!sourceRef].remoteRef|extract[!key=arn:*]
+    off:
+      - ExternalSecret:spec.data|dataFrom[!sourceRef].remoteRef|extract|find
+      - ClusterExternalSecret:spec.*.data|dataFrom[!sourceRef].remoteRef|extract|find
   secretArns: { title: secrets named by their ARN, on: *arns }
   parameterArns: { title: parameters named by their ARN, on: *parameterArns }
-  metadata: { title: fetching metadata, on: ExternalSecret:spec.data|dataFrom.remoteRef|extract.metadataPolicy=Fetch }
+  metadata:
+    title: fetching metadata
+    on: [ExternalSecret:spec.*.remoteRef|extract.metadataPolicy=Fetch, ClusterExternalSecret:spec.*.*.remoteRef|extract.metadataPolicy=Fetch]
   findByName:
     title: finding secrets by name
     on: ["ExternalSecret:spec.dataFrom.find[!path].name", "ClusterExternalSecret:spec.*.dataFrom.find[!path].name"]
@@ -122,6 +133,13 @@ requests:
           - { action: secretsmanager:DescribeSecret, feature: metadata }
       - { resource: "arn:{partition}:secretsmanager:{storeRegion}:{account}:secret:{prefix}{secret}-<Xk3mQ9>", feature: [prefix, names], requests: *read }
       - { resource: "{secretArn}", feature: secretArns, requests: *read }
+      # AWS checks each secret of a batch as a read of its own. A search ignores the store's prefix.
+      - action: secretsmanager:GetSecretValue
+        resource: arn:{partition}:secretsmanager:{storeRegion}:{account}:secret:{found}-<Xk3mQ9>
+        requests:
+          - { feature: findByName }
+          - { feature: findByTags }
+          - { feature: findByPath, resource: "arn:{partition}:secretsmanager:{storeRegion}:{account}:secret:{secretPath}{found}-<Xk3mQ9>" }
       - resource: "*"
         requests:
           - action: secretsmanager:ListSecrets
@@ -132,9 +150,9 @@ requests:
             gap: { mended: 0.13.0 }
             requests: [{ feature: findByPath }, { feature: findByTags }]
       - resource: arn:{partition}:secretsmanager:{storeRegion}:{account}:secret:{pushed}-<Xk3mQ9>
-        feature: push
-        denied: The PushSecret never syncs.
-        requests:
+        feature: ["!prefix", push]
+        denied: &unpushed The PushSecret never syncs.
+        requests: &push
           - { action: [secretsmanager:GetSecretValue, secretsmanager:DescribeSecret] }
           - { action: secretsmanager:CreateSecret, tags: pushed }
           - { action: secretsmanager:TagResource, impliedBy: secretsmanager:CreateSecret, tags: pushed }
@@ -146,6 +164,10 @@ requests:
               - { action: [secretsmanager:GetResourcePolicy, secretsmanager:PutResourcePolicy], feature: pushPolicy }
               - { action: secretsmanager:UntagResource, releases: ">=0.19.0", feature: pushTags, gap: {}, severity: warning, denied: A tag cannot be dropped from a pushed secret. }
               - { action: [secretsmanager:ReplicateSecretToRegions, secretsmanager:RemoveRegionsFromReplication], feature: pushReplicas }
+      - resource: arn:{partition}:secretsmanager:{storeRegion}:{account}:secret:{prefix}{pushed}-<Xk3mQ9>
+        feature: [prefix, push]
+        denied: *unpushed
+        requests: *push
 
   - denied: The ExternalSecret never syncs.
     evidence: &parameters providers/v1/aws/parameterstore/parameterstore.go@v2.9.0
@@ -164,25 +186,32 @@ requests:
     denied: The ExternalSecret never syncs.
     evidence: *parameters
     requests:
-      - { action: ssm:DescribeParameters, resource: "*", feature: findByTags }
+      - feature: findByTags
+        requests:
+          - { action: ssm:DescribeParameters, resource: "*" }
+          - { action: ssm:GetParameter, resource: &found "arn:{partition}:ssm:{storeRegion}:{account}:parameter/{found}" }
       - action: ssm:GetParametersByPath
         severity: warning
         denied: The search falls back to `ssm:DescribeParameters`, and fails without that.
         requests:
           - { feature: findByPath, resource: "arn:{partition}:ssm:{storeRegion}:{account}:parameter/{path}" }
           - { feature: findByName, resource: "arn:{partition}:ssm:{storeRegion}:{account}:parameter/<>" }
-      - action: ssm:DescribeParameters
-        resource: "*"
-        fallbackFor: ssm:GetParametersByPath
-        requests: [{ feature: findByPath }, { feature: findByName }]
-      - resource: arn:{partition}:ssm:{storeRegion}:{account}:parameter/{pushedParameter}
-        feature: push
-        denied: The PushSecret never syncs.
+      - fallbackFor: ssm:GetParametersByPath
         requests:
+          - { action: ssm:DescribeParameters, resource: "*", requests: &searches [{ feature: findByPath }, { feature: findByName }] }
+          - { action: ssm:GetParameter, resource: *found, requests: *searches }
+      - resource: arn:{partition}:ssm:{storeRegion}:{account}:parameter/{pushedParameter}
+        feature: ["!prefix", push]
+        denied: *unpushed
+        requests: &pushParameter
           - { action: [ssm:GetParameter, ssm:ListTagsForResource, ssm:PutParameter] }
           - { action: ssm:AddTagsToResource, impliedBy: ssm:PutParameter, tags: pushed }
           - { action: ssm:DeleteParameter, feature: pushDeletes, resourceTags: pushed }
           - { action: ssm:RemoveTagsFromResource, feature: pushTags, resourceTags: pushed }
+      - resource: arn:{partition}:ssm:{storeRegion}:{account}:parameter/{parameterPrefix}{pushed}
+        feature: [prefix, push]
+        denied: *unpushed
+        requests: *pushParameter
 
   - action: ecr:GetAuthorizationToken
     resource: "*"

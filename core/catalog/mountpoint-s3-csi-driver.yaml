@@ -46,11 +46,10 @@ features:
     on: PersistentVolume:spec[!mountOptions=prefix*|--prefix*].csi.driver=s3.csi.aws.com
   writes:
     title: writing
-    default: true
-    setting: the mount option `read-only`
-    off:
-      - PersistentVolume:spec[csi.driver=s3.csi.aws.com].mountOptions=*read-only
-      - PersistentVolume:spec[csi.driver=s3.csi.aws.com].accessModes=ReadOnlyMany
+    granted: true
+    setting: a volume without the mount option `read-only`
+    on: PersistentVolume:spec[!mountOptions=*read-only|ro][!accessModes=ReadOnlyMany].csi[!readOnly].driver=s3.csi.aws.com
+    off: PersistentVolume:spec.csi.driver=s3.csi.aws.com
   deletes: { title: deleting, setting: the mount option `allow-delete`, on: PersistentVolume:spec.mountOptions=*allow-delete }
   customerKey: { title: a customer managed key, on: PersistentVolume:spec.mountOptions=*sse-kms-key-id* }
 

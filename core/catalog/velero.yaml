@@ -42,6 +42,11 @@ values:
     optional: true
     strip: [/]
     from: [BackupStorageLocation:spec.objectStorage.prefix, values:configuration.backupStorageLocation.prefix]
+  snapshotRegion:
+    title: snapshots' region
+    many: true
+    fallback: region
+    from: [VolumeSnapshotLocation:spec.config.region, values:configuration.volumeSnapshotLocation.config.region]
   kmsKey:
     title: KMS key
     optional: true
@@ -108,18 +113,19 @@ requests:
       - { action: kms:GenerateDataKey, feature: "!readOnly", impliedBy: s3:PutObject }
 
   - feature: snapshots
+    context: { aws:RequestedRegion: "{snapshotRegion}" }
     denied: Volumes are not backed up or restored.
     evidence: velero-plugin-for-aws/volume_snapshotter.go@v1.13.2
     requests:
       - { action: [ec2:DescribeVolumes, ec2:DescribeSnapshots], resource: "*" }
-      - { action: ec2:CreateSnapshot, resource: "arn:{partition}:ec2:{region}:{account}:volume/<vol-0a1b2c3d4e5f60718>" }
-      - { action: [ec2:DeleteSnapshot, ec2:CreateVolume], resource: "arn:{partition}:ec2:{region}::snapshot/<snap-0a1b2c3d4e5f60718>" }
-      - resource: arn:{partition}:ec2:{region}::snapshot/*
+      - { action: ec2:CreateSnapshot, resource: "arn:{partition}:ec2:{snapshotRegion}:{account}:volume/<vol-0a1b2c3d4e5f60718>" }
+      - { action: [ec2:DeleteSnapshot, ec2:CreateVolume], resource: "arn:{partition}:ec2:{snapshotRegion}::snapshot/<snap-0a1b2c3d4e5f60718>" }
+      - resource: arn:{partition}:ec2:{snapshotRegion}::snapshot/*
         tags: copied
         requests:
           - { action: ec2:CreateSnapshot }
           - { action: ec2:CreateTags, impliedBy: ec2:CreateSnapshot, context: { ec2:CreateAction: CreateSnapshot } }
-      - resource: arn:{partition}:ec2:{region}:{account}:volume/*
+      - resource: arn:{partition}:ec2:{snapshotRegion}:{account}:volume/*
         tags: copied
         requests:
           - { action: ec2:CreateVolume }

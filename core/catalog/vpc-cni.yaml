@@ -20,6 +20,7 @@ credentials:
   withoutPodIdentity: { releases: "<1.15.5", evidence: go.mod@v1.15.5 }
 
 values:
+  region: { from: env:AWS_REGION }
   clusterName: { title: cluster name, from: env:CLUSTER_NAME }
   vpc: { title: VPC's ARN, optional: true }
 

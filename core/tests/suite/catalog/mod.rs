@@ -5,4 +5,5 @@ mod controllers;
 mod guide;
 mod own_files;
 mod scoped_policies;
+mod sent_as_written;
 mod settings_decide;
