@@ -65,7 +65,7 @@ impl Workspace<'_> {
         let is_known: Vec<_> = report.findings.iter().map(|finding| is_alarm(&finding)).collect();
         set_aside(report, &is_known, "It is in the baseline.");
         let text = format!("{{\n  \"version\": {VERSION},\n  \"findings\": [{}\n  ]\n}}\n", lines.join(","));
-        Ok(GeneratedFile { name, text })
+        Ok(GeneratedFile { name, text, leaves_out: Vec::new() })
     }
 
     /// Whether this run would have had the entry's finding, were it still there.
