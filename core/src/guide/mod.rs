@@ -3,6 +3,8 @@
 mod markdown;
 mod sent;
 
+use std::collections::BTreeSet;
+
 use rolefit_types::{Changes, ChangesCall, Needs, NeedsCall};
 
 use self::markdown::Page;
@@ -50,13 +52,30 @@ pub fn changes(call: &ChangesCall) -> Result<Changes, CallError> {
     let (before, after) = (sent::in_release(&controller, from), sent::in_release(&controller, to));
 
     let (mut added, mut changed) = (Vec::new(), Vec::new());
-    for sent in &after {
-        let earlier = || before.iter().filter(|earlier| earlier.is_same_request(sent));
-        // A request may be sent for several reasons, and the earlier one that is most like this is its forerunner.
-        match earlier().map(|earlier| sent.differences(earlier)).min_by_key(Vec::len) {
+    // A request may be sent in several forms. Those that both releases have say nothing about the others.
+    let lacks_twin = |sent: &Sent, others: &[Sent]| {
+        !others.iter().any(|other| other.is_same_request(sent) && sent.differences(other).is_empty())
+    };
+    let dropped: Vec<_> = before.iter().filter(|earlier| lacks_twin(earlier, &after)).collect();
+    let mut succeeded = BTreeSet::new();
+    for sent in after.iter().filter(|sent| lacks_twin(sent, &before)) {
+        let forerunners = dropped.iter().enumerate().filter(|(_, earlier)| earlier.is_same_request(sent));
+        let closest =
+            forerunners.map(|(index, earlier)| (index, sent.differences(earlier))).min_by_key(|(_, all)| all.len());
+        match closest {
+            Some((index, differences)) => {
+                succeeded.insert(index);
+                changed.push((sent, differences.join(" ")));
+            }
+            None if before.iter().any(|earlier| earlier.is_same_request(sent)) => {
+                changed.push((sent, format!("Now also sent {}. {}", sent.form(&before), sent.consequence())));
+            }
             None => added.push((sent, format!("Sent {}. {}", prose(&sent.when), sent.account(&controller, to)))),
-            Some(differences) if differences.is_empty() => {}
-            Some(differences) => changed.push((sent, differences.join(" "))),
+        }
+    }
+    for (index, earlier) in dropped.into_iter().enumerate() {
+        if !succeeded.contains(&index) && after.iter().any(|sent| sent.is_same_request(earlier)) {
+            changed.push((earlier, format!("Still sent, but no longer {}.", earlier.form(&after))));
         }
     }
     let is_gone = |earlier: &&Sent| !after.iter().any(|sent| sent.is_same_request(earlier));

@@ -1,10 +1,12 @@
 //! A need as one release sends it, in words.
 
+use std::collections::BTreeSet;
+
 use rolefit_types::{NeedInfo, Severity};
 
 use crate::report::escape::{percent_encoded, prose};
 use crate::rules::wording::distinct;
-use rolefit_model::catalog::{Controller, Facts, Feature, Need, Segment, Template, Version};
+use rolefit_model::catalog::{ContextEntry, Controller, Facts, Feature, Need, Segment, Template, Version};
 
 pub struct Sent<'c> {
     pub need: &'c Need,
@@ -16,6 +18,8 @@ pub struct Sent<'c> {
     switched: Vec<&'c str>,
     request_tags: Vec<String>,
     resource_tags: Vec<String>,
+    /// Its context keys, each with its values.
+    context: Vec<String>,
 }
 
 pub fn in_release(controller: &Controller, release: Version) -> Vec<Sent<'_>> {
@@ -90,6 +94,10 @@ impl<'c> Sent<'c> {
             }
             keys
         };
+        let entry = |entry: &ContextEntry| {
+            let values: Vec<_> = entry.values.iter().map(|value| spell(facts, value, release)).collect();
+            format!("{} = {}", spell(facts, &entry.key, release), values.join(", "))
+        };
         Some(Self {
             need,
             resource: spell(facts, &need.resource, release),
@@ -98,6 +106,7 @@ impl<'c> Sent<'c> {
             switched,
             request_tags: keys(&need.tags),
             resource_tags: keys(&need.resource_tags),
+            context: need.context.iter().map(entry).collect(),
         })
     }
 
@@ -124,7 +133,7 @@ impl<'c> Sent<'c> {
         self.need.action == other.need.action && self.resource == other.resource && self.need.role == other.need.role
     }
 
-    fn consequence(&self) -> String {
+    pub fn consequence(&self) -> String {
         let doubt = if self.need.is_unverified { " (inferred)" } else { "" };
         format!("If denied{doubt}: {}", prose(&self.need.denied))
     }
@@ -147,10 +156,22 @@ impl<'c> Sent<'c> {
         sentences.join(" ")
     }
 
+    /// Markdown for what sets it apart from the forms that the same request has among `others`.
+    pub fn form(&self, others: &[Self]) -> String {
+        if !others.iter().any(|other| other.is_same_request(self) && other.when == self.when) {
+            return prose(&self.when);
+        }
+        let lists =
+            [("request tags", &self.request_tags), ("resource tags", &self.resource_tags), ("context", &self.context)];
+        let lists = lists.iter().filter(|(_, list)| !list.is_empty());
+        lists.fold(prose(&self.when), |text, (what, list)| format!("{text}, with the {what} {}", codes(list.iter())))
+    }
+
     /// Markdown sentences for what a policy's author has to know of the change from `earlier`.
     pub fn differences(&self, earlier: &Self) -> Vec<String> {
         let mut sentences = Vec::new();
-        if !earlier.switched.iter().all(|id| self.switched.contains(id)) || self.is_default != earlier.is_default {
+        let switches = |sent: &Self| BTreeSet::from_iter(sent.switched.iter().map(ToString::to_string));
+        if switches(self) != switches(earlier) || self.need.when != earlier.need.when {
             sentences.push(format!("Now sent {}.", prose(&self.when)));
         }
         let lists = [
@@ -158,6 +179,8 @@ impl<'c> Sent<'c> {
             ("Request tags that are gone", &earlier.request_tags, &self.request_tags),
             ("New resource tags", &self.resource_tags, &earlier.resource_tags),
             ("Resource tags that are gone", &earlier.resource_tags, &self.resource_tags),
+            ("New context", &self.context, &earlier.context),
+            ("Context that is gone", &earlier.context, &self.context),
         ];
         for (what, these, those) in lists {
             let only = || these.iter().filter(|key| !those.contains(key));

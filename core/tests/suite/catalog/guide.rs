@@ -34,6 +34,18 @@ fn a_downgrade_removes_what_the_upgrade_adds() {
 }
 
 #[test]
+fn a_form_of_a_request_that_comes_or_goes_is_a_change_both_ways() {
+    let (up, down) = (changes("karpenter", "1.6.3", "1.6.4").unwrap(), changes("karpenter", "1.6.4", "1.6.3").unwrap());
+    assert!(
+        up.markdown.contains("`ec2:CreateFleet` on `launch-template/*`. Still sent, but no longer"),
+        "{}",
+        up.markdown
+    );
+    assert!(down.markdown.contains("`ec2:CreateFleet` on `launch-template/*`. Now also sent"), "{}", down.markdown);
+    assert_eq!((up.removed.len(), down.added.len()), (0, 0));
+}
+
+#[test]
 fn a_release_that_the_catalog_lacks_is_not_passed_off_as_unchanged() {
     let error = changes("velero", "1.13.2", "9.0.0").err().unwrap().0;
     assert!(error.starts_with("the catalog lacks velero 9.0.0"), "{error}");
