@@ -8,6 +8,7 @@ import { attempt, output, root, run, stop, which } from "./run.mjs";
 
 export const WASM = "wasm32-unknown-unknown";
 const MKDOCS_MATERIAL = "9.8.3";
+const DOCUSAURUS = "3.10.2";
 const CONDA_PACKAGES = ["rust=1.96.0", `rust-std-${WASM}=1.96.0`, "trunk", "binaryen"];
 
 export const cache = process.env.ROLEFIT_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "rolefit");
@@ -70,6 +71,17 @@ export function setUpMkDocs() {
   if (!attempt("python3", ["-m", "venv", environment])) stop("the tests build a MkDocs site: install Python 3 with venv");
   run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", `mkdocs-material==${MKDOCS_MATERIAL}`]);
   return python;
+}
+
+/** Docusaurus, in which the tests embed the checker too. Returns the node_modules that has it. */
+export function setUpDocusaurus() {
+  const folder = join(cache, `docusaurus-${DOCUSAURUS}`);
+  const packages = [`@docusaurus/core@${DOCUSAURUS}`, `@docusaurus/preset-classic@${DOCUSAURUS}`, "@mdx-js/react@3", "react@19", "react-dom@19"];
+  // npm writes its lock file last.
+  if (!existsSync(join(folder, "package-lock.json"))) {
+    run("npm", ["install", "--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund", "--no-dry-run", ...packages]);
+  }
+  return join(folder, "node_modules");
 }
 
 export function setUpLinters() {

@@ -16,7 +16,7 @@ for (const [look, options] of Object.entries(LOOKS)) {
   test(`each view of the playground passes axe on ${look}`, async (t) => {
     const page = await open(t, site, options);
     await sees(page, ".diff", "spot-instances-request");
-    await sees(page, ".runs", "breaks at");
+    await sees(page, ".runs", "breaks again at");
     for (const name of ["Why", "Requests", "Settings", "Compare", "Generate", "Share"]) {
       await button(page, name).click();
       await assertSound(page);
@@ -32,8 +32,8 @@ for (const [look, options] of Object.entries(LOOKS)) {
 
   test(`the written pages pass axe on ${look}`, async (t) => {
     const page = await open(t, site, options);
-    for (const path of ["docs/embedding", "rules/missing-permission", "controllers/index", "controllers/cert-manager"]) {
-      await page.goto(`${site}${path}.html`);
+    for (const path of ["docs/embedding", "rules/missing-permission", "controllers", "controllers/cert-manager"]) {
+      await page.goto(`${site}${path}/`);
       await assertSound(page);
     }
   });

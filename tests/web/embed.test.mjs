@@ -2,26 +2,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/lib/run.mjs";
-import { assertAccessible, button, folderWith, host, open, replaceText, sees, site, verdictIs } from "./support.mjs";
-import { FAILS, MENDED_POLICY, SHORT_POLICY, WORKS } from "./support.mjs";
-
-const checker = (attributes = "", policy = SHORT_POLICY) =>
-  `<rolefit-checker controller="karpenter@0.33.0" ${attributes}><script type="text/plain">${policy}</script></rolefit-checker>`;
-
-const origin = new URL(site).origin;
-/** The policy that docs/embedding.md gives for files on another origin. */
-const WITH_WORKERS = `script-src 'self' 'wasm-unsafe-eval' ${origin}; connect-src 'self' ${origin}; worker-src blob: ${origin}`;
-
-/** A page on another origin than the site's, with a strict policy. */
-async function hostPage(body, { policy = WITH_WORKERS, script = `${site}embed.js`, mounts } = {}) {
-  const folder = folderWith({
-    "index.html": `<!doctype html><html lang="en"><title>Install</title><link rel="stylesheet" href="host.css">
-      <script type="module" src="${script}"></script><main><h1>Install</h1>${body}</main></html>`,
-    "host.css": ".tall { height: 300vh } .dark { color: #eee; background: #111; --rolefit-accent: rgb(255, 200, 0) } button { display: none }",
-    "favicon.ico": "",
-  });
-  return host({ ...mounts, "/": folder }, { "content-security-policy": `default-src 'none'; style-src 'self'; img-src 'self'; ${policy}` });
-}
+import { assertAccessible, button, checker, hostPage, open, paste, replaceText, sees, verdictIs } from "./support.mjs";
+import { FAILS, MENDED_POLICY, WITH_WORKERS, WORKS } from "./support.mjs";
 
 test("checkers load when they are seen, share one module, and keep their own state", async (t) => {
   const loaded = [];
@@ -53,6 +35,36 @@ test("each report is an event, and the link carries the reader's text to the pla
   await verdictIs(playground, WORKS);
 });
 
+test("it invites a paste, and the page around it stays still as it loads", async (t) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const prepare = (page) => page.route("**/*.wasm*", (route) => held.then(() => route.continue()));
+  const page = await open(t, await hostPage(`${checker()}<p id="after">Next step</p>`), { prepare });
+  await sees(page, ".waiting", "Paste or drop your own policy");
+  const place = () => page.locator("#after").evaluate((node) => node.offsetTop);
+  const before = await place();
+  release();
+  await verdictIs(page, FAILS);
+  await sees(page, ".example-bar", "Paste or drop your own policy");
+  await button(page, "Paste your own").click();
+  await page.locator(".cm-focused").waitFor();
+  await paste(page, MENDED_POLICY);
+  await verdictIs(page, WORKS);
+  assert.equal(await place(), before);
+});
+
+test("a reader's paste is there after Back, and the sample is one click away", async (t) => {
+  const url = await hostPage(checker());
+  const page = await open(t, url);
+  await replaceText(page, MENDED_POLICY);
+  await verdictIs(page, WORKS);
+  await page.goto(`${url}other.html`);
+  await page.goBack();
+  await verdictIs(page, WORKS);
+  await button(page, "Show the sample").click();
+  await verdictIs(page, FAILS);
+});
+
 test("it follows the host's theme and properties, and none of its other styles", async (t) => {
   const page = await open(t, await hostPage(checker()), { colorScheme: "dark" });
   await page.locator('.rolefit[data-theme="light"]').waitFor();
@@ -81,7 +93,9 @@ test("where no worker may start, it checks on the page's thread", async (t) => {
 
 test("the npm package's copy works, playground included", async (t) => {
   const options = { script: "/rolefit/site/embed.js", mounts: { "/rolefit/": join(root, "pkg") } };
-  const page = await open(t, await hostPage(checker(), { ...options, policy: "script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'" }));
+  const url = await hostPage(checker(), { ...options, policy: "script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'" });
+  // This policy blocks the playground's one inline script, which only clean URLs need.
+  const page = await open(t, url, { expected: /inline script/ });
   await verdictIs(page, FAILS);
   await page.goto(await page.getByRole("link", { name: "Open in the rolefit playground" }).getAttribute("href"));
   await verdictIs(page, FAILS);

@@ -20,7 +20,7 @@ const MENDABLE = ["spot-tags", "irsa-namespace", "karpenter-upgrade", "cert-mana
 const manual = readFileSync(new URL("../../docs/playground.md", import.meta.url), "utf8");
 
 for (const { name, workspace } of readExamples()) {
-  const { files, controller, release } = workspace;
+  const [files, { controller, release }] = [workspace.files, workspace.sample];
   const call = { inputs: files, controller: controller && `${controller}@${release}` };
 
   test(`the example ${name} gives its finding and no other`, () => {

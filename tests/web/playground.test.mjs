@@ -1,15 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { test } from "node:test";
-import { button, clipboard, editor, exampleFile, folderWith, open, paste, pick, replaceText, sees, site, verdictIs } from "./support.mjs";
-import { FAILS, MENDED_POLICY, SHORT_POLICY, WORKS } from "./support.mjs";
-
-async function firstScreen(t, options) {
-  const page = await open(t, site, options);
-  await verdictIs(page, FAILS);
-  return page;
-}
+import { button, clipboard, downloadBy, editor, exampleFile, firstScreen, open, openFiles, paste, pick, replaceText } from "./support.mjs";
+import { FAILS, MENDED_POLICY, sees, SHORT_POLICY, site, verdictIs, withOwn, WORKS } from "./support.mjs";
 
 test("the first screen shows an example with its finding, checked in a worker", async (t) => {
   const page = await firstScreen(t);
@@ -27,7 +20,7 @@ test("one paste and one pick give a verdict on one's own policy", async (t) => {
   await paste(page, MENDED_POLICY);
   await page.locator(".example-bar").waitFor({ state: "detached" });
   await pick(page, "Controller", "karp");
-  await sees(page, ".runs", "– 1.6.8");
+  await sees(page, ".runs", "no errors at 1.6.8");
   await pick(page, "Release", "0.33.0");
   await verdictIs(page, WORKS);
 });
@@ -70,16 +63,6 @@ test("a fix shows its diff, applies, and can be undone", async (t) => {
   assert.equal(await clipboard(page), SHORT_POLICY);
 });
 
-test("the strip marks where things break, and picks by mouse and by key", async (t) => {
-  const page = await firstScreen(t);
-  await sees(page, ".runs", "breaks at 0.33.0");
-  assert.equal(await page.locator(".bar.breaks").first().getAttribute("data-tip"), "0.33.0: 1 error");
-  await page.getByRole("slider").press("ArrowLeft");
-  await verdictIs(page, "Karpenter 0.32.10 works");
-  await page.locator('.bar[data-tip^="1.7.0:"]').click();
-  await verdictIs(page, "Karpenter 1.7.0 fails");
-});
-
 test("features and values can be corrected and reset", async (t) => {
   const page = await firstScreen(t);
   await button(page, "Settings").click();
@@ -119,27 +102,11 @@ test("the report is copied as Markdown", async (t) => {
   assert.match(await clipboard(page), /`ec2:CreateTags`/);
 });
 
-test("a folder opens as tabs, and the pickers follow what it shows", async (t) => {
-  const page = await firstScreen(t);
-  const folder = folderWith({
-    "iam.tf": exampleFile("karpenter-upgrade/iam.tf"),
-    "karpenter.tf": Buffer.from(`\ufeff${exampleFile("karpenter-upgrade/karpenter.tf")}`, "utf16le"),
-    "node_modules/package.json": "{}",
-    "notes.txt": "Not a set-up",
-  });
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Open a folder").click()]);
-  await chooser.setFiles(folder);
-  await verdictIs(page, "Karpenter 1.7.0 fails");
-  assert.equal(await page.locator(".file-tab").count(), 2);
-  await page.getByRole("combobox", { name: "Release: 1.7.0" }).waitFor();
-});
-
 test("with several controllers, the page turns to each, and mends them all at once", async (t) => {
   const page = await open(t, `${site}#example=irsa-namespace`);
   await verdictIs(page, "1 error");
   const paths = ["irsa-namespace/role.tf", "irsa-namespace/external-dns.yaml", "pod-identity-trust/storage.tf"];
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Open files").click()]);
-  await chooser.setFiles(paths.map((path) => ({ name: basename(path), mimeType: "text/plain", buffer: Buffer.from(exampleFile(path)) })));
+  await openFiles(page, Object.fromEntries(paths.map((path) => [basename(path), exampleFile(path)])));
   await verdictIs(page, "2 errors");
   for (const name of ["ExternalDNS", "Amazon EBS CSI driver"]) {
     await button(page.locator(".targets"), name).click();
@@ -172,7 +139,7 @@ test("the answer to a large paste does not replace a newer one", async (t) => {
   await page.locator(".verdict.busy").waitFor();
   await replaceText(page, MENDED_POLICY);
   await verdictIs(page, WORKS);
-  await sees(page, ".runs", "– 1.6.8");
+  await sees(page, ".runs", "breaks at 1.7.0");
   assert.match(await page.locator(".banner").innerText(), new RegExp(WORKS));
 });
 
@@ -190,8 +157,9 @@ test("pasted markup stays text", async (t) => {
 });
 
 test("two policies are compared by what they allow", async (t) => {
-  const page = await firstScreen(t);
+  const page = await withOwn(t, SHORT_POLICY);
   await button(page, "Compare").click();
+  await button(page, "Copy After here").click();
   await verdictIs(page, "No difference");
   await replaceText(page, MENDED_POLICY, page.getByRole("group", { name: "Before" }));
   await verdictIs(page, "Karpenter 0.33.0 loses access");
@@ -203,8 +171,7 @@ test("a generated policy downloads, and checks clean", async (t) => {
   await button(page, "Generate").click();
   await button(page, "Terraform").click();
   await sees(page, ".file-tab", ".tf");
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
-  assert.match(readFileSync(await download.path(), "utf8"), /spot-instances-request/);
+  assert.match(String((await downloadBy(page, button(page, "Download"))).bytes), /spot-instances-request/);
   await button(page, "Check it").click();
   await verdictIs(page, WORKS);
 });
@@ -212,10 +179,3 @@ test("a generated policy downloads, and checks clean", async (t) => {
 test("an unknown controller in a link names the valid ones", async (t) => {
   await verdictIs(await open(t, `${site}#controller=carpenter`), /Could not check.*karpenter/);
 });
-
-for (const file of ["rolefit.wasm", "ui.wasm", "app.js", "editor.js", "worker.js"]) {
-  test(`without ${file} the page says so`, async (t) => {
-    const prepare = (page) => page.context().route(`**/app/${file}*`, (route) => route.fulfill({ status: 404 }));
-    await sees(await open(t, site, { prepare, expected: /404/ }), "main", /could not load.*Reload/);
-  });
-}

@@ -3,66 +3,53 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { inflateSync } from "node:zlib";
-import { button, clipboard, editor, open, replaceText, sees, site, verdictIs } from "./support.mjs";
-import { FAILS, MENDED_POLICY, SHORT_POLICY, WORKS } from "./support.mjs";
+import { button, contentOf, copyLink, editor, open, sees, site, valueField, verdictIs, withOwn } from "./support.mjs";
+import { FAILS, MENDED_POLICY, WORKS } from "./support.mjs";
 
 const sample = (name) => readFileSync(new URL(`stored/${name}`, import.meta.url), "utf8").trim();
 const LINK = sample("link-v1.txt");
 
-async function showsStoredWorkspace(page) {
+/** What the page shares must be all that was stored. */
+async function showsStoredWorkspace(page, stored) {
   await verdictIs(page, "Karpenter 1.7.0 fails");
   await sees(page, ".cm-content", "Zürich");
   await button(page, "limit.json").click();
   await sees(page, '[aria-pressed="true"]', "Boundary");
   await button(page, "Settings").click();
-  assert.equal(await page.getByRole("textbox", { name: "cluster", exact: true }).inputValue(), "stored");
+  assert.equal(await valueField(page, "cluster").inputValue(), "stored");
   assert.equal(await page.getByRole("switch", { name: "Spot instances" }).isChecked(), false);
-}
-
-async function withDraft(t) {
-  const page = await open(t, `${site}#controller=karpenter@0.33.0`);
-  await replaceText(page, MENDED_POLICY);
-  await verdictIs(page, WORKS);
-  return page;
-}
-
-async function copyLink(page) {
-  await button(page, "Copy link").click();
-  await sees(page, "dialog", "Copied.");
-  return clipboard(page);
+  await button(page, "Share").click();
+  assert.deepEqual(contentOf(await copyLink(page)), stored);
 }
 
 const withStorage = (key, value) => ({ storageState: { origins: [{ origin: new URL(site).origin, localStorage: [{ name: key, value }] }] } });
 
 test("a stored link of version 1 opens", async (t) => {
-  await showsStoredWorkspace(await open(t, site + LINK));
+  await showsStoredWorkspace(await open(t, site + LINK), contentOf(LINK));
 });
 
 test("a stored draft of version 1 opens", async (t) => {
-  await showsStoredWorkspace(await open(t, site, withStorage("rolefit.draft.v1.sample", sample("draft-v1.json"))));
+  const draft = sample("draft-v1.json");
+  await showsStoredWorkspace(await open(t, site, withStorage("rolefit.draft.v1.sample", draft)), JSON.parse(draft).workspace);
+});
+
+test("a stored comparison of version 1 opens with both sides, and with settings that name no controller", async (t) => {
+  const draft = sample("draft-v1-compare.json");
+  const page = await open(t, site, withStorage("rolefit.draft.v1.sample", draft));
+  await verdictIs(page, /Karpenter.* loses access/);
+  await sees(page, "tbody", "ec2:TerminateInstances");
+  await button(page, "Generate").click();
+  await sees(page, '[aria-pressed="true"]', "Terraform");
+  assert.equal(await page.getByRole("switch", { name: "Spot instances" }).isChecked(), false);
+  assert.equal(await valueField(page, "region").inputValue(), "eu-north-1");
 });
 
 test("a damaged draft gives way to the example", async (t) => {
   await verdictIs(await open(t, site, withStorage("rolefit.draft.v1.sample", '{"savedAt":1,"workspace":{"fi')), FAILS);
 });
 
-test("a shared link holds the set-up, and masking keeps the verdict", async (t) => {
-  const page = await open(t, `${site}#controller=karpenter@0.33.0`);
-  const own = SHORT_POLICY.replaceAll("111122223333", "902817364554");
-  await replaceText(page, own);
-  await verdictIs(page, FAILS);
-  await button(page, "Share").click();
-  const textOf = (link) => JSON.parse(inflateSync(Buffer.from(link.split("#v1=")[1], "base64url"))).files[0].text;
-  assert.equal(textOf(await copyLink(page)), own);
-  await page.getByRole("switch", { name: "Mask 1 account id" }).click();
-  const masked = await copyLink(page);
-  assert.equal(textOf(masked), SHORT_POLICY);
-  await verdictIs(await open(t, masked), FAILS);
-});
-
 test("a draft survives a reload, a link, and edits to what the link held", async (t) => {
-  const page = await withDraft(t);
+  const page = await withOwn(t, MENDED_POLICY);
   await page.reload();
   await verdictIs(page, WORKS);
   await page.goto(site + LINK);
@@ -75,7 +62,7 @@ test("a draft survives a reload, a link, and edits to what the link held", async
 });
 
 test("a link that cannot be read says so, and leaves the draft", async (t) => {
-  const page = await withDraft(t);
+  const page = await withOwn(t, MENDED_POLICY);
   const refusals = [
     [LINK.slice(0, -9), "damaged"],
     ["#v2=AAAA", "newer rolefit"],

@@ -5,10 +5,11 @@ import { loadEditorAfter } from "./editor/deferred.ts";
 import { firstVerdict, startEngine } from "./engine/engine.ts";
 
 export { mountChecker, mountPlayground } from "rolefit-ui";
+export { handOver } from "./zones.ts";
 
 interface Files {
   addressOf: (path: string) => URL;
-  core: Promise<WebAssembly.Module>;
+  core: WebAssembly.Module;
   ui: WebAssembly.Module;
 }
 

@@ -1,5 +1,8 @@
 // Small services of the browser that are shorter here than through web-sys.
 
+import { strToU8, zipSync } from "fflate";
+import type { GeneratedFile } from "rolefit";
+
 export async function copyText(text: string): Promise<void> {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   // Pages served over plain HTTP have only the old way.
@@ -13,10 +16,15 @@ export async function copyText(text: string): Promise<void> {
   if (!copied) throw new Error("the browser refused");
 }
 
-export function download(name: string, text: string): void {
+/** Saves one file as it is, and several as a ZIP archive. */
+export function download(files: Pick<GeneratedFile, "name" | "text">[], archiveName: string): void {
+  const only = files.length === 1 ? files[0] : undefined;
+  // A name from a shared link must not lead out of the folder that the archive is unpacked in.
+  const pathOf = (name: string) => name.split(/[/\\]/).map((part) => (/^\.*$/.test(part) ? "_" : part)).join("/");
+  const content = only?.text ?? new Uint8Array(zipSync(Object.fromEntries(files.map(({ name, text }) => [pathOf(name), strToU8(text)]))));
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  link.download = name;
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  link.download = only?.name.split("/").at(-1) ?? archiveName;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
@@ -49,17 +57,21 @@ export function scrollToCurrent(list: Element): void {
   });
 }
 
-/** Offers each paste outside a form field to `take`, before an editor sees it. `take` says whether it used the text. */
-export function watchPaste(root: Element, take: (text: string, inEditor: boolean) => boolean): void {
-  const offer = (event: Event) => {
-    const path = event.composedPath();
-    const text = event instanceof ClipboardEvent && event.clipboardData?.getData("text/plain");
-    if (!text || path[0] instanceof HTMLInputElement) return;
-    const inEditor = path.some((node) => node instanceof Element && node.classList.contains("cm-editor"));
-    if (take(text, inEditor)) {
-      event.preventDefault();
-      event.stopPropagation();
-    }
+/** Sends the keys and the menu commands for undo and redo to the page's one history. A text field keeps its own. */
+export function watchUndo(root: HTMLElement, travel: (isRedo: boolean) => void): void {
+  const take = (event: Event, isRedo: boolean) => {
+    const [target] = event.composedPath();
+    if (target instanceof HTMLInputElement && target.type === "text" && (target.role !== "combobox" || target.value)) return;
+    event.preventDefault();
+    travel(isRedo);
   };
-  root.addEventListener("paste", offer, { capture: true });
+  root.addEventListener("keydown", (event) => {
+    // On a keyboard without Latin letters, the key's place tells.
+    const key = /^[\x20-\x7e]+$/.test(event.key) ? event.key.toLowerCase() : event.code.replace("Key", "").toLowerCase();
+    if (event.altKey || !(event.ctrlKey || event.metaKey)) return;
+    if (key === "z" || (key === "y" && event.ctrlKey)) take(event, key === "y" || event.shiftKey);
+  });
+  root.addEventListener("beforeinput", (event) => {
+    if (event.inputType.startsWith("history")) take(event, event.inputType === "historyRedo");
+  });
 }

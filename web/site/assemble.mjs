@@ -3,6 +3,7 @@
 import { copyFileSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root, stop } from "../../scripts/lib/run.mjs";
+import { PRELUDE } from "./address.mjs";
 import { bundleApp, bundleEntries, CORE } from "./bundle.mjs";
 import { writeControllers } from "./controllers.mjs";
 import { writeManual } from "./manual.mjs";
@@ -16,12 +17,11 @@ renameSync(join(site, "rolefit-web_bg.wasm"), join(site, "app/ui.wasm"));
 copyFileSync(join(root, "pkg/dist/rolefit.wasm"), join(site, CORE));
 bundleApp(site, glue);
 rmSync(glue);
-bundleEntries(site, CORE);
 
 // Told to add no script, trunk leaves its own tag in the page.
 const page = join(site, "index.html");
-writeFileSync(page, readFileSync(page, "utf8").replace(/<link\s+data-trunk[^>]*>/, ""));
+writeFileSync(page, readFileSync(page, "utf8").replace(/<link\s+data-trunk[^>]*>/, "").replace(/<!-- prelude.*-->/, () => PRELUDE));
 
-writeManual(site);
-writeRules(site);
-writeControllers(site);
+const searchable = [...writeManual(site), ...writeRules(site), ...writeControllers(site)];
+writeFileSync(join(site, "app/search.json"), JSON.stringify(searchable));
+bundleEntries(site, CORE);

@@ -1,7 +1,7 @@
 // Bundles the site's TypeScript and CSS.
 
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { root } from "../../scripts/lib/run.mjs";
@@ -34,7 +34,13 @@ function licences(sources) {
 export function bundleApp(site, glue) {
   const outdir = join(site, "app");
   const { metafile } = bundle({
-    entryPoints: { app: "js/app.ts", editor: "js/editor/editor.ts", worker: "js/engine/worker.ts" },
+    entryPoints: {
+      app: "js/app.ts",
+      editor: "js/editor/editor.ts",
+      worker: "js/engine/worker.ts",
+      releases: "js/pages/releases.ts",
+      search: "js/pages/search.ts",
+    },
     alias: { rolefit: join(root, "pkg/dist/browser.mjs"), "rolefit-host": "./js/host.ts", "rolefit-ui": glue },
     // wasm-bindgen lists the host's module once for each function that it imports.
     logOverride: { "duplicate-object-key": "silent" },
@@ -45,15 +51,20 @@ export function bundleApp(site, glue) {
   writeFileSync(join(outdir, "THIRD-PARTY.txt"), licences(Object.keys(metafile.inputs)));
 }
 
-/** The two scripts that pages name. @param {string} site @param {string} core The core module's path from there. */
+/** The scripts that pages name. @param {string} site @param {string} core The core module's path from there. */
 export function bundleEntries(site, core) {
   const hash = createHash("sha256");
-  for (const file of [core, "app/ui.wasm", "app/app.js", "app/editor.js", "app/worker.js", "app/checker.css"]) {
-    hash.update(readFileSync(join(site, file)));
-  }
-  const constants = { BUILD: hash.digest("hex").slice(0, 10), CORE_PATH: core, EXAMPLES: JSON.stringify(readExamples()) };
+  const loaded = readdirSync(join(site, "app")).map((name) => `app/${name}`);
+  for (const file of new Set([core, ...loaded])) hash.update(readFileSync(join(site, file)));
+  const constants = {
+    // It ends an address like an extension, by which `docusaurus serve` tells a file from a page that wants a slash.
+    BUILD: hash.digest("hex").replace(/(.{8})(.{3}).*/, "$1.$2"),
+    CORE_PATH: core,
+    EXAMPLES: JSON.stringify(readExamples()),
+    MODULE_BYTES: statSync(join(site, core)).size + statSync(join(site, "app/ui.wasm")).size,
+  };
   bundle({
-    entryPoints: ["js/entries/embed.ts", "js/entries/playground.ts"],
+    entryPoints: ["js/entries/embed.ts", "js/entries/pages.ts", "js/entries/playground.ts"],
     define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
     outdir: site,
   });

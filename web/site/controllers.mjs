@@ -1,11 +1,20 @@
-// A page for each controller, from the catalog: its policies, what changed release by release, and what it sends.
+// From the catalog, a page for each controller and one for each of its minor lines: policies, changes and requests.
 
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { changes, controllers, generate, needs } from "./library.mjs";
+import { escape } from "./markdown.mjs";
 import { table, write, writeSection } from "./page.mjs";
 
 /** @typedef {import("rolefit").ControllerInfo} Controller */
+/** @typedef {{ release: string, text: string, paths: string[], changes: string | undefined }} Release */
+
+/** A line's page lists requests up to about this length, and leaves the rarer features to its form. */
+const MAX_LISTED_LENGTH = 30_000;
+
+const lineOf = (/** @type {string} */ release) => release.replace(/\.[^.]*$/, "");
+/** Hosts with clean URLs take a last part with a dot for a file. */
+const lineFolder = (/** @type {string} */ line) => `v${line.replaceAll(".", "-")}`;
 
 /** Puts the module's Markdown under a heading of the page, in place of its own title. @param {string} markdown @param {number} depth */
 function under(markdown, depth) {
@@ -14,56 +23,124 @@ function under(markdown, depth) {
   return body.replace(/^#+(?= )/gm, (marks) => "#".repeat(marks.length - top + depth + 1));
 }
 
-/** Writes each release's policy, and lists the runs of releases that share one. @param {string} site @param {Controller} controller */
-function policies(site, { id, releases }) {
-  /** @type {{ first: string, last: string, text: string, paths: string[] }[]} */
+/** Writes each release's policy, and finds what it changed. @param {string} site @param {Controller} controller @returns {Release[]} */
+function writeReleases(site, { id, releases }) {
+  return releases.map((release, index) => {
+    const files = generate({ controller: `${id}@${release}` });
+    for (const { name, text } of files) write(join(site, "controllers", id, release, name), text);
+    const { added, removed, changed, markdown } = changes({ controller: id, from: releases[index - 1] ?? release, to: release });
+    return {
+      release,
+      text: files.map((file) => file.text).join(""),
+      paths: files.map(({ name }) => `/controllers/${id}/${release}/${name}`),
+      changes: added.length + removed.length + changed.length > 0 ? `### ${release}\n\n${under(markdown, 3)}` : undefined,
+    };
+  });
+}
+
+/** The runs of releases that share a policy. @param {Controller} controller @param {Release[]} releases */
+function policies({ id, name }, releases) {
+  const playground = (/** @type {string | undefined} */ release) => `/#controller=${id}@${release}`;
+  const depends = `What ${name} needs depends on what you use it for`;
+  if (releases.every(({ paths }) => paths.length === 0)) {
+    return `${depends}, so there is no one policy. [Open the playground](${playground(releases.at(-1)?.release)}), choose Generate, and turn on your features.`;
+  }
+  /** @type {Release[][]} */
   const runs = [];
   for (const release of releases) {
-    const files = generate({ controller: `${id}@${release}` });
-    const paths = files.map(({ name }) => `${id}/${release}/${name}`);
-    for (const { name, text } of files) write(join(site, "controllers", id, release, name), text);
-    const [text, run] = [files.map((file) => file.text).join(""), runs.at(-1)];
-    if (run?.text === text) Object.assign(run, { last: release, paths });
-    else runs.push({ first: release, last: release, text, paths });
+    if (runs.at(-1)?.[0]?.text === release.text) runs.at(-1)?.push(release);
+    else runs.push([release]);
   }
-  const rows = runs.toReversed().map(({ first, last, paths }) => [
-    first === last ? first : `${first} – ${last}`,
-    paths.map((path) => `[${basename(path)}](${path})`).join(", ") || "None is needed",
-    `[Check yours against ${last}](../index.html#controller=${id}@${last})`,
-  ]);
-  return table(["Releases", "Policy", "Playground"], rows);
-}
-
-/** @param {Controller} controller */
-function history({ id, releases }) {
-  const steps = releases.slice(1).flatMap((to, index) => {
-    const { added, removed, changed, markdown } = changes({ controller: id, from: releases[index] ?? to, to });
-    return added.length + removed.length + changed.length > 0 ? `### ${to}\n\n${under(markdown, 3)}` : [];
+  const rows = runs.toReversed().map((run) => {
+    const [first, last] = [run[0]?.release, run.at(-1)?.release];
+    const links = run.at(-1)?.paths.map((path) => `[${basename(path)}](${path})`).join(" and ");
+    return [run.length > 1 ? `${first} – ${last}` : `${first}`, links || depends, `[Check yours against ${last}](${playground(last)})`];
   });
-  return steps.toReversed().join("\n\n") || "Every known release sends the same requests.";
+  const about = [
+    "Each allows what its releases send with the default features. Where a row has several files, attach them all.",
+    "Fill in the placeholders, or let the playground's Generate do it, with your features.",
+  ];
+  return `${about.join(" ")}\n\n${table(["Releases", "Policy", "Playground"], rows)}`;
 }
 
-/** @param {string} site @param {Controller} controller */
-function controllerPage(site, controller) {
-  const { id, name, releases, features } = controller;
-  const newest = releases.at(-1);
-  const switches = features.map((feature) => [`\`${feature.id}\``, feature.title, feature.default ? "on" : "off"]);
+/** @param {Release[]} releases */
+const history = (releases) => releases.flatMap((release) => release.changes ?? []).toReversed().join("\n\n");
+
+/** `web/js/pages/releases.ts` answers it. @param {Controller} controller @param {string} from @param {string} to */
+function form({ id, releases }, from, to) {
+  const select = (/** @type {string} */ name, /** @type {string} */ chosen) =>
+    `<select name="${name}">${releases.toReversed().map((it) => `<option${it === chosen ? " selected" : ""}>${escape(it)}`).join("")}</select>`;
+  const formats = '<option value="json">JSON<option value="terraform">Terraform<option value="cloudformation">CloudFormation';
+  return `<form class="releases"><input type="hidden" name="controller" value="${escape(id)}">
+<div><label>Release ${select("to", to)}</label><button value="requests">Show its requests</button></div>
+<div><label>Since ${select("from", from)}</label><button value="changes">Show the changes</button></div>
+<div><label>Format <select name="format">${formats}</select></label><button value="policy">Download its policy</button></div>
+</form><div id="release-answer" aria-live="polite"></div>`;
+}
+
+/** @param {Controller} controller @param {string} release */
+function tryIt({ id }, release) {
+  return `[Check your set-up in the playground](/#controller=${id}@${release}), or run:\n\n\`\`\`\nrolefit check --controller ${id}@${release} .\n\`\`\``;
+}
+
+/** @param {Controller} controller @param {string} release @param {number} maxLength */
+function requests({ id }, release, maxLength) {
+  const all = under(needs({ controller: `${id}@${release}` }).markdown, 2);
+  const cut = all.indexOf("\n### ", maxLength);
+  return `What ${release} sends.\n\n${cut < 0 ? all : `${all.slice(0, cut)}\n[The form above](#any-release) lists the other features' requests.`}`;
+}
+
+/** @param {Controller} controller @param {Release[]} releases @param {string} line @returns {import("./page.mjs").Page} */
+function linePage(controller, releases, line) {
+  const own = releases.filter(({ release }) => lineOf(release) === line);
+  const [first = "", newest = ""] = [own[0]?.release, own.at(-1)?.release];
+  const previous = controller.releases[controller.releases.indexOf(first) - 1];
+  const title = `${controller.name} ${line} IAM permissions`;
+  const description = `The AWS IAM permissions that ${controller.name} ${line} needs: every request that it sends, its least-privilege policy, and what changed${previous ? ` since ${previous}` : ""}.`;
   const markdown = [
-    `# ${name}`,
-    `rolefit knows ${range(controller)} of \`${id}\`. [Check your set-up in the playground](../index.html#controller=${id}@${newest}), or run:`,
-    `\`\`\`\nrolefit check --controller ${id}@${newest} .\n\`\`\``,
-    `On this page: [policies](#policies), [changes by release](#changes-by-release) and [every request](#requests).`,
+    `# ${title}`,
+    `${description} [Other releases](/controllers/${controller.id}/) have their own pages.`,
+    tryIt(controller, newest),
     "## Policies",
-    "Each allows what its releases send with the default features. Fill in the placeholders, or let the playground's Generate do it, with your features.",
-    policies(site, controller),
+    policies(controller, own),
+    "## Changes",
+    history(own) || `It sends the same requests ${previous ? `as ${previous}` : "in each release"}.`,
+    "## Any release",
+    "<!-- form -->",
+    "## Requests",
+    requests(controller, newest, MAX_LISTED_LENGTH),
+  ];
+  const parts = { form: form(controller, previous ?? first, newest) };
+  return { name: `${controller.id}/${lineFolder(line)}`, title, description, markdown: markdown.join("\n\n"), parts, isReference: true };
+}
+
+/** @param {string} site @param {Controller} controller @returns {import("./page.mjs").Page[]} */
+function controllerPages(site, controller) {
+  const { id, name, features } = controller;
+  const releases = writeReleases(site, controller);
+  const [oldest = "", newest = ""] = [controller.releases[0], controller.releases.at(-1)];
+  const lines = releases.length > 1 ? [...new Set(controller.releases.map(lineOf))].toReversed() : [];
+  const switches = features.map((feature) => [`\`${feature.id}\``, feature.title, feature.default ? "on" : "off"]);
+  const title = `${name} IAM permissions`;
+  const description = `The AWS IAM permissions that ${name} needs, for ${range(controller)}: every request, least-privilege policies, and what changed between releases.`;
+  const markdown = [
+    `# ${title}`,
+    description,
+    tryIt(controller, newest),
+    ...(lines.length > 0 ? [`By release: ${lines.map((line) => `[${line}](/controllers/${id}/${lineFolder(line)}/)`).join(" · ")}`] : []),
+    "## Policies",
+    policies(controller, releases),
+    "## Any release",
+    "<!-- form -->",
     "## Changes by release",
-    history(controller),
+    history(releases) || "Every known release sends the same requests.",
     ...(switches.length > 0 ? ["## Features", table(["Feature", "What it is", "Default"], switches)] : []),
     "## Requests",
-    `What ${newest} sends.`,
-    under(needs({ controller: `${id}@${newest}` }).markdown, 2),
+    requests(controller, newest, Infinity),
   ];
-  return { name: id, title: name, markdown: markdown.join("\n\n") };
+  const parts = { form: form(controller, controller.releases.findLast((it) => lineOf(it) !== lineOf(newest)) ?? oldest, newest) };
+  const page = { name: id, title, label: name, description, markdown: markdown.join("\n\n"), parts, isReference: true };
+  return [page, ...lines.map((line) => linePage(controller, releases, line))];
 }
 
 /** @param {Controller} controller */
@@ -74,16 +151,17 @@ function range({ releases }) {
 /** @param {string} site */
 export function writeControllers(site) {
   const all = controllers();
-  const rows = all.map((controller) => [`[${controller.name}](${controller.id}.html)`, `\`${controller.id}\``, range(controller)]);
-  const about = "Each page has a least-privilege policy for every release, and what changed from one release to the next.";
+  const rows = all.map((controller) => [`[${controller.name}](${controller.id}/)`, `\`${controller.id}\``, range(controller)]);
+  const about = "Each page has a controller's IAM permissions for every release, and what changed from one release to the next.";
   const markdown = `# Controllers\n\n${about}\n\n${table(["Controller", "Id", "Known"], rows)}`;
-  const pages = all.map((controller) => controllerPage(site, controller));
-  writeSection(site, "controllers", [{ name: "index", title: "All controllers", markdown }, ...pages]);
+  const pages = all.flatMap((controller) => controllerPages(site, controller));
+  return writeSection(site, "controllers", [{ name: "", title: "All controllers", markdown }, ...pages]);
 }
 
 /** Of the releases' folders of policies, the npm package takes only those that a page links to. @param {string} path */
 export function isPackaged(path) {
-  const folder = dirname(path);
-  if (basename(dirname(folder)) !== "controllers") return true;
-  return readFileSync(`${folder}.html`, "utf8").includes(`"${basename(folder)}/${basename(path)}/`);
+  const [folder, release] = [dirname(path), basename(path)];
+  if (basename(dirname(folder)) !== "controllers" || !/^\d/.test(release)) return true;
+  const pages = [folder, join(folder, lineFolder(lineOf(release)))].map((page) => join(page, "index.html"));
+  return pages.some((page) => existsSync(page) && readFileSync(page, "utf8").includes(`/${basename(folder)}/${release}/`));
 }

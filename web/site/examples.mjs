@@ -18,6 +18,9 @@ export function readExamples() {
   const entries = JSON.parse(read("index.json"));
   return entries.map(({ files, controller, release, ...about }) => ({
     ...about,
-    workspace: { controller, release, files: files.map((name) => ({ name, text: read(about.name, name) })) },
+    workspace: {
+      files: files.map((name) => ({ name, text: read(about.name, name) })),
+      sample: { title: about.title, controller, release },
+    },
   }));
 }

@@ -6,7 +6,7 @@ import { root } from "../../scripts/lib/run.mjs";
 import { writeSection } from "./page.mjs";
 
 /** @param {string} path */
-const pageName = (path) => basename(path, ".md").replace("README", "index").toLowerCase();
+const pageName = (path) => basename(path, ".md").replace("README", "").toLowerCase();
 
 /** @param {string} site */
 export function writeManual(site) {
@@ -19,17 +19,17 @@ export function writeManual(site) {
   const docs = files.flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])).toSorted((one, other) => rank(one) - rank(other));
   const pages = ["README.md", ...docs, "ARCHITECTURE.md"].filter((path) => existsSync(join(root, path))).map((path) => {
     const [name, markdown] = [pageName(path), read(path)];
-    return { name, markdown, title: name === "index" ? "Overview" : (/^# (.+)/m.exec(markdown)?.[1] ?? name).replaceAll("`", "") };
+    return { name, markdown, title: name === "" ? "Overview" : (/^# (.+)/m.exec(markdown)?.[1] ?? name).replaceAll("`", "") };
   });
 
   /** Source files are not on the site, so a link to one becomes its text. @param {string} href */
   const relink = (href) => {
     if (/^(#|https?:)/.test(href)) return href;
     const [path = "", heading] = href.split("#");
-    if (images.includes(basename(path))) return basename(path);
+    if (images.includes(basename(path))) return `/docs/${basename(path)}`;
     const isPage = /^(\.\.?\/|docs\/)?[\w-]+\.md$/.test(path) && pages.some(({ name }) => name === pageName(path));
-    return isPage ? `${pageName(path)}.html${heading ? `#${heading}` : ""}` : undefined;
+    return isPage ? `/docs/${pageName(path).replace(/.$/, "$&/")}${heading ? `#${heading}` : ""}` : undefined;
   };
-  writeSection(site, "docs", pages, relink);
   for (const image of images) cpSync(join(root, "docs", image), join(site, "docs", image));
+  return writeSection(site, "docs", pages, relink);
 }

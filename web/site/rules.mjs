@@ -12,16 +12,16 @@ function withLink({ name, markdown }) {
     const files = [{ name: "example", text }];
     if (!check({ inputs: files, controller: subject }).findings.some(({ rule }) => rule === name)) return section;
     const [controller, release] = subject?.split("@") ?? [];
-    const data = deflateSync(JSON.stringify({ files, controller, release })).toString("base64url");
-    return `${section}\n[Open this in the playground](../index.html#v1=${data})\n`;
+    const data = deflateSync(JSON.stringify({ files, sample: { title: name, controller, release } })).toString("base64url");
+    return `${section}\n[Open this in the playground](/#v1=${data})\n`;
   });
 }
 
 /** @param {string} site */
 export function writeRules(site) {
   const all = rules().toSorted((one, other) => one.name.localeCompare(other.name));
-  const list = table(["Rule", "What it finds"], all.map(({ name, summary }) => [`[\`${name}\`](${name}.html)`, summary]));
+  const list = table(["Rule", "What it finds"], all.map(({ name, summary }) => [`[\`${name}\`](${name}/)`, summary]));
   const markdown = `# Rules\n\nEach finding names its rule. \`rolefit explain RULE\` prints the same pages.\n\n${list}`;
-  const pages = all.map((rule) => ({ name: rule.name, title: rule.name, markdown: withLink(rule) }));
-  writeSection(site, "rules", [{ name: "index", title: "All rules", markdown }, ...pages]);
+  const pages = all.map((rule) => ({ name: rule.name, title: rule.name, description: rule.summary, markdown: withLink(rule) }));
+  return writeSection(site, "rules", [{ name: "", title: "All rules", markdown }, ...pages]);
 }

@@ -18,11 +18,9 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn show(this: &Editor, name: &str, text: &str);
     #[wasm_bindgen(method)]
-    pub fn clear(this: &Editor);
-    #[wasm_bindgen(method)]
     pub fn mark(this: &Editor, report: &JsValue);
     #[wasm_bindgen(method)]
-    pub fn reveal(this: &Editor, location: JsValue, focus: bool);
+    pub fn reveal(this: &Editor, location: JsValue, showing: JsValue);
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 
@@ -39,21 +37,28 @@ extern "C" {
     pub fn load_draft(id: &str) -> JsValue;
     #[wasm_bindgen(js_name = saveDraft)]
     pub fn save_draft(id: &str, workspace: JsValue, on_failure: &JsValue);
-    #[wasm_bindgen(js_name = deleteDraft)]
-    pub fn delete_draft(id: &str);
+    #[wasm_bindgen(js_name = ownsDraft)]
+    pub fn owns_draft(id: &str) -> bool;
+    #[wasm_bindgen(js_name = swapDraft)]
+    pub fn swap_draft(id: &str, text: Option<String>) -> Option<String>;
     #[wasm_bindgen(js_name = newDraftId)]
     pub fn new_draft_id() -> String;
 
     #[wasm_bindgen(js_name = chooseFiles)]
     pub fn choose_files(folder: bool, take: JsValue);
-    #[wasm_bindgen(js_name = watchDrop)]
-    pub fn watch_drop(zone: &HtmlElement, take: JsValue);
-    #[wasm_bindgen(js_name = watchPaste)]
-    pub fn watch_paste(root: &Element, take: JsValue);
+    #[wasm_bindgen(js_name = watchZone)]
+    pub fn watch_zone(zone: &HtmlElement, take_paste: JsValue, take_files: JsValue);
+    #[wasm_bindgen(js_name = watchUndo)]
+    pub fn watch_undo(root: &HtmlElement, travel: JsValue);
+
+    #[wasm_bindgen(js_name = drawCluster)]
+    pub fn draw_cluster(parent: &HtmlElement, title: &str, report: &JsValue, identities: JsValue, pick: &JsValue);
+    #[wasm_bindgen(js_name = saveCluster)]
+    pub fn save_cluster(parent: &HtmlElement, name: &str);
 
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str) -> Promise;
-    pub fn download(name: &str, text: &str);
+    pub fn download(files: JsValue, archive_name: &str);
     #[wasm_bindgen(js_name = replaceFragment)]
     pub fn replace_fragment(fragment: &str);
     #[wasm_bindgen(js_name = hasSelection)]

@@ -2,13 +2,20 @@
 //!
 //! This crate judges nothing. It holds a `Workspace`, asks the core module about it in a worker, and draws the answers.
 
+#![deny(clippy::indexing_slicing)]
+
 mod checker;
+mod cluster;
+mod controls;
 mod engine;
 mod files;
+mod history;
 mod host;
+mod link;
 mod playground;
 mod results;
 mod session;
+mod status;
 mod target;
 mod widgets;
 mod words;
@@ -35,11 +42,11 @@ pub fn mount_playground(parent: HtmlElement, examples: JsValue) -> Result<(), Js
 #[wasm_bindgen(js_name = mountChecker)]
 pub fn mount_checker(
     parent: HtmlElement,
-    workspace: JsValue,
-    playground: String,
+    start: JsValue,
     on_report: js_sys::Function,
+    on_change: js_sys::Function,
 ) -> Result<Mounted, JsError> {
-    let workspace = host::decode(workspace).map_err(|reason| JsError::new(&reason))?;
-    let handle = mount_to(parent.clone(), move || checker::checker(parent, workspace, playground, on_report));
+    let start = host::decode(start).map_err(|reason| JsError::new(&reason))?;
+    let handle = mount_to(parent.clone(), move || checker::checker(parent, start, on_report, on_change));
     Ok(Mounted { _handle: handle })
 }

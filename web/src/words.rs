@@ -1,6 +1,6 @@
 //! How the report's words read and look on the page.
 
-use rolefit_types::{Decision, Finding, Location, Origin, Severity};
+use rolefit_types::{Decision, Finding, Location, Origin, PolicyUse, Severity};
 
 use crate::widgets::Icon;
 
@@ -60,6 +60,13 @@ pub fn origin(origin: Origin) -> &'static str {
     }
 }
 
+pub fn policy_use(used_as: PolicyUse) -> &'static str {
+    match used_as {
+        PolicyUse::Boundary => "boundary",
+        PolicyUse::Scp => "SCP",
+    }
+}
+
 /// The catalog's titles are written to stand inside a sentence.
 pub fn capitalised(title: &str) -> String {
     let (first, rest) = title.split_at_checked(1).unwrap_or(("", title));
@@ -68,6 +75,14 @@ pub fn capitalised(title: &str) -> String {
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a, b and c".
+pub fn list(items: &[String]) -> String {
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 /// "2 errors", "1 note", and so on, for the severities that occur.

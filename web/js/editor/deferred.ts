@@ -1,14 +1,16 @@
 // CodeMirror is a large download that the first verdict does not need. Until it has come, the text shows plainly.
 
 import type { Location, Report } from "rolefit";
-import type { Editor as CodeEditor } from "./editor.ts";
+import type { Editor as CodeEditor, OnChange, Showing } from "./editor.ts";
 
-const PREVIEW_LENGTH = 4000;
+const PREVIEW_LENGTH = 50_000;
 
-let loading: Promise<{ Editor: typeof CodeEditor }>;
+let load: () => Promise<{ Editor: typeof CodeEditor }>;
+let failures = 0;
 
 export function loadEditorAfter(event: Promise<unknown>, script: URL): void {
-  loading = event.then(() => import(script.href));
+  // A browser remembers a failed import by its address, and a fragment makes it another.
+  load = () => event.then(() => import(`${script}#${failures}`));
 }
 
 export class Editor {
@@ -17,16 +19,23 @@ export class Editor {
   /** The newest call of each kind that the editor has missed. */
   #missed = new Map<string, (editor: CodeEditor) => void>();
 
-  constructor(parent: HTMLElement, label: string, onChange?: (name: string, text: string) => void) {
+  constructor(parent: HTMLElement, label: string, onChange?: OnChange) {
+    this.#preview.tabIndex = 0;
     parent.append(this.#preview);
-    loading.then(
-      ({ Editor }) => this.#preview.parentNode && this.#takeOver(new Editor(parent, label, onChange)),
-      () => {
-        const message = Object.assign(document.createElement("p"), { className: "empty", role: "alert" });
-        message.textContent = "The editor could not load. Reload the page to try again.";
-        this.#preview.replaceWith(message);
-      },
-    );
+    const offerRetry = () => {
+      failures++;
+      const message = Object.assign(document.createElement("p"), { className: "editor-failure", role: "alert" });
+      const retry = Object.assign(document.createElement("button"), { className: "plain", textContent: "Try again" });
+      retry.addEventListener("click", () => {
+        message.remove();
+        start();
+      });
+      message.append("The editor could not load. ", retry);
+      parent.append(message);
+    };
+    const start = () =>
+      void load().then(({ Editor }) => this.#preview.parentNode && this.#takeOver(new Editor(parent, label, onChange)), offerRetry);
+    start();
   }
 
   show(name: string, text: string): void {
@@ -34,17 +43,12 @@ export class Editor {
     this.#pass("show", (editor) => editor.show(name, text));
   }
 
-  clear(): void {
-    this.#missed.clear();
-    this.#editor?.clear();
-  }
-
   mark(report: Report | undefined): void {
     this.#pass("mark", (editor) => editor.mark(report));
   }
 
-  reveal(location: Location, focus: boolean): void {
-    this.#pass("reveal", (editor) => editor.reveal(location, focus));
+  reveal(location: Location, showing: Showing): void {
+    this.#pass("reveal", (editor) => editor.reveal(location, showing));
   }
 
   destroy(): void {

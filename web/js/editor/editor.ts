@@ -1,13 +1,13 @@
-// One CodeMirror view over several files, each with its own history and cursor. The Rust side owns the text.
+// One CodeMirror view over several files, each with its own cursor. The Rust side owns the text and its history.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import * as cm from "@codemirror/view";
 import type { Location, Report } from "rolefit";
 import { highlighting, languageOf } from "./language.ts";
-import { diagnosticsOf, gutterSigns, rangeOf } from "./marks.ts";
+import { diagnosticsOf, gutterSigns, markedLines, markLines, rangeOf } from "./marks.ts";
 import { theme } from "./theme.ts";
 import { wrapping } from "./wrapping.ts";
 
@@ -17,6 +17,12 @@ const LARGE_TEXT_PAUSE_MS = 250;
 const HINT = "Paste an IAM policy, Terraform, CloudFormation, manifests, Helm values or an error log, or drop files here.";
 
 const language = new Compartment();
+
+/** `whole` leaves nothing of the earlier text. A `step`, such as a paste, is undone by itself. */
+type Edit = "typing" | "step" | "whole";
+export type OnChange = (name: string, text: string, edit: Edit) => void;
+/** The `Showing` of `web/src/session/mod.rs`. */
+export type Showing = "scroll" | "select" | "mark" | "change";
 
 interface OpenFile {
   name: string;
@@ -35,6 +41,13 @@ function changeBetween(before: string, after: string) {
   return { from, to: before.length - kept, insert: after.slice(from, after.length - kept) };
 }
 
+function editOf({ changes, transactions }: cm.ViewUpdate): Edit {
+  let kept = 0;
+  changes.iterGaps((_before, _after, length) => (kept += length));
+  if (kept === 0) return "whole";
+  return transactions.some((change) => change.isUserEvent("input.paste") || change.isUserEvent("delete.cut")) ? "step" : "typing";
+}
+
 export class Editor {
   #holder = document.createElement("div");
   #view: cm.EditorView;
@@ -42,17 +55,23 @@ export class Editor {
   #files = new Map<string, OpenFile>();
   #open: OpenFile | undefined;
   #report: Report | undefined;
-  #onChange: ((name: string, text: string) => void) | undefined;
+  #onChange: OnChange | undefined;
+  #edit: Edit = "typing";
   #pause: ReturnType<typeof setTimeout> | undefined;
   #showing = false;
 
   /** Without `onChange` the text is read-only. */
-  constructor(parent: HTMLElement, label: string, onChange?: (name: string, text: string) => void) {
+  constructor(parent: HTMLElement, label: string, onChange?: OnChange) {
     this.#onChange = onChange;
+    // The page's history must have the newest text before the key reaches it.
+    const passOn = () => {
+      this.#passOn();
+      return false;
+    };
     this.#extensions = [
       [cm.lineNumbers(), cm.highlightSpecialChars(), cm.highlightActiveLine(), wrapping],
-      [history(), bracketMatching(), highlighting, gutterSigns, theme],
-      cm.keymap.of([...defaultKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic }]),
+      [bracketMatching(), highlighting, gutterSigns, markedLines, theme],
+      cm.keymap.of([{ key: "Mod-z", run: passOn, shift: passOn }, { key: "Mod-y", run: passOn }, ...defaultKeymap, { key: "F8", run: nextDiagnostic }]),
       onChange ? cm.placeholder(HINT) : EditorState.readOnly.of(true),
       cm.EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       cm.EditorView.updateListener.of((update) => this.#updated(update)),
@@ -63,23 +82,16 @@ export class Editor {
     this.#view = new cm.EditorView({ parent: root, root });
   }
 
-  /** Opens a file. A text that differs from the editor's comes in as one step of its history. */
+  /** Opens a file, or brings the open one up to date and leaves the cursor where it changed. */
   show(name: string, text: string): void {
     if (this.#open?.name !== name) this.#switchTo(name, text);
     if (!this.#open || this.#open.text === text) return;
     this.#open.text = text;
     const changes = changeBetween(this.#view.state.doc.toString(), text.replace(/\r\n?/g, "\n"));
     this.#showing = true;
-    this.#view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    this.#view.dispatch({ changes, selection: { anchor: changes.from + changes.insert.length } });
     this.#showing = false;
     this.#matchLanguage(this.#open);
-  }
-
-  /** Forgets every file, so that undo cannot reach into another workspace. */
-  clear(): void {
-    clearTimeout(this.#pause);
-    this.#pause = this.#open = this.#report = undefined;
-    this.#files.clear();
   }
 
   mark(report: Report | undefined): void {
@@ -90,11 +102,11 @@ export class Editor {
     this.#view.dispatch(setDiagnostics(state, diagnosticsOf(report?.findings ?? [], this.#open.name, state.doc)));
   }
 
-  /** Scrolls to a place, and with `focus` selects it too. */
-  reveal(location: Location, focus: boolean): void {
+  reveal(location: Location, showing: Showing): void {
     const view = this.#view;
     const { from, to } = rangeOf(view.state.doc, location);
-    if (focus) {
+    if (showing === "mark" || showing === "change") view.dispatch({ effects: markLines.of({ location, showing }) });
+    if (showing === "select") {
       view.dispatch({ selection: { anchor: to, head: from }, effects: cm.EditorView.scrollIntoView(from, { y: "center" }) });
       view.focus();
     } else {
@@ -118,7 +130,9 @@ export class Editor {
 
   #switchTo(name: string, text: string): void {
     if (this.#open) this.#open.state = this.#view.state;
-    this.#open = this.#files.get(name) ?? {
+    // Another file may have had this name.
+    const known = this.#files.get(name);
+    this.#open = (known?.text === text ? known : undefined) ?? {
       name,
       text,
       state: EditorState.create({ doc: text, extensions: [this.#extensions, language.of(languageOf(name, text))] }),
@@ -131,6 +145,7 @@ export class Editor {
 
   #updated(update: cm.ViewUpdate): void {
     if (!update.docChanged) return;
+    if (!this.#showing && this.#edit !== "whole") this.#edit = editOf(update);
     clearTimeout(this.#pause);
     const pause = update.state.doc.length > LARGE_TEXT ? LARGE_TEXT_PAUSE_MS : 0;
     this.#pause = this.#showing ? undefined : setTimeout(() => this.#passOn(), pause);
@@ -144,7 +159,9 @@ export class Editor {
     this.#pause = undefined;
     file.text = this.#view.state.doc.sliceString(0, undefined, file.text.includes("\r\n") ? "\r\n" : "\n");
     this.#matchLanguage(file);
-    this.#onChange?.(file.name, file.text);
+    const edit = this.#edit;
+    this.#edit = "typing";
+    this.#onChange?.(file.name, file.text, edit);
   }
 
   #matchLanguage({ name, text }: OpenFile): void {

@@ -1,8 +1,8 @@
 // Turns a report's findings into underlines and signs in the gutter.
 
 import { type Diagnostic, forEachDiagnostic } from "@codemirror/lint";
-import { type EditorState, RangeSet, StateField, type Text } from "@codemirror/state";
-import { GutterMarker, gutterLineClass } from "@codemirror/view";
+import { type EditorState, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, EditorView, GutterMarker, gutterLineClass } from "@codemirror/view";
 import type { Finding, Location } from "rolefit";
 
 const MAX_MARKS = 500;
@@ -64,4 +64,20 @@ export const gutterSigns = StateField.define({
   create: signsOf,
   update: (signs, change) => (change.docChanged || change.effects.length > 0 ? signsOf(change.state) : signs),
   provide: (field) => gutterLineClass.from(field),
+});
+
+export const markLines = StateEffect.define<{ location: Location; showing: string }>();
+
+/** The lines that a fix changed, or that the picture points at, until the text next changes. */
+export const markedLines = StateField.define({
+  create: () => Decoration.none,
+  update(marks, { effects, docChanged, newDoc }) {
+    const wanted = effects.find((effect) => effect.is(markLines))?.value;
+    if (!wanted) return docChanged ? Decoration.none : marks;
+    const { line, endLine } = wanted.location;
+    const mark = Decoration.line({ class: `line-${wanted.showing}` });
+    const count = Math.max(0, Math.min(endLine, newDoc.lines, line + MAX_MARKS) - line + 1);
+    return Decoration.set(Array.from({ length: count }, (_, index) => mark.range(newDoc.line(line + index).from)));
+  },
+  provide: (field) => EditorView.decorations.from(field),
 });

@@ -30,6 +30,8 @@ export const theme = EditorView.theme({
   "&.cm-focused .cm-activeLine, &.cm-focused .cm-activeLineGutter": { background: "var(--hover)" },
   "&.cm-focused .cm-matchingBracket": { background: "var(--selection)" },
   "::selection": { background: "var(--selection)" },
+  ".cm-line.line-change": { background: "color-mix(in srgb, var(--pass) 13%, transparent)" },
+  ".cm-line.line-mark": { background: "var(--accent-wash)", boxShadow: "inset 2px 0 var(--accent)" },
   ".cm-placeholder": { color: "var(--muted)", fontFamily: "var(--font)" },
   ".cm-lintRange-error": { ...underline("wavy", "error"), backgroundColor: "var(--error-wash)" },
   ".cm-lintRange-warning": { ...underline("dashed", "warning"), backgroundColor: "var(--warning-wash)" },

@@ -4,7 +4,7 @@ import { Lane } from "./lane.ts";
 import type { JobName } from "./jobs.ts";
 
 /** These take many checks each, so they get a worker of their own and never delay the answer to a key press. */
-const SLOW_JOBS: JobName[] = ["matrix", "tryFix", "mend"];
+const SLOW_JOBS: JobName[] = ["matrix", "mend"];
 
 let lanes: { quick: Lane; slow: Lane };
 
@@ -12,7 +12,7 @@ let announceVerdict: () => void;
 /** Resolves when the first check has ended, however it did. */
 export const firstVerdict = new Promise<void>((resolve) => (announceVerdict = resolve));
 
-export function startEngine(core: Promise<WebAssembly.Module>, script: URL): void {
+export function startEngine(core: WebAssembly.Module, script: URL): void {
   lanes = { quick: new Lane(core, script), slow: new Lane(core, script) };
 }
 
@@ -28,4 +28,11 @@ export function ask(channel: number, name: JobName, args: unknown[]): Promise<un
   const answer = (SLOW_JOBS.includes(name) ? lanes.slow : lanes.quick).ask(channel, { name, args });
   if (name === "check") answer.then(announceVerdict, announceVerdict);
   return answer;
+}
+
+let lastChannel = 0;
+
+/** A question that nothing replaces. The Rust side's channels count up from 0, and these count down. */
+export function askOnce<Answer>(name: JobName, ...args: unknown[]): Promise<Answer> {
+  return ask(--lastChannel, name, args) as Promise<Answer>;
 }

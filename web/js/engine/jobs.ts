@@ -1,27 +1,41 @@
 // What the page can ask of the module that npm ships.
 
-import type { CheckCall, CompareCall } from "rolefit";
-import { check, compare, controllers, generate, matrix, mend, render } from "rolefit";
-import { tryFix } from "./trial.ts";
+import type { Input, PolicyFormat, Report } from "rolefit";
+import { check, compare, controllers, decode, generate, isWorthReading, maskSecrets, matrix, mend, render } from "rolefit";
+import { checkCall, idOf, inputsOf, type PageCall, settingsFor } from "./call.ts";
+import { withLink } from "./config.ts";
+import { preview } from "./preview.ts";
+
+type Named = PageCall & { controller: string };
+
+function checkPage(page: PageCall): Report {
+  const report = check(checkCall(page));
+  return page.isProvisional && report.verdict === "pass" ? { ...report, verdict: "partial" } : report;
+}
 
 /** Text that cannot be read grants nothing, which must not pass for a difference between the policies. */
-function compareSides(call: CompareCall) {
-  const { before, after, ...settings } = call;
-  const unreadable = [before, after].map((inputs) =>
-    check({ ...settings, inputs }).findings.find(({ rule, severity }) => rule === "syntax" && severity === "error"),
-  );
-  return { differences: compare(call), unreadable };
+function compareSides(page: Named, beforeFiles: Input[]) {
+  const settings = { controller: page.controller, ...settingsFor(page, [idOf(page.controller)]) };
+  const [before, after] = [inputsOf(beforeFiles), inputsOf(page.files)];
+  const reports = [before, after].map((inputs) => check({ ...settings, inputs }));
+  const unreadable = reports.map(({ findings }) => findings.find(({ rule, severity }) => rule === "syntax" && severity === "error"));
+  return { differences: unreadable.some(Boolean) ? [] : compare({ ...settings, before, after }), unreadable };
 }
 
 const jobs = {
-  check,
+  check: checkPage,
   compare: compareSides,
   controllers,
-  generate,
-  markdown: (call: CheckCall) => render(check(call), call.inputs, { format: "markdown" }),
-  matrix,
-  mend,
-  tryFix,
+  decode: (contents: Uint8Array[]) => contents.map((bytes) => decode(bytes)),
+  generate: (page: Named, format: PolicyFormat) =>
+    generate({ controller: page.controller, format, ...settingsFor(page, [idOf(page.controller)]) }),
+  markdown: (page: PageCall) => render(checkPage(page), inputsOf(page.files), { format: "markdown" }),
+  matrix: (page: PageCall) => matrix(checkCall(page)),
+  mend: (page: PageCall) => mend(checkCall(page)),
+  preview,
+  withLink,
+  withoutSecrets: (...sides: Input[][]) => maskSecrets(inputsOf(sides.flat())).map(({ text }) => text),
+  worthReading: (entries: [path: string, isFolder: boolean][]) => entries.map((entry) => isWorthReading(...entry)),
 };
 
 export type JobName = keyof typeof jobs;

@@ -19,10 +19,11 @@ export class Lane {
   #waiting = new Map<number, Question>();
   #running: Question | undefined;
 
-  constructor(core: Promise<WebAssembly.Module>, script: URL) {
+  constructor(core: WebAssembly.Module, script: URL) {
     this.#start = () =>
       startRunner(core, script).catch((error: Error) => {
-        throw new Error(`The checker could not load (${error.message}). Reload the page to try again.`);
+        this.#runner = undefined;
+        throw new Error(`The checker could not load (${error.message}).`);
       });
   }
 
@@ -46,9 +47,9 @@ export class Lane {
   }
 
   async #advance(): Promise<void> {
-    // There is a trial for each finding, and nothing else should wait for them all.
+    // There is a preview for each finding, and nothing else should wait for them all.
     const waiting = [...this.#waiting.values()];
-    const question = waiting.find(({ job }) => job.name !== "tryFix") ?? waiting[0];
+    const question = waiting.find(({ job }) => job.name !== "preview") ?? waiting[0];
     if (this.#running || !question) return;
     this.#waiting.delete(question.channel);
     this.#running = question;

@@ -15,7 +15,7 @@ function spawn(script: URL): Worker {
   return new Worker(URL.createObjectURL(loader), { type: "module" });
 }
 
-async function inWorker(core: Promise<WebAssembly.Module>, script: URL): Promise<Runner> {
+async function inWorker(core: WebAssembly.Module, script: URL): Promise<Runner> {
   const worker = spawn(script);
   let settle: ((outcome: Outcome) => void) | undefined;
   let ended: Outcome | undefined;
@@ -32,21 +32,20 @@ async function inWorker(core: Promise<WebAssembly.Module>, script: URL): Promise
     });
   worker.addEventListener("message", ({ data }) => settle?.(data));
   worker.addEventListener("error", stop);
-  const started = await core.then(send).catch(() => undefined);
+  const started = await send(core).catch(() => undefined);
   if (started && "answer" in started) return { run: send, stop };
   stop();
   throw new Error("no worker");
 }
 
-async function onMainThread(core: Promise<WebAssembly.Module>, script: URL): Promise<Runner> {
-  const module = await core;
+async function onMainThread(core: WebAssembly.Module, script: URL): Promise<Runner> {
   const { run, start }: typeof import("./worker.ts") = await import(script.href);
-  const started = await start(module);
+  const started = await start(core);
   if ("error" in started) throw new Error(started.error);
   // Each job waits for a task of its own, so that the page is drawn between them.
   return { run: (job) => new Promise((resolve) => setTimeout(() => resolve(run(job)))), stop() {} };
 }
 
-export function startRunner(core: Promise<WebAssembly.Module>, script: URL): Promise<Runner> {
+export function startRunner(core: WebAssembly.Module, script: URL): Promise<Runner> {
   return inWorker(core, script).catch(() => onMainThread(core, script));
 }

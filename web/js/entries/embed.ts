@@ -2,26 +2,18 @@
 
 import type { Input, Report } from "rolefit";
 import { followHostTheme } from "./host-theme.ts";
-import { fetchFile, loadApp, loadFailure, siteRoot } from "./load.ts";
+import { keptFor } from "./kept.ts";
+import { siteRoot } from "./load.ts";
 import { starterFiles, starterWorkspace } from "./starter.ts";
+import { loadFailure, sheetOf, Waiting, waitingStyles } from "./waiting.ts";
 
-/** Constructed sheets need no `style-src` from the host's Content-Security-Policy. */
-function sheetOf(css: string): CSSStyleSheet {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(css);
-  return sheet;
-}
-
-const waitingStyles = sheetOf(
-  ":host{display:block;margin-block:1em}:host([hidden]){display:none}" +
-    ".waiting,.load-failure{margin:0;padding:1em;border:1px solid #8886;border-radius:8px}.waiting{min-height:24em}",
-);
-let styles: Promise<CSSStyleSheet> | undefined;
-
-function loadStyles(): Promise<CSSStyleSheet> {
-  styles ??= fetchFile("app/checker.css").then(async (response) => sheetOf(await response.text()));
-  return styles;
-}
+/** The height never follows the content, so the page around stays still. docs/embedding.md repeats it. */
+const hostStyles = sheetOf(`
+  :host { display: block; height: calc(var(--rolefit-editor-height, 280px) + 680px); margin-block: 1em }
+  :host([hidden]) { display: none }
+  .rolefit { display: flex; flex-direction: column; height: 100% }
+`);
+let checkerStyles: CSSStyleSheet | undefined;
 
 class RolefitChecker extends HTMLElement {
   static observedAttributes = ["controller", "values", "features", "playground"];
@@ -32,6 +24,7 @@ class RolefitChecker extends HTMLElement {
   #root = this.attachShadow({ mode: "open" });
   #frame = document.createElement("div");
   #files: Input[] = [];
+  #waiting: Waiting | undefined;
   #mounted: { free(): void } | undefined;
   #visibility = new IntersectionObserver((entries) => {
     if (entries.some((entry) => entry.isIntersecting)) void this.#mount();
@@ -39,7 +32,7 @@ class RolefitChecker extends HTMLElement {
 
   constructor() {
     super();
-    this.#root.adoptedStyleSheets = [waitingStyles];
+    this.#root.adoptedStyleSheets = [hostStyles, waitingStyles];
     this.#frame.className = "rolefit";
     // Docs themes bind letters to search and paging, and cannot tell that these go to an editor.
     this.#root.addEventListener("keydown", (event) => {
@@ -68,34 +61,44 @@ class RolefitChecker extends HTMLElement {
   #readFiles() {
     const files = starterFiles(this);
     if (files.length > 0) this.#files = files;
+    this.#waiting?.showSample(this.#files[0]?.text ?? "");
   }
 
   #wait() {
     this.#unmount();
-    const waiting = document.createElement("p");
-    waiting.className = "waiting";
-    waiting.textContent = "Loading the IAM checker…";
-    this.#frame.replaceChildren(waiting);
+    this.#waiting ??= new Waiting(this.#frame);
+    this.#readFiles();
+    this.#frame.replaceChildren(this.#waiting.element);
     this.#visibility.observe(this);
   }
 
   async #mount() {
     this.#visibility.disconnect();
+    this.#readFiles();
+    const app = await this.#waiting?.load();
+    if (!app || !this.#waiting || !this.isConnected) return;
+    this.#readFiles();
     try {
-      const [app, sheet] = await Promise.all([loadApp(), loadStyles()]);
-      if (this.#mounted || !this.isConnected) return;
-      this.#readFiles();
-      const workspace = starterWorkspace(this, this.#files);
-      const playground = new URL(this.getAttribute("playground") ?? siteRoot, document.baseURI);
-      this.#root.adoptedStyleSheets = [waitingStyles, sheet];
-      this.#frame.replaceChildren();
-      this.#mounted = app.mountChecker(this.#frame, workspace, playground.href, (report: Report) => {
-        this.report = report;
-        this.dispatchEvent(new CustomEvent("rolefit-report", { detail: report, bubbles: true, composed: true }));
-      });
+      const starter = starterWorkspace(this, this.#files);
+      const playground = new URL(this.getAttribute("playground") ?? siteRoot, document.baseURI).href;
+      const kept = keptFor(this);
+      // What a checker listens to goes with it, since a changed attribute mounts another.
+      const holder = document.createElement("div");
+      holder.className = "holder";
+      checkerStyles ??= sheetOf(app.checkerStyles);
+      this.#root.adoptedStyleSheets = [hostStyles, waitingStyles, checkerStyles];
+      this.#frame.replaceChildren(holder);
+      app.handOver(holder, this.#waiting.end());
+      this.#waiting = undefined;
+      this.#mounted = app.mountChecker(holder, { starter, kept: kept.workspace, playground }, (report) => this.#reported(report), kept.save);
     } catch (error) {
       this.#frame.replaceChildren(loadFailure(error));
     }
+  }
+
+  #reported(report: Report) {
+    this.report = report;
+    this.dispatchEvent(new CustomEvent("rolefit-report", { detail: report, bubbles: true, composed: true }));
   }
 
   #unmount() {

@@ -29,13 +29,15 @@ function mapAttribute(element: Element, name: string, type: "string" | "boolean"
   throw new Error(`its ${name} attribute must be a JSON object of ${type}s`);
 }
 
+/** The values describe the sample, where there is one. The controller and its features describe the host page. */
 export function starterWorkspace(element: Element, files: Input[]): object {
   const [controller, release] = (element.getAttribute("controller") ?? "").trim().split("@");
+  const values = mapAttribute(element, "values", "string");
   return {
     files,
+    ...(files.some(({ text }) => text) ? { sample: { values } } : { values }),
     controller: controller || undefined,
     release: release || undefined,
-    values: mapAttribute(element, "values", "string"),
     features: mapAttribute(element, "features", "boolean"),
   };
 }

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::Pane;
 use crate::host::{self, Editor};
 use crate::widgets::effect;
-use crate::workspace::Side;
+use crate::workspace::{Side, Workspace};
 
 /// Destroys the view when its owner goes.
 struct Owned(Editor);
@@ -32,44 +32,39 @@ fn mount(label: &'static str, on_change: JsValue, update: Box<dyn Fn(&Editor)>) 
 }
 
 pub fn editor(pane: Pane, label: &'static str) -> AnyView {
-    let Pane { session, side, wanted } = pane;
-    let typed = Closure::<dyn Fn(String, String)>::new(move |name: String, text: String| {
-        if !session.workspace.is_disposed() {
-            session.edit_files(side, |files| {
-                if let Some(file) = files.iter_mut().find(|file| file.name == name) {
-                    file.text = text;
-                }
-            });
+    let Pane { session, side } = pane;
+    let edited = Closure::<dyn Fn(String, String, String)>::new(move |name: String, text: String, kind: String| {
+        if session.history.is_disposed() {
+            return;
+        }
+        // Nothing of the earlier text is left, so the tab is the user's own.
+        let is_own = kind == "whole" && !text.trim().is_empty();
+        let write = |workspace: &mut Workspace| match workspace.file_mut(side, &name) {
+            Some(file) if !is_own => file.set_text(text),
+            _ => workspace.fill_tab(side, &name, &name, text),
+        };
+        match kind.as_str() {
+            "typing" => session.adjust(&format!("the typing in `{name}`"), write),
+            _ => session.edit(&format!("the change to `{name}`"), write),
         }
     });
-    let opened = StoredValue::new(0);
     let marked = StoredValue::new_local(JsValue::UNDEFINED);
     let update = move |editor: &Editor| {
-        if opened.get_value() != session.opened.get() {
-            opened.set_value(session.opened.get());
-            editor.clear();
+        if let Some((_, file)) = pane.open() {
+            editor.show(&file.name, &file.text);
         }
-        let reveal = if side == Side::Files { session.reveal.get() } else { None };
-        let position = |name: &str| session.workspace.read().files.iter().position(|file| file.name == name);
-        let revealed = reveal.as_ref().and_then(|(location, _)| position(&location.input));
-        if let Some(index) = revealed {
-            wanted.set(index);
-        }
-        pane.with_open(|_, file| editor.show(&file.name, &file.text));
         session.report.track();
         let report = session.raw_report.get_value();
         if side == Side::Files && report != marked.get_value() {
             editor.mark(&report);
             marked.set_value(report);
         }
-        if let Some((location, focus)) = reveal {
+        if let Some((_, location, showing)) = session.reveal.get().filter(|(wanted, ..)| *wanted == side) {
             session.reveal.set(None);
-            if revealed.is_some() {
-                editor.reveal(host::encode(&location), focus);
-            }
+            editor.reveal(host::encode(&location), host::encode(&showing));
         }
     };
-    mount(label, typed.into_js_value(), Box::new(update))
+    mount(label, edited.into_js_value(), Box::new(update))
 }
 
 pub fn read_only_editor(label: &'static str, file: impl Fn() -> Option<GeneratedFile> + 'static) -> AnyView {

@@ -2,81 +2,77 @@
 
 mod editor;
 mod intake;
+mod piece;
+mod sample;
 mod tabs;
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use rolefit_types::{Input, PolicyUse};
+use rolefit_types::PolicyUse;
 
 pub use editor::read_only_editor;
-pub use intake::{accept_drops, accept_pastes};
+pub use intake::accept_files;
+pub use sample::sample_bar;
 
 use crate::session::Session;
 use crate::widgets::{Button, Field, Icon, block, effect, live, nothing, switcher};
-use crate::workspace::Side;
+use crate::workspace::{File, Side, free_name};
 
-/// Opens a workspace of the user's own files in place of a sample.
-pub type ReplaceSample = Callback<Vec<Input>>;
-
-/// One side's files, and which of them is open.
+/// One side's files.
 #[derive(Clone, Copy)]
 struct Pane {
     session: Session,
     side: Side,
-    wanted: RwSignal<usize>,
 }
 
 impl Pane {
-    /// Reads the open file, and its place among the tabs.
-    fn with_open<T>(self, read: impl FnOnce(usize, &Input) -> T) -> Option<T> {
-        let workspace = self.session.workspace.read();
+    /// The open file, and its place among the tabs.
+    fn open(self) -> Option<(usize, File)> {
+        let (workspace, wanted) = (self.session.workspace.read(), self.session.open_tab(self.side).read());
         let files = workspace.side(self.side);
-        let index = self.wanted.get().min(files.len().checked_sub(1)?);
-        files.get(index).map(|file| read(index, file))
+        let index = files.iter().position(|file| file.name == *wanted).unwrap_or(0);
+        Some((index, files.get(index)?.clone()))
     }
 
-    fn edit(self, index: usize, change: impl FnOnce(&mut Input)) {
-        self.session.edit_files(self.side, |files| files.get_mut(index).map_or((), change));
+    fn edit(self, what: &str, name: &str, change: impl FnOnce(&mut File)) {
+        self.session.change(what, |workspace| workspace.file_mut(self.side, name).map_or((), change));
+    }
+
+    fn rename(self, name: &str, wanted: &str) {
+        let files = self.session.workspace.read_untracked().side(self.side).clone();
+        let free = free_name(wanted.trim(), |free| free != name && files.iter().any(|file| file.name == free));
+        self.edit("the new name", name, |file| file.name = free);
     }
 }
 
-pub fn file_pane(session: Session, side: Side, title: &'static str, replace_sample: Option<ReplaceSample>) -> AnyView {
-    let pane = Pane { session, side, wanted: RwSignal::new(0) };
-    // A file that has just been added is the one to show.
-    let mut before = None;
-    effect(move || {
-        let now = (session.opened.get(), session.workspace.read().side(side).len());
-        match before.replace(now) {
-            Some((opened, _)) if opened != now.0 => pane.wanted.set(0),
-            Some((_, count)) if count < now.1 => pane.wanted.set(count),
-            _ => {}
-        }
-    });
+pub fn file_pane(session: Session, side: Side, title: &'static str) -> AnyView {
+    let pane = Pane { session, side };
     let node = NodeRef::<Div>::new();
-    effect(move || node.get().map_or((), |node| accept_drops(session, side, &node, replace_sample)));
-    let parts = vec![tabs::tab_bar(pane, replace_sample), editor::editor(pane, title), file_bar(pane)];
+    effect(move || node.get().map_or((), |node| intake::watch(session, Some(side), &node)));
+    let parts = vec![tabs::tab_bar(pane), editor::editor(pane, title), file_bar(pane)];
     view! { <div class="file-pane" role="group" aria-label=title node_ref=node>{parts}</div> }.into_any()
 }
 
 /// The open file's name, and what it is used as.
 fn file_bar(pane: Pane) -> AnyView {
-    let open = Memo::new(move |_| pane.with_open(|index, file| (index, file.name.clone(), file.used_as)));
+    let open = Memo::new(move |_| pane.open().map(|(_, file)| (file.name, file.used_as)));
     live(move || {
-        let Some((index, name, used_as)) = open.get() else { return nothing() };
-        let rename = Field { name: "File name", value: &name, placeholder: "File name" }
-            .on_commit(move |name| pane.edit(index, |file| name.trim().clone_into(&mut file.name)));
+        let Some((name, used_as)) = open.get() else { return nothing() };
         let uses = [
             (None, "Auto", "Work out what this file is from its text"),
             (Some(PolicyUse::Boundary), "Boundary", "Use this policy as a permissions boundary"),
             (Some(PolicyUse::Scp), "SCP", "Use this policy as a service control policy"),
         ]
         .map(|(choice, text, hint)| {
-            let pick = move || pane.edit(index, |file| file.used_as = choice);
+            let name = name.clone();
+            let pick = move || pane.edit("the choice of the file's kind", &name, |file| file.use_as(choice));
             Button::new("", text).hint(hint).pressed(choice == used_as).on_click(pick)
         });
-        let copy = Button::symbol(Icon::COPY, "Copy this file").on_click(move || {
-            pane.with_open(|_, file| pane.session.copy("the file", &file.text));
-        });
+        let renamed = name.clone();
+        let rename = Field { name: "File name", value: &name, placeholder: "File name" }
+            .on_commit(move |wanted| pane.rename(&renamed, &wanted));
+        let copy = Button::symbol(Icon::COPY, "Copy this file")
+            .on_click(move || pane.open().map_or((), |(_, file)| pane.session.copy("the file", &file.text)));
         block("file-bar", vec![rename, switcher("segments small", "Use this file as", uses.into()), copy])
     })
 }

@@ -4,29 +4,33 @@ use std::sync::Arc;
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use rolefit_types::{Input, Report, Severity};
+use rolefit_types::{Report, Severity};
 
-use super::{Pane, ReplaceSample, intake};
+use super::{Pane, intake};
 use crate::host;
-use crate::widgets::{Button, Choice, Icon, Picker, badge, block, effect, live, maybe};
+use crate::widgets::{Button, Choice, Icon, Picker, badge, block, effect, label, live, maybe};
 use crate::words::{self, Tone};
-use crate::workspace::Side;
+use crate::workspace::{File, Side, written};
 
 /// With more files than this, the row shows those around the open one, and a picker finds the rest.
 const MAX_TABS: usize = 12;
 
-pub fn tab_bar(pane: Pane, replace_sample: Option<ReplaceSample>) -> AnyView {
-    let Pane { session, side, wanted } = pane;
+pub fn tab_bar(pane: Pane) -> AnyView {
+    let Pane { session, side } = pane;
     let row = NodeRef::<Div>::new();
     effect(move || {
-        wanted.track();
+        session.open_tab(side).track();
         if let Some(row) = row.get() {
             host::scroll_to_current(&row);
         }
     });
     let crowded = Memo::new(move |_| session.workspace.read().side(side).len() > MAX_TABS);
-    let choose = move |folder| host::choose_files(folder, intake::receiver(session, side, replace_sample));
-    let new_file = move || session.edit_files(side, |files| files.push(Input::default()));
+    let choose = move |folder| host::choose_files(folder, intake::receiver(session, Some(side)));
+    let new_file = move || session.change("the new file", |workspace| workspace.side_mut(side).push(File::default()));
+    let download = move || match written(session.workspace.read_untracked().side(side)).as_slice() {
+        [] => session.tell(Tone::Neutral, "There is nothing to download yet."),
+        files => host::download(host::encode(&files), "rolefit-files.zip"),
+    };
     block(
         "tab-bar",
         vec![
@@ -35,28 +39,33 @@ pub fn tab_bar(pane: Pane, replace_sample: Option<ReplaceSample>) -> AnyView {
             Button::symbol(Icon::PLUS, "New file").on_click(new_file),
             Button::symbol(Icon::FILE, "Open files").on_click(move || choose(false)),
             Button::symbol(Icon::FOLDER, "Open a folder").on_click(move || choose(true)),
+            Button::symbol(Icon::DOWNLOAD, "Download the files").on_click(download),
         ],
     )
 }
 
 fn tabs(pane: Pane) -> AnyView {
-    let Pane { session, side, wanted } = pane;
-    let open = pane.with_open(|index, _| index).unwrap_or(0);
+    let Pane { session, side } = pane;
+    let open = pane.open().map_or(0, |(index, _)| index);
     let (workspace, report) = (session.workspace.read(), session.report.read());
     let files = workspace.side(side);
     let report = report.as_ref().filter(|_| side == Side::Files);
-    let tab = |(index, file): (usize, &Input)| {
+    let tab = |(index, file): (usize, &File)| {
         let name = words::file_name(&file.name);
-        let what = format!("Removed `{name}`.");
+        let (removed, selected) = (file.name.clone(), file.name.clone());
         let remove = move || {
-            session.change_files(side, what.clone(), |files| drop((index < files.len()).then(|| files.remove(index))));
+            let what = format!("the removal of `{removed}`");
+            session.change(&what, |workspace| workspace.side_mut(side).retain(|file| file.name != removed));
+            session.tell(Tone::Good, format!("Removed `{removed}`."));
             session.focus(".undo");
         };
+        let kind = file.used_as.map(|used_as| label("tag", words::policy_use(used_as)));
+        let faults = report.and_then(|report| faults_badge(report, &file.name));
         let select = Button::new("", name)
             .hint(&file.name)
-            .extra(report.and_then(|report| faults_badge(report, &file.name)))
+            .extra(Some(vec![maybe(kind), maybe(faults)].into_any()))
             .pressed(index == open)
-            .on_click(move || wanted.set(index));
+            .on_click(move || session.open_tab(side).set(selected.clone()));
         let close = (index == open).then(|| Button::symbol(Icon::CLOSE, &format!("Remove {name}")).on_click(remove));
         block(if index == open { "file-tab current" } else { "file-tab" }, vec![select, maybe(close)])
     };
@@ -73,16 +82,14 @@ fn faults_badge(report: &Report, name: &str) -> Option<AnyView> {
     })
 }
 
-fn file_picker(Pane { session, side, wanted }: Pane) -> AnyView {
-    let names = move || session.workspace.read().side(side).iter().map(|file| file.name.clone()).collect::<Vec<_>>();
-    let choice = |name: String| Choice { value: Some(name.clone()), title: name, detail: String::new() };
+fn file_picker(Pane { session, side }: Pane) -> AnyView {
+    let choice =
+        |file: &File| Choice { value: Some(file.name.clone()), title: file.name.clone(), detail: String::new() };
     Picker {
         name: "Find",
         shown: Box::new(move || (words::count(session.workspace.read().side(side).len(), "file"), "")),
-        choices: Box::new(move || names().into_iter().map(choice).collect()),
-        picked: Arc::new(move |name| {
-            wanted.set(names().iter().position(|known| Some(known) == name.as_ref()).unwrap_or(0));
-        }),
+        choices: Box::new(move |query| Choice::search(query, session.workspace.read().side(side).iter().map(choice))),
+        picked: Arc::new(move |name| session.open_tab(side).set(name.unwrap_or_default())),
     }
     .view()
 }

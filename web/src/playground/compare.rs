@@ -1,16 +1,17 @@
 //! Two copies of a policy, and the requests that they decide differently.
 
 use leptos::prelude::*;
-use rolefit_types::{CompareCall, Decision, Difference, Finding};
+use rolefit_types::{Decision, Difference, Finding};
 use serde::Deserialize;
+use wasm_bindgen::JsValue;
 
 use super::{columns, subject};
 use crate::engine::Channel;
-use crate::results::{banner, request_name, scroller};
+use crate::results::{banner, files_in_words, question, request_name, scroller};
 use crate::session::Session;
-use crate::widgets::{badge, block, effect, label, live, maybe, nothing, table};
+use crate::widgets::{Button, badge, block, effect, label, live, maybe, nothing, table};
 use crate::words::{self, Tone};
-use crate::workspace::{Side, written};
+use crate::workspace::{Call, File, Side, written};
 use crate::{files, host};
 
 const SIDES: [(Side, &str); 2] = [(Side::Before, "Before"), (Side::Files, "After")];
@@ -27,7 +28,7 @@ pub fn compare(session: Session) -> AnyView {
     let comparison = RwSignal::new(Err::<Comparison, _>(String::new()));
     let channel = Channel::new();
     effect(move || match call(session) {
-        Ok(call) => channel.ask("compare", vec![host::encode(&call)], move |answer| {
+        Ok(args) => channel.ask("compare", args, move |answer| {
             comparison.set(answer.and_then(host::decode).and_then(readable));
         }),
         Err(reason) => {
@@ -41,22 +42,34 @@ pub fn compare(session: Session) -> AnyView {
     };
     let body = move || comparison.read().as_ref().map_or_else(|_| nothing(), |found| differences(&found.differences));
     let panes = SIDES.map(|(side, title)| {
-        block("half", vec![label("half-title", title), files::file_pane(session, side, title, None)])
+        let copy = (side == Side::Before).then(|| live(move || copy_after(session)));
+        block(
+            "half",
+            vec![block("half-title", vec![label("", title), maybe(copy)]), files::file_pane(session, side, title)],
+        )
     });
-    let right = block("results", vec![block("verdict", vec![live(head)]), scroller("Differences", live(body))]);
-    columns("comparing", panes.into(), right)
+    let mut right = vec![block("verdict", vec![live(head)])];
+    right.extend(SIDES.map(|(side, _)| question(session, side)));
+    right.push(scroller("Differences", live(body)));
+    columns("comparing", panes.into(), block("results", right))
 }
 
-fn call(session: Session) -> Result<CompareCall, &'static str> {
-    let (controller, _) =
-        subject(session).ok_or("Pick a controller: policies are compared on the requests that it sends.")?;
+/// Before starts empty, so that it holds only what the user has put there.
+fn copy_after(session: Session) -> AnyView {
     let workspace = session.workspace.read();
-    let (before, after) = (written(&workspace.before), written(&workspace.files));
-    if before.is_empty() || after.is_empty() {
+    let copy = move || session.change("the copy", |workspace| workspace.before = workspace.files.clone());
+    let is_offered = workspace.before.iter().all(File::is_blank) && !workspace.files.iter().all(File::is_blank);
+    maybe(is_offered.then(|| Button::new("link", "Copy After here").on_click(copy)))
+}
+
+fn call(session: Session) -> Result<Vec<JsValue>, &'static str> {
+    let (after, before) = (session.call.get(), written(&session.workspace.read().before));
+    if before.is_empty() || after.files.is_empty() {
         return Err("Put a policy on each side.");
     }
-    let (values, features) = (workspace.values.clone(), workspace.features.clone());
-    Ok(CompareCall { before, after, controller, values, features, ..CompareCall::default() })
+    let (controller, _) =
+        subject(session).ok_or("Pick a controller: policies are compared on the requests that it sends.")?;
+    Ok(vec![host::encode(&Call { controller: Some(controller), ..after }), host::encode(&before)])
 }
 
 fn readable(comparison: Comparison) -> Result<Comparison, String> {
@@ -77,13 +90,19 @@ fn summary(session: Session, differences: &[Difference]) -> AnyView {
     let lost = differences.iter().filter(|difference| is_lost(difference)).count();
     let gained = differences.iter().filter(|difference| difference.after == Decision::Allow).count();
     let counts = format!("{} lost · {gained} gained", words::count(lost, "request"));
+    let workspace = session.workspace.read();
+    let [before, after] = SIDES.map(|(side, _)| files_in_words(&written(workspace.side(side))));
+    let whose = if workspace.sample.is_some() { "the sample's " } else { "" };
+    let basis = format!("Compares {whose}{before} with {after}.");
+    let is_unsettled = SIDES.iter().any(|(side, _)| !workspace.unsettled(*side).is_empty());
     match (differences.len(), lost) {
+        _ if is_unsettled => banner(Tone::Doubtful, "The comparison depends on one answer", &[basis]),
         (0, _) => {
-            let hint = "Both sides decide each of its requests alike. Change one, or paste another policy into it.";
-            banner(Tone::Neutral, &format!("No difference for {name}"), &[hint.into()])
+            let hint = "Both sides decide each of its requests alike.";
+            banner(Tone::Neutral, &format!("No difference for {name}"), &[hint.into(), basis])
         }
-        (_, 0) => banner(Tone::Good, &format!("{name} loses nothing"), &[counts]),
-        _ => banner(Tone::Bad, &format!("{name} loses access"), &[counts]),
+        (_, 0) => banner(Tone::Good, &format!("{name} loses nothing"), &[counts, basis]),
+        _ => banner(Tone::Bad, &format!("{name} loses access"), &[counts, basis]),
     }
 }
 

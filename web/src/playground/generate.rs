@@ -1,16 +1,16 @@
 //! A least-privilege policy for the chosen release, features and values.
 
 use leptos::prelude::*;
-use rolefit_types::{GenerateCall, GeneratedFile, Input, Origin, PolicyFormat};
+use rolefit_types::{FeatureInfo, GeneratedFile, Origin, PolicyFormat};
 
 use super::library::Library;
 use super::{columns, subject};
 use crate::engine::Channel;
 use crate::results::{banner, scroller};
 use crate::session::Session;
-use crate::widgets::{Button, Icon, block, effect, live, switcher};
+use crate::widgets::{Button, Icon, block, effect, live, maybe, switcher};
 use crate::words::Tone;
-use crate::workspace::Workspace;
+use crate::workspace::{File, Workspace, accepted};
 use crate::{files, host, target};
 
 const FORMATS: [(PolicyFormat, &str); 3] = [
@@ -23,11 +23,18 @@ type Generated = RwSignal<Result<Vec<GeneratedFile>, String>>;
 
 pub fn generate(session: Session, library: Library) -> AnyView {
     let generated: Generated = RwSignal::new(Ok(Vec::new()));
+    // The release that `generated` is for, which the picker may be ahead of.
+    let name = StoredValue::new(String::new());
     let channel = Channel::new();
-    effect(move || match call(session) {
-        Some(call) => channel.ask("generate", vec![host::encode(&call)], move |answer| {
-            generated.set(answer.and_then(host::decode));
-        }),
+    effect(move || match settled(session) {
+        Some(settled) => {
+            let args = vec![host::encode(&settled.call()), host::encode(&session.workspace.read().format)];
+            let asked = subject(session).map(|(_, name)| name).unwrap_or_default();
+            channel.ask("generate", args, move |answer| {
+                name.set_value(asked);
+                generated.set(answer.and_then(host::decode));
+            });
+        }
         None => {
             channel.forget();
             generated.set(Err("Pick a controller.".into()));
@@ -39,86 +46,103 @@ pub fn generate(session: Session, library: Library) -> AnyView {
         let files = generated.as_ref().ok()?;
         files.get(wanted.get()).or(files.first()).cloned()
     };
-    let head = move || match (&*generated.read(), subject(session)) {
+    let head = move || match (&*generated.read(), name.get_value()) {
         (Err(reason), _) => banner(Tone::Neutral, "No policy yet", std::slice::from_ref(reason)),
-        (Ok(files), Some((_, name))) if files.is_empty() => {
-            banner(Tone::Neutral, "No policy yet", &[format!("{name} sends no request until a feature below is on.")])
+        (_, name) if name.is_empty() => banner(Tone::Neutral, "Generating…", &[]),
+        (Ok(files), name) if files.is_empty() => {
+            let advice = format!("What {name} needs depends on what you use it for. Turn on the features below.");
+            banner(Tone::Neutral, "No policy yet", &[advice])
         }
-        (_, subject) => {
-            let headline = format!("A policy for {}", subject.map(|(_, name)| name).unwrap_or_default());
-            let values =
-                if session.shows_sample() { "The values are the example's: type yours over them." } else { "" };
-            banner(
-                Tone::Good,
-                &headline,
-                &[format!("It allows what this release sends with the features below. {values}")],
-            )
+        (Ok(files), name) => {
+            let allowed = "what this release sends with the features below. A value left empty stays a placeholder.";
+            match files.len() {
+                1 => banner(Tone::Good, &format!("A policy for {name}"), &[format!("It allows {allowed}")]),
+                count => {
+                    let detail =
+                        format!("One would be too large for IAM, so attach them all. Together they allow {allowed}");
+                    banner(Tone::Good, &format!("{count} policies for {name}"), &[detail])
+                }
+            }
         }
     };
-    let pane =
-        vec![live(move || tab_bar(generated, wanted, open())), files::read_only_editor("Generated policy", open)];
+    let pane = vec![
+        live(move || tab_bar(session, generated, wanted, open())),
+        files::read_only_editor("Generated policy", open),
+    ];
     let right = vec![
         block("verdict", vec![live(head)]),
-        live(move || actions(session, library, generated, open())),
+        live(move || actions(session, library, generated)),
         scroller("Settings", target::settings(session)),
     ];
     columns("generating", vec![block("file-pane", pane)], block("results", right))
 }
 
-/// The policy is for the set-up that the settings show, so what the files say counts as given.
-fn call(session: Session) -> Option<GenerateCall> {
-    let (controller, _) = subject(session)?;
-    let (workspace, target) = (session.workspace.read(), session.target.read());
-    let mut call = GenerateCall { controller, format: workspace.format, ..GenerateCall::default() };
-    if let Some(target) = target.as_ref().filter(|target| Some(&target.controller) == session.controller_id().as_ref())
-    {
-        for (id, value) in
-            target.values.iter().filter(|(_, value)| matches!(value.origin, Origin::Input | Origin::Assumed))
-        {
-            call.values.insert(id.clone(), value.value.clone());
-        }
-        for (id, feature) in target.features.iter().filter(|(_, feature)| feature.origin == Origin::Input) {
-            call.features.insert(id.clone(), feature.on);
+/// The policy is for the set-up that the settings show, so what the user's own files say counts as given.
+fn settled(session: Session) -> Option<Workspace> {
+    let controller = session.controller()?;
+    let (workspace, inferred) = (session.workspace.read(), session.inferred());
+    let release = session.release().or_else(|| controller.releases.last().cloned());
+    let mut settled = Workspace { controller: Some(controller.id.clone()), release, ..Workspace::default() };
+    for (id, _) in target::value_titles(Some(&controller)) {
+        let typed = workspace.value(&controller.id, id).and_then(|typed| accepted(id, typed).ok());
+        let found = inferred.as_ref().and_then(|target| target.values.get(id));
+        let found = found.filter(|value| matches!(value.origin, Origin::Input | Origin::Assumed));
+        if let Some(value) = typed.or_else(|| Some(found?.value.clone())) {
+            settled.set_value(&controller.id, id, &value);
         }
     }
-    call.values.extend(workspace.values.clone());
-    call.features.extend(workspace.features.clone());
-    Some(call)
+    for FeatureInfo { id, .. } in &controller.features {
+        let found = inferred.as_ref().and_then(|target| target.features.get(id));
+        let found = found.filter(|feature| feature.origin == Origin::Input).map(|feature| feature.on);
+        settled.set_feature(&controller.id, id, workspace.feature(&controller.id, id).or(found));
+    }
+    Some(settled)
 }
 
-fn tab_bar(generated: Generated, wanted: RwSignal<usize>, open: Option<GeneratedFile>) -> AnyView {
+fn tab_bar(session: Session, generated: Generated, wanted: RwSignal<usize>, open: Option<GeneratedFile>) -> AnyView {
     let tab = |(index, file): (usize, &GeneratedFile)| {
         let current = open.as_ref().is_some_and(|open| open.name == file.name);
         let select = Button::new("", &file.name).pressed(current).on_click(move || wanted.set(index));
         block(if current { "file-tab current" } else { "file-tab" }, vec![select])
     };
-    block("tab-bar", vec![block("file-tabs", generated.read().iter().flatten().enumerate().map(tab).collect())])
+    let tabs: Vec<_> = generated.read().iter().flatten().enumerate().map(tab).collect();
+    let count = tabs.len();
+    let copy = open.filter(|_| count > 1).map(|file| {
+        Button::symbol(Icon::COPY, "Copy only this file")
+            .on_click(move || session.copy(format!("`{}`, one of {count} policies", file.name), &file.text))
+    });
+    block("tab-bar", vec![block("file-tabs", tabs), maybe(copy)])
 }
 
-fn actions(session: Session, library: Library, generated: Generated, open: Option<GeneratedFile>) -> AnyView {
+fn actions(session: Session, library: Library, generated: Generated) -> AnyView {
     let chosen = session.workspace.read().format;
     let formats = FORMATS.map(|(format, text)| {
-        let pick = move || session.edit(|workspace| workspace.format = format);
-        Button::new("", text).pressed(format == chosen).on_click(pick)
+        Button::new("", text).pressed(format == chosen).on_click(move || session.set_format(format))
     });
-    let button = |text, icon| Button::new("plain", text).icon(icon).disabled(open.is_none());
-    let (copied, saved) = (open.clone(), open.clone());
+    let files =
+        move || generated.read().iter().flatten().map(|file| File::new(&file.name, &file.text)).collect::<Vec<_>>();
+    let count = files().len();
+    let button = |text: &str, icon| Button::new("plain", text).icon(icon).disabled(count == 0);
+    let all = match count {
+        0 | 1 => "",
+        2 => " both",
+        _ => " all",
+    };
+    let copy = move || {
+        let what = if count == 1 { "the policy".into() } else { format!("{count} policies, one after the other") };
+        session.copy(what, &files().iter().map(|file| file.text.as_str()).collect::<Vec<_>>().join("\n"));
+    };
+    let download = move || host::download(host::encode(&files()), "policies.zip");
     let check = move || {
-        let files = generated.read().iter().flatten().map(|file| Input::new(&file.name, &file.text)).collect();
-        let GenerateCall { values, features, .. } = call(session).unwrap_or_default();
-        let controller = session.controller();
-        let release = session.release().or_else(|| controller.as_ref()?.releases.last().cloned());
-        let controller = controller.map(|controller| controller.id);
-        library.open_new(Workspace { files, controller, release, values, features, ..Workspace::default() });
+        let workspace = Workspace { files: files(), ..settled(session).unwrap_or_default() };
+        library.open_new("the check of the generated policy", workspace);
     };
     block(
         "generate-actions",
         vec![
             switcher("segments", "Format", formats.into()),
-            button("Copy", Icon::COPY)
-                .on_click(move || copied.iter().for_each(|file| session.copy("the policy", &file.text))),
-            button("Download", Icon::DOWNLOAD)
-                .on_click(move || saved.iter().for_each(|file| host::download(&file.name, &file.text))),
+            button(&format!("Copy{all}"), Icon::COPY).on_click(copy),
+            button(&format!("Download{all}"), Icon::DOWNLOAD).on_click(download),
             button("Check it", Icon::PASS).on_click(check),
         ],
     )

@@ -1,7 +1,6 @@
 //! Where a workspace comes from and goes to: examples, shared links and drafts.
 
 use leptos::prelude::*;
-use rolefit_types::Input;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
@@ -9,8 +8,9 @@ use crate::host;
 use crate::session::Session;
 use crate::widgets::effect;
 use crate::words::Tone;
-use crate::workspace::{Mode, Workspace};
+use crate::workspace::Workspace;
 
+const OPENING_A_LINK: &str = "the opening of a link";
 const DAMAGED: &str = "This link is damaged: it was probably cut short when it was copied.";
 
 #[derive(Clone, Deserialize)]
@@ -37,22 +37,14 @@ pub fn drafts() -> Vec<Draft> {
 pub struct Library {
     session: Session,
     pub examples: StoredValue<Vec<Example>>,
-    example: RwSignal<Option<usize>>,
-    /// The draft that changes are saved to. A link or an example has none until it is edited.
-    draft: StoredValue<Option<String>>,
     /// The workspace as it was opened or last saved, which needs no saving.
     stored: StoredValue<Workspace>,
 }
 
 impl Library {
     pub fn start(session: Session, examples: Vec<Example>) -> Self {
-        let library = Self {
-            session,
-            examples: StoredValue::new(examples),
-            example: RwSignal::new(None),
-            draft: StoredValue::new(None),
-            stored: StoredValue::new(Workspace::default()),
-        };
+        let library =
+            Self { session, examples: StoredValue::new(examples), stored: StoredValue::new(Workspace::default()) };
         library.follow_address();
         // The listener lives as long as the page.
         let _ = window_event_listener_untyped("hashchange", move |_| library.follow_address());
@@ -60,51 +52,30 @@ impl Library {
         library
     }
 
-    pub fn example_title(self) -> Option<String> {
-        Some(self.examples.read_value().get(self.example.get()?)?.title.clone())
-    }
-
     pub fn open_example(self, index: usize) {
         let example = self.examples.read_value().get(index).cloned();
         if let Some(example) = example {
-            self.open(example.workspace, Some(index), None);
+            self.open("the opening of an example", example.workspace, None);
         }
     }
 
     pub fn open_draft(self, id: &str) -> bool {
-        let opened = host::decode(host::load_draft(id)).map(|workspace| self.open(workspace, None, Some(id.into())));
-        if opened.is_ok() {
-            host::replace_fragment("");
-        }
-        opened.is_ok()
+        let Ok(workspace) = host::decode(host::load_draft(id)) else { return false };
+        self.open("the opening of a draft", workspace, Some(id.into()));
+        host::replace_fragment("");
+        true
     }
 
     /// Starts a new draft, and leaves the present one as it is.
-    pub fn open_new(self, workspace: Workspace) {
-        self.open(workspace, None, None);
+    pub fn open_new(self, what: &str, workspace: Workspace) {
+        self.open(what, workspace, None);
         self.stored.set_value(Workspace::default());
         host::replace_fragment("");
     }
 
-    /// The user's files take an example's place. What the user has picked since it opened stays; its own picks go.
-    pub fn replace_example(self, files: Vec<Input>) {
-        let mut workspace = Workspace { files, ..self.session.workspace.get_untracked() };
-        let examples = self.examples.read_value();
-        let example = self.example.get_untracked().and_then(|index| examples.get(index)).map(|found| &found.workspace);
-        if example.is_some_and(|it| (&it.controller, &it.release) == (&workspace.controller, &workspace.release)) {
-            workspace.pick_controller(None);
-        }
-        workspace.values.retain(|id, value| example.and_then(|example| example.values.get(id)) != Some(value));
-        workspace.before.clear();
-        workspace.mode = Mode::Check;
-        self.open_new(workspace);
-    }
-
-    fn open(self, workspace: Workspace, example: Option<usize>, draft: Option<String>) {
-        self.session.open(workspace, example.is_some());
+    fn open(self, what: &str, workspace: Workspace, draft: Option<String>) {
+        self.session.open(what, workspace, draft);
         self.stored.set_value(self.session.workspace.get_untracked());
-        self.example.set(example);
-        self.draft.set_value(draft);
     }
 
     fn follow_address(self) {
@@ -115,7 +86,8 @@ impl Library {
             Some(("example", name)) => self.open_named_example(name),
             Some(("controller", subject)) => {
                 let (id, release) = subject.split_once('@').map_or((subject, None), |(id, at)| (id, Some(at.into())));
-                self.open(Workspace { controller: Some(id.into()), release, ..Workspace::default() }, None, None);
+                let workspace = Workspace { controller: Some(id.into()), release, ..Workspace::default() };
+                self.open(OPENING_A_LINK, workspace, None);
             }
             Some(("v1", _)) => self.open_link(fragment.clone()),
             Some((version, _)) if version.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok()) => {
@@ -142,7 +114,7 @@ impl Library {
                 return;
             }
             let Ok(workspace) = decoded.and_then(host::decode) else { return self.refuse(DAMAGED) };
-            self.open(workspace, None, None);
+            self.open(OPENING_A_LINK, workspace, None);
             if !drafts().is_empty() {
                 self.session.tell(Tone::Good, "Opened a shared link. Your own draft is kept under Examples.");
             }
@@ -165,29 +137,27 @@ impl Library {
 
     fn keep_saving(self) {
         let session = self.session;
-        let warned = StoredValue::new(false);
         let on_failure = Closure::<dyn Fn()>::new(move || {
-            if !warned.get_value() {
-                warned.set_value(true);
-                session.tell(Tone::Doubtful, "The browser did not store this draft, so a reload would lose it.");
-            }
+            let advice = "Download the files, or delete older drafts under Examples.";
+            session.tell(Tone::Doubtful, format!("The browser did not store this draft. {advice}"));
         });
         let on_failure = on_failure.into_js_value();
         effect(move || {
-            let workspace = session.workspace.read();
-            let is_example =
-                session.shows_sample() && (workspace.before.is_empty() || workspace.before == workspace.files);
-            if *workspace == *self.stored.read_value() || (is_example && self.draft.read_value().is_none()) {
+            let (workspace, stored) = (session.workspace.get(), self.stored.get_value());
+            let id = session.draft.get_value();
+            // To look at a draft in another view changes nothing in it.
+            if (Workspace { mode: workspace.mode, format: workspace.format, ..stored }) == workspace
+                && !host::owns_draft(&id)
+            {
                 return;
             }
-            self.stored.set_value(workspace.clone());
-            let mut draft = self.draft.write_value();
-            let id = draft.get_or_insert_with(|| {
+            if workspace.holds_work() {
                 // The address no longer describes the page, and a reload must bring the draft back.
                 host::replace_fragment("");
-                host::new_draft_id()
-            });
-            host::save_draft(id, host::encode(&*workspace), &on_failure);
+            }
+            let work = if workspace.holds_work() { host::encode(&workspace) } else { JsValue::UNDEFINED };
+            host::save_draft(&id, work, &on_failure);
+            self.stored.set_value(workspace);
         });
     }
 }

@@ -11,22 +11,19 @@ use leptos::web_sys::HtmlElement;
 
 use self::library::{Example, Library};
 use crate::session::Session;
-use crate::widgets::{Button, Icon, block, label, live, maybe, nothing, switcher};
+use crate::widgets::{Button, Icon, block, live, maybe, nothing, switcher};
 use crate::workspace::{Mode, Side, at_release};
-use crate::{files, results, target, widgets};
+use crate::{files, results, status, target};
 
 pub fn playground(root: HtmlElement, examples: Vec<Example>) -> AnyView {
     let session = Session::new(root.clone(), String::new());
     let library = Library::start(session, examples);
-    let replace_sample = Callback::new(move |files| library.replace_example(files));
-    files::accept_pastes(session, move |file| library.replace_example(vec![file]));
-    files::accept_drops(session, Side::Files, &root, Some(replace_sample));
+    files::accept_files(session);
 
     let mode = Memo::new(move |_| session.workspace.read().mode);
     let content = move || match mode.get() {
         Mode::Check => {
-            let pane = files::file_pane(session, Side::Files, "Files", Some(replace_sample));
-            columns("checking", vec![live(move || example_bar(session, library)), pane], results::results(session))
+            columns("checking", vec![files::file_pane(session, Side::Files, "Files")], results::results(session))
         }
         Mode::Compare => compare::compare(session),
         Mode::Generate => generate::generate(session, library),
@@ -34,18 +31,21 @@ pub fn playground(root: HtmlElement, examples: Vec<Example>) -> AnyView {
     let modes = move || {
         let buttons = [(Mode::Check, "Check"), (Mode::Compare, "Compare"), (Mode::Generate, "Generate")];
         let buttons = buttons.map(|(choice, text)| {
-            let pick = move || session.edit(|workspace| workspace.mode = choice);
+            let pick = move || session.set_mode(choice);
             Button::new("", text).pressed(choice == mode.get()).on_click(pick)
         });
         switcher("segments modes", "Mode", buttons.into())
     };
-    let strip = move || maybe((mode.get() != Mode::Generate).then(|| target::release_strip(session)));
+    let shows_files = Memo::new(move |_| mode.get() != Mode::Generate);
+    let strip = move || maybe(shows_files.get().then(|| target::release_strip(session)));
+    let sample = move || maybe(shows_files.get().then(|| files::sample_bar(session, "Example", nothing)));
     view! {
         {header(session, library)}
         <main class="playground">
             {block("toolbar", vec![live(modes), target::pickers(session), live(strip)])}
+            {live(sample)}
             {live(content)}
-            {widgets::toasts(session)}
+            {status::status_bar(session)}
         </main>
     }
     .into_any()
@@ -64,7 +64,7 @@ fn subject(session: Session) -> Option<(String, String)> {
 }
 
 fn header(session: Session, library: Library) -> AnyView {
-    let actions = vec![gallery::gallery(library), share::share(session)];
+    let actions = vec![gallery::gallery(session, library), share::share(session)];
     view! {
         <header class="site-header">
             <h1 class="brand"><img src="favicon.svg" alt="" width="24" height="24" /> "rolefit"</h1>
@@ -73,9 +73,9 @@ fn header(session: Session, library: Library) -> AnyView {
                 <span class="private">{Icon::LOCK.view()} "Nothing leaves your browser."</span>
             </p>
             <nav aria-label="Site">
-                <a href="docs/index.html">"Manual"</a>
-                <a href="rules/index.html">"Rules"</a>
-                <a href="controllers/index.html">"Controllers"</a>
+                <a href="docs/">"Manual"</a>
+                <a href="rules/">"Rules"</a>
+                <a href="controllers/">"Controllers"</a>
             </nav>
             <div class="actions">
                 {actions}
@@ -86,14 +86,4 @@ fn header(session: Session, library: Library) -> AnyView {
         </header>
     }
     .into_any()
-}
-
-fn example_bar(session: Session, library: Library) -> AnyView {
-    let Some(title) = library.example_title().filter(|_| session.shows_sample()) else { return nothing() };
-    let clear = Button::new("link", "Start empty").on_click(move || {
-        library.replace_example(Vec::new());
-        session.focus_editor();
-    });
-    let text = vec![label("title", &title), label("muted", "Paste or drop your own files to replace it.")];
-    block("example-bar", vec![label("tag", "Example"), block("", text), clear])
 }

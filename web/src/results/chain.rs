@@ -1,7 +1,7 @@
 //! The way from the pod to the policy, with its broken link.
 
 use leptos::prelude::*;
-use rolefit_types::{Link, LinkKind, LinkState};
+use rolefit_types::{Evidence, Link, LinkKind, LinkState};
 
 use super::place_link;
 use crate::session::Session;
@@ -21,29 +21,40 @@ fn kind_of(link: &Link) -> &'static str {
 
 fn state_of(link: &Link) -> (Tone, Icon, &'static str) {
     match link.state {
-        LinkState::Sound => (Tone::Good, Icon::PASS, "sound"),
         LinkState::Broken => (Tone::Bad, Icon::ERROR, "broken"),
+        _ if link.evidence == Evidence::Guessed => (Tone::Doubtful, Icon::UNSEEN, "guessed"),
+        LinkState::Sound => (Tone::Good, Icon::PASS, "verified"),
         LinkState::NotSeen => (Tone::Neutral, Icon::UNSEEN, "not seen"),
     }
 }
 
-fn list(session: Session, class: &'static str, body: &dyn Fn(&Link) -> Vec<AnyView>) -> AnyView {
+fn list(chain: &[Link], class: &'static str, body: &dyn Fn(&Link) -> Vec<AnyView>) -> AnyView {
     let item = |link: &Link| {
         let (tone, icon, state) = state_of(link);
         let mut parts = vec![label("kind", kind_of(link)), label("state", state)];
         parts.extend(body(link));
         view! { <li class=tone.class()>{icon.view()} {block("link", parts)}</li> }
     };
-    let items: Vec<_> = session.target.read().iter().flat_map(|target| &target.chain).map(item).collect();
+    let items: Vec<_> = chain.iter().map(item).collect();
     view! { <ol class=class aria-label="Credential chain">{items}</ol> }.into_any()
 }
 
 /// The chain at a glance, from left to right.
 pub fn diagram(session: Session) -> AnyView {
-    list(session, "chain across", &|_| Vec::new())
+    maybe(session.target.read().as_ref().map(|target| list(&target.chain, "chain across", &|_| Vec::new())))
 }
 
-/// The chain with each link's name, place and note.
+/// A chain with each link's name, place and note.
+pub fn chain_list(session: Session, chain: &[Link]) -> AnyView {
+    list(chain, "chain down", &|link| {
+        vec![
+            maybe(link.location.as_ref().map(|location| place_link(session, location))),
+            prose("name", &link.name),
+            maybe(link.note.as_deref().map(|note| prose("muted", note))),
+        ]
+    })
+}
+
 pub fn chain(session: Session) -> AnyView {
     let target = session.target.read();
     let Some(target) = target.as_ref().filter(|target| !target.chain.is_empty()) else {
@@ -52,13 +63,7 @@ pub fn chain(session: Session) -> AnyView {
             "No chain yet. Add the service account and the role to see how the pod gets its credentials.",
         );
     };
-    let links = list(session, "chain down", &|link| {
-        vec![
-            maybe(link.location.as_ref().map(|location| place_link(session, location))),
-            prose("name", &link.name),
-            maybe(link.note.as_deref().map(|note| prose("muted", note))),
-        ]
-    });
+    let links = chain_list(session, &target.chain);
     let policies = target.policies.as_deref().map(|policies| prose("muted", &format!("Judged: {policies}")));
     block("stack", vec![links, maybe(policies)])
 }

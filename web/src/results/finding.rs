@@ -5,9 +5,10 @@ use rolefit_types::{Finding, Location, Severity};
 
 use super::{fix, guide, place_link, why};
 use crate::host;
-use crate::session::Session;
+use crate::session::{Session, Showing};
 use crate::widgets::{Button, Icon, badge, block, live, maybe, nothing, outside_link, prose};
 use crate::words;
+use crate::workspace::Side;
 
 const PAGE: usize = 25;
 
@@ -37,7 +38,7 @@ pub fn findings(session: Session) -> AnyView {
         }
     };
     let controller_page = move || {
-        let id = session.controller_id().filter(|_| session.report.read().is_some());
+        let id = session.controller().map(|controller| controller.id).filter(|_| session.report.read().is_some());
         maybe(id.map(|id| {
             let text = format!("What {} needs, release by release", session.controller_name(&id));
             block("guide", vec![outside_link(session.page("controllers", &id), &text)])
@@ -47,9 +48,25 @@ pub fn findings(session: Session) -> AnyView {
         {fix::fix_all(session)}
         <For each=move || 0..total().min(limit.get()) key=|index| *index children=move |index| card(session, index) />
         {live(foot)}
+        {live(move || silenced(session))}
         {live(controller_page)}
     }
     .into_any()
+}
+
+/// What a comment, the config or the baseline sets aside, each with its reason.
+fn silenced(session: Session) -> AnyView {
+    let report = session.report.read();
+    let Some(all) = report.as_ref().map(|report| &report.silenced).filter(|all| !all.is_empty()) else {
+        return nothing();
+    };
+    let item = |finding: &Finding| {
+        let place = finding.locations.first().map(|location| place_link(session, location));
+        let reason = finding.reason.as_deref().map(|reason| prose("muted", reason));
+        block("", vec![prose("", &finding.message), maybe(reason), maybe(place)])
+    };
+    let (title, items) = (words::count(all.len(), "silenced finding"), block("stack", all.iter().map(item).collect()));
+    view! { <details class="silenced"><summary>{title}</summary> {items}</details> }.into_any()
 }
 
 fn card(session: Session, index: usize) -> AnyView {
@@ -86,8 +103,8 @@ fn card(session: Session, index: usize) -> AnyView {
 fn statement(session: Session, finding: &Finding) -> AnyView {
     let location = finding.locations.first().cloned();
     let clicked = move |_| {
-        if !host::has_selection() {
-            session.reveal.set(location.clone().map(|location| (location, true)));
+        if let Some(location) = location.clone().filter(|_| !host::has_selection()) {
+            session.show(Side::Files, location, Showing::Select);
         }
     };
     let text = vec![prose("message", &finding.message), maybe(finding.help.as_deref().map(|help| prose("help", help)))];

@@ -1,26 +1,21 @@
-//! A fix is tried before it is offered: applied, checked again, and shown as a diff.
+//! A fix, shown as a diff before it is applied.
 
 use leptos::prelude::*;
-use rolefit_types::{Finding, Input, Severity};
+use rolefit_types::{Finding, Severity};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::files_in_words;
 use crate::engine::Channel;
 use crate::host;
 use crate::session::Session;
 use crate::widgets::{Button, Icon, block, effect, label, live, maybe, nothing, prose};
 use crate::words::{self, Tone};
-use crate::workspace::{self, Side};
+use crate::workspace::{File, Side};
 
 const MAX_DIFF_LINES: usize = 400;
 
-/// The answer of `web/js/engine/trial.ts`.
-#[derive(Default, Deserialize)]
-struct Trial {
-    holds: bool,
-    changes: Vec<Change>,
-}
-
+/// An item of the answer of `web/js/engine/preview.ts`.
 #[derive(Deserialize)]
 struct Change {
     input: String,
@@ -31,15 +26,15 @@ struct Change {
 /// What the page needs of `Mended`.
 #[derive(Deserialize)]
 struct Mended {
-    inputs: Vec<Input>,
+    inputs: Vec<File>,
     fixed: Vec<IgnoredAny>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Offer {
     session: Session,
-    trial: RwSignal<Option<Trial>>,
-    /// The trial was made on the files as they are now. An older one stays on show, so that nothing flickers.
+    changes: RwSignal<Vec<Change>>,
+    /// The changes are to the files as they are now. Older ones stay on show, so that nothing flickers.
     fresh: RwSignal<bool>,
     open: RwSignal<bool>,
 }
@@ -48,7 +43,7 @@ impl Offer {
     pub fn new(session: Session, index: usize, finding: Memo<Option<Finding>>) -> Self {
         let is_fault = finding.read_untracked().as_ref().is_some_and(|finding| finding.severity != Severity::Info);
         let open = RwSignal::new(index == 0 && is_fault);
-        let offer = Self { session, trial: RwSignal::new(None), fresh: RwSignal::new(false), open };
+        let offer = Self { session, changes: RwSignal::default(), fresh: RwSignal::new(false), open };
         let channel = Channel::new();
         effect(move || {
             session.call.track();
@@ -57,11 +52,16 @@ impl Offer {
             if session.busy.get() {
                 return;
             }
-            if finding.read().as_ref().is_none_or(|finding| finding.fix.is_none()) {
-                return offer.trial.set(None);
-            }
-            channel.ask("tryFix", vec![session.raw_call.get_value(), index.into()], move |answer| {
-                offer.trial.set(Some(answer.and_then(host::decode).unwrap_or_default()));
+            let finding = finding.read();
+            let Some((finding, fix)) = finding.as_ref().and_then(|finding| Some((finding, finding.fix.as_ref()?)))
+            else {
+                return offer.changes.set(Vec::new());
+            };
+            let call = session.call.read();
+            let is_edited = |file: &&File| fix.edits.iter().any(|edit| edit.input == file.name);
+            let files: Vec<_> = call.files.iter().filter(is_edited).collect();
+            channel.ask("preview", vec![host::encode(&files), host::encode(finding)], move |answer| {
+                offer.changes.set(answer.and_then(host::decode).unwrap_or_default());
                 offer.fresh.set(true);
             });
         });
@@ -69,20 +69,17 @@ impl Offer {
     }
 
     pub fn view(self, finding: &Finding) -> AnyView {
-        let trial = self.trial.read();
+        let changes = self.changes.read();
         let Some(fix) = &finding.fix else { return nothing() };
-        if trial.as_ref().is_some_and(|trial| !trial.holds) {
-            return nothing();
-        }
         let title = fix.title.clone();
         let apply = Button::new("primary", "Apply fix")
             .icon(Icon::FIX)
-            .disabled(!self.fresh.get())
+            .disabled(!self.fresh.get() || changes.is_empty())
             .on_click(move || self.apply(&title));
         let head = vec![Button::new("disclosure", "Fix").discloses(self.open), prose("", &fix.title), apply];
         let mut parts = vec![block("fix-head", head)];
         if self.open.get() {
-            parts.extend(trial.iter().flat_map(|trial| &trial.changes).map(diff));
+            parts.extend(changes.iter().map(diff));
             parts.extend(
                 (!fix.allows.is_empty()).then(|| prose("allows", &format!("Newly allowed: {}", fix.allows.join("; ")))),
             );
@@ -91,16 +88,25 @@ impl Offer {
     }
 
     fn apply(self, title: &str) {
-        let trial = self.trial.read();
-        let changed =
-            trial.iter().flat_map(|trial| &trial.changes).map(|change| Input::new(&change.input, &change.text));
-        apply(self.session, format!("Applied: {title}"), changed.collect());
+        let changed = self.changes.read().iter().map(|change| File::new(&change.input, &change.text)).collect();
+        apply(self.session, &format!("Applied: {}.", title.trim_end_matches('.')), changed);
     }
 }
 
 /// The button that was pressed goes away with its finding, so the focus moves to "Undo".
-fn apply(session: Session, what: String, changed: Vec<Input>) {
-    session.change_files(Side::Files, what, |files| workspace::merge(files, changed));
+fn apply(session: Session, news: &str, fixed: Vec<File>) {
+    let mut changed = Vec::new();
+    session.change("the fix", |workspace| {
+        for file in fixed {
+            match workspace.file_mut(Side::Files, &file.name) {
+                Some(known) if known.text == file.text => continue,
+                Some(known) => known.text = file.text.clone(),
+                None => workspace.files.push(file.clone()),
+            }
+            changed.push(file);
+        }
+    });
+    session.tell(Tone::Good, format!("{news} Changed {}.", files_in_words(&changed)));
     session.focus(".undo");
 }
 
@@ -132,7 +138,7 @@ pub fn fix_all(session: Session) -> AnyView {
             match answer.and_then(host::decode::<Mended>) {
                 Ok(Mended { fixed, .. }) if fixed.is_empty() => session.tell(Tone::Doubtful, "None of the fixes held."),
                 Ok(Mended { inputs, fixed }) => {
-                    apply(session, format!("Fixed {}.", words::count(fixed.len(), "finding")), inputs);
+                    apply(session, &format!("Fixed {}.", words::count(fixed.len(), "finding")), inputs);
                 }
                 Err(reason) => session.tell(Tone::Bad, reason),
             }

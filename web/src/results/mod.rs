@@ -1,40 +1,51 @@
-//! The report: the verdict on top, and under it findings, requests, the credential chain or the settings.
+//! The report: the verdict on top, and under it findings, requests, the credential chain, the cluster or the settings.
 
 mod chain;
 mod finding;
 mod fix;
 mod guide;
+mod question;
 mod requests;
 mod verdict;
 mod why;
 
 use leptos::prelude::*;
-use rolefit_types::{Link, LinkKind, LinkState, Location};
+use rolefit_types::{Link, LinkKind, LinkState, Location, Severity};
 
+pub use chain::chain_list;
+pub use question::question;
 pub use requests::request_name;
-pub use verdict::banner;
+pub use verdict::{banner, files_in_words};
 
-use crate::session::Session;
-use crate::widgets::{Button, badge, block, effect, label, live, maybe, switcher};
+use crate::session::{Session, Showing};
+use crate::widgets::{Button, Icon, badge, block, effect, label, live, maybe, switcher};
 use crate::words::{self, Tone};
+use crate::workspace::Side;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
     Findings,
     Requests,
     Chain,
+    Cluster,
     Settings,
 }
 
 pub fn results(session: Session) -> AnyView {
     let panel = RwSignal::new(Panel::Findings);
+    // New files start at their findings. A repository without a fault to read starts at its picture.
+    let mut reported = 0;
     effect(move || {
-        session.opened.track();
-        panel.set(Panel::Findings);
+        let (opened, report) = (session.opened.get(), session.report.read());
+        let Some(report) = report.as_ref().filter(|_| reported != opened) else { return };
+        reported = opened;
+        let is_calm = report.findings.iter().all(|finding| finding.severity == Severity::Info);
+        panel.set(if is_calm && report.identities.len() > 1 { Panel::Cluster } else { Panel::Findings });
     });
     let shown = Memo::new(move |_| panel.get());
     let content = move || match shown.get() {
-        Panel::Findings => findings_panel(session),
+        Panel::Findings => findings_panel(session, panel),
+        Panel::Cluster => crate::cluster::cluster(session),
         Panel::Requests => requests::requests(session),
         Panel::Chain => live(move || chain::chain(session)),
         Panel::Settings => crate::target::settings(session),
@@ -59,7 +70,7 @@ pub fn place_link(session: Session, location: &Location) -> AnyView {
     let wanted = location.clone();
     Button::new("place", &words::place(location))
         .hint(&format!("Go to line {} of {}", location.line, location.input))
-        .on_click(move || session.reveal.set(Some((wanted.clone(), true))))
+        .on_click(move || session.show(Side::Files, wanted.clone(), Showing::Select))
 }
 
 /// Whether the role fails to reach the pod. A policy that falls short is the findings' to tell.
@@ -76,6 +87,7 @@ fn panel_tabs(session: Session, panel: RwSignal<Panel>) -> AnyView {
         (Panel::Findings, "Findings", count(session.read_findings(<[_]>::len))),
         (Panel::Requests, "Requests", count(requests)),
         (Panel::Chain, "Credentials", chain_is_broken(session).then(|| badge(Tone::Bad, "broken"))),
+        (Panel::Cluster, "Cluster", count(report.as_ref().map_or(0, |report| report.identities.len()))),
         (Panel::Settings, "Settings", None),
     ]
     .map(|(tab, text, extra)| {
@@ -85,7 +97,16 @@ fn panel_tabs(session: Session, panel: RwSignal<Panel>) -> AnyView {
 }
 
 /// A broken chain explains the findings, so it stands with them.
-fn findings_panel(session: Session) -> AnyView {
+fn findings_panel(session: Session, panel: RwSignal<Panel>) -> AnyView {
     let chain = move || maybe(chain_is_broken(session).then(|| chain::diagram(session)));
-    block("stack", vec![live(chain), finding::findings(session)])
+    let glance = move || {
+        let report = session.report.read();
+        let identities: Vec<_> = report.iter().flat_map(|report| &report.identities).collect();
+        let open = Button::new("plain", "See the cluster").icon(Icon::GRID).on_click(move || panel.set(Panel::Cluster));
+        maybe(
+            (identities.len() > 1)
+                .then(|| block("fix-all", vec![label("muted", &crate::cluster::tally(&identities)), open])),
+        )
+    };
+    block("stack", vec![live(glance), live(chain), finding::findings(session)])
 }

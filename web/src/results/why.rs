@@ -48,7 +48,7 @@ fn request_view(request: &Request) -> Vec<AnyView> {
 
 fn excerpt(session: Session, location: &Location) -> AnyView {
     let call = session.call.read_untracked();
-    let text = call.inputs.iter().find(|input| input.name == location.input).map_or("", |input| &input.text);
+    let text = call.files.iter().find(|file| file.name == location.input).map_or("", |file| file.text.as_str());
     let count = location.end_line.saturating_sub(location.line) as usize + 1;
     let mut lines: Vec<&str> = text.lines().skip((location.line as usize).saturating_sub(1)).take(count).collect();
     // A statement that shares its line with others starts at its column.

@@ -19,8 +19,8 @@ pub fn pickers(session: Session) -> AnyView {
     block("pickers", vec![controller_picker(session), release_picker(session)])
 }
 
-fn with_detect(choices: impl Iterator<Item = Choice>) -> Vec<Choice> {
-    [Choice { value: None, title: DETECT.into(), detail: String::new() }].into_iter().chain(choices).collect()
+fn detect() -> Choice {
+    Choice { value: None, title: DETECT.into(), detail: String::new() }
 }
 
 fn note(picked: bool) -> &'static str {
@@ -31,17 +31,19 @@ fn controller_picker(session: Session) -> AnyView {
     Picker {
         name: "Controller",
         shown: Box::new(move || match session.controller_id() {
-            Some(id) => (session.controller_name(&id), note(session.workspace.read().controller.is_some())),
+            Some(id) => (session.controller_name(&id), note(session.workspace.read().picks().0.is_some())),
             None => (DETECT.into(), ""),
         }),
-        choices: Box::new(move || {
-            with_detect(session.controllers.read().iter().map(|controller| Choice {
+        choices: Box::new(move |query| {
+            let controllers = session.controllers.read();
+            let choices = controllers.iter().map(|controller| Choice {
                 value: Some(controller.id.clone()),
                 title: controller.name.clone(),
                 detail: controller.id.clone(),
-            }))
+            });
+            Choice::search(query, [detect()].into_iter().chain(choices))
         }),
-        picked: Arc::new(move |id| session.edit(|workspace| workspace.pick_controller(id))),
+        picked: Arc::new(move |id| session.pick_controller(id)),
     }
     .view()
 }
@@ -50,18 +52,31 @@ fn release_picker(session: Session) -> AnyView {
     Picker {
         name: "Release",
         shown: Box::new(move || match session.release() {
-            Some(release) => (release, note(session.workspace.read().release.is_some())),
+            Some(release) => (release, note(session.workspace.read().picks().1.is_some())),
             None => ("Not chosen".into(), ""),
         }),
-        choices: Box::new(move || {
-            let releases = session.controller().map(|controller| controller.releases).unwrap_or_default();
-            with_detect(releases.into_iter().rev().enumerate().map(|(index, release)| Choice {
-                value: Some(release.clone()),
-                title: release,
-                detail: if index == 0 { "newest" } else { "" }.into(),
-            }))
+        choices: Box::new(move |query| {
+            releases_like(query, session.controller().map(|controller| controller.releases).unwrap_or_default())
         }),
         picked: Arc::new(move |release| session.pick_release(release)),
     }
     .view()
+}
+
+/// Newest first. `1.1` means the line 1.1 before it means the start of 1.10.
+fn releases_like(query: &str, releases: Vec<String>) -> Vec<Choice> {
+    let choices = releases.into_iter().rev().enumerate().map(|(index, release)| Choice {
+        value: Some(release.clone()),
+        title: release,
+        detail: if index == 0 { "newest" } else { "" }.into(),
+    });
+    let start = query.trim().trim_start_matches(['v', 'V']).trim_end_matches(['x', '*']);
+    if !start.starts_with(|character: char| character.is_ascii_digit()) {
+        return Choice::search(start, [detect()].into_iter().chain(choices));
+    }
+    let line = format!("{start}.");
+    let (meant, longer): (Vec<_>, Vec<_>) = choices
+        .filter(|choice| choice.title.starts_with(start))
+        .partition(|choice| choice.title == start || choice.title.starts_with(&line));
+    [meant, longer].concat()
 }

@@ -1,13 +1,13 @@
 //! Values and features: what was inferred, from where, and the means to correct it.
 
 use leptos::prelude::*;
-use rolefit_types::{ControllerInfo, FeatureInfo, Location, Origin};
+use rolefit_types::{ControllerInfo, FeatureInfo, Location, Origin, Target};
 
 use crate::results::place_link;
 use crate::session::Session;
 use crate::widgets::{Button, Field, Icon, block, label, live, maybe, prose, switch};
 use crate::words;
-use crate::workspace::SHARED_VALUES;
+use crate::workspace::{SHARED_VALUES, accepted};
 
 /// The id and title of each value, in the order of the page.
 pub fn value_titles(controller: Option<&ControllerInfo>) -> Vec<(&str, &str)> {
@@ -25,8 +25,10 @@ pub fn settings(session: Session) -> AnyView {
         let Some(controller) = session.controller() else {
             return prose("empty", "Pick a controller to see its values and features.");
         };
-        let values = value_titles(Some(&controller)).iter().map(|(id, title)| value_row(session, id, title)).collect();
-        let features: Vec<_> = controller.features.iter().map(|feature| feature_row(session, feature)).collect();
+        let inferred = session.inferred();
+        let rows = Rows { session, controller: &controller.id, inferred: inferred.as_ref() };
+        let values = value_titles(Some(&controller)).iter().map(|(id, title)| rows.value(id, title)).collect();
+        let features: Vec<_> = controller.features.iter().map(|feature| rows.feature(feature)).collect();
         let features = if features.is_empty() { vec![prose("muted", "This controller has none.")] } else { features };
         view! {
             <div class="settings">
@@ -42,50 +44,69 @@ pub fn settings(session: Session) -> AnyView {
     })
 }
 
-fn value_row(session: Session, id: &str, title: &str) -> AnyView {
-    let typed = session.workspace.read().values.get(id).cloned();
-    let inferred = session.target.read().as_ref().and_then(|target| target.values.get(id).cloned());
-    let (placeholder, origin, location) =
-        inferred.map_or((String::new(), Origin::Unknown, None), |value| (value.value, value.origin, value.location));
-    let key = id.to_owned();
-    let set = move |value: String| {
-        session.edit(|workspace| match value.trim() {
-            "" => drop(workspace.values.remove(&key)),
-            value => drop(workspace.values.insert(key.clone(), value.to_owned())),
-        });
-    };
-    let reset = set.clone();
-    let source = source(session, title, typed.is_some(), origin, location, Box::new(move || reset(String::new())));
-    let field = Field { name: title, value: typed.as_deref().unwrap_or(""), placeholder: &placeholder }.on_input(set);
-    block("value-row", vec![label("", &words::capitalised(title)), field, source])
+struct Rows<'a> {
+    session: Session,
+    controller: &'a str,
+    inferred: Option<&'a Target>,
 }
 
-fn feature_row(session: Session, feature: &FeatureInfo) -> AnyView {
-    let chosen = session.workspace.read().features.get(&feature.id).copied();
-    let inferred = session.target.read().as_ref().and_then(|target| target.features.get(&feature.id).cloned());
-    let (on, origin, location) =
-        inferred.map_or((feature.default, Origin::Default, None), |state| (state.on, state.origin, state.location));
-    let (set, unset) = (feature.id.clone(), feature.id.clone());
-    let toggle = switch(&words::capitalised(&feature.title.replace('`', "")), chosen.unwrap_or(on), move |on| {
-        session.edit(|workspace| _ = workspace.features.insert(set.clone(), on));
-    });
-    let reset = Box::new(move || session.edit(|workspace| _ = workspace.features.remove(&unset)));
-    block("feature-row", vec![toggle, source(session, &feature.id, chosen.is_some(), origin, location, reset)])
+impl Rows<'_> {
+    fn value(&self, id: &str, title: &str) -> AnyView {
+        let session = self.session;
+        let typed = session.workspace.read().value(self.controller, id).cloned();
+        let inferred = self.inferred.and_then(|target| target.values.get(id).cloned());
+        let (placeholder, origin, location) = inferred
+            .map_or((String::new(), Origin::Unknown, None), |value| (value.value, value.origin, value.location));
+        let (controller, key, what) = (self.controller.to_owned(), id.to_owned(), format!("the change of {title}"));
+        let set =
+            move |value: String| session.adjust(&what, |workspace| workspace.set_value(&controller, &key, &value));
+        let reset = set.clone();
+        let refusal = typed.as_deref().and_then(|typed| accepted(id, typed).err());
+        let from = match (&typed, refusal) {
+            (Some(_), Some(_)) => "not used",
+            (Some(_), None) => words::origin(Origin::Caller),
+            (None, _) if origin == Origin::Caller && session.shows_sample() => "the sample's",
+            (None, _) => words::origin(origin),
+        };
+        let reset: Option<Reset> = if typed.is_some() { Some(Box::new(move || reset(String::new()))) } else { None };
+        let field = Field { name: title, value: typed.as_deref().unwrap_or(""), placeholder: &placeholder };
+        let parts = vec![
+            label("", &words::capitalised(title)),
+            field.on_input(set),
+            source(session, title, from, location, reset),
+            maybe(
+                refusal.map(|form| view! { <div class="refusal bad" role="alert">{prose("", form)}</div> }.into_any()),
+            ),
+        ];
+        block("value-row", parts)
+    }
+
+    fn feature(&self, feature: &FeatureInfo) -> AnyView {
+        let session = self.session;
+        let chosen = session.workspace.read().feature(self.controller, &feature.id);
+        let inferred = self.inferred.and_then(|target| target.features.get(&feature.id).cloned());
+        let (on, origin, location) =
+            inferred.map_or((feature.default, Origin::Default, None), |state| (state.on, state.origin, state.location));
+        let (controller, id) = (self.controller.to_owned(), feature.id.clone());
+        let set = move |on: Option<bool>| {
+            session.change(&format!("the switch of `{id}`"), |workspace| workspace.set_feature(&controller, &id, on));
+        };
+        let unset = set.clone();
+        let reset: Option<Reset> = if chosen.is_some() { Some(Box::new(move || unset(None))) } else { None };
+        let title = words::capitalised(&feature.title.replace('`', ""));
+        let toggle = switch(&title, chosen.unwrap_or(on), move |on| set(Some(on)));
+        let from = words::origin(if chosen.is_some() { Origin::Caller } else { origin });
+        block("feature-row", vec![toggle, source(session, &feature.id, from, location, reset)])
+    }
 }
+
+type Reset = Box<dyn Fn() + Send>;
 
 /// Where a setting came from, with the way there or the way back.
-fn source(
-    session: Session,
-    name: &str,
-    overridden: bool,
-    origin: Origin,
-    location: Option<Location>,
-    reset: Box<dyn Fn() + Send>,
-) -> AnyView {
-    let (origin, action) = if overridden {
-        (Origin::Caller, Some(Button::symbol(Icon::UNDO, &format!("Reset {name}")).on_click(reset)))
-    } else {
-        (origin, location.map(|location| place_link(session, &location)))
+fn source(session: Session, name: &str, from: &str, location: Option<Location>, reset: Option<Reset>) -> AnyView {
+    let action = match reset {
+        Some(reset) => Some(Button::symbol(Icon::UNDO, &format!("Reset {name}")).on_click(reset)),
+        None => location.map(|location| place_link(session, &location)),
     };
-    block("source", vec![label("muted", words::origin(origin)), maybe(action)])
+    block("source", vec![label("muted", from), maybe(action)])
 }

@@ -1,16 +1,21 @@
-//! Every release of the controller as one bar, coloured and shaped by its verdict.
+//! The controller's releases as a row of bars, coloured and shaped by their verdicts.
+//!
+//! A bar stands for the releases of one minor line that have the same verdict, so that each is wide enough to hit.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use leptos::ev::KeyboardEvent;
+use leptos::html::Div;
 use leptos::prelude::*;
-use rolefit_types::{CheckCall, ReleaseCounts, Status, Verdict};
+use rolefit_types::{ReleaseCounts, Severity, Status};
 
 use crate::engine::Channel;
 use crate::host;
 use crate::session::Session;
-use crate::widgets::{Button, block, effect, label, live, nothing};
+use crate::widgets::{Button, Icon, block, effect, label, live, nothing};
 use crate::words::{self, Tone};
+use crate::workspace::Call;
 
 /// The matrix is a check for each release, so it waits for a pause in typing.
 const PAUSE: Duration = Duration::from_millis(150);
@@ -47,39 +52,72 @@ impl Cell {
     }
 }
 
+/// Whether the release at `index` has more errors than the one before it.
+fn breaks(cells: &[Cell], index: usize) -> bool {
+    let pair = index.checked_sub(1).and_then(|previous| cells.get(previous..=index));
+    matches!(pair, Some([previous, cell]) if previous.counts.is_some() && previous.errors() < cell.errors())
+}
+
+#[derive(Clone, Copy)]
+struct Strip {
+    session: Session,
+    cells: Memo<Vec<Cell>>,
+    current: Memo<Option<usize>>,
+}
+
 pub fn release_strip(session: Session) -> AnyView {
-    let matrix = keep_matrix(session);
+    let (matrix, is_fresh) = keep_matrix(session);
     let cells = Memo::new(move |_| {
         let releases = session.controller().map(|controller| controller.releases).unwrap_or_default();
-        let matrix = matrix.read();
-        let counts = |index: usize, release: &str| {
-            matrix.get(index).filter(|counts| counts.release == release).map(|counts| (counts.errors, counts.warnings))
+        let (matrix, chosen, is_provisional) =
+            (matrix.read(), reported_counts(session), session.call.read().is_provisional);
+        let cell = |(index, release): (usize, String)| {
+            let known = chosen.iter().chain(matrix.get(index)).find(|counts| counts.release == release);
+            let counts = known.map(|counts| (counts.errors, counts.warnings));
+            Cell { counts: counts.filter(|counts| !is_provisional || *counts != (0, 0)), release }
         };
-        let cell = |(index, release): (usize, String)| Cell { counts: counts(index, &release), release };
         releases.into_iter().enumerate().map(cell).collect::<Vec<_>>()
     });
     let current = Memo::new(move |_| {
         let release = session.release()?;
         cells.read().iter().position(|cell| cell.release == release)
     });
+    let strip = Strip { session, cells, current };
+    let is_shown = Memo::new(move |_| cells.read().len() > 1);
     live(move || {
-        let all = cells.read();
-        if all.len() < 2 {
+        if !is_shown.get() {
             return nothing();
         }
-        block("strip", vec![bars(session, cells, current.get()), runs(session, &all, current.get())])
+        let class = move || if is_fresh.get() { "strip" } else { "strip stale" };
+        view! { <div class=class>{live(move || strip.summary())} {strip.slider()}</div> }.into_any()
     })
 }
 
-/// No errors in nothing is not a pass, so without a checked target there are no counts.
-fn keep_matrix(session: Session) -> RwSignal<Vec<ReleaseCounts>> {
-    let matrix = RwSignal::new(Vec::new());
+/// The counts of the report on show, so that the chosen release never differs from the findings under it.
+fn reported_counts(session: Session) -> Option<ReleaseCounts> {
+    let (report, target) = (session.report.read(), session.inferred()?);
+    let report = report.as_ref().filter(|_| !session.is_empty())?;
+    let is_its =
+        |id: &String| report.targets.iter().any(|other| other.id == *id && other.controller == target.controller);
+    let count = |severity| {
+        let findings = report.findings.iter().filter(|finding| finding.severity == severity);
+        findings.filter(|finding| finding.target.as_ref().is_none_or(is_its)).count() as u32
+    };
+    let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+    let is_judged = target.status != Status::Unchecked || errors + warnings > 0;
+    Some(ReleaseCounts { release: target.release.clone().filter(|_| is_judged)?, errors, warnings })
+}
+
+/// The counts, and whether they are of the files as they are now. No errors in nothing is not a pass, so with nothing
+/// checked and nothing found there are none.
+fn keep_matrix(session: Session) -> (RwSignal<Vec<ReleaseCounts>>, RwSignal<bool>) {
+    let (matrix, is_fresh) = (RwSignal::new(Vec::new()), RwSignal::new(true));
     let controller = Memo::new(move |_| {
-        let judged = session.report.read().as_ref()?.verdict != Verdict::Unchecked;
-        let checked = session.target.read().as_ref()?.status != Status::Unchecked;
-        session.controller_id().filter(|_| judged && checked)
+        let is_checked = session.target.read().as_ref()?.status != Status::Unchecked;
+        let has_faults = session.read_findings(|all| all.iter().any(|finding| finding.severity != Severity::Info));
+        session.controller_id().filter(|_| !session.is_empty() && (is_checked || has_faults))
     });
-    let call = Memo::new(move |_| CheckCall { controller: controller.get(), ..session.call.get() });
+    let call = Memo::new(move |_| Call { controller: controller.get(), ..session.call.get() });
     let channel = Channel::new();
     let mut waiting = None::<TimeoutHandle>;
     effect(move || {
@@ -87,6 +125,7 @@ fn keep_matrix(session: Session) -> RwSignal<Vec<ReleaseCounts>> {
             waiting.clear();
         }
         channel.forget();
+        is_fresh.set(call.read().controller.is_none());
         if call.read().controller.is_none() {
             return matrix.set(Vec::new());
         }
@@ -94,79 +133,138 @@ fn keep_matrix(session: Session) -> RwSignal<Vec<ReleaseCounts>> {
             let Some(call) = call.try_read_untracked().map(|call| host::encode(&*call)) else { return };
             channel.ask("matrix", vec![call], move |answer| {
                 matrix.set(answer.and_then(host::decode).unwrap_or_default());
+                is_fresh.set(true);
             });
         };
         waiting = set_timeout_with_handle(ask, PAUSE).ok();
     });
-    matrix
+    (matrix, is_fresh)
 }
 
-fn bars(session: Session, cells: Memo<Vec<Cell>>, current: Option<usize>) -> AnyView {
-    let all = cells.read();
-    let last = all.len().saturating_sub(1);
-    let pick = move |index: usize| {
-        let release = cells.read().get(index.min(last)).map(|cell| cell.release.clone());
-        session.pick_release(release);
-    };
-    let pressed = move |event: KeyboardEvent| {
-        let at = current.unwrap_or(last);
-        pick(match event.key().as_str() {
-            "ArrowLeft" | "ArrowDown" => at.saturating_sub(1),
-            "ArrowRight" | "ArrowUp" => at + 1,
-            "PageDown" => at.saturating_sub(PAGE),
-            "PageUp" => at + PAGE,
-            "Home" => 0,
-            "End" => last,
-            _ => return,
-        });
-        event.prevent_default();
-    };
-    let bar = |(index, cell): (usize, &Cell)| {
-        let previous = index.checked_sub(1).and_then(|index| all.get(index));
-        let breaks = if previous.is_some_and(|previous| previous.errors() < cell.errors()) { " breaks" } else { "" };
-        let chosen = if current == Some(index) { " current" } else { "" };
-        let starts_line = if previous.is_some_and(|previous| previous.line() != cell.line()) { " minor" } else { "" };
-        let class = format!("bar {}{breaks}{chosen}{starts_line}", cell.verdict().0.class());
-        view! { <span class=class data-tip=cell.describe() on:click=move |_| pick(index)></span> }
-    };
-    let slider = view! {
-        <div
-            class="bars"
-            role="slider"
-            tabindex="0"
-            aria-label="Releases"
-            aria-valuemin="0"
-            aria-valuemax=last.to_string()
-            aria-valuenow=current.unwrap_or(last).to_string()
-            aria-valuetext=current.and_then(|index| all.get(index)).map_or_else(|| "none chosen".into(), Cell::describe)
-            on:keydown=pressed
-        >
-            {all.iter().enumerate().map(bar).collect_view()}
-        </div>
-    };
-    let end = |cell: Option<&Cell>| label("end", cell.map_or("", |cell| &cell.release));
-    block("strip-line", vec![end(all.first()), slider.into_any(), end(all.last())])
-}
-
-/// The strip in words: each run of releases with the same verdict.
-fn runs(session: Session, cells: &[Cell], current: Option<usize>) -> AnyView {
-    let mut buttons = Vec::new();
-    let (mut start, mut errors_before) = (0, None);
-    for run in cells.chunk_by(|one, next| one.verdict() == next.verdict()) {
-        let (Some(first), Some(last)) = (run.first(), run.last()) else { continue };
-        let (tone, verdict) = first.verdict();
-        let range =
-            if run.len() == 1 { first.release.clone() } else { format!("{} – {}", first.release, last.release) };
-        let breaks = errors_before == Some(0) && first.errors() > 0;
-        let detail = if breaks { format!("breaks at {}", first.release) } else { verdict };
-        let release = first.release.clone();
-        let button = Button::new(tone.class(), &range)
-            .icon(tone.icon())
-            .extra(Some(label("muted", &detail)))
-            .pressed(current.is_some_and(|index| (start..start + run.len()).contains(&index)))
-            .on_click(move || session.pick_release(Some(release.clone())));
-        buttons.extend(first.counts.map(|_| button));
-        (start, errors_before) = (start + run.len(), Some(first.errors()));
+impl Strip {
+    fn last(self) -> usize {
+        self.cells.read().len().saturating_sub(1)
     }
-    block("runs", buttons)
+
+    fn pick(self, index: usize) {
+        let release = self.cells.read().get(index.min(self.last())).map(|cell| cell.release.clone());
+        self.session.pick_release(release);
+    }
+
+    fn slider(self) -> AnyView {
+        let at = move || self.current.get().unwrap_or(self.last());
+        let pressed = move |event: KeyboardEvent| {
+            self.pick(match event.key().as_str() {
+                "ArrowLeft" | "ArrowDown" => at().saturating_sub(1),
+                "ArrowRight" | "ArrowUp" => at() + 1,
+                "PageDown" => at().saturating_sub(PAGE),
+                "PageUp" => at() + PAGE,
+                "Home" => 0,
+                "End" => self.last(),
+                _ => return,
+            });
+            event.prevent_default();
+        };
+        let node = NodeRef::<Div>::new();
+        effect(move || {
+            self.cells.track();
+            self.current.track();
+            if let Some(node) = node.get() {
+                host::scroll_to_current(&node);
+            }
+        });
+        let text = move || {
+            let described = self.current.get().and_then(|index| self.cells.read().get(index).map(Cell::describe));
+            described.unwrap_or_else(|| "none chosen".into())
+        };
+        view! {
+            <div
+                class="bars"
+                role="slider"
+                tabindex="0"
+                aria-label="Releases"
+                aria-valuemin="0"
+                aria-valuemax=move || self.last().to_string()
+                aria-valuenow=move || at().to_string()
+                aria-valuetext=text
+                node_ref=node
+                on:keydown=pressed
+            >
+                {live(move || self.bars())}
+            </div>
+        }
+        .into_any()
+    }
+
+    fn bars(self) -> AnyView {
+        let cells = self.cells.read();
+        let mut start = 0;
+        let runs = cells.chunk_by(|one, next| one.line() == next.line() && one.verdict() == next.verdict());
+        let bars = runs.filter_map(|run| {
+            start += run.len();
+            self.bar(&cells, start - run.len()..start)
+        });
+        bars.collect::<Vec<_>>().into_any()
+    }
+
+    /// A click picks the release at which errors begin, or else the newest of the bar's.
+    fn bar(self, cells: &[Cell], run: Range<usize>) -> Option<AnyView> {
+        let is_break = breaks(cells, run.start);
+        let meant = if is_break { run.start } else { run.end - 1 };
+        let (first, cell) = (cells.get(run.start)?, cells.get(meant)?);
+        let previous = run.start.checked_sub(1).and_then(|index| cells.get(index));
+        let continues = previous.is_some_and(|previous| previous.line() == first.line());
+        let name = if continues { first.release.strip_prefix(first.line())? } else { first.line() };
+        let is_current = self.current.get().is_some_and(|index| run.contains(&index));
+        let marks = [(is_break, " breaks"), (is_current, " current"), (continues, " patch")];
+        let marks: String = marks.iter().filter_map(|(applies, class)| applies.then_some(*class)).collect();
+        let bar = view! {
+            <span class=format!("bar {}{marks}", cell.verdict().0.class()) title=cell.describe() on:click=move |_| self.pick(meant)>
+                {name.to_owned()}
+            </span>
+        };
+        Some(bar.into_any())
+    }
+
+    /// The chosen release, where its errors began, and the next release that brings more.
+    fn summary(self) -> AnyView {
+        let (cells, current) = (self.cells.read(), self.current.get());
+        let jump = |index: usize, text: &str| {
+            let cell = cells.get(index)?;
+            let tone = cell.verdict().0;
+            let button = Button::new(tone.class(), &format!("{text} {}", cell.release)).icon(tone.icon());
+            Some(button.hint(&cell.describe()).on_click(move || self.pick(index)))
+        };
+        let is_clean = |index: &usize| cells.get(*index).is_some_and(|cell| matches!(cell.counts, Some((0, _))));
+        let Some((at, cell)) = current.and_then(|index| Some((index, cells.get(index)?))) else {
+            let clean = (0..cells.len()).rfind(is_clean);
+            let broken = (clean.unwrap_or(0)..cells.len()).find(|index| breaks(&cells, *index));
+            let mut parts = vec![label("muted", "Pick a release")];
+            parts.extend(clean.and_then(|index| jump(index, "no errors at")));
+            parts.extend(broken.and_then(|index| jump(index, "breaks at")));
+            return block("runs", parts);
+        };
+        let step = |icon, name, to: Option<usize>| {
+            Button::symbol(icon, name).disabled(to.is_none()).on_click(move || to.map_or((), |to| self.pick(to)))
+        };
+        let (tone, verdict) = cell.verdict();
+        let chosen = vec![
+            step(Icon::BACK, "Previous release", at.checked_sub(1)),
+            label("release", &cell.release),
+            label("counts", &verdict),
+            step(Icon::CHEVRON, "Next release", Some(at + 1).filter(|next| *next < cells.len())),
+        ];
+        let mut parts = vec![block(&format!("chosen {}", tone.class()), chosen)];
+        if cell.errors() > 0 {
+            let clean = (0..at).rfind(is_clean).or_else(|| (at..cells.len()).find(is_clean));
+            parts.extend(
+                clean.and_then(|index| jump(index, if index < at { "no errors up to" } else { "no errors from" })),
+            );
+        }
+        let next = (at + 1..cells.len()).find(|index| breaks(&cells, *index));
+        parts.extend(
+            next.and_then(|index| jump(index, if cell.errors() > 0 { "breaks again at" } else { "breaks at" })),
+        );
+        block("runs", parts)
+    }
 }

@@ -31,6 +31,8 @@ impl Icon {
     pub const SHARE: Self =
         Self("M6.5 9.5l3-3M7 4.5l1.3-1.3a3.2 3.2 0 0 1 4.5 4.5L11.5 9M9 11.5l-1.3 1.3a3.2 3.2 0 0 1-4.5-4.5L4.5 7");
     pub const UNDO: Self = Self("M5.5 3L2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7");
+    pub const REDO: Self = Self("M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 0 0 0 7h3");
+    pub const BACK: Self = Self("M10 4L6 8l4 4");
 
     pub fn view(self) -> AnyView {
         view! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=self.0 /></svg> }.into_any()

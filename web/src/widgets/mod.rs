@@ -4,7 +4,6 @@ mod button;
 mod dialog;
 mod icon;
 mod picker;
-mod toast;
 
 use std::sync::Arc;
 
@@ -14,7 +13,6 @@ pub use button::{Button, switcher};
 pub use dialog::dialog;
 pub use icon::Icon;
 pub use picker::{Choice, Picker};
-pub use toast::toasts;
 
 use crate::words::Tone;
 

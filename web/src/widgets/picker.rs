@@ -13,6 +13,8 @@ use crate::{host, words};
 const MAX_CHOICES_SHOWN: usize = 300;
 const PAGE: usize = 10;
 
+type Search = Box<dyn Fn(&str) -> Vec<Choice> + Send + Sync>;
+
 #[derive(Clone, PartialEq)]
 pub struct Choice {
     /// `None` is the choice of not choosing.
@@ -21,11 +23,19 @@ pub struct Choice {
     pub detail: String,
 }
 
+impl Choice {
+    /// The choices that have each word of `query`.
+    pub fn search(query: &str, all: impl Iterator<Item = Self>) -> Vec<Self> {
+        all.filter(|choice| words::matches(query, &format!("{} {}", choice.title, choice.detail))).collect()
+    }
+}
+
 pub struct Picker {
     pub name: &'static str,
     /// The text of the closed field, and a note beside it.
     pub shown: Box<dyn Fn() -> (String, &'static str) + Send + Sync>,
-    pub choices: Box<dyn Fn() -> Vec<Choice> + Send + Sync>,
+    /// Those that fit what has been typed, the likeliest first.
+    pub choices: Search,
     pub picked: Arc<dyn Fn(Option<String>) + Send + Sync>,
 }
 
@@ -55,7 +65,7 @@ impl List {
 
     fn search(self, query: String) {
         self.query.set(Some(query.clone()));
-        // Someone who types a whole release means that one, not a longer one that holds it.
+        // Someone who types a whole name means that one, not a longer one that holds it.
         self.cursor.set(self.found.read().iter().position(|choice| choice.title == query.trim()).unwrap_or(0));
     }
 
@@ -111,8 +121,7 @@ impl Picker {
         let query = RwSignal::new(None::<String>);
         let found = Memo::new(move |_| {
             let Some(query) = query.get() else { return Vec::new() };
-            let wanted = |choice: &Choice| words::matches(&query, &format!("{} {}", choice.title, choice.detail));
-            choices().into_iter().filter(wanted).take(MAX_CHOICES_SHOWN).collect()
+            choices(&query).into_iter().take(MAX_CHOICES_SHOWN).collect()
         });
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let list = List { id, query, cursor: RwSignal::new(0), found, picked: StoredValue::new(picked) };

@@ -1,24 +1,44 @@
-//! The state that the components of one checker share: the workspace, and the newest report on it.
+//! The state that the components of one checker share: the workspace, its history, and the newest report on it.
+
+mod changes;
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::web_sys::HtmlElement;
-use rolefit_types::{CheckCall, ControllerInfo, Finding, Input, Location, Report, Severity, Target};
+use rolefit_types::{ControllerInfo, Finding, Location, Report, Severity, Target};
+use serde::Serialize;
 use wasm_bindgen::JsValue;
 
+use crate::controls::in_page_terms;
 use crate::engine::Channel;
+use crate::history::History;
 use crate::host;
 use crate::widgets::effect;
 use crate::words::Tone;
-use crate::workspace::{Side, Workspace};
+use crate::workspace::{Call, Mode, Side, Workspace};
 
-const MAX_UNDO_STEPS: usize = 20;
+/// How the editor shows a place.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Showing {
+    Scroll,
+    /// It takes the focus too.
+    Select,
+    /// Its lines are marked, and the focus stays.
+    Mark,
+    /// Its lines are marked as changed.
+    Change,
+}
 
-/// A change to the files that the page made for the user.
+pub type Action = Arc<dyn Fn() + Send + Sync>;
+
 #[derive(Clone)]
-pub struct UndoStep {
-    pub what: String,
-    side: Side,
-    files: Vec<Input>,
+pub struct Notice {
+    pub tone: Tone,
+    pub text: String,
+    /// A button's text, and what it does.
+    pub offer: Option<(&'static str, Action)>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,12 +46,15 @@ pub struct Session {
     pub root: StoredValue<HtmlElement, LocalStorage>,
     /// The address of the site that has the rule and controller pages, with its last slash.
     pub site: StoredValue<String>,
-    pub workspace: RwSignal<Workspace>,
-    /// The files as an example or a host page gave them. While they are untouched, the user's own take their place.
-    pub sample: RwSignal<Vec<Input>>,
-    /// Counts the workspaces that have been opened.
+    /// Only the methods in `changes` write it, so that no change escapes the history.
+    pub workspace: ReadSignal<Workspace>,
+    set_workspace: WriteSignal<Workspace>,
+    pub history: RwSignal<History>,
+    /// The id of the draft that the workspace is saved as, once it holds work.
+    pub draft: StoredValue<String>,
+    /// Counts the times that all files were replaced by others.
     pub opened: RwSignal<usize>,
-    pub call: Memo<CheckCall>,
+    pub call: Memo<Call>,
     /// `call` as the worker takes it, encoded once for all questions: the files can be megabytes.
     pub raw_call: StoredValue<JsValue, LocalStorage>,
     pub controllers: RwSignal<Vec<ControllerInfo>>,
@@ -40,26 +63,29 @@ pub struct Session {
     pub raw_report: StoredValue<JsValue, LocalStorage>,
     /// Why there is no report: a bad call, or a module that did not load.
     pub failure: RwSignal<Option<String>>,
+    pub retry: Trigger,
     /// The report is of an older call.
     pub busy: RwSignal<bool>,
     pub target_index: RwSignal<usize>,
     pub target: Memo<Option<Target>>,
-    /// A place for the editor to show, and whether it takes the focus.
-    pub reveal: RwSignal<Option<(Location, bool)>>,
-    pub notice: RwSignal<Option<(Tone, String)>>,
-    pub undo_steps: RwSignal<Vec<UndoStep>>,
+    /// The name of the open file on each side.
+    open_tabs: [RwSignal<String>; 2],
+    pub reveal: RwSignal<Option<(Side, Location, Showing)>>,
+    pub notice: RwSignal<Option<Notice>>,
 }
 
 impl Session {
     pub fn new(root: HtmlElement, site: String) -> Self {
-        let workspace = RwSignal::new(Workspace::default());
+        let (workspace, set_workspace) = signal(Workspace::default());
         let report = RwSignal::new(None::<Report>);
         let target_index = RwSignal::new(0);
         let session = Self {
             root: StoredValue::new_local(root),
             site: StoredValue::new(site),
             workspace,
-            sample: RwSignal::default(),
+            set_workspace,
+            history: RwSignal::default(),
+            draft: StoredValue::new(String::new()),
             opened: RwSignal::new(0),
             call: Memo::new(move |_| workspace.read().call()),
             raw_call: StoredValue::new_local(JsValue::UNDEFINED),
@@ -67,6 +93,7 @@ impl Session {
             report,
             raw_report: StoredValue::new_local(JsValue::UNDEFINED),
             failure: RwSignal::new(None),
+            retry: Trigger::new(),
             busy: RwSignal::new(true),
             target_index,
             target: Memo::new(move |_| {
@@ -74,13 +101,18 @@ impl Session {
                 let targets = &report.as_ref()?.targets;
                 targets.get(target_index.get()).or(targets.first()).cloned()
             }),
+            open_tabs: [RwSignal::default(), RwSignal::default()],
             reveal: RwSignal::new(None),
             notice: RwSignal::new(None),
-            undo_steps: RwSignal::default(),
         };
         session.keep_checking();
-        Channel::new().ask("controllers", Vec::new(), move |answer| {
-            session.controllers.set(answer.and_then(host::decode).unwrap_or_default());
+        session.accept_undo_keys();
+        let channel = Channel::new();
+        effect(move || {
+            session.retry.track();
+            channel.ask("controllers", Vec::new(), move |answer| {
+                session.controllers.set(answer.and_then(host::decode).unwrap_or_default());
+            });
         });
         session
     }
@@ -89,6 +121,7 @@ impl Session {
         let channel = Channel::new();
         let reported = StoredValue::new(0);
         effect(move || {
+            self.retry.track();
             let (call, opened) = (host::encode(&*self.call.read()), self.opened.get());
             if opened == 0 {
                 return;
@@ -97,7 +130,7 @@ impl Session {
             self.busy.set(true);
             channel.ask("check", vec![call], move |answer| {
                 self.raw_report.set_value(answer.clone().unwrap_or_default());
-                let report = answer.and_then(host::decode::<Report>);
+                let report = answer.and_then(host::decode).map(in_page_terms);
                 if let (Ok(report), true) = (&report, reported.get_value() != opened) {
                     self.turn_to_first_fault(report);
                 }
@@ -111,26 +144,28 @@ impl Session {
 
     fn turn_to_first_fault(self, report: &Report) {
         let Some(fault) = report.findings.first().filter(|finding| finding.severity != Severity::Info) else { return };
-        self.reveal.set(fault.locations.first().map(|place| (place.clone(), false)));
+        if let Some(place) = fault.locations.first() {
+            self.show(Side::Files, place.clone(), Showing::Scroll);
+        }
         let target = report.targets.iter().position(|target| fault.target.as_ref() == Some(&target.id));
         self.target_index.set(target.unwrap_or(0));
     }
 
-    pub fn open(self, mut workspace: Workspace, is_sample: bool) {
-        workspace.tidy();
-        self.sample.set(if is_sample { workspace.files.clone() } else { Vec::new() });
-        self.workspace.set(workspace);
-        self.raw_report.set_value(JsValue::UNDEFINED);
-        self.report.set(None);
-        self.failure.set(None);
-        self.reveal.set(None);
-        self.target_index.set(0);
-        self.undo_steps.write().clear();
-        *self.opened.write() += 1;
+    pub fn open_tab(self, side: Side) -> RwSignal<String> {
+        let [files, before] = self.open_tabs;
+        if side == Side::Files { files } else { before }
+    }
+
+    /// Opens the file of a place, and has the editor go there.
+    pub fn show(self, side: Side, location: Location, showing: Showing) {
+        if self.workspace.read_untracked().side(side).iter().any(|file| file.name == location.input) {
+            self.open_tab(side).set(location.input.clone());
+            self.reveal.set(Some((side, location, showing)));
+        }
     }
 
     pub fn is_empty(self) -> bool {
-        self.call.read().inputs.is_empty()
+        self.call.read().files.is_empty()
     }
 
     /// Without files there are none to show: the page says what to paste instead.
@@ -139,43 +174,18 @@ impl Session {
     }
 
     pub fn shows_sample(self) -> bool {
-        let sample = self.sample.read();
-        !sample.is_empty() && *sample == self.workspace.read().files
+        self.workspace.read().sample.is_some()
     }
 
-    pub fn edit(self, change: impl FnOnce(&mut Workspace)) {
-        let mut workspace = self.workspace.write();
-        change(&mut workspace);
-        workspace.tidy();
-    }
-
-    /// Changes one side's files as a step that `undo` takes back.
-    pub fn change_files(self, side: Side, what: String, change: impl FnOnce(&mut Vec<Input>)) {
-        let files = self.workspace.read_untracked().side(side).clone();
-        self.edit(|workspace| change(workspace.side_mut(side)));
-        let mut steps = self.undo_steps.write();
-        if steps.len() == MAX_UNDO_STEPS {
-            steps.remove(0);
-        }
-        steps.push(UndoStep { what, side, files });
-    }
-
-    /// Changes one side's files as the user's own work. Undoing an earlier step would lose it, so the steps go.
-    pub fn edit_files(self, side: Side, change: impl FnOnce(&mut Vec<Input>)) {
-        self.edit(|workspace| change(workspace.side_mut(side)));
-        self.undo_steps.write().clear();
-    }
-
-    pub fn undo(self) {
-        let step = self.undo_steps.write().pop();
-        if let Some(UndoStep { side, files, .. }) = step {
-            self.edit(|workspace| *workspace.side_mut(side) = files);
-        }
+    /// The target whose values and features the settings start from. A generated policy takes none from a sample.
+    pub fn inferred(self) -> Option<Target> {
+        let is_lent = self.shows_sample() && self.workspace.read().mode == Mode::Generate;
+        self.target.get().filter(|target| !is_lent && Some(&target.controller) == self.controller_id().as_ref())
     }
 
     /// The controller that is picked, or else the one that the inputs show.
     pub fn controller_id(self) -> Option<String> {
-        let picked = self.workspace.read().controller.clone();
+        let picked = self.workspace.read().picks().0.map(String::from);
         picked.or_else(|| Some(self.target.read().as_ref()?.controller.clone()))
     }
 
@@ -202,22 +212,13 @@ impl Session {
 
     /// The release that is picked, or else the one that the inputs show.
     pub fn release(self) -> Option<String> {
-        let picked = self.workspace.read().release.clone();
+        let picked = self.workspace.read().picks().1.map(String::from);
         let id = self.controller_id()?;
         picked.or_else(|| self.target.read().as_ref().filter(|target| target.controller == id)?.release.clone())
     }
 
-    /// A release belongs to a controller, so picking one fixes the controller too.
-    pub fn pick_release(self, release: Option<String>) {
-        let controller = untrack(|| self.controller_id()).filter(|_| release.is_some());
-        self.edit(|workspace| {
-            workspace.controller = controller.or(workspace.controller.take());
-            workspace.release = release;
-        });
-    }
-
     pub fn page(self, folder: &str, name: &str) -> String {
-        format!("{}{folder}/{name}.html", *self.site.read_value())
+        format!("{}{folder}/{name}/", *self.site.read_value())
     }
 
     pub fn focus(self, selector: &str) {
@@ -229,10 +230,11 @@ impl Session {
     }
 
     pub fn tell(self, tone: Tone, text: impl Into<String>) {
-        self.notice.set(Some((tone, text.into())));
+        self.notice.set(Some(Notice { tone, text: text.into(), offer: None }));
     }
 
-    pub fn copy(self, what: &'static str, text: &str) {
+    pub fn copy(self, what: impl Into<String>, text: &str) {
+        let what = what.into();
         host::when_settled(host::copy_text(text), move |outcome| match outcome {
             Ok(_) => self.tell(Tone::Good, format!("Copied {what}.")),
             Err(reason) => self.tell(Tone::Bad, format!("Could not copy {what}: {reason}")),
