@@ -1,39 +1,26 @@
-// Writes core/data/modules/facts.txt by running rolefit's own reader on each tag of the well-known modules.
+// Writes facts.txt and commits.txt in core/data/modules by running rolefit's own reader on each tag of the well-known modules.
 // Usage: node scripts/module-facts.mjs FOLDER [ID...], where FOLDER holds a clone of each repository under its own name.
 // With ids, the facts of the other modules stay as they are. core/data/modules/README.md describes the format.
 
-import { execFileSync } from "node:child_process";
+
 import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 
 import { SOURCES } from "./lib/module-samples.mjs";
-import { root, run, stop } from "./lib/run.mjs";
+import { buildReader, clonesIn, read, sizeOf } from "./lib/module-sources.mjs";
+import { root, stop } from "./lib/run.mjs";
 
 /** @typedef {import("./lib/module-samples.mjs").Source} Source */
 /** @typedef {import("./lib/module-samples.mjs").Sample} Sample */
 /** @typedef {{ sample: Sample, on: string[], role: string }} Trial */
-/** @typedef {{ role: string, arn?: string, chart?: string, document?: { Statement: Statement | Statement[] } }} Granted */
-/** @typedef {{ Effect: string, Action: string[], Resource: string[], Condition?: Record<string, Record<string, string[]>> }} Statement */
+/** @typedef {import("./lib/module-sources.mjs").Granted} Granted */
 
 const [clones = stop("name the folder that holds the clones"), ...only] = process.argv.slice(2);
+const { git, tagsOf, filesAt, inputsOf } = clonesIn(clones);
 const target = join(root, "core/data/modules/facts.txt");
 const catalog = readdirSync(join(root, "core/catalog")).map((name) => readFileSync(join(root, "core/catalog", name), "utf8"));
 /** Grants in a service that no controller calls are left out. @type {Set<string | undefined>} */
 const services = new Set(catalog.join().match(/[a-z\d-]+(?=:[A-Z][a-z]+[A-Z]|:Decrypt)/g));
-const big = { encoding: /** @type {const} */ ("utf8"), maxBuffer: 1 << 30 };
-
-/** @param {Source} source @param {string[]} args */
-const git = (source, ...args) => execFileSync("git", ["-C", join(clones, basename(source.repository)), ...args], big);
-
-/** The files of a tag that make up the module, each as its id and its path. @param {Source} source @param {string} tag */
-function filesAt(source, tag) {
-  const folders = [source.folder, ...(source.id === "eks" ? ["modules/eks-managed-node-group"] : [])];
-  const isRead = (/** @type {string} */ path) =>
-    path === source.file ||
-    (/(?<!versions|migrations)\.tf$/.test(path) && folders.includes(path.split("/").slice(0, -1).join("/")));
-  const rows = git(source, "ls-tree", "-r", tag).trim().split("\n").map((line) => line.split(/\s+/).slice(2));
-  return rows.filter(([, path = ""]) => isRead(path));
-}
 
 /** Every combination of a sample's choices. @param {Sample} sample @returns {string[][]} */
 function combinations(sample) {
@@ -65,6 +52,13 @@ function atomsOf({ arn, chart, document }) {
   });
 }
 
+/** A policy's size as a sum, such as `5000 12*<cluster_name>`. @param {NonNullable<Granted["document"]>} document */
+function sizeAtom(document) {
+  const marks = JSON.stringify(document).match(/<\w+>/g) ?? [];
+  const terms = [...groupBy(marks.toSorted(), String)].map(([mark, all]) => `${all.length}*${mark}`);
+  return `size|${[sizeOf(document) - marks.join("").length, ...terms].join(" ")}|`;
+}
+
 /**
  * The choices under which something is granted, as few alternatives as merging neighbours gives.
  * @param {string[]} names @param {string[][]} granting
@@ -84,20 +78,15 @@ function factsOf(source, files) {
   const trials = source.samples
     .flatMap((sample) => combinations(sample).map((on) => ({ sample, on })))
     .map(({ sample, on }, index) => ({ sample, on, role: `role${index}x` }));
-  const module = files.map(([id = "", path]) => ({ name: `module/${path}`, text: git(source, "cat-file", "blob", id) }));
-  // A call's budget is for a real set-up, so the trials go in batches.
-  const batches = Array.from({ length: Math.ceil(trials.length / 32) || 1 }, (_, index) => trials.slice(32 * index, 32 * index + 32));
-  const calls = batches.map((batch) => JSON.stringify({ inputs: [...module, ...batch.map((trial) => rootOf(source, trial))] }));
-  const printed = execFileSync(join(root, "target/debug/examples/roles"), { ...big, input: calls.join("\n") });
-  /** @type {Granted[]} */
-  const grants = printed.trim().split("\n").flatMap((line) => {
-    const answer = JSON.parse(line.replaceAll(/@(\w+)@/g, "<$1>"));
-    return answer.faults.length > 0 ? stop(`${source.id}: ${answer.faults[0]}`) : answer.grants;
-  });
+  const call = { inputs: [...inputsOf(source, files), ...trials.map((trial) => rootOf(source, trial))] };
+  const [{ grants = [], faults = [] } = {}] = read([call]);
+  if (faults.length > 0) stop(`${source.id}: ${faults[0]}`);
   if (source.file) return grants.flatMap(atomsOf).map((atom) => `role||${atom}`);
   return source.samples.flatMap((sample) => {
     const found = trials.filter((trial) => trial.sample === sample).flatMap(({ on, role }) => {
-      const atoms = new Set(grants.filter((granted) => granted.role.startsWith(role)).flatMap(atomsOf));
+      const own = grants.filter((granted) => granted.role.startsWith(role));
+      const sizes = own.flatMap(({ document }) => (sample.isSized && document ? [sizeAtom(document)] : []));
+      const atoms = new Set([...own.flatMap(atomsOf), ...sizes].map((atom) => atom.replaceAll(role, "")));
       // `${...}` is a value that Terraform would refuse to compute, so no one deploys the module in that way.
       return [...atoms].filter((atom) => !atom.includes("${...")).map((atom) => ({ atom, on }));
     });
@@ -129,8 +118,7 @@ function merged(rows, field) {
 
 /** @param {Source} source */
 function sectionOf(source) {
-  const isWanted = (/** @type {string} */ tag) => source.majors.includes(Number(/^v(\d+)\.\d+\.\d+$/.exec(tag)?.[1]));
-  const tags = git(source, "tag", "--sort=v:refname").split("\n").filter(isWanted);
+  const tags = tagsOf(source);
   /** For each fact that holds, the version since which it has. @type {Map<string, string>} */
   const since = new Map();
   /** @type {string[][]} */
@@ -164,9 +152,17 @@ function sectionOf(source) {
   return `# ${source.id}\n${listed.join(" ")}\n${switches.join(" ")}\n${lines.toSorted().join("\n")}\n`;
 }
 
-run("cargo", ["build", "--quiet", "--package", "rolefit-core", "--example", "roles"]);
+buildReader();
 const kept = existsSync(target) ? readFileSync(target, "utf8").split(/^(?=# )/m) : [];
 const sections = SOURCES.map((source) =>
   only.length === 0 || only.includes(source.id) ? sectionOf(source) : kept.find((text) => text.startsWith(`# ${source.id}\n`)),
 );
 writeFileSync(target, sections.join(""));
+
+const modules = SOURCES.filter((source) => !source.file);
+const commits = modules.flatMap((source) => {
+  const tags = tagsOf(source);
+  const hashes = git(source, "rev-parse", ...tags.map((tag) => `${tag}^{commit}`)).split("\n");
+  return tags.map((tag, index) => `${hashes[index]?.slice(0, 10)} ${tag.slice(1)}\n`);
+});
+writeFileSync(join(root, "core/data/modules/commits.txt"), [...new Set(commits)].toSorted().join(""));

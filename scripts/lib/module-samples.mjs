@@ -4,8 +4,8 @@
 /**
  * @typedef {Record<string, unknown>} Arguments
  * @typedef {Record<string, [off: Arguments, on: Arguments]>} Choices
- * @typedef {{ policy: string, fixed: Arguments, flag?: string, choices?: Choices }} Sample
- * @typedef {{ id: string, repository: string, folder?: string, file?: string, majors: number[], samples: Sample[] }} Source
+ * @typedef {{ policy: string, fixed: Arguments, flag?: string, choices?: Choices, isSized?: boolean }} Sample
+ * @typedef {{ id: string, repository: string, folder?: string, calls?: string[], file?: string, majors: number[], samples: Sample[] }} Source
  */
 
 /** @param {string[]} names @returns {Choices} */
@@ -58,13 +58,16 @@ const addon = (policy, choices = {}, fixed = {}) => ({
 
 const eks = "terraform-aws-modules/terraform-aws-eks";
 const iam = "terraform-aws-modules/terraform-aws-iam";
+const compute = { enabled: true, node_pools: ["system"] };
 /** @type {Choices} */
-const autoMode = { auto_mode: [{}, { compute_config: { enabled: true }, cluster_compute_config: { enabled: true } }] };
+const autoMode = { auto_mode: [{}, { compute_config: compute, cluster_compute_config: compute }] };
 const named = { name: "cluster", cluster_name: "cluster", attach_encryption_policy: false, attach_cluster_encryption_policy: false };
 /** @param {boolean} on */
 const nodeGroup = (on) => ({ eks_managed_node_groups: { one: { iam_role_name: "ROLE", iam_role_attach_cni_policy: on } } });
 /** @param {string} id @param {string} file @param {number[]} majors @returns {Source} */
 const published = (id, file, majors) => ({ id, repository: `kubernetes-sigs/${id}`, file, majors, samples: [] });
+
+const OLD_ADDONS = ["aws_ebs_csi_driver", "aws_efs_csi_driver", "aws_load_balancer_controller", "cluster_autoscaler"];
 
 /** @type {Source[]} */
 export const SOURCES = [
@@ -72,6 +75,7 @@ export const SOURCES = [
     id: "eks",
     repository: eks,
     folder: "",
+    calls: ["modules/eks-managed-node-group"],
     majors: [18, 19, 20, 21],
     samples: [
       { policy: "cluster", fixed: { ...named, iam_role_name: "ROLE" }, choices: { ...autoMode, ...switches("enable_auto_mode_custom_tags") } },
@@ -106,6 +110,7 @@ export const SOURCES = [
     samples: [
       {
         policy: "controller",
+        isSized: true,
         fixed: { ...cluster, iam_role_name: "ROLE", create_node_iam_role: false, node_iam_role_arn: "@node_role@" },
         choices: { ...queue, ...china, ...lists("ami_id_ssm_parameter_arns"), ...switches("enable_v1_permissions") },
       },
@@ -170,6 +175,17 @@ export const SOURCES = [
       addon("velero", {}, { velero: { s3_backup_location: "arn:@partition@:s3:::@bucket@/@prefix@" } }),
       { policy: "node", fixed: { ...cluster, enable_karpenter: true, karpenter_node: { iam_role_name: "ROLE" } } },
     ],
+  },
+  {
+    id: "blueprints-4",
+    repository: "aws-ia/terraform-aws-eks-blueprints",
+    folder: "modules/kubernetes-addons",
+    calls: ["modules/irsa", ...["helm-addon", ...OLD_ADDONS].map((name) => `modules/kubernetes-addons/${name.replaceAll("_", "-")}`)],
+    majors: [4],
+    samples: OLD_ADDONS.map((policy) => {
+      const name = policy === "aws_ebs_csi_driver" ? `self_managed_${policy}` : policy;
+      return { policy, fixed: { eks_cluster_id: "ROLE@eks_cluster_id@", [`enable_${name}`]: true, [`${name}_helm_config`]: { name: "ROLE" } } };
+    }),
   },
   published("aws-load-balancer-controller", "docs/install/iam_policy.json", [2, 3]),
   published("aws-ebs-csi-driver", "docs/example-iam-policy.json", [1]),

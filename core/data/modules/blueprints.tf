@@ -4,7 +4,7 @@ locals {
   node     = first(var.karpenter_node, {})
   node_arn = first(module.node_role.arn, lookup(local.node, "iam_role_arn", null))
   profile  = first(one(aws_iam_instance_profile.node[*].name), lookup(local.node, "instance_profile_name", null))
-  queue    = one(aws_sqs_queue.karpenter[*].name)
+  queue    = module.karpenter_queue.name
   backups  = try(split("/", split(":", var.velero.s3_backup_location)[5]), [null])
 
   # For each: whether it is on, its settings, and its default chart, namespace, service account and role's name.
@@ -29,12 +29,19 @@ locals {
     account_key          = lookup({ aws_efs_csi_driver = "controller.serviceAccount", cluster_autoscaler = "rbac.serviceAccount", velero = "serviceAccount.server" }, key, "serviceAccount")
   }, row[1]) if row[0] == true }
 
+  autoscaler_tags = {
+    "1.20" = "v1.20.3", "1.21" = "v1.21.3", "1.22" = "v1.22.3", "1.23" = "v1.23.1", "1.24" = "v1.24.3", "1.25" = "v1.25.3",
+    "1.26" = "v1.26.6", "1.27" = "v1.27.5", "1.28" = "v1.28.2", "1.30" = "v1.30.4", "1.31" = "v1.31.2", "1.32" = "v1.32.1",
+  }
+  # These have a role only if they are given a zone.
+  zones = { cert_manager = var.cert_manager_route53_hosted_zone_arns == null ? ["*"] : var.cert_manager_route53_hosted_zone_arns, external_dns = var.external_dns_route53_zone_arns }
+
   values = {
     aws_load_balancer_controller = { clusterName = var.cluster_name }
-    aws_node_termination_handler = { enableSqsTerminationDraining = true, queueURL = one(aws_sqs_queue.handler[*].url) }
+    aws_node_termination_handler = { enableSqsTerminationDraining = true, queueURL = module.handler_queue.url }
     cluster_autoscaler = {
       "autoDiscovery.clusterName" = var.cluster_name
-      "image.tag"                 = try(var.cluster_autoscaler.image_tag_override, "v${var.cluster_version}.0", null)
+      "image.tag"                 = try(var.cluster_autoscaler.image_tag_override, local.autoscaler_tags[var.cluster_version], "v${var.cluster_version}.0", null)
     }
     karpenter = {
       "settings.clusterName"                = var.cluster_name
@@ -66,7 +73,7 @@ module "addon" {
   values                        = lookup(each.value, "values", null)
   set_sensitive                 = lookup(each.value, "set_sensitive", null)
   set_irsa_names                = ["${each.value.account_key}.annotations.eks\\.amazonaws\\.com/role-arn"]
-  create_role                   = lookup(each.value, "create_role", true) && (each.key != "external_dns" || !is_empty(var.external_dns_route53_zone_arns))
+  create_role                   = lookup(each.value, "create_role", true) && !is_empty(lookup(local.zones, each.key, true))
   role_name                     = each.value.role_name
   role_name_use_prefix          = lookup(each.value, "role_name_use_prefix", null)
   role_path                     = lookup(each.value, "role_path", null)
@@ -113,14 +120,19 @@ resource "aws_iam_instance_profile" "node" {
   role        = first(module.node_role.name, lookup(local.node, "iam_role_name", null))
 }
 
-resource "aws_sqs_queue" "karpenter" {
-  count = var.enable_karpenter == true && var.karpenter_enable_spot_termination != false ? 1 : 0
-  name  = try(var.karpenter_sqs.queue_name, "karpenter-${var.cluster_name}")
+module "karpenter_queue" {
+  source = "./interruptions"
+  create = var.enable_karpenter == true && var.karpenter_enable_spot_termination != false
+  name   = try(var.karpenter_sqs.queue_name, "karpenter-${var.cluster_name}")
+  key    = try(var.karpenter_sqs.kms_master_key_id, null)
 }
 
-resource "aws_sqs_queue" "handler" {
-  count = var.enable_aws_node_termination_handler == true ? 1 : 0
-  name  = try(var.aws_node_termination_handler_sqs.queue_name, "aws-nth-${var.cluster_name}")
+module "handler_queue" {
+  source      = "./interruptions"
+  create      = var.enable_aws_node_termination_handler == true
+  name        = try(var.aws_node_termination_handler_sqs.queue_name, "aws-nth-${var.cluster_name}")
+  key         = try(var.aws_node_termination_handler_sqs.kms_master_key_id, null)
+  more_events = { "EC2 Instance-terminate Lifecycle Action" = "aws.autoscaling" }
 }
 
 output "karpenter" {
@@ -138,7 +150,7 @@ output "grants" {
     policy                                     = key
     role                                       = module.addon[key].iam_role_name
     node_role                                  = local.node_arn
-    queue                                      = key == "karpenter" ? local.queue : one(aws_sqs_queue.handler[*].name)
+    queue                                      = key == "karpenter" ? local.queue : module.handler_queue.name
     bucket                                     = local.backups[0]
     prefix                                     = try(local.backups[1], "*")
     karpenter_enable_instance_profile_creation = var.karpenter_enable_instance_profile_creation != false

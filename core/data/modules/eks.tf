@@ -1,18 +1,24 @@
 # terraform-aws-eks. Version 21 dropped `cluster_` from the names of its arguments.
 
 locals {
-  count        = var.create == false ? 0 : 1
-  name         = first(var.name, var.cluster_name)
-  major        = major_version(var.source, var.version)
-  compute      = first(var.compute_config, var.cluster_compute_config, {})
-  is_auto      = lookup(local.compute, "enabled", false) == true || var.create_auto_mode_iam_resources == true
-  pools        = lookup(local.compute, "node_pools", null)
-  cluster      = try(aws_eks_cluster.this[0], null)
-  entries      = local.count == 0 ? {} : first(var.access_entries, {})
-  groups       = local.count == 0 ? {} : first(var.eks_managed_node_groups, {})
-  own_groups   = local.count == 0 ? {} : first(var.self_managed_node_groups, {})
-  settings     = { for key, group in merge(local.own_groups, local.groups) : key => merge(contains(keys(local.groups), key) ? var.eks_managed_node_group_defaults : var.self_managed_node_group_defaults, group) }
-  node_roles   = { for key, group in local.settings : key => first(module.group_role[key].arn, lookup(group, "iam_role_arn", null)) }
+  count      = var.create == false ? 0 : 1
+  name       = first(var.name, var.cluster_name)
+  major      = major_version(var.source, var.version)
+  compute    = first(var.compute_config, var.cluster_compute_config, {})
+  is_auto    = lookup(local.compute, "enabled", false) == true || var.create_auto_mode_iam_resources == true
+  pools      = lookup(local.compute, "node_pools", null)
+  cluster    = try(aws_eks_cluster.this[0], null)
+  entries    = local.count == 0 ? {} : first(var.access_entries, {})
+  groups     = local.count == 0 ? {} : first(var.eks_managed_node_groups, {})
+  own_groups = local.count == 0 ? {} : first(var.self_managed_node_groups, {})
+  settings   = { for key, group in merge(local.own_groups, local.groups) : key => merge(contains(keys(local.groups), key) ? var.eks_managed_node_group_defaults : var.self_managed_node_group_defaults, group) }
+  node_roles = { for key, group in local.settings : key => first(module.group_role[key].arn, lookup(group, "iam_role_arn", null)) }
+  # Version 21 lowered the default hop limit.
+  hops = { for key, group in local.settings : key => first(
+    try(group.metadata_options.http_put_response_hop_limit, null),
+    local.major > 20 ? 1 : (is_empty(lookup(group, "metadata_options", null)) ? 2 : null),
+  ) }
+  templates    = { for key, group in local.settings : key => group if lookup(group, "use_custom_launch_template", null) != false && lookup(group, "create_launch_template", null) != false }
   group_output = { for key, arn in local.node_roles : key => merge(node_group(key), { iam_role_arn = arn, iam_role_name = module.group_role[key].name }) }
 }
 
@@ -23,7 +29,7 @@ resource "aws_eks_cluster" "this" {
   compute_config = {
     enabled       = lookup(local.compute, "enabled", null)
     node_pools    = local.pools
-    node_role_arn = is_empty(local.pools) ? null : first(local.major > 20 ? module.node_role.arn : null, lookup(local.compute, "node_role_arn", null), module.node_role.arn)
+    node_role_arn = is_empty(local.pools) && is_since(var.source, var.version, "20.31.2") ? null : first(local.major > 20 ? module.node_role.arn : null, lookup(local.compute, "node_role_arn", null), module.node_role.arn)
   }
   access_config             = { authentication_mode = first(var.authentication_mode, local.major < 20 ? "CONFIG_MAP" : "API_AND_CONFIG_MAP") }
   kubernetes_network_config = { ip_family = first(var.ip_family, var.cluster_ip_family) }
@@ -48,7 +54,7 @@ module "role" {
 
 module "node_role" {
   source    = "./role"
-  create    = var.create != false && var.create_node_iam_role != false && local.is_auto
+  create    = var.create != false && var.create_node_iam_role != false && local.is_auto && (!is_empty(local.pools) || is_since(var.source, var.version, "20.31.1"))
   name      = first(var.node_iam_role_name, "${local.name}-eks-auto")
   is_prefix = var.node_iam_role_use_name_prefix != false
   path      = var.node_iam_role_path
@@ -75,12 +81,24 @@ resource "aws_eks_node_group" "this" {
   for_each      = { for key, arn in local.node_roles : key => arn if arn != null && contains(keys(local.groups), key) }
   cluster_name  = local.name
   node_role_arn = each.value
+
+  ami_type        = first(lookup(local.settings[each.key], "ami_type", null), local.major > 20 ? "AL2023_x86_64_STANDARD" : null)
+  launch_template = [for id in compact([try(aws_launch_template.this[each.key].id, local.settings[each.key].launch_template_id, null)]) : { id = id }]
+}
+
+resource "aws_launch_template" "this" {
+  for_each              = local.templates
+  metadata_options      = { http_put_response_hop_limit = local.hops[each.key] }
+  block_device_mappings = lookup(each.value, "block_device_mappings", null)
 }
 
 resource "outline_nodes" "this" {
   for_each     = local.own_groups
   cluster_name = local.name
   role         = local.node_roles[each.key]
+
+  metadata_options      = try(aws_launch_template.this[each.key].metadata_options, null)
+  block_device_mappings = try(aws_launch_template.this[each.key].block_device_mappings, null)
 }
 
 resource "aws_eks_access_entry" "nodes" {

@@ -4,13 +4,14 @@ data "aws_partition" "this" {}
 data "aws_caller_identity" "this" {}
 
 locals {
-  is_new    = major_version(var.source, var.version) > 5
-  is_irsa   = strcontains(var.source, "service-accounts")
-  is_plain  = !local.is_new && !local.is_irsa && !strcontains(var.source, "oidc")
-  test      = first(var.trust_condition_test, var.assume_role_condition_test, "StringEquals")
-  account   = first(var.oidc_account_id, var.aws_account_id, data.aws_caller_identity.this.account_id)
-  urls      = compact(flatten([var.enable_oidc == true ? var.oidc_provider_urls : null, var.provider_urls, var.provider_url]))
-  principal = [for type, names in { AWS = var.trusted_role_arns, Service = var.trusted_role_services } : { type = type, identifiers = names } if !is_empty(names)]
+  is_new     = major_version(var.source, var.version) > 5
+  is_irsa    = strcontains(var.source, "service-accounts")
+  is_plain   = !local.is_new && !local.is_irsa && !strcontains(var.source, "oidc")
+  test       = first(var.trust_condition_test, var.assume_role_condition_test, "StringEquals")
+  account    = first(var.oidc_account_id, var.aws_account_id, data.aws_caller_identity.this.account_id)
+  urls       = compact(flatten([var.enable_oidc == true ? var.oidc_provider_urls : null, var.provider_urls, var.provider_url]))
+  has_policy = var.create_policy != false
+  principal  = [for type, names in { AWS = var.trusted_role_arns, Service = var.trusted_role_services } : { type = type, identifiers = names } if !is_empty(names)]
 }
 
 module "role" {
@@ -45,7 +46,14 @@ module "role" {
     local.is_plain && var.create_custom_role_trust_policy != true && local.principal != [] ? [{
       actions    = concat(["sts:AssumeRole"], first(var.trusted_role_actions, ["sts:TagSession"]))
       principals = local.principal
-      condition  = is_empty(var.role_sts_externalid) ? [] : [{ test = "StringEquals", variable = "sts:ExternalId", values = flatten([var.role_sts_externalid]) }]
+      condition = concat(
+        first(var.trust_policy_conditions, []),
+        is_empty(var.role_sts_externalid) ? [] : [{ test = "StringEquals", variable = "sts:ExternalId", values = flatten([var.role_sts_externalid]) }],
+        var.role_requires_mfa == false ? [] : [
+          { test = "Bool", variable = "aws:MultiFactorAuthPresent", values = ["true"] },
+          { test = "NumericLessThan", variable = "aws:MultiFactorAuthAge", values = [first(var.mfa_age, 86400)] },
+        ],
+      )
     }] : [],
     var.allow_self_assume_role == true ? [{ actions = ["sts:AssumeRole"], principals = { type = "AWS", identifiers = [
       "arn:${data.aws_partition.this.partition}:iam::${data.aws_caller_identity.this.account_id}:role${first(var.role_path, "/")}${var.role_name}"
@@ -56,11 +64,11 @@ module "role" {
     for name, is_on in { AdministratorAccess = var.attach_admin_policy, PowerUserAccess = var.attach_poweruser_policy } :
     "arn:${data.aws_partition.this.partition}:iam::aws:policy/${name}" if is_on == true
   ])
-  statements = flatten([for list in [var.permissions, var.inline_policy_statements, var.create_inline_policy == true ? var.inline_policy_permissions : null] : [
+  statements = flatten([for list in [local.has_policy ? var.permissions : null, var.inline_policy_statements, var.create_inline_policy == true ? var.inline_policy_permissions : null] : [
     for statement in first(list, []) : statement
   ]])
   documents = [
-    var.source_policy_documents, var.override_policy_documents,
+    local.has_policy ? [var.source_policy_documents, var.override_policy_documents] : null,
     var.create_inline_policy == true ? [var.source_inline_policy_documents, var.override_inline_policy_documents] : null,
   ]
 }
@@ -71,4 +79,4 @@ output "path" { value = module.role.path }
 output "iam_role_name" { value = module.role.name }
 output "iam_role_arn" { value = module.role.arn }
 output "iam_role_path" { value = module.role.path }
-output "grants" { value = local.is_irsa && var.create_policy != false ? [{ policy = "role", role = module.role.name }] : [] }
+output "grants" { value = [{ policy = local.is_irsa && local.has_policy ? "role" : "none", role = module.role.name }] }

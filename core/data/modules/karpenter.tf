@@ -5,7 +5,6 @@ locals {
   is_old    = local.major < 20
   is_on     = var.create != false
   name      = "Karpenter-${var.cluster_name}"
-  has_queue = local.is_on && var.enable_spot_termination != false
   node_name = first(local.is_old ? var.iam_role_name : var.node_iam_role_name, local.name)
   node_arn  = first(module.node_role.arn, var.node_iam_role_arn, var.iam_role_arn)
   is_prefix = (local.is_old ? var.iam_role_use_name_prefix : var.node_iam_role_use_name_prefix) != false
@@ -69,9 +68,14 @@ resource "outline_nodes" "this" {
   karpenter    = true
 }
 
-resource "aws_sqs_queue" "this" {
-  count = local.has_queue ? 1 : 0
-  name  = first(var.queue_name, local.name)
+module "queue" {
+  source                = "./interruptions"
+  create                = local.is_on && var.enable_spot_termination != false
+  name                  = first(var.queue_name, local.name)
+  key                   = var.queue_kms_master_key_id
+  statements            = var.queue_policy_statements
+  is_regional_principal = !is_since(var.source, var.version, "20.2.2")
+  more_events           = is_since(var.source, var.version, "21.18.0") ? { "EC2 Capacity Reservation Instance Interruption Warning" = "aws.ec2" } : {}
 }
 
 resource "aws_iam_instance_profile" "this" {
@@ -90,9 +94,9 @@ output "node_iam_role_name" { value = module.node_role.name }
 output "node_iam_role_arn" { value = local.node_arn }
 output "role_name" { value = module.node_role.name }
 output "role_arn" { value = local.node_arn }
-output "queue_name" { value = one(aws_sqs_queue.this[*].name) }
-output "queue_arn" { value = one(aws_sqs_queue.this[*].arn) }
-output "queue_url" { value = one(aws_sqs_queue.this[*].url) }
+output "queue_name" { value = module.queue.name }
+output "queue_arn" { value = module.queue.arn }
+output "queue_url" { value = module.queue.url }
 output "instance_profile_name" { value = one(aws_iam_instance_profile.this[*].name) }
 output "instance_profile_id" { value = one(aws_iam_instance_profile.this[*].name) }
 output "instance_profile_arn" { value = one(aws_iam_instance_profile.this[*].arn) }
@@ -101,7 +105,7 @@ output "service_account" { value = local.account }
 
 output "grants" {
   value = [
-    { policy = "controller", role = module.role.name, node_role = local.node_arn, queue = one(aws_sqs_queue.this[*].name) },
+    { policy = "controller", role = module.role.name, node_role = local.node_arn, queue = module.queue.name, is_inline = var.enable_inline_policy },
     { policy = "node", role = module.node_role.name, cni = first(var.node_iam_role_attach_cni_policy, var.iam_role_attach_cni_policy, true) },
   ]
 }

@@ -11,8 +11,8 @@ module "role" {
   conditions = var.trust_policy_conditions
   trust      = var.trust_policy_statements
   policies   = var.additional_policy_arns
-  statements = var.policy_statements
-  documents  = [var.source_policy_documents, var.override_policy_documents]
+  statements = var.attach_custom_policy == true ? var.policy_statements : null
+  documents  = var.attach_custom_policy == true ? [var.source_policy_documents, var.override_policy_documents] : null
 }
 
 resource "aws_eks_pod_identity_association" "this" {

@@ -90,6 +90,20 @@ pub struct NodeRole {
     pub kind: NodeKind,
 }
 
+/// Nodes that are launched alike: a node group, or those of one node class.
+#[derive(Debug, Clone)]
+pub struct NodeGroup {
+    /// A name or an ARN, or null where an instance profile gives it.
+    pub role: Value,
+    pub cluster: Option<Value>,
+    pub kind: NodeKind,
+    /// IMDS's limit, with the defaults that are certain filled in. At 1, only pods on the host's network reach it.
+    pub hop_limit: Option<Value>,
+    /// The ids, ARNs or aliases of the keys that its volumes name.
+    pub volume_keys: Vec<Value>,
+    pub declaration: Value,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NodeKind {
     ManagedGroup,

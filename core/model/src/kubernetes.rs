@@ -82,6 +82,10 @@ impl Object {
         }
     }
 
+    pub fn uses_host_network(&self) -> bool {
+        self.pod().and_then(|pod| pod.at(&["spec", "hostNetwork"])?.as_bool()) == Some(true)
+    }
+
     pub fn containers(&self) -> &[Value] {
         self.pod().map_or(&[], |pod| pod.items_at(&["spec", "containers"]))
     }

@@ -47,6 +47,7 @@ pub struct Inventory {
     pub addons: Vec<Addon>,
     pub fargate_profiles: Vec<FargateProfile>,
     pub node_roles: Vec<NodeRole>,
+    pub node_groups: Vec<NodeGroup>,
     pub scps: Vec<Scp>,
     pub queues: Vec<Queue>,
     pub helm_releases: Vec<HelmRelease>,
@@ -62,6 +63,7 @@ pub struct Inventory {
     /// The partition, account or region, as a provider block or a stack's environment states it.
     pub settings: Vec<Setting>,
     pub gaps: Vec<Gap>,
+    pub forks: Vec<Fork>,
     /// The places of those of them that are manifests, of any kind.
     pub unread_manifests: Vec<Span>,
     /// Inputs that a program wrote, which no fix may edit.
@@ -101,6 +103,7 @@ impl Inventory {
         append!(
             resources,
             node_roles,
+            node_groups,
             scps,
             roles,
             policies,
@@ -123,6 +126,7 @@ impl Inventory {
             logs,
             settings,
             gaps,
+            forks,
             unread_manifests,
             generated,
             repeated,

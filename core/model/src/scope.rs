@@ -49,6 +49,8 @@ pub enum VariantKind {
     Destination,
     /// A Helmfile environment.
     Environment,
+    /// A reusable module under what a caller could set, such as `enable_dns = true`. Its defaults have no name.
+    Switch,
 }
 
 impl Scope {

@@ -15,8 +15,19 @@ pub struct Upstream {
     pub span: Span,
     /// The user may get a version that is newer than any that rolefit knows.
     pub may_be_newer: bool,
+    /// For a managed policy that comes near IAM's limit: its characters as the module writes it, without white space.
+    pub least_size: Option<usize>,
     /// What the user could have in its place, the smallest step first. Worked out only if something is denied.
     pub alternatives: LazyCell<Vec<Alternative>, Box<dyn FnOnce() -> Vec<Alternative>>>,
+}
+
+/// A module call that was read as a well-known module on a guess. All that it makes is declared at `call`.
+#[derive(Debug, Clone)]
+pub struct Fork {
+    pub call: Span,
+    pub source: Span,
+    /// A clause that names the guess.
+    pub reason: String,
 }
 
 pub struct Alternative {

@@ -96,6 +96,12 @@ impl<'a> Files<'a> {
         self.files.get(*self.by_path.get(&path)?)
     }
 
+    /// The paths under a folder, each relative to it.
+    pub fn under(&self, folder: &str) -> impl Iterator<Item = &str> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        self.by_path.range(prefix.clone()..).map_while(move |(path, _)| path.strip_prefix(&prefix))
+    }
+
     /// What a command in `from` finds at `path`: a heredoc above it that was written there, or a file.
     pub(super) fn written_to(&self, from: &File<'_>, path: &str) -> Option<&File<'a>> {
         let name = file_name(path);

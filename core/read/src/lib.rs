@@ -33,5 +33,6 @@ pub fn read(call: &CheckCall, is_chart: &dyn Fn(&str) -> bool) -> Vec<Scope> {
     scopes.extend(aws_cli::read(&files));
     scopes.extend(kubernetes::read(&files));
     scopes.extend(rest.chunk_by(|one, other| one.id == other.id).filter_map(loose::read));
+    scopes.iter_mut().for_each(|scope| resources::finish(&mut scope.inventory));
     scopes
 }

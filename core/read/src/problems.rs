@@ -65,7 +65,7 @@ pub fn empty(input: InputId) -> Problem {
 pub fn resource_policy(span: Span) -> Problem {
     Problem::new(
         ProblemKind::Unrecognized,
-        "This is the policy of a resource, such as a key, a bucket or a queue, so it was not checked.",
+        "This is the policy of a kind of resource that rolefit does not read, so it was not checked.",
     )
     .at(span, "every statement has a `Principal`")
     .help("rolefit checks the policies of roles. If this is meant for one, remove each `Principal`.")

@@ -128,6 +128,13 @@ impl Value {
     /// A boolean, or a string that spells one.
     pub fn as_bool(&self) -> Option<bool> {
         let word = self.as_str()?;
+        // Helm, Kubernetes, CloudFormation and Terraform all read YAML 1.1, which has more words for them, unquoted.
+        let is_plain_yaml = self.syntax == Syntax::Yaml && self.defined.range().len() == word.len();
+        let word = match word {
+            "yes" | "Yes" | "YES" | "on" | "On" | "ON" if is_plain_yaml => "true",
+            "no" | "No" | "NO" | "off" | "Off" | "OFF" if is_plain_yaml => "false",
+            _ => word,
+        };
         [true, false].into_iter().find(|truth| word.eq_ignore_ascii_case(if *truth { "true" } else { "false" }))
     }
 

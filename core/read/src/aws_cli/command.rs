@@ -4,6 +4,9 @@ use crate::text_with_symbols;
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Entry, MAX_DEPTH, Value};
 
+const SERVICES: [&str; 11] =
+    ["iam", "eks", "kms", "s3api", "sqs", "secretsmanager", "ssm", "ecr", "efs", "ec2", "events"];
+
 #[derive(Default)]
 pub struct Command {
     /// Such as `get-role`. It is empty for any other program or service.
@@ -17,7 +20,7 @@ pub struct Command {
 impl Command {
     pub fn parse(line: &Text) -> Self {
         let words = line.find("aws ").map(|start| words(line, start)).unwrap_or_default();
-        let Some(service) = words.iter().position(|word| word == "iam" || word == "eks") else {
+        let Some(service) = words.iter().position(|word| SERVICES.contains(&word.as_str())) else {
             return Self::default();
         };
         let (mut entries, mut filter) = (Vec::new(), None);

@@ -1,9 +1,10 @@
-//! What `aws iam` and `aws eks` print, and the commands that make roles and policies.
+//! What the AWS CLI prints, and the commands that make roles and policies.
 
 mod command;
 mod eks;
 mod policies;
 mod record;
+mod resources;
 mod roles;
 
 use std::rc::Rc;
@@ -31,6 +32,11 @@ pub fn read<'a>(files: &'a Files<'a>) -> Vec<Scope> {
         let mut inventory = Inventory::default();
         roles::read(records, files, &mut inventory);
         eks::read(records, &mut inventory);
+        for record in records {
+            if let record::Kind::Resource(kind) = record.kind {
+                resources::add(kind, &record.value, &record.command, &mut inventory);
+            }
+        }
         let mut inputs: Vec<_> = records.iter().map(|record| record.file.id).collect();
         inputs.dedup();
         let name = records.first().map_or("", |record| record.file.name).to_owned();

@@ -29,6 +29,8 @@ pub enum Kind {
     Addons,
     NodeGroup,
     FargateProfile,
+    /// One of this type, which needs no reader of its own.
+    Resource(&'static str),
 }
 
 /// Each kind, the command that makes one, and sets of keys of which any one gives it away. `Role/` is the key that
@@ -117,6 +119,11 @@ pub fn unseen(name: &str, span: Span) -> Value {
 }
 
 pub fn find<'a>(output: &Value, command: &Rc<Command>, file: &'a File<'a>, records: &mut Vec<Record<'a>>) {
+    if let Some((kind, found)) = super::resources::find(output, command) {
+        let record =
+            |value: &Value| Record { kind: Kind::Resource(kind), value: value.clone(), command: command.clone(), file };
+        return records.extend(found.iter().map(record));
+    }
     let is_attachment = |item: &Value| item.get("PolicyArn").is_some() && item.get("PolicyName").is_some();
     let attachments = (output.is_list() && output.items().first().is_some_and(is_attachment))
         .then(|| Value::from_entries(vec![Entry::new("AttachedPolicies", output.clone())], output.span));

@@ -7,7 +7,7 @@ use crate::eval::cloudformation::{Evaluation, StackId, is_cluster, is_oidc_provi
 use crate::gaps::add_module_gap;
 use crate::resources::{
     self,
-    types::{self, Form, Property, TYPES, Type},
+    types::{self, Form, Property, Type},
 };
 use crate::with_symbols;
 use rolefit_model::Problem;
@@ -97,7 +97,7 @@ fn type_of(kind: &str) -> Option<&'static Type> {
         _ if is_cluster(kind) => Some(&types::CLUSTER),
         _ if is_oidc_provider(kind) => Some(&types::OIDC_PROVIDER),
         "Custom::AWSCDK-EKS-FargateProfile" => Some(&types::FARGATE_PROFILE),
-        _ => TYPES.iter().find(|known| known.name == kind),
+        _ => types::named(kind),
     }
 }
 
@@ -106,6 +106,7 @@ fn typed(resource: &mut Resource<'_, '_>) {
     let declaration = resource.declaration.clone();
     let find = &mut |property: &Property| {
         let value = match property.form {
+            Form::Id => resource.attribute(""),
             Form::Name | Form::Attribute => resource.attribute(property.path),
             _ => resource.verbatim(&property.path.split('.').collect::<Vec<_>>()),
         };

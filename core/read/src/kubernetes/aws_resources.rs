@@ -4,9 +4,9 @@ use super::manifest::{group, kind, namespace};
 use super::peers::Peers;
 use super::tree::{entries_at, made, part, stated};
 use crate::policy_document;
-use crate::resources::types::{Form, Property, TYPES};
+use crate::resources::types::{self, Form, Property};
 use crate::resources::{self, spelled};
-use rolefit_model::{Attachment, Gap, Inventory, MayGrant, Policy, PolicyKind, Role};
+use rolefit_model::{Attachment, Gap, Inventory, MayGrant, Policy, PolicyKind, Role, kinds};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
 
@@ -31,6 +31,20 @@ fn aws_name(object: &Value) -> Value {
     let external = stated(object, &["metadata", "annotations", "crossplane.io/external-name"]);
     let name = field(fields(object), &["name", "queueName"]).or(external);
     name.cloned().unwrap_or_else(|| part(object, &["metadata", "name"]))
+}
+
+/// Its name in AWS, or a symbol for the id that AWS will give it.
+fn own_name(object: &Value) -> Value {
+    let name = aws_name(object);
+    let is_imported = object.at(&["metadata", "annotations", "crossplane.io/external-name"]).is_some();
+    let prefix = field(fields(object), &["ecrRepositoryPrefix"]);
+    match kind(object) {
+        "Key" | "FileSystem" | "VPCEndpoint" if !is_imported => {
+            made(&symbol::named(&format!("<id of the {} {}>", kind(object), name.str())), name.span)
+        }
+        "Alias" if !name.str().starts_with("alias/") => made(&format!("alias/{}", name.str()), name.span),
+        _ => prefix.cloned().unwrap_or(name),
+    }
 }
 
 fn arn(kind: &str, path: &str, name: &str) -> String {
@@ -77,8 +91,10 @@ pub fn read(object: &Value, peers: &Peers<'_>, inventory: &mut Inventory) {
                 }),
             }
         }
-        named => {
-            let Some(kind) = TYPES.iter().find(|kind| kind.kubernetes == Some(named)) else { return };
+        (service, kind) => {
+            // ACK and Crossplane know EventBridge by different names.
+            let named = (if service == "eventbridge" { "cloudwatchevents" } else { service }, kind);
+            let Some(kind) = types::all().find(|kind| kind.kubernetes == Some(named)) else { return };
             resources::add(resources::resource(kind, object, &mut |property| resource.property(property)), inventory);
         }
     }
@@ -88,13 +104,36 @@ impl Resource<'_> {
     fn property(&self, property: &Property) -> Option<Value> {
         let selected = || made(&symbol::fresh("<selected role>", self.object.span), self.object.span);
         match property.form {
-            Form::Name => Some(aws_name(self.object)),
+            Form::Name | Form::Id => Some(own_name(self.object)),
+            Form::Key => self.other(kinds::KEY, property),
+            Form::Reference(kind) => self.other(kind, property),
             Form::Role => {
                 let role = self.link("Role", &property.spellings().collect::<Vec<_>>());
                 role.or_else(|| property.is_required.then(selected))
             }
             _ => spelled(self.fields, property).cloned(),
         }
+    }
+
+    /// The resource that a field names: by itself, or through the `...Ref` or `...Selector` beside it.
+    fn other(&self, kind: &str, property: &Property) -> Option<Value> {
+        spelled(self.fields, property).cloned().or_else(|| {
+            let (row, keys) = (types::named(kind)?, || property.spellings().map(|key| key.replace('_', "")));
+            let beside = |suffix: &str| keys().find_map(|key| field(self.fields, &[&format!("{key}{suffix}")]));
+            let written = beside("Ref").or(beside("Selector"))?;
+            let name = written.get("from").unwrap_or(written).str_at(&["name"]);
+            let found = match name {
+                "" => self.peers.selected(row.kubernetes?.1, written),
+                _ => self.peers.named(row.kubernetes?.1, name, namespace(self.object)),
+            };
+            let name =
+                found.map_or_else(|| symbol::fresh(&format!("<{name}>"), written.span), |it| own_name(it).str().into());
+            let is_arn = property.path == "Arn";
+            Some(made(
+                &if is_arn { resources::arn_of(row.arn, "", &name, &symbol::account()) } else { name },
+                written.span,
+            ))
+        })
     }
 
     /// What a field names: by itself, or through the `...Ref` or `...Selector` beside it.

@@ -75,7 +75,12 @@ fn add(value: &Value, file: &File<'_>, inventory: &mut Inventory) {
         }
         // A bucket's, a queue's or a key's policy is no role's.
         None if !statements.is_empty() && statements.iter().all(has_principal) => {
-            return inventory.problems.extend((!file.is_discovered).then(|| problems::resource_policy(value.span)));
+            match crate::resources::loose(&document.value) {
+                _ if file.is_discovered => {}
+                Some(resource) => inventory.resources.push(resource),
+                None => inventory.problems.push(problems::resource_policy(value.span)),
+            }
+            return;
         }
         None => PolicyKind::Loose,
     };

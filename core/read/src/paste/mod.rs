@@ -14,8 +14,8 @@ use rolefit_types::Input;
 pub use self::lines::{has_trouble, installs_with_settings};
 use super::Content;
 use rolefit_model::Problem;
-use rolefit_syntax::MAX_INPUT_BYTES;
 use rolefit_syntax::text::{InputId, Span, Text};
+use rolefit_syntax::{MAX_INPUT_BYTES, hcl};
 
 /// A folder's prose and programs hold examples, which are no part of its set-up.
 const NOT_SET_UP: &[&str] = &["md", "mdx", "rst", "adoc", "html", "sh", "bash", "ps1", "ts", "js", "mjs", "py", "go"];
@@ -73,6 +73,13 @@ pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
     }
     let extension = input.name.rsplit_once('.').map_or("", |(_, extension)| extension);
     let is_hcl = HCL.contains(&extension);
+    // Terraform reads such a file as it is. Only a paste that was saved under the name is cleaned up.
+    if is_hcl && (input.discovered || hcl::parse_body(&text).is_ok_and(|body| !body.blocks.is_empty())) {
+        return vec![Part::new(text, Content::Hcl)];
+    }
+    if let Some(part) = yaml::flow_style(&text, matches!(extension, "yaml" | "yml")) {
+        return vec![part];
+    }
     let mut parts = Vec::new();
     if !(input.discovered && NOT_SET_UP.contains(&extension)) {
         let blocks = blocks::blocks(&text, is_hcl);

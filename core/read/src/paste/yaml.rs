@@ -6,7 +6,7 @@ use crate::{Content, text_with_symbols};
 use rolefit_model::Problem;
 use rolefit_model::ProblemKind;
 use rolefit_syntax::text::{Text, TextBuilder};
-use rolefit_syntax::{Parsed, Value, parse_yaml};
+use rolefit_syntax::{Parsed, Value, parse_json_at, parse_yaml};
 
 const HELM_NAMES: [&str; 5] = [".Values", ".Release.", ".Chart.", "include \"", "template \""];
 const TAB_WIDTHS: [usize; 3] = [2, 4, 8];
@@ -29,6 +29,20 @@ pub fn read(text: Text) -> Part {
         split_at_repeats(document, &mut documents, &mut problems);
     }
     Part { problems, ..Part::new(text, Content::Documents(documents)) }
+}
+
+/// YAML in braces, which opens as JSON does and is none.
+pub fn flow_style(text: &Text, is_named_yaml: bool) -> Option<Part> {
+    let first =
+        text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#') && *line != "---")?;
+    let is_flow = first.trim_start_matches("--- ").starts_with(['{', '[']) && !first.starts_with("{{");
+    if !is_flow
+        || !(is_named_yaml || text.contains("apiVersion:"))
+        || parse_json_at(text, text.find(first)?, None).errors.is_empty()
+    {
+        return None;
+    }
+    Some(read(text.clone())).filter(|part| part.problems.is_empty())
 }
 
 /// Whether Helm's actions stand outside any string. Values files and Argo CD have them too, but in strings.

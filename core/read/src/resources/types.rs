@@ -1,5 +1,7 @@
 //! The types of resource that rolefit reads, and what each format calls them.
 
+pub use super::stores::QUEUE;
+
 pub struct Type {
     /// CloudFormation's name.
     pub name: &'static str,
@@ -7,8 +9,14 @@ pub struct Type {
     pub terraform: &'static [&'static str],
     /// The service and the kind for Crossplane and ACK, where such an object says something of the cluster that it is in.
     pub kubernetes: Option<(&'static str, &'static str)>,
+    /// Its ARN after the partition, where `R` is the region, `A` the account and `N` the name.
+    pub arn: &'static str,
+    /// The type that it is only a part of, as a queue's policy is.
+    pub adds_to: Option<&'static str>,
     pub properties: &'static [Property],
 }
+
+pub const PLAIN: Type = Type { name: "", terraform: &[], kubernetes: None, arn: "", adds_to: None, properties: &[] };
 
 #[derive(Clone, Copy)]
 pub struct Property {
@@ -16,6 +24,8 @@ pub struct Property {
     pub path: &'static str,
     /// Its paths in the formats that use other words.
     pub aliases: &'static [&'static str],
+    /// The properties in which it stands at some depth, which differs from format to format.
+    pub within: &'static [&'static str],
     pub form: Form,
     /// AWS needs it or makes it up, so that it is unknown where a paste leaves it out.
     pub is_required: bool,
@@ -32,34 +42,68 @@ pub enum Form {
     Role,
     /// JSON or YAML, whose placeholders stay as written until it is parsed.
     Document,
+    /// The id that AWS gives it, where it has no name.
+    Id,
+    /// Its resource policy.
+    Policy,
+    /// The key that it is encrypted under.
+    Key,
+    /// Another resource, of this type.
+    Reference(&'static str),
 }
 
-const fn plain(path: &'static str) -> Property {
-    Property { path, aliases: &[], form: Form::Plain, is_required: false }
+pub const fn plain(path: &'static str) -> Property {
+    Property { path, aliases: &[], within: &[], form: Form::Plain, is_required: false }
 }
 
-const fn required(path: &'static str) -> Property {
+pub const fn required(path: &'static str) -> Property {
     Property { is_required: true, ..plain(path) }
 }
 
-const fn name(path: &'static str) -> Property {
+pub const fn name(path: &'static str) -> Property {
     Property { form: Form::Name, ..required(path) }
 }
 
-const fn attribute(path: &'static str) -> Property {
+pub const fn attribute(path: &'static str) -> Property {
     Property { form: Form::Attribute, ..plain(path) }
 }
 
-const fn role(path: &'static str) -> Property {
+pub const fn role(path: &'static str) -> Property {
     Property { form: Form::Role, ..plain(path) }
 }
 
-const fn document(path: &'static str) -> Property {
+pub const fn document(path: &'static str) -> Property {
     Property { form: Form::Document, ..plain(path) }
 }
 
+pub const fn id(path: &'static str) -> Property {
+    Property { form: Form::Id, aliases: &["id"], ..plain(path) }
+}
+
+pub const fn policy(path: &'static str) -> Property {
+    Property { form: Form::Policy, ..plain(path) }
+}
+
+pub const fn key(path: &'static str) -> Property {
+    Property { form: Form::Key, ..plain(path) }
+}
+
+pub const fn reference(path: &'static str, kind: &'static str) -> Property {
+    Property { form: Form::Reference(kind), ..plain(path) }
+}
+
+impl Type {
+    pub fn path_of(&self, forms: &[Form]) -> Option<&'static str> {
+        self.properties.iter().find(|property| forms.contains(&property.form)).map(|property| property.path)
+    }
+}
+
 impl Property {
-    const fn or(self, aliases: &'static [&'static str]) -> Self {
+    pub const fn within(self, within: &'static [&'static str]) -> Self {
+        Self { within, ..self }
+    }
+
+    pub const fn or(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
     }
 
@@ -72,13 +116,12 @@ impl Property {
     }
 }
 
-const ARN: Property = attribute("Arn");
+pub const ARN: Property = attribute("Arn");
 const CLUSTER_NAME: Property = plain("ClusterName");
 
 pub const CLUSTER: Type = Type {
     name: "AWS::EKS::Cluster",
     terraform: &["aws_eks_cluster"],
-    kubernetes: None,
     properties: &[
         name("Name"),
         ARN,
@@ -90,6 +133,7 @@ pub const CLUSTER: Type = Type {
         plain("AccessConfig.AuthenticationMode"),
         plain("KubernetesNetworkConfig.IpFamily"),
     ],
+    ..PLAIN
 };
 
 pub const ACCESS_ENTRY: Type = Type {
@@ -103,13 +147,19 @@ pub const ACCESS_ENTRY: Type = Type {
         plain("KubernetesGroups"),
         plain("AccessPolicies"),
     ],
+    ..PLAIN
 };
 
 pub const NODE_GROUP: Type = Type {
     name: "AWS::EKS::Nodegroup",
     terraform: &["aws_eks_node_group"],
-    kubernetes: None,
-    properties: &[CLUSTER_NAME, role("NodeRole").or(&["node_role_arn"]).required()],
+    properties: &[
+        CLUSTER_NAME,
+        role("NodeRole").or(&["node_role_arn"]).required(),
+        plain("AmiType"),
+        plain("LaunchTemplate"),
+    ],
+    ..PLAIN
 };
 
 pub const ASSOCIATION: Type = Type {
@@ -125,12 +175,12 @@ pub const ASSOCIATION: Type = Type {
         plain("DisableSessionTags"),
         document("Policy"),
     ],
+    ..PLAIN
 };
 
 pub const ADDON: Type = Type {
     name: "AWS::EKS::Addon",
     terraform: &["aws_eks_addon"],
-    kubernetes: None,
     properties: &[
         CLUSTER_NAME,
         required("AddonName"),
@@ -140,13 +190,14 @@ pub const ADDON: Type = Type {
         plain("PodIdentityAssociations").or(&["pod_identity_association"]),
         document("ConfigurationValues"),
     ],
+    ..PLAIN
 };
 
 pub const FARGATE_PROFILE: Type = Type {
     name: "AWS::EKS::FargateProfile",
     terraform: &["aws_eks_fargate_profile"],
-    kubernetes: None,
     properties: &[CLUSTER_NAME, plain("Selectors").or(&["selector"])],
+    ..PLAIN
 };
 
 pub const INSTANCE_PROFILE: Type = Type {
@@ -154,37 +205,25 @@ pub const INSTANCE_PROFILE: Type = Type {
     terraform: &["aws_iam_instance_profile"],
     kubernetes: Some(("iam", "InstanceProfile")),
     properties: &[name("InstanceProfileName").or(&["name"]), role("Roles").or(&["role"])],
+    ..PLAIN
 };
 
 pub const OIDC_PROVIDER: Type = Type {
     name: "AWS::IAM::OIDCProvider",
     terraform: &["aws_iam_openid_connect_provider"],
-    kubernetes: None,
     properties: &[required("Url"), plain("ClientIdList")],
-};
-
-pub const QUEUE: Type = Type {
-    name: "AWS::SQS::Queue",
-    terraform: &["aws_sqs_queue"],
-    kubernetes: Some(("sqs", "Queue")),
-    properties: &[
-        name("QueueName").or(&["name"]),
-        ARN,
-        plain("KmsMasterKeyId"),
-        plain("SqsManagedSseEnabled"),
-        document("Policy"),
-    ],
+    ..PLAIN
 };
 
 pub const ORGANIZATION_POLICY: Type = Type {
     name: "AWS::Organizations::Policy",
     terraform: &["aws_organizations_policy"],
-    kubernetes: None,
     properties: &[required("Name"), plain("Type"), document("Content").required(), plain("TargetIds")],
+    ..PLAIN
 };
 
 /// In the order in which they are read: an access entry comes before the node group that would get one.
-pub const TYPES: &[Type] = &[
+const TYPES: &[Type] = &[
     CLUSTER,
     ACCESS_ENTRY,
     NODE_GROUP,
@@ -193,48 +232,38 @@ pub const TYPES: &[Type] = &[
     FARGATE_PROFILE,
     INSTANCE_PROFILE,
     OIDC_PROVIDER,
-    QUEUE,
     ORGANIZATION_POLICY,
     Type {
-        name: "AWS::SQS::QueuePolicy",
-        terraform: &["aws_sqs_queue_policy"],
-        kubernetes: Some(("sqs", "QueuePolicy")),
-        properties: &[plain("Queues").or(&["queue_url"]), document("PolicyDocument").or(&["policy"])],
+        name: "AWS::AutoScaling::AutoScalingGroup",
+        terraform: &["aws_autoscaling_group"],
+        properties: &[
+            plain("LaunchTemplate"),
+            plain("LaunchConfigurationName").or(&["launch_configuration"]),
+            plain("MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification"),
+            plain("MixedInstancesPolicy.LaunchTemplate.Overrides")
+                .or(&["mixed_instances_policy.launch_template.override"]),
+        ],
+        ..PLAIN
     },
     Type {
-        name: "AWS::KMS::Key",
-        terraform: &["aws_kms_key"],
-        kubernetes: Some(("kms", "Key")),
-        properties: &[attribute("KeyId"), ARN, document("KeyPolicy").or(&["policy"])],
+        name: "AWS::Route53::HostedZone",
+        terraform: &["aws_route53_zone"],
+        arn: "route53:::hostedzone/N",
+        properties: &[id("Id"), plain("Name"), ARN],
+        ..PLAIN
     },
     Type {
-        name: "AWS::KMS::Alias",
-        terraform: &["aws_kms_alias"],
-        kubernetes: Some(("kms", "Alias")),
-        properties: &[plain("AliasName").or(&["name"]), plain("TargetKeyId")],
-    },
-    Type {
-        name: "AWS::S3::Bucket",
-        terraform: &["aws_s3_bucket"],
-        kubernetes: Some(("s3", "Bucket")),
-        properties: &[name("BucketName").or(&["bucket"]), ARN, document("Policy")],
-    },
-    Type {
-        name: "AWS::S3::BucketPolicy",
-        terraform: &["aws_s3_bucket_policy"],
-        kubernetes: Some(("s3", "BucketPolicy")),
-        properties: &[plain("Bucket"), document("PolicyDocument").or(&["policy"])],
-    },
-    Type {
-        name: "AWS::SecretsManager::Secret",
-        terraform: &["aws_secretsmanager_secret"],
-        kubernetes: Some(("secretsmanager", "Secret")),
-        properties: &[name("Name"), plain("KmsKeyId"), document("Policy")],
-    },
-    Type {
-        name: "AWS::SecretsManager::ResourcePolicy",
-        terraform: &["aws_secretsmanager_secret_policy"],
-        kubernetes: Some(("secretsmanager", "SecretPolicy")),
-        properties: &[plain("SecretId").or(&["secret_arn"]), document("ResourcePolicy").or(&["policy"])],
+        name: "AWS::EKS::Capability",
+        terraform: &["aws_eks_capability"],
+        properties: &[CLUSTER_NAME, plain("Type"), role("RoleArn")],
+        ..PLAIN
     },
 ];
+
+pub fn all() -> impl Iterator<Item = &'static Type> {
+    TYPES.iter().chain(super::stores::TYPES)
+}
+
+pub fn named(name: &str) -> Option<&'static Type> {
+    all().find(|kind| kind.name == name)
+}

@@ -2,6 +2,7 @@
 //!
 //! Each is first brought to a list of resources with Terraform's types and attributes, which [`resources`] reads.
 
+mod exclusive;
 mod links;
 mod plan;
 mod pulumi;

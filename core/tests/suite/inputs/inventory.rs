@@ -58,17 +58,6 @@ fn every_format_gives_the_same_association() {
 }
 
 #[test]
-fn a_key_has_its_policy_under_one_name() {
-    let apart = "resource \"aws_kms_key\" \"k\" {}\nresource \"aws_kms_key_policy\" \"k\" {\n key_id = aws_kms_key.k.id\n policy = \"p\"\n}";
-    for (name, text) in
-        [("a.tf", apart), ("a.yaml", "Resources:\n  K: {Type: 'AWS::KMS::Key', Properties: {KeyPolicy: p}}")]
-    {
-        let key = &pasted(name, text).resources[0];
-        assert_eq!((key.kind, key.properties.str_at(&["KeyPolicy"])), ("AWS::KMS::Key", "p"));
-    }
-}
-
-#[test]
 fn an_scp_knows_its_targets() {
     let terraform = r#"
         data "aws_organizations_organization" "o" {}

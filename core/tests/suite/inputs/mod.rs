@@ -5,3 +5,4 @@ mod logs;
 pub mod outline;
 mod pastes;
 mod places;
+mod stores;

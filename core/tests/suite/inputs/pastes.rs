@@ -231,10 +231,9 @@ fn a_statement_cut_out_of_a_template_has_its_functions_evaluated() {
 
 #[test]
 fn a_resource_s_policy_is_not_taken_for_a_role_s() {
-    assert!(
-        outline(&policy().replace("\"Effect\"", "\"Principal\": \"*\", \"Effect\""))
-            .starts_with("Warning [unrecognized-input]")
-    );
+    let shared = policy().replace("\"Effect\"", "\"Principal\": \"*\", \"Effect\"");
+    assert!(!outline(&shared).contains("policy"));
+    assert!(outline(&shared.replace("sqs:", "lambda:")).starts_with("Warning [unrecognized-input]"));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn every_outline_parses() {
 }
 
 #[test]
-fn a_source_is_known_in_every_spelling_and_a_fork_is_not() {
+fn a_source_is_known_in_every_spelling_and_a_fork_by_its_folder() {
     let is_known = |source: &str, version: &str| {
         let module = format!("module \"k\" {{\n source = \"{source}\"\n version = \"{version}\"\n}}");
         read(&module).contains("role/KarpenterController-")
@@ -36,7 +36,9 @@ fn a_source_is_known_in_every_spelling_and_a_fork_is_not() {
     assert!(is_known("git@github.com:terraform-aws-modules/terraform-aws-eks.git//modules/karpenter?ref=master", ""));
     assert!(!is_known(&format!("{github}//modules/karpenter?ref=20ab12c"), ""));
     assert!(!is_known("terraform-aws-modules/eks/aws//modules/karpenter", "99.0.0"));
-    assert!(!is_known("github.com/acme/terraform-aws-eks//modules/karpenter?ref=v20.24.0", ""));
+    assert!(is_known(&format!("{github}?ref=v20.24.0//modules/karpenter"), ""));
+    assert!(is_known("github.com/acme/terraform-aws-eks//modules/karpenter?ref=v20.24.0", ""));
+    assert!(!read("module \"own\" { source = \"acme/eks/aws\" }").contains("role/"));
 }
 
 #[test]

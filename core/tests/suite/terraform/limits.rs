@@ -39,7 +39,7 @@ fn each_limit_is_named() {
 fn modules_that_call_each_other_do_not_pass_in_silence() {
     let files =
         [("a/main.tf", "module \"b\" { source = \"../b\" }"), ("b/main.tf", "module \"a\" { source = \"../a\" }")];
-    assert!(alarms(&run(&folder("", &files))).contains("more than 32 levels"));
+    assert!(alarms(&run(&folder("", &files))).contains("calls itself"));
 }
 
 #[test]

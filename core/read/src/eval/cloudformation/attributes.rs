@@ -1,6 +1,7 @@
 //! What `Ref` and `Fn::GetAtt` give for a resource, as far as that follows from its properties.
 
 use super::{Evaluation, Section, StackId};
+use crate::resources::arn_of;
 use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Value, parse_nested};
 
@@ -16,7 +17,7 @@ const OIDC_PROVIDER: &str = "iam::A:oidc-provider/N";
 
 /// For each type: the path of the property that names it, what `Ref` gives, and its ARN after the partition. In that,
 /// `R` is the region, `A` the account, `P` the path, `N` the name and `S` a suffix that AWS makes up.
-const TYPES: [(&str, &[&str], RefGives, &str); 18] = [
+const TYPES: &[(&str, &[&str], RefGives, &str)] = &[
     ("AWS::IAM::Role", &["RoleName"], RefGives::Name, "iam::A:rolePN"),
     ("AWS::IAM::User", &["UserName"], RefGives::Name, "iam::A:userPN"),
     ("AWS::IAM::ManagedPolicy", &["ManagedPolicyName"], RefGives::Arn, "iam::A:policyPN"),
@@ -31,6 +32,10 @@ const TYPES: [(&str, &[&str], RefGives, &str); 18] = [
     ("AWS::S3::Bucket", &["BucketName"], RefGives::Name, "s3:::N"),
     ("AWS::Route53::HostedZone", &["Id"], RefGives::Name, "route53:::hostedzone/N"),
     ("AWS::KMS::Key", &["KeyId"], RefGives::Name, "kms:R:A:key/N"),
+    ("AWS::KMS::Alias", &["AliasName"], RefGives::Name, "kms:R:A:N"),
+    ("AWS::ECR::Repository", &["RepositoryName"], RefGives::Name, "ecr:R:A:repository/N"),
+    ("AWS::ECR::PullThroughCacheRule", &["EcrRepositoryPrefix"], RefGives::Name, "ecr:R:A:repository/N/*"),
+    ("AWS::Events::Rule", &["Name"], RefGives::Name, "events:R:A:rule/N"),
     ("AWS::EFS::FileSystem", &["FileSystemId"], RefGives::Name, "elasticfilesystem:R:A:file-system/N"),
     ("AWS::SecretsManager::Secret", &["Name"], RefGives::Arn, "secretsmanager:R:A:secret:N-S"),
     ("AWS::SSM::Parameter", &["Name"], RefGives::Name, "ssm:R:A:parameter/N"),
@@ -107,23 +112,9 @@ impl Evaluation<'_> {
             RefGives::QueueUrl => format!("https://sqs.{region}.{suffix}/{}/{bare}", symbol::account()),
             RefGives::Arn => {
                 let path = self.value_at(stack, &properties, &["Path"]);
-                arn(pattern, path.as_str().unwrap_or("/"), bare, &self.generated(stack, &format!("{resource}.Suffix")))
+                let pattern = pattern.replace('S', &self.generated(stack, &format!("{resource}.Suffix")));
+                arn_of(&pattern, path.as_str().unwrap_or("/"), bare, &symbol::account())
             }
         }))
     }
-}
-
-fn arn(pattern: &str, path: &str, name: &str, suffix: &str) -> String {
-    let mut arn = format!("arn:{}:", symbol::partition());
-    for character in pattern.chars() {
-        match character {
-            'R' => arn += &symbol::region(),
-            'A' => arn += &symbol::account(),
-            'P' => arn += path,
-            'N' => arn += name,
-            'S' => arn += suffix,
-            _ => arn.push(character),
-        }
-    }
-    arn
 }

@@ -7,7 +7,7 @@ use super::collection::{integer, map, number};
 use super::expression::grouped;
 use super::{Declaration, Evaluation, Instance, Scope, provider, unknown};
 use rolefit_syntax::hcl::{Block, Body, ExprKind};
-use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::text::{Span, Text, symbol};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 /// Arguments that are Terraform's own, and say nothing of what is created.
@@ -85,10 +85,11 @@ impl<'a> Evaluation<'_, 'a> {
 
     fn resource(&mut self, kind: &str, address: &str, block: &Block, scope: &Scope) -> Value {
         let arguments = self.with_fetched(kind, block, scope);
+        let account = self.account_of(block, scope.module).unwrap_or_else(symbol::account);
         let (own, module) = (address, self.address(scope.module));
         let identity =
             if self.is_outline(scope.module) { unknown::named(module, own) } else { unknown::named(own, module) };
-        let resource = provider::complete(kind, &identity, &arguments, self.dns_suffix);
+        let resource = provider::complete_in(&account, kind, &identity, &arguments, self.dns_suffix);
         // A document can hold others, so its size is not bounded by that of its own block.
         if self.weigh(&resource, block.span).is_some() { resource } else { identity }
     }

@@ -20,15 +20,25 @@ const STEPS_PER_BYTE: usize = 4;
 /// Bytes of text that cost as much as one expression.
 pub const BYTES_PER_STEP: usize = 32;
 
-/// The work that a call may still do, shared by all its roots.
+/// The work that the root being evaluated may still do.
 pub struct Budget {
+    allowance: usize,
     steps: Cell<usize>,
     depth: Cell<usize>,
 }
 
 impl Budget {
     pub fn for_bytes(bytes: usize) -> Self {
-        Self { steps: Cell::new(bytes.saturating_mul(STEPS_PER_BYTE).saturating_add(BASE_STEPS)), depth: Cell::new(0) }
+        let allowance = bytes.saturating_mul(STEPS_PER_BYTE).saturating_add(BASE_STEPS);
+        Self { allowance, steps: Cell::new(allowance), depth: Cell::new(0) }
+    }
+
+    /// Does one root's work, which leaves no less for any other.
+    pub fn afresh<T>(&self, work: impl FnOnce() -> T) -> T {
+        let outer = self.steps.replace(self.allowance);
+        let result = work();
+        self.steps.set(outer);
+        result
     }
 
     pub fn spend(&self, steps: usize) -> bool {

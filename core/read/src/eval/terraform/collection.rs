@@ -29,9 +29,23 @@ pub fn integer(value: &Value) -> Option<i64> {
     value.text()?.parse().ok()
 }
 
+pub fn fraction(value: &Value) -> Option<f64> {
+    value.text()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// A number or a truth value as a string, and anything else as it is.
+pub fn as_string(value: Value) -> Value {
+    match value.kind {
+        Kind::Number(_) | Kind::Bool(_) => Value { kind: Kind::Text(identity(&value)), ..value },
+        _ => value,
+    }
+}
+
 /// The string that a value converts to.
 pub fn string(value: &Value) -> Option<Text> {
     match &value.kind {
+        // A number is kept as it was written, and `1.30` is `1.3`.
+        Kind::Number(digits) if digits.contains(['.', 'e', 'E']) => Some(fraction(value)?.to_string().into()),
         Kind::Text(text) | Kind::Number(text) => Some(text.clone()),
         Kind::Encoded(tree) if value.syntax == Syntax::Yaml => Some(super::yaml::to_yaml(tree)),
         Kind::Encoded(tree) => Some(rolefit_syntax::to_json(tree)),
@@ -41,11 +55,8 @@ pub fn string(value: &Value) -> Option<Text> {
 
 /// A map's entries as Terraform goes through them: by key, and the last of each.
 pub fn sorted(entries: &[Entry]) -> Vec<Entry> {
-    let mut last: BTreeMap<String, usize> = BTreeMap::new();
-    for (index, entry) in entries.iter().enumerate() {
-        last.insert(entry.key.to_string(), index);
-    }
-    last.values().filter_map(|&index| entries.get(index).cloned()).collect()
+    let last: BTreeMap<&str, &Entry> = entries.iter().map(|entry| (entry.key.as_str(), entry)).collect();
+    last.into_values().cloned().collect()
 }
 
 /// A text that is the same for equal values.
@@ -68,7 +79,7 @@ pub fn equals(left: &Value, right: &Value) -> Truth {
         (Kind::Text(one), Kind::Text(other)) if one.has_symbol() || other.has_symbol() => iam::equals(one, other),
         _ if left.is_unknown() || right.is_unknown() => Truth::Unknown,
         (Kind::Bool(one), Kind::Bool(other)) => verdict(one == other),
-        (Kind::Number(one), Kind::Number(other)) => verdict(one == other),
+        (Kind::Number(_), Kind::Number(_)) => verdict(fraction(&left) == fraction(&right)),
         (Kind::Encoded(_), Kind::Encoded(_) | Kind::Text(_)) | (Kind::Text(_), Kind::Encoded(_)) => {
             verdict(string(&left) == string(&right))
         }
@@ -98,16 +109,31 @@ impl Evaluation<'_, '_> {
         };
         let keyed: Vec<Entry> = items.iter().map(|item| Entry::new(key(item), item.clone())).collect();
         let set = list(sorted(&keyed).into_iter().map(|entry| entry.value).collect());
-        self.sets.0.insert(address_in_memory(&set), self.sets.1.len());
-        self.sets.1.push(set.clone());
+        self.collections.extend(address_in_memory(&set).map(|address| (address, (true, set.clone()))));
         set
+    }
+
+    /// Notes that a value is a list or a map, and not a tuple or an object.
+    pub(super) fn typed(&mut self, value: Value) -> Value {
+        if let Some(address) = address_in_memory(&value) {
+            self.collections.entry(address).or_insert_with(|| (false, value.clone()));
+        }
+        value
+    }
+
+    pub(super) fn is_typed(&self, value: &Value) -> bool {
+        address_in_memory(value).is_some_and(|address| self.collections.contains_key(&address))
+    }
+
+    fn is_set(&self, value: &Value) -> bool {
+        address_in_memory(value).and_then(|address| self.collections.get(&address)).is_some_and(|(is_set, _)| *is_set)
     }
 
     /// The keys and values of a collection. An unknown one has one pair that stands for them all.
     pub(super) fn pairs(&self, collection: &Value) -> Option<Vec<(Value, Value)>> {
         let any = |unknown: &str| (unknown::member(unknown, "key"), unknown::member(unknown, "value"));
         Some(match &collection.kind {
-            Kind::List(items) if self.sets.0.contains_key(&address_in_memory(collection)) => {
+            Kind::List(items) if self.is_set(collection) => {
                 items.iter().map(|item| (item.clone(), item.clone())).collect()
             }
             Kind::List(items) => (0..).map(number).zip(items.iter().cloned()).collect(),
@@ -120,9 +146,10 @@ impl Evaluation<'_, '_> {
     }
 }
 
-fn address_in_memory(value: &Value) -> String {
+fn address_in_memory(value: &Value) -> Option<usize> {
     match &value.kind {
-        Kind::List(items) => (Rc::as_ptr(items) as usize).to_string(),
-        _ => String::new(),
+        Kind::List(items) => Some(Rc::as_ptr(items).addr()),
+        Kind::Map(entries) => Some(Rc::as_ptr(entries).addr()),
+        _ => None,
     }
 }

@@ -3,6 +3,7 @@
 //! `None` is a value that Terraform would refuse to compute, which `try` and `can` catch. What cannot be known before
 //! `apply` is a [symbol](unknown).
 
+mod accounts;
 mod blocks;
 mod budget;
 mod collection;
@@ -15,19 +16,22 @@ mod outline;
 mod policy_document;
 pub mod provider;
 mod references;
+mod switches;
 mod types;
 pub mod unknown;
 mod yaml;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
+pub use accounts::stated_account;
 pub use blocks::Doubt;
 pub use budget::Budget;
 pub use collection::string;
 pub use config::{Config, Declaration, address_of};
 pub use expression::grouped;
 pub use modules::{Contents, ModuleCall, Resource};
+pub use switches::Switch;
 
 use rolefit_model::Problem;
 use rolefit_syntax::hcl::Block;
@@ -56,11 +60,14 @@ pub struct Evaluation<'e, 'a> {
     modules: Vec<Module<'a>>,
     /// Later entries win.
     variables: Vec<Entry>,
-    /// By module and address. A slot that is still empty is being evaluated.
-    memo: BTreeMap<String, usize>,
-    slots: Vec<Option<Rc<[Instance]>>>,
-    /// The lists that are sets, by address in memory. Holding them keeps those addresses theirs.
-    sets: (BTreeMap<String, usize>, Vec<Value>),
+    /// What a caller of the root sets beside them.
+    pub switches: &'e [Switch],
+    /// A file of variables could not be read, so that no default is known to apply.
+    pub has_unread_variables: bool,
+    /// By module and address. What is still being evaluated has nothing yet.
+    memo: HashMap<(usize, String), Option<Rc<[Instance]>>>,
+    /// The lists, sets and maps by address in memory, each with whether it is a set. Holding them keeps the addresses theirs.
+    collections: HashMap<usize, (bool, Value)>,
     /// The type of the resource whose body is being evaluated.
     owner: &'a str,
     /// The domain of AWS's endpoints, which differs in China.
@@ -81,6 +88,8 @@ struct Module<'a> {
     /// The names of the calls that lead to it.
     key: String,
     caller: Option<(Scope, &'a Block)>,
+    /// It is one of its own callers, and is not evaluated.
+    is_recursive: bool,
 }
 
 /// One of the values that `count` or `for_each` makes, or the only one.
@@ -137,11 +146,18 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         Self {
             host,
             budget,
-            modules: vec![Module { config: Some(root), address: String::new(), key: String::new(), caller: None }],
+            modules: vec![Module {
+                config: Some(root),
+                address: String::new(),
+                key: String::new(),
+                caller: None,
+                is_recursive: false,
+            }],
             variables,
-            memo: BTreeMap::new(),
-            slots: Vec::new(),
-            sets: Default::default(),
+            switches: &[],
+            has_unread_variables: false,
+            memo: HashMap::new(),
+            collections: HashMap::new(),
             unknown_roles: Vec::new(),
             owner: "",
             dns_suffix: provider::DNS_SUFFIX,

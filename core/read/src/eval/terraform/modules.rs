@@ -1,7 +1,8 @@
 //! Module calls, and the walk that finds every resource under a root.
 
 use super::collection::map;
-use super::{Evaluation, Module, Scope, unknown};
+use super::{Config, Evaluation, Module, Scope, unknown};
+use rolefit_model::{Problem, ProblemKind};
 use rolefit_syntax::hcl::{Block, Step};
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{Entry, Syntax, Value};
@@ -44,17 +45,27 @@ impl<'a> Evaluation<'_, 'a> {
         let version = version.as_ref().and_then(Value::as_str).unwrap_or_default();
         let mut config =
             self.config(scope.module).and_then(|caller| self.host.module(caller, &key, source?.as_str()?, version));
-        if key.matches('.').count() >= MAX_MODULE_DEPTH {
+        let mut callers = std::iter::successors(Some(scope.module), |&module| {
+            Some(self.modules.get(module)?.caller.as_ref()?.0.module)
+        });
+        let is_called = |module| self.config(module).zip(config).is_some_and(|(one, other)| std::ptr::eq(one, other));
+        let is_recursive = callers.any(is_called);
+        if let Some(Config { folder, .. }) = config.take_if(|_| is_recursive) {
+            let folder = if folder.is_empty() { "." } else { folder };
+            let problem = Problem::new(ProblemKind::Invalid, format!("The module in `{folder}` calls itself."));
+            let place = call.body.get("source").map_or(call.span, |source| source.span);
+            self.report(problem.at(place, "").help("`terraform init` fails on this, whatever the call's `count` is."));
+        } else if key.matches('.').count() >= MAX_MODULE_DEPTH {
             config = self.refuse("Modules call each other more than 32 levels deep here", call.span);
         }
         self.spend(config.map_or(0, |config| config.declarations.len()), call.span);
         let address = under(self.address(scope.module), address);
-        self.modules.push(Module { config, address, key, caller: Some((scope, call)) });
+        self.modules.push(Module { config, address, key, caller: Some((scope, call)), is_recursive });
         self.modules.len() - 1
     }
 
     fn module_call(&mut self, module: usize) -> Option<ModuleCall> {
-        let (scope, block) = self.modules.get(module)?.caller.clone()?;
+        let (scope, block) = self.modules.get(module).filter(|module| !module.is_recursive)?.caller.clone()?;
         if self.is_outline(scope.module) {
             return None;
         }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::collection::{list, map};
 use super::{policy_document, unknown};
+use crate::resources::arn_of;
 use rolefit_syntax::text::{Text, TextBuilder, symbol};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
@@ -13,7 +14,7 @@ pub const DNS_SUFFIX: &str = "amazonaws.com";
 /// For each type, as a resource or a data source: the argument that names it, the attribute that `id` repeats, and its
 /// ARN after the partition. In that, `R` is the region, `A` the account, `P` the path and `N` the name. A secret's
 /// random ending is written as a policy would write it.
-const ARNS: [(&str, &str, &str, &str); 16] = [
+const ARNS: &[(&str, &str, &str, &str)] = &[
     ("aws_iam_role", "name", "name", "iam::A:rolePN"),
     ("aws_iam_user", "name", "name", "iam::A:userPN"),
     ("aws_iam_policy", "name", "arn", "iam::A:policyPN"),
@@ -29,6 +30,14 @@ const ARNS: [(&str, &str, &str, &str); 16] = [
     ("aws_secretsmanager_secret", "name", "arn", "secretsmanager:R:A:secret:N-??????"),
     ("aws_ssm_parameter", "name", "name", "ssm:R:A:parameter/N"),
     ("aws_dynamodb_table", "name", "name", "dynamodb:R:A:table/N"),
+    ("aws_kms_external_key", "id", "id", "kms:R:A:key/N"),
+    ("aws_kms_replica_key", "id", "id", "kms:R:A:key/N"),
+    ("aws_kms_alias", "name", "name", "kms:R:A:N"),
+    ("aws_ecr_repository", "name", "name", "ecr:R:A:repository/N"),
+    ("aws_ecr_pull_through_cache_rule", "ecr_repository_prefix", "ecr_repository_prefix", "ecr:R:A:repository/N/*"),
+    ("aws_ecr_registry_policy", "id", "id", "ecr:R:A:repository/*"),
+    ("aws_cloudwatch_event_rule", "name", "name", "events:R:A:rule/N"),
+    ("aws_launch_template", "name", "id", "ec2:R:A:launch-template/N"),
     ("aws_vpc", "id", "id", "ec2:R:A:vpc/N"),
 ];
 
@@ -38,19 +47,24 @@ const AWS_POLICY_PREFIXES: [&str; 7] =
 
 /// A resource's attributes: its arguments, what follows from them, and members of `identity` for all others.
 pub fn complete(kind: &str, identity: &Value, arguments: &Value, dns_suffix: &str) -> Value {
+    complete_in(&symbol::account(), kind, identity, arguments, dns_suffix)
+}
+
+/// As [`complete`], for a resource in the given account.
+pub fn complete_in(account: &str, kind: &str, identity: &Value, arguments: &Value, dns_suffix: &str) -> Value {
     let mut entries = vec![unknown::opening(identity)];
     entries.extend(arguments.entries().iter().cloned());
     let syntax = if arguments.is_map() { arguments.syntax } else { Syntax::Computed };
     let value = Value { kind: Kind::Map(Rc::new(entries)), syntax, ..arguments.clone() };
     let mut resource =
-        Completion { value, identity: identity.as_str().unwrap_or_default(), is_declared: arguments.is_map() };
+        Completion { value, account, identity: identity.as_str().unwrap_or_default(), is_declared: arguments.is_map() };
     let bare_kind = kind.strip_prefix("data.").unwrap_or(kind);
     match bare_kind {
         "aws_partition" => {
             resource.set_all(&["partition", "id"], &symbol::partition());
             resource.set_all(&["dns_suffix"], dns_suffix);
         }
-        "aws_caller_identity" => resource.set_all(&["account_id", "id"], &symbol::account()),
+        "aws_caller_identity" => resource.set_all(&["account_id", "id"], account),
         "aws_region" => resource.set_all(&["name", "id", "region"], &symbol::region()),
         "aws_service_principal" => {
             let service = resource.text("service_name");
@@ -89,6 +103,7 @@ pub fn complete(kind: &str, identity: &Value, arguments: &Value, dns_suffix: &st
 
 struct Completion<'a> {
     value: Value,
+    account: &'a str,
     identity: &'a str,
     is_declared: bool,
 }
@@ -137,27 +152,19 @@ impl Completion<'_> {
         let is_aws_policy =
             is_data && kind == "aws_iam_policy" && AWS_POLICY_PREFIXES.iter().any(|start| name.starts_with(start));
         let path = self.optional("path").unwrap_or_else(|| "/".into());
-        let mut built = format!("arn:{}:", symbol::partition());
-        for character in pattern.chars() {
-            match character {
-                'R' => built += &symbol::region(),
-                'A' if is_aws_policy => built += "aws",
-                'A' => built += &symbol::account(),
-                'P' => built += &path,
-                'N' => built += name.trim_start_matches("https://").trim_start_matches('/'),
-                _ => built.push(character),
-            }
-        }
-        self.set_all(&["arn"], &built);
-        if kind == "aws_kms_key" {
+        self.set_all(&["arn"], &arn_of(pattern, &path, &name, if is_aws_policy { "aws" } else { self.account }));
+        if pattern.starts_with("kms:R:A:key") {
             self.set_all(&["key_id"], &name);
         }
-        if kind == "aws_sqs_queue" {
-            self.set_all(
-                &["url"],
-                &format!("https://sqs.{}.{DNS_SUFFIX}/{}/{name}", symbol::region(), symbol::account()),
-            );
+        if kind == "aws_ecr_repository" {
+            let host = format!("{}.dkr.ecr.{}.{DNS_SUFFIX}", self.account, symbol::region());
+            self.set_all(&["repository_url"], &format!("{host}/{name}"));
         }
-        self.set("id", self.value.get(id_key).cloned().unwrap_or_default());
+        if kind == "aws_sqs_queue" {
+            self.set_all(&["url"], &format!("https://sqs.{}.{DNS_SUFFIX}/{}/{name}", symbol::region(), self.account));
+        }
+        if let Some(id) = self.value.get(id_key).cloned() {
+            self.set("id", id);
+        }
     }
 }

@@ -141,16 +141,14 @@ impl<'a> Evaluation<'_, 'a> {
         span: Span,
         compute: &mut dyn FnMut(&mut Self) -> Vec<Instance>,
     ) -> Option<Rc<[Instance]>> {
-        let key = format!("{module} {address}");
-        if let Some(&slot) = self.memo.get(&key) {
-            return self.slots.get(slot)?.clone();
+        let key = (module, address.to_owned());
+        if let Some(known) = self.memo.get(&key) {
+            return known.clone();
         }
         self.spend(4, span)?;
-        let slot = self.slots.len();
-        self.memo.insert(key, slot);
-        self.slots.push(None);
+        self.memo.insert(key.clone(), None);
         let instances: Rc<[Instance]> = compute(self).into();
-        *self.slots.get_mut(slot)? = Some(instances.clone());
+        self.memo.insert(key, Some(instances.clone()));
         Some(instances)
     }
 
@@ -184,9 +182,11 @@ impl<'a> Evaluation<'_, 'a> {
         let given = self.given(module, name).filter(|value| is_nullable || !value.is_null());
         let is_default = given.is_none();
         let unset = |value: Value| Value::new(value.kind, block.span, Syntax::Computed);
-        let Some(value) = given.or_else(|| block.body.get("default").map(|expr| self.or_unknown(expr, &scope))) else {
+        let default = block.body.get("default").filter(|_| module > 0 || !self.has_unread_variables);
+        let Some(value) = given.or_else(|| default.map(|expr| self.or_unknown(expr, &scope))) else {
             return unset(self.unset(module, name));
         };
+        let value = self.switches.iter().filter(|_| module == 0).fold(value, |value, switch| switch.apply(name, value));
         let is_name =
             name.rsplit('_').next().is_some_and(|last| NAME_ENDINGS.contains(&last)) && !name.contains("boundary");
         if module == 0 && is_default && is_name && (value.is_null() || value.as_str() == Some("")) {

@@ -36,7 +36,8 @@ impl Evaluation<'_, '_> {
             }
             _ => return value,
         };
-        Value { kind: converted, ..value }
+        let converted = Value { kind: converted, ..value };
+        if *name == "object" { converted } else { self.typed(converted) }
     }
 
     fn field(&mut self, object: &Value, name: &Expr, kind: &Expr, scope: &Scope) -> Option<Entry> {

@@ -120,6 +120,12 @@ pub fn is_vague(text: &str) -> bool {
         .any(|run| matches!(run, Run::Symbol(one) if symbol::name_of(one).is_none_or(|name| !name.starts_with('<'))))
 }
 
+/// Whether a symbol stands for a cluster's OIDC issuer, which holds dots and slashes.
+pub fn is_issuer(symbol: &str) -> bool {
+    let name = expression(symbol);
+    name.contains("oidc") || name.contains("issuer")
+}
+
 /// What an expression gets for an attribute of a resource, whether or not the map lists it.
 pub fn attribute(resource: &Value, key: &str) -> Value {
     resource.get(key).cloned().or_else(|| Some(member(rest_of(resource)?, key))).unwrap_or_default()

@@ -7,7 +7,9 @@ use super::manifest::kind;
 use super::tree::{is_on, made, map, part, stated};
 use crate::resources::types::{ACCESS_ENTRY, ASSOCIATION, FARGATE_PROFILE, OIDC_PROVIDER, Type};
 use crate::resources::{add_made, add_node_role};
-use rolefit_model::{AccessEntry, Cluster, Inventory, Listed, Listing, NodeKind, Object, ROLE_ANNOTATION, Setting};
+use rolefit_model::{
+    AccessEntry, Cluster, Inventory, Listed, Listing, NodeGroup, NodeKind, Object, ROLE_ANNOTATION, Setting,
+};
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Kind, Syntax, Value, parse_yaml};
 
@@ -171,7 +173,7 @@ impl Eksctl<'_> {
     fn node_group(&mut self, group: &Value, kind: NodeKind) {
         let (iam, span) = (part(group, &["iam"]), group.span);
         if let Some(existing) = stated(&iam, &["instanceRoleARN"]) {
-            return self.admit_nodes(existing, kind);
+            return self.add_nodes(group, existing, kind);
         }
         let own_name = stated(&iam, &["instanceRoleName"]);
         let name = own_name.cloned().unwrap_or_else(|| self.made_up_name(group.str_at(&["name"]), span));
@@ -179,7 +181,20 @@ impl Eksctl<'_> {
         if iam.items_at(&["attachPolicyARNs"]).is_empty() {
             self.attach(&arn, "node", iam.span.or(span));
         }
-        self.admit_nodes(&arn, kind);
+        self.add_nodes(group, &arn, kind);
+    }
+
+    fn add_nodes(&mut self, group: &Value, role: &Value, kind: NodeKind) {
+        self.admit_nodes(role, kind);
+        let closed = group.get("disablePodIMDS").filter(|switch| is_on(switch, &[]));
+        self.inventory.node_groups.push(NodeGroup {
+            role: role.clone(),
+            cluster: Some(self.cluster_name()),
+            kind,
+            hop_limit: closed.map(|switch| made("1", switch.span)),
+            volume_keys: Vec::from_iter(stated(group, &["volumeKmsKeyID"]).cloned()),
+            declaration: group.clone(),
+        });
     }
 
     fn service_account(&mut self, account: &Value) {

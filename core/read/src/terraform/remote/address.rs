@@ -5,11 +5,11 @@ use rolefit_model::catalog::Version;
 
 macro_rules! outlines {
     ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../../data/modules/", $name, ".tf")))),*]
+        &[$(($name, include_str!(concat!("../../../../data/modules/", $name, ".tf")))),*]
     };
 }
 
-pub const OUTLINES: [(&str, &str); 12] = outlines![
+pub const OUTLINES: &[(&str, &str)] = outlines![
     "role",
     "addons",
     "eks",
@@ -21,13 +21,25 @@ pub const OUTLINES: [(&str, &str); 12] = outlines![
     "addon",
     "blueprints",
     "bucket",
-    "queue"
+    "queue",
+    "interruptions",
+    "key",
+    "file-system",
+    "cloudposse-policy",
+    "cloudposse-role",
+    "cloudposse-release",
+    "blueprints-4",
+    "blueprints-4-addon",
+    "blueprints-4-irsa"
 ];
+
+/// The start of each tag's commit hash, and its version.
+const COMMITS: &str = include_str!("../../../../data/modules/commits.txt");
 
 const COMMUNITY: &str = "terraform-aws-modules";
 
 /// The owner, the name in the registry, the folder under `modules/`, the outline and the facts. Newer versions come first.
-const MODULES: [(&str, &str, &str, &str, &str); 15] = [
+const MODULES: &[(&str, &str, &str, &str, &str)] = &[
     (COMMUNITY, "eks", "", "eks", "eks"),
     (COMMUNITY, "eks", "karpenter", "karpenter", "karpenter"),
     (COMMUNITY, "eks", "karpenter", "karpenter", "karpenter-19"),
@@ -43,13 +55,21 @@ const MODULES: [(&str, &str, &str, &str, &str); 15] = [
     (COMMUNITY, "sqs", "", "queue", ""),
     ("aws-ia", "eks-blueprints-addons", "", "blueprints", "blueprints"),
     ("aws-ia", "eks-blueprints-addon", "", "addon", ""),
+    (COMMUNITY, "kms", "", "key", ""),
+    (COMMUNITY, "efs", "", "file-system", ""),
+    ("aws-ia", "eks-blueprints", "kubernetes-addons", "blueprints-4", "blueprints-4"),
+    ("aws-ia", "eks-blueprints", "kubernetes-addons/helm-addon", "blueprints-4-addon", ""),
+    ("aws-ia", "eks-blueprints", "irsa", "blueprints-4-irsa", ""),
+    ("cloudposse", "helm-release", "", "cloudposse-release", ""),
+    ("cloudposse", "eks-iam-role", "", "cloudposse-role", ""),
+    ("cloudposse", "iam-policy", "", "cloudposse-policy", ""),
 ];
 
 /// Modules that make nothing that a pod or a node is given, and attach nothing to a role of the caller's.
 const WITHOUT_GRANTS: [(&str, &str); 2] = [
     (
         COMMUNITY,
-        "vpc security-group acm route53 alb elb ecr rds rds-aurora rds-proxy dynamodb-table efs elasticache key-pair kms \
+        "vpc security-group acm route53 alb elb ecr rds rds-aurora rds-proxy dynamodb-table elasticache key-pair \
          secrets-manager ssm-parameter sns cloudwatch cloudfront transit-gateway vpn-gateway",
     ),
     ("aws-ia", "vpc"),
@@ -73,36 +93,52 @@ pub struct Known {
     pub facts: &'static str,
     pub version: Version,
     pub may_be_newer: bool,
+    /// Its owner, where the source is another's and only its name and folder are this module's.
+    pub forked_from: Option<&'static str>,
 }
 
 impl Known {
     pub fn at(source: &str, version: &str) -> Option<Self> {
         let (owner, name, folder) = parts(source)?;
         let wanted = git_reference(source).unwrap_or(version);
-        let mut candidates = MODULES.iter().filter(|row| (row.0, row.1, row.2) == (owner, name, folder));
-        candidates.find_map(|&(_, name, _, outline, facts)| {
+        let wanted = tagged(wanted).unwrap_or(wanted);
+        // Many people have a module called `eks` of their own. A folder of the same name as well is no coincidence.
+        let is_meant = |row: &&(&str, &str, &str, _, _)| {
+            (row.1, row.2) == (name, folder) && (row.0 == owner || !folder.is_empty())
+        };
+        MODULES.iter().filter(is_meant).find_map(|&(original, name, _, outline, facts)| {
+            let forked_from = (original != owner).then_some(original);
+            let is_branch = forked_from.is_some() && Version::parse(wanted).is_none();
+            let wanted = if is_branch { "" } else { wanted };
             let resolved =
                 if facts.is_empty() { Some((Version(0, 0, 0), false)) } else { Facts::of(facts).resolve(wanted) };
-            resolved.map(|(version, may_be_newer)| Self { name, outline, facts, version, may_be_newer })
+            resolved.map(|(version, may_be_newer)| Self { name, outline, facts, version, may_be_newer, forked_from })
         })
     }
 }
 
-pub fn git_reference(source: &str) -> Option<&str> {
-    source.split_once("ref=")?.1.split('&').next()
+/// The version whose tag points at a commit.
+fn tagged(hash: &str) -> Option<&'static str> {
+    let mut commits = COMMITS.lines().filter_map(|line| line.split_once(' '));
+    commits
+        .find(|(start, _)| hash.len() >= 7 && (hash.starts_with(start) || start.starts_with(hash)))
+        .map(|(_, tag)| tag)
 }
 
-/// The owner, the name and the folder under `modules/`, in the registry's spelling or GitHub's.
+pub fn git_reference(source: &str) -> Option<&str> {
+    source.split_once("ref=")?.1.split('&').next()?.split("//").next()
+}
+
+/// The owner, the name and the folder under `modules/`, in the registry's spelling or a Git host's.
 fn parts(source: &str) -> Option<(&str, &str, &str)> {
-    let path = source.split('?').next()?;
-    let hosts = ["github.com", "registry.terraform.io", "registry.opentofu.org"];
-    let path = hosts.iter().find_map(|host| path.split_once(host)).map_or(path, |(_, path)| path);
-    let mut steps = path.split([':', '/']).filter(|step| !matches!(*step, "" | "."));
-    let (owner, repository) = (steps.next()?, steps.next()?.trim_end_matches(".git"));
-    let name = repository.strip_prefix("terraform-aws-").or_else(|| (steps.next()? == "aws").then_some(repository))?;
-    match (steps.next(), steps.next(), steps.next()) {
-        (None, ..) => Some((owner, name, "")),
-        (Some("modules"), Some(folder), None) => Some((owner, name, folder)),
-        _ => None,
-    }
+    // Terraform also takes the folder after the reference.
+    let (path, query) = source.split_once('?').unwrap_or((source, ""));
+    let path = path.rsplit("://").next()?;
+    let (address, folder) = path.split_once("//").unwrap_or((path, query.split_once("//").map_or("", |(_, it)| it)));
+    let (address, folder) = address.split_once("/modules/").unwrap_or((address, folder));
+    let folder = folder.trim_start_matches("./").trim_start_matches("modules/").trim_matches(['/', '.']);
+    let mut steps = address.rsplit([':', '/']).filter(|step| !step.is_empty());
+    let last = steps.next()?.trim_end_matches(".git");
+    let name = last.strip_prefix("terraform-aws-").or_else(|| steps.next().filter(|_| last == "aws"))?;
+    Some((steps.next()?, name, folder))
 }

@@ -11,7 +11,7 @@ pub struct Preset {
 
 fn outline(source: &str) -> Option<&'static str> {
     let known = Known::at(source, "")?;
-    OUTLINES.into_iter().find(|(name, _)| *name == known.outline).map(|(_, text)| text)
+    OUTLINES.iter().copied().find(|(name, _)| *name == known.outline).map(|(_, text)| text)
 }
 
 pub fn takes_argument(source: &str, argument: &str) -> bool {

@@ -97,6 +97,28 @@ impl Row {
         self.resources.split(' ').flat_map(|resource| spellings(resource, arguments)).map(Value::from_text).collect()
     }
 
+    /// The least number of characters that a `size` row gives under these arguments.
+    pub fn size(&self, arguments: &Value, region: Option<&str>) -> usize {
+        let least = |run: symbol::Run<'_>| match run {
+            symbol::Run::Literal(literal) => literal.len(),
+            symbol::Run::Symbol(one) => match symbol::name_of(one).as_deref() {
+                Some(symbol::PARTITION) => "aws".len(),
+                Some(symbol::ACCOUNT) => 12,
+                Some(symbol::REGION) => region.unwrap_or("us-east-1").len(),
+                // What the AWS provider adds to a `name_prefix`.
+                Some("<suffix>") => 26,
+                _ => 1,
+            },
+        };
+        let term = |term: &str| {
+            let (count, argument) = term.split_once('*').unwrap_or((term, "1"));
+            let spellings = spellings(argument, arguments);
+            let length = spellings.iter().flat_map(|text| symbol::runs(text)).map(least).sum::<usize>();
+            count.parse::<usize>().unwrap_or_default().saturating_mul(length)
+        };
+        self.resources.split(' ').map(term).fold(0, usize::saturating_add)
+    }
+
     /// One statement for each way to fill in the row's conditions.
     fn statements(&self, arguments: &Value) -> Vec<Value> {
         let list = |items: Vec<Value>| {

@@ -33,14 +33,14 @@ fn choice(url: &Value) -> Option<(Choice, Option<&str>)> {
 }
 
 pub fn response_body(url: &Value) -> Option<Value> {
-    let document = Value { span: url.span, ..choice(url)?.0.into_document(url.span).value.clone() };
+    let document = Value { span: url.span, ..choice(url)?.0.into_document(url.span, None).value.clone() };
     Some(Value::new(Kind::Encoded(Rc::new(document)), url.span, Syntax::Computed))
 }
 
 /// Marks the policies that are the body of `url` as not the user's own.
 pub fn mark_fetched(url: &Value, inventory: &mut Inventory) -> Option<()> {
     let (choice, branch) = choice(url)?;
-    let document = choice.into_document(url.span);
+    let document = choice.into_document(url.span, None);
     let title = &document.upstream.as_ref()?.title;
     inventory.problems.extend(branch.map(|branch| problems::moving_policy_url(branch, url.span, title)));
     for policy in inventory.policies.iter_mut().filter(|policy| policy.document.value.span == url.span) {

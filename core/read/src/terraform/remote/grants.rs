@@ -9,7 +9,7 @@ use super::facts::{self, Facts, Row, is_set};
 use crate::eval::terraform::ModuleCall;
 use crate::with_symbols;
 use rolefit_model::catalog::Version;
-use rolefit_model::{Alternative, Attachment, Document, Inventory, Policy, PolicyKind, Upstream};
+use rolefit_model::{Alternative, Attachment, Document, Fork, Inventory, Policy, PolicyKind, Upstream};
 use rolefit_model::{Change, Fix};
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{Entry, Kind, Value};
@@ -45,6 +45,11 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
         None => version.and_then(|version| Some((version.clone(), version.as_str()?.to_owned()))),
     };
     let span = pin.as_ref().map_or(source.span, |(value, _)| value.span).or(call.arguments.span);
+    if let Some(owner) = known.forked_from {
+        let reason = format!("`{}` is taken to be a fork of {owner}/terraform-aws-{}", source.str(), known.name);
+        inventory.forks.push(Fork { call: call.arguments.span, source: source.span, reason });
+    }
+    let region = inventory.settings.iter().find(|setting| setting.id == "region").map(|setting| setting.value.clone());
     for grant in grants.items() {
         let (Some(role), Some(policy)) = (grant.get("role").map(with_symbols), grant.text_at(&["policy"])) else {
             continue;
@@ -74,19 +79,23 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
         }
         if choice.facts.history(policy).iter().any(|row| row.actions.contains(':')) {
             let kind = PolicyKind::Inline { role: role.clone() };
-            inventory.policies.push(Policy { kind, name: None, document: choice.into_document(span), span });
+            let is_managed = !is_set(&choice.arguments, "is_inline");
+            let sizes = rows.iter().filter(|row| is_managed && row.actions == "size" && row.holds(&choice.arguments));
+            let size = sizes.map(|row| row.size(&choice.arguments, region.as_deref())).min();
+            inventory.policies.push(Policy { kind, name: None, document: choice.into_document(span, size), span });
         }
     }
     Some(())
 }
 
 impl Choice {
-    pub fn into_document(self, span: Span) -> Rc<Document> {
+    pub fn into_document(self, span: Span, least_size: Option<usize>) -> Rc<Document> {
         let value = facts::document(&self.facts.rows(&self.policy, self.version), &self.arguments);
         let upstream = Upstream {
             title: format!("{} {}", self.name, self.version),
             span,
             may_be_newer: self.may_be_newer,
+            least_size,
             alternatives: LazyCell::new(Box::new(move || self.alternatives())),
         };
         Document::from_upstream(value, upstream)

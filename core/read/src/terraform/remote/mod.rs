@@ -16,6 +16,7 @@ pub use grants::add_grants;
 
 use self::facts::Facts;
 use crate::eval::terraform::unknown;
+use rolefit_model::catalog::Version;
 use rolefit_syntax::{Kind, Value};
 
 /// The functions that outlines have beside Terraform's own.
@@ -28,10 +29,11 @@ pub fn function(name: &str, arguments: &[Value]) -> Option<Value> {
         }
         ("is_empty", [value]) => Kind::Bool(is_empty(value)),
         ("major_version", _) => Kind::Number(known()?.version.0.to_string().into()),
+        ("is_since", [_, _, version]) => Kind::Bool(known()?.version >= Version::parse(version.as_str()?)?),
         ("default_chart", [_, _, addon]) => {
             let known = known()?;
             let rows = Facts::of(known.facts).rows(addon.as_str()?, known.version);
-            Kind::Text(rows.iter().find(|row| row.actions == "chart")?.resources.into())
+            rows.iter().find(|row| row.actions == "chart").map_or(Kind::Null, |row| Kind::Text(row.resources.into()))
         }
         _ => return None,
     };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Fields, OfKind};
 use crate::eval::terraform::unknown;
-use crate::resources::types::{CLUSTER, Property, TYPES, Type};
+use crate::resources::types::{self, CLUSTER, Form, Property, Type};
 use crate::resources::{self, add_node_role};
 use rolefit_model::{Inventory, NodeKind, role_name};
 use rolefit_syntax::Value;
@@ -12,19 +12,18 @@ use rolefit_syntax::Value;
 const FOUND_CLUSTER: &str = "data.aws_eks_cluster";
 const ACCESS_POLICY: &str = "aws_eks_access_policy_association";
 const SCP_ATTACHMENT: &str = "aws_organizations_policy_attachment";
-const KEY_POLICY: &str = "aws_kms_key_policy";
+
 /// Only outlines have this type: nodes that no `aws_eks_node_group` makes.
 const NODES: &str = "outline_nodes";
 
 pub fn is_wanted(kind: &str) -> bool {
-    [FOUND_CLUSTER, ACCESS_POLICY, SCP_ATTACHMENT, KEY_POLICY, NODES].contains(&kind)
-        || TYPES.iter().any(|known| known.terraform.contains(&kind))
+    [FOUND_CLUSTER, ACCESS_POLICY, SCP_ATTACHMENT, NODES].contains(&kind)
+        || types::all().any(|known| known.terraform.contains(&kind))
 }
 
 pub fn read(of_kind: OfKind<'_, '_>, inventory: &mut Inventory) {
     let access_policies = grouped(of_kind(ACCESS_POLICY), "principal_arn");
-    let (attachments, key_policies) =
-        (grouped(of_kind(SCP_ATTACHMENT), "policy_id"), grouped(of_kind(KEY_POLICY), "key_id"));
+    let attachments = grouped(of_kind(SCP_ATTACHMENT), "policy_id");
     let add = |kind: &Type, fields: Fields<'_>, inventory: &mut Inventory| {
         let list = |items| Some(Value::from_items(items, fields.0.span));
         let id = unknown::attribute(fields.0, "id");
@@ -36,16 +35,16 @@ pub fn read(of_kind: OfKind<'_, '_>, inventory: &mut Inventory) {
             "TargetIds" => {
                 list(attachments.get(id.str()).into_iter().flatten().map(|it| it.required("target_id")).collect())
             }
-            "KeyPolicy" if key_policies.contains_key(id.str()) => {
-                key_policies.get(id.str())?.last()?.raw("policy").cloned()
-            }
+            // The provider takes a resource that says nothing to turn it on.
+            "Enabled" if fields.raw("enabled").is_none() => Some(Value::from_bool(true).used_at(fields.0.span)),
+            _ if property.form == Form::Id => Some(id.clone()),
             _ => resources::spelled(fields.0, property)
                 .filter(|it| property.is_required || Fields::is_given(it))
                 .cloned(),
         };
         resources::add(resources::resource(kind, fields.0, find), inventory);
     };
-    for kind in TYPES {
+    for kind in types::all() {
         kind.terraform.iter().flat_map(|name| of_kind(name)).for_each(|fields| add(kind, fields, inventory));
     }
     inventory.clusters.iter_mut().for_each(|cluster| cluster.is_whole = true);
@@ -55,7 +54,11 @@ pub fn read(of_kind: OfKind<'_, '_>, inventory: &mut Inventory) {
     for nodes in of_kind(NODES) {
         let kind = if nodes.is_on("karpenter") { NodeKind::Karpenter } else { NodeKind::SelfManaged };
         let role = nodes.optional("role").unwrap_or_default();
-        add_node_role(role, nodes.optional("cluster_name"), kind, inventory);
+        let cluster = nodes.optional("cluster_name");
+        if kind == NodeKind::SelfManaged {
+            inventory.node_groups.push(resources::node_group(role.clone(), cluster.clone(), kind, nodes.0, nodes.0));
+        }
+        add_node_role(role, cluster, kind, inventory);
     }
 }
 

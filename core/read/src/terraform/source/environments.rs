@@ -1,5 +1,7 @@
 //! Which `.tfvars` files go with a root. Each set of them that is applied together is an environment.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+
 use super::paths::{ancestors, file_name, normalized, under};
 use super::project::{Project, Source, SourceKind};
 use crate::eval::terraform::Config;
@@ -15,19 +17,15 @@ pub struct Environment<'a> {
     pub files: Vec<&'a Source<'a>>,
 }
 
-/// `is_root` tells the folders that are roots, since a file belongs to the nearest.
-pub fn environments<'a>(
-    project: &'a Project<'a>,
-    root: &Config,
-    is_root: &dyn Fn(&str) -> bool,
-) -> Vec<Environment<'a>> {
+/// `files` are those that [`variable_files`] gives the root.
+pub fn environments<'a>(project: &'a Project<'a>, root: &Config, files: Vec<&'a Source<'a>>) -> Vec<Environment<'a>> {
     let (mut base, mut automatic, mut others) = (Vec::new(), Vec::new(), Vec::new());
-    for source in project.of_kind(SourceKind::Variables) {
+    for source in files {
         let name = file_name(&source.path).trim_end_matches(".json");
         match name {
             "terraform.tfvars" if source.folder() == root.folder => base.push(source),
             _ if source.folder() == root.folder && name.ends_with(".auto.tfvars") => automatic.push(source),
-            _ if belongs(project, source, root, is_root) => others.push(source),
+            _ if sets_variables_of(project, source, root).0 || source.is_encrypted() => others.push(source),
             _ => {}
         }
     }
@@ -47,14 +45,12 @@ pub fn environments<'a>(
     }
 
     // Files that set the same variable are alternatives. One that vies with no other goes with them all.
-    let sets_same = |one: &Source<'a>, other: &Source<'a>| {
-        let (one, other) = (&project.config(one).attributes, &project.config(other).attributes);
-        project.budget.spend(one.len() * other.len() / 32)
-            && one.iter().any(|ours| other.iter().any(|theirs| ours.name == theirs.name))
-    };
-    let is_shared = |source: &&Source<'a>| {
+    let names = |source| project.config(source).attributes.iter().map(|it| it.name.as_str()).collect::<HashSet<_>>();
+    let mut setters = HashMap::<&str, usize>::new();
+    others.iter().flat_map(|source| names(source)).for_each(|name| *setters.entry(name).or_default() += 1);
+    let is_shared = |source: &&'a Source<'a>| {
         SHARED.iter().any(|word| file_name(&source.path).starts_with(word))
-            || !others.iter().any(|other| other.path != source.path && sets_same(source, other))
+            || (!source.is_encrypted() && names(source).iter().all(|name| setters.get(name) == Some(&1)))
     };
     let (shared, alternatives): (Vec<_>, Vec<_>) = others.iter().copied().partition(is_shared);
     // In a tree of them, a file in a folder above holds what those below it share.
@@ -77,14 +73,32 @@ pub fn environments<'a>(
     }
 }
 
-/// A file under a root belongs to it if it sets any of its variables, and one outside every root if it sets no others.
-fn belongs<'a>(project: &Project<'a>, source: &Source<'a>, root: &Config, is_root: &dyn Fn(&str) -> bool) -> bool {
-    let nearest = ancestors(source.folder()).find(|folder| is_root(folder));
-    if nearest.is_some_and(|folder| folder != root.folder) {
-        return false;
+/// The files of variables for each root's folder. A file under a root is that root's. One outside every root is for
+/// the nearest roots that have all its variables.
+pub fn variable_files<'a>(project: &'a Project<'a>, roots: &[&'a Config]) -> HashMap<&'a str, Vec<&'a Source<'a>>> {
+    let by_folder: BTreeMap<&str, &Config> = roots.iter().map(|root| (root.folder.as_str(), *root)).collect();
+    let mut files = HashMap::<_, Vec<_>>::new();
+    for source in project.of_kind(SourceKind::Variables) {
+        let fitting = |folder: &'a str| {
+            let below = by_folder.range(folder..).take_while(|(own, _)| own.starts_with(folder));
+            let fits = |root: &Config| {
+                let (any, all) = sets_variables_of(project, source, root);
+                any && (all || !source.is_discovered())
+            };
+            let found = below.filter(|(own, root)| under(own, folder).is_some() && fits(root));
+            Some(found.map(|(own, _)| *own).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+        };
+        let above = ancestors(source.folder()).find(|folder| by_folder.contains_key(folder));
+        let owners = above.map(|folder| vec![folder]).or_else(|| ancestors(source.folder()).find_map(fitting));
+        owners.into_iter().flatten().for_each(|folder| files.entry(folder).or_default().push(source));
     }
+    files
+}
+
+/// Whether any of a file's variables are the root's, and whether all are.
+fn sets_variables_of<'a>(project: &Project<'a>, source: &Source<'a>, root: &Config) -> (bool, bool) {
     let set = &project.config(source).attributes;
     let is_used = |address: String| root.get(&address).is_some() || root.uses(&address) > 0;
     let known = set.iter().filter(|attribute| is_used(format!("var.{}", attribute.name))).count();
-    known > 0 && (nearest.is_some() || known == set.len() || !source.is_discovered())
+    (known > 0, known == set.len())
 }

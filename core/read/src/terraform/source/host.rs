@@ -2,13 +2,15 @@
 
 use std::cell::RefCell;
 
-use super::paths::{ancestors, joined, under};
+use super::paths::{ancestors, joined};
+use super::project::SourceKind;
 use super::root::{Root, Roots};
 use super::terragrunt::{REPOSITORY, Unit};
 use crate::eval::terraform::{Config, Host};
 use crate::terraform::remote;
 use rolefit_model::Problem;
-use rolefit_syntax::text::{InputId, Text};
+use rolefit_syntax::hcl::Block;
+use rolefit_syntax::text::{InputId, Text, symbol};
 use rolefit_syntax::{Entry, Value};
 
 pub struct Surroundings<'a> {
@@ -39,6 +41,28 @@ impl Surroundings<'_> {
             Some(rest) => ancestors(folder).find_map(|top| at(&joined(top, &format!(".{rest}")))),
             None => at(&joined(folder, path)),
         }
+    }
+
+    /// The path of a role that is only looked up, where that is not `/`: AWS's own roles have one, and so may a declared one.
+    fn role_path(&self, name: &str) -> Option<Value> {
+        let unknown = |name: &str| Value::from_text(format!("/{}/", symbol::scoped("<path>", name)));
+        if name.starts_with("AWSReservedSSO_") || name.starts_with("AWSServiceRoleFor") {
+            return Some(unknown(name));
+        }
+        let project = self.roots.project;
+        let declared = |role: &Block| {
+            let (name, path) = (role.body.literal("name")?, role.body.get("path")?);
+            Some((
+                name.to_string(),
+                path.literal().map_or_else(|| unknown(name), |path| Value::from_text(path.as_str())),
+            ))
+        };
+        let paths = self.roots.role_paths.get_or_init(|| {
+            let resources =
+                project.of_kind(SourceKind::Module).flat_map(|source| project.config(source).blocks("resource"));
+            resources.filter(|block| block.label(0) == "aws_iam_role").filter_map(declared).collect()
+        });
+        paths.get(name).cloned()
     }
 
     /// Where `terraform init` put a module, unless the call has since moved on to another version.
@@ -77,9 +101,7 @@ impl<'a> Host<'a> for Surroundings<'a> {
     }
 
     fn files_under(&self, folder: &str) -> Vec<String> {
-        let (folder, inputs) = (joined(self.folder, folder), &self.roots.project.files.call.inputs);
-        self.roots.project.budget.spend(inputs.len());
-        inputs.iter().filter_map(|input| under(&joined("", &input.name), &folder).map(str::to_owned)).collect()
+        self.roots.project.files.under(&joined(self.folder, folder)).map(str::to_owned).collect()
     }
 
     fn module(&self, caller: &Config, key: &str, source: &str, version: &str) -> Option<&'a Config> {
@@ -105,6 +127,7 @@ impl<'a> Host<'a> for Surroundings<'a> {
                 self.trail.urls.borrow_mut().extend(arguments.get("url").filter(|_| body.is_some()).cloned());
                 as_all(&["response_body", "body"], body)
             }
+            ("data.aws_iam_role", _) => as_all(&["path"], self.role_path(arguments.str_at(&["name"]))),
             ("data.terraform_remote_state", _) => as_all(&["outputs"], self.remote_state(arguments)),
             ("data.tfe_outputs", _) => as_all(&["values", "nonsensitive_values"], self.remote_state(arguments)),
             (_, Some(unit)) => self.terragrunt_block(unit, kind, arguments),

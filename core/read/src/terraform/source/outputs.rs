@@ -42,9 +42,12 @@ impl<'a> Surroundings<'a> {
 
     /// The only other root that fits. Of several environments, that is the one with the name of ours.
     pub fn only_root(&self, fits: &dyn Fn(&Root<'_>) -> bool) -> Option<&'a Root<'a>> {
-        self.roots.project.budget.spend(self.roots.all.len());
-        let mut found: Vec<_> =
-            self.roots.all.iter().filter(|root| root.folder() != self.root.folder() && fits(root)).collect();
+        let mut found: Vec<_> = self
+            .roots
+            .all
+            .iter()
+            .filter(|root| !root.is_called && root.folder() != self.root.folder() && fits(root))
+            .collect();
         if found.len() > 1 {
             found.retain(|root| file_name(&root.environment.name) == file_name(&self.root.environment.name));
         }
@@ -58,7 +61,7 @@ impl<'a> Surroundings<'a> {
         if root.outputs.get().is_none() && waiting < MAX_WAITING && !root.is_being_read.replace(true) {
             self.roots.waiting.set(waiting + 1);
             let mut outputs = vec![unknown::opening(&unknown::named("outputs", &root.name()))];
-            self.roots.evaluate(root, &Default::default(), &mut |evaluation, config| {
+            self.roots.evaluate(root, &[], &Default::default(), &mut |evaluation, config| {
                 let declared = config.blocks("output").filter_map(|block| block.labels.first());
                 for name in declared {
                     outputs
@@ -72,7 +75,7 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-fn backend<'a>(root: &Root<'a>) -> Option<&'a Body> {
+pub fn backend<'a>(root: &Root<'a>) -> Option<&'a Body> {
     let mut blocks = root.config.blocks("terraform").flat_map(|block| &block.body.blocks);
     blocks.find(|block| matches!(block.kind.as_str(), "backend" | "cloud")).map(|block| &block.body)
 }

@@ -17,7 +17,7 @@ pub struct Project<'a> {
     /// A module for each folder with `.tf` files, and one for each `.tfvars` or Terragrunt file.
     pub sources: Vec<Source<'a>>,
     by_path: BTreeMap<String, usize>,
-    outlines: [OnceCell<Config>; OUTLINES.len()],
+    outlines: Vec<OnceCell<Config>>,
     faults: RefCell<Vec<(InputId, Vec<Problem>)>>,
     elisions: RefCell<Vec<Span>>,
 }
@@ -43,9 +43,20 @@ impl Source<'_> {
         if self.kind == SourceKind::Module { &self.path } else { parent(&self.path) }
     }
 
+    /// Whether it is a file of variables that a tool such as SOPS has encrypted as a whole.
+    pub fn is_encrypted(&self) -> bool {
+        self.kind == SourceKind::Variables && self.files.iter().any(|file| is_encrypted(&file.text))
+    }
+
     pub fn is_discovered(&self) -> bool {
         self.files.iter().all(|file| file.is_discovered)
     }
+}
+
+fn is_encrypted(text: &str) -> bool {
+    let starts =
+        ["@terrahelp-encrypted(", "$ANSIBLE_VAULT", "GITCRYPT", "-----BEGIN ", "age-encryption.org/", "U2FsdGVk"];
+    starts.iter().any(|start| text.trim_start().starts_with(start)) || text.contains("\"data\": \"ENC[")
 }
 
 /// Whether `terraform init` or Terragrunt put it there.
@@ -92,7 +103,7 @@ impl<'a> Project<'a> {
             budget: Budget::for_bytes(bytes),
             sources,
             by_path,
-            outlines: Default::default(),
+            outlines: OUTLINES.iter().map(|_| OnceCell::new()).collect(),
             faults: RefCell::default(),
             elisions: RefCell::default(),
         }
@@ -145,6 +156,7 @@ impl<'a> Project<'a> {
 
     fn parse(&self, file: &'a File<'a>, kind: SourceKind) -> Body {
         let body = match file.documents().first() {
+            _ if kind == SourceKind::Variables && is_encrypted(&file.text) => Ok(Body::default()),
             Some(document) if kind == SourceKind::Variables => Ok(hcl::variables_from_json(document)),
             Some(document) => Ok(hcl::body_from_json(document)),
             None => hcl::parse_body(&file.text).or_else(|fault| self.parse_around_elisions(&file.text).ok_or(fault)),

@@ -41,7 +41,8 @@ pub fn wanted_outputs(project: &Project<'_>) -> Vec<Text> {
 pub fn deployed_folders(roots: &Roots<'_>) -> Vec<String> {
     let folder = |root| {
         let host = Surroundings { roots, root, folder: root.folder(), unit: None, trail: &Trail::default() };
-        let source = source_of(&host.terragrunt_file(Unit { config: root.config, depth: 0, reads_inputs: false }));
+        let unit = Unit { config: root.config, depth: 0, reads_inputs: false };
+        let source = source_of(&roots.project.budget.afresh(|| host.terragrunt_file(unit)));
         let source = source.as_str().filter(|source| source.starts_with(['.', '/']))?;
         host.find(root.folder(), source, &|folder| Some(roots.project.module(folder)?.folder.clone()))
     };
@@ -204,11 +205,7 @@ impl Surroundings<'_> {
             "find_in_parent_folders" => {
                 let project = self.roots.project;
                 let exists = |path: &String| {
-                    let inputs = &project.files.call.inputs;
-                    let has_folder = || {
-                        project.budget.spend(inputs.len() / 8)
-                            && inputs.iter().any(|input| under(&input.name, path).is_some())
-                    };
+                    let has_folder = || project.files.under(path).next().is_some();
                     project.files.resolve("", &format!("/{path}")).is_some() || (!path.ends_with("hcl") && has_folder())
                 };
                 let mut paths =

@@ -1,14 +1,14 @@
 //! Names what a root leans on and rolefit could not read, with what to give in its place.
 
-use super::project::Project;
+use std::collections::{HashMap, HashSet};
+
+use super::project::{Project, Source};
 use crate::eval::terraform::{Doubt, ModuleCall, unknown};
 use crate::gaps::add_module_gap;
 use crate::terraform::{remote, resources};
 use rolefit_model::{Gap, GapKind, Inventory, MayGrant, Problem};
 use rolefit_syntax::Entry;
 use rolefit_syntax::text::{InputId, Span};
-
-const MAX_DOUBTS: usize = 256;
 
 pub fn module(call: &ModuleCall, unknown_roles: &[Entry], inventory: &mut Inventory) {
     let source = call.arguments.get("source").cloned().unwrap_or_default();
@@ -33,16 +33,18 @@ pub fn module(call: &ModuleCall, unknown_roles: &[Entry], inventory: &mut Invent
 
 /// A policy that may not exist was read as if it did, which the report must say once for each cause.
 pub fn doubts(doubts: &[Doubt], inventory: &mut Inventory) {
-    let cause = |doubt: &Doubt| doubt.unknown.text().cloned();
+    fn cause(doubt: &Doubt) -> &str {
+        doubt.unknown.str()
+    }
     // What comes and goes with a role is there whenever the role is.
-    let of_roles: Vec<_> =
-        doubts.iter().filter(|doubt| doubt.owner == "aws_iam_role").take(MAX_DOUBTS).map(cause).collect();
+    let of_roles: HashSet<_> = doubts.iter().filter(|doubt| doubt.owner == "aws_iam_role").map(cause).collect();
     let of_policies = doubts.iter().filter(|doubt| doubt.owner.contains("aws_iam_") && doubt.owner.contains("policy"));
-    let open: Vec<_> = of_policies.filter(|doubt| !of_roles.contains(&cause(doubt))).take(MAX_DOUBTS).collect();
-    for each in &open {
-        let doubt = open.iter().find(|first| cause(first) == cause(each)).unwrap_or(each);
+    let (mut first, mut seen) = (HashMap::new(), HashSet::new());
+    for each in of_policies.filter(|doubt| !of_roles.contains(cause(doubt)) && seen.insert((doubt.place, cause(doubt))))
+    {
+        let doubt = *first.entry(cause(each)).or_insert(each);
         let cause = doubt.unknown.as_str().map(unknown::expression).filter(|cause| cause != "...");
-        let cause = cause.map_or(String::new(), |cause| format!(", which hangs on `{cause}`"));
+        let cause = cause.map_or(String::new(), |cause| format!(", which depends on `{cause}`"));
         inventory.gaps.push(Gap {
             what: format!("whether {} exists{cause}", doubt.block),
             instead:
@@ -53,6 +55,13 @@ pub fn doubts(doubts: &[Doubt], inventory: &mut Inventory) {
             ..Gap::default()
         });
     }
+}
+
+/// An encrypted file of variables, which leaves unknown each variable that no other file sets.
+pub fn encrypted(source: &Source<'_>) -> Option<Gap> {
+    let file = source.files.first().filter(|_| source.is_encrypted())?;
+    let what = format!("the variables in `{}`, which is encrypted", file.name);
+    Some(Gap { kind: GapKind::File, ..Gap::new(what, "Give a decrypted copy.", Span::new(file.id, 0..0)) })
 }
 
 /// Whether a file that does not parse has the opening of a block that rolefit would have read.

@@ -215,3 +215,137 @@ output "documents" {
     yamldecode("tags: ${jsonencode(local.sizes)}"),
   ]
 }
+
+variable "no_zones" {
+  type    = list(string)
+  default = []
+}
+
+variable "no_tags" {
+  type    = map(string)
+  default = {}
+}
+
+variable "anything" {
+  default = []
+}
+
+output "types" {
+  value = [
+    var.no_zones == [],
+    var.no_zones != [],
+    var.no_tags == {},
+    var.anything == [],
+    var.no_zones == tolist(var.no_zones),
+    tolist(["a"]) == ["a"],
+    toset([]) == [],
+    split(",", "a") == ["a"],
+    compact([""]) == [],
+    concat(["a"], ["b"]) == ["a", "b"],
+    flatten([[]]) == [],
+    [for zone in var.no_zones : zone] == [],
+    merge({}, {}) == {},
+    1 == "1",
+    true == "true",
+    true ? 1 : "a",
+    false ? "a" : true,
+    tolist([1, "a", true]),
+    toset([2, "1"]),
+    tomap({ a = 1, b = "x" }),
+    compact([1, ""]),
+    sort([10, 9]),
+    coalesce("", 1),
+    contains(["1"], 1),
+    try(tobool("TRUE"), "refused"),
+    try(tonumber("x"), "refused"),
+    try(tomap([]), "refused"),
+    try(length(1), "refused"),
+    try(length(null), "refused"),
+    try(lookup({ a = 1 }, "b"), "refused"),
+    lookup({ a = null }, "a", "default"),
+    try(one(["a", "b"]), "refused"),
+    try(element([], 0), "refused"),
+    try(join(",", ["a", null]), "refused"),
+    try("a${null}", "refused"),
+    try(coalescelist([], []), "refused"),
+    try(keys(["a"]), "refused"),
+    try(concat(["a"], null), "refused"),
+    flatten([toset(["b", "a"]), [null]]),
+    merge({ a = 1 }, null, { a = null }),
+    matchkeys(["a", "b", "c"], ["x", "y", "x"], ["x"]),
+    transpose({ a = ["1", "2"], b = ["2"] }),
+    setsubtract(["a", "b"], ["a"]),
+    zipmap(["a", "a"], [1, 2]),
+  ]
+}
+
+output "numbers" {
+  value = [
+    1.0 == 1,
+    "v${1.30}",
+    tostring(1e3),
+    tonumber("1.50"),
+    7 / 2,
+    -7 % 3,
+    0.5 + 0.25,
+    1.9 < 1.29,
+    "2" * "3",
+    max(1.5, 1),
+    min([3, 2]...),
+    ceil(1.2),
+    floor(-1.2),
+    abs(-1.5),
+    signum(-3),
+    pow(2, 10),
+    parseint("ff", 16),
+    sum([1, 2.5]),
+    try(sum([]), "refused"),
+    format("%d", 2.0),
+    format("%02x", 10),
+    format("%03d", 7),
+    format("%v", 1.50),
+    try(format("%s", "a", "b"), "refused"),
+    try(format("%d", 1.5), "refused"),
+    element(["a", "b"], "3"),
+  ]
+}
+
+output "texts" {
+  value = [
+    base64encode("rôle"),
+    base64decode("cm9sZQ=="),
+    try(base64decode("?"), "refused"),
+    jsondecode(base64decode(base64encode(jsonencode({ a = 1 })))),
+    urlencode("a b/c~"),
+    strrev("abc"),
+    csvdecode("name,path\nnode,/\n"),
+    upper("éß"),
+    lower("É"),
+    title("a-b c_d"),
+    substr("abc", -5, 2),
+    substr("abc", 5, 1),
+    split(",", ""),
+    trimspace("\ta\n"),
+    indent(2, "a\nb\n"),
+    replace("abc", "", "-"),
+    replace("a/b", "/", "-"),
+    replace("ab", "/(a)(b)/", "$2$1"),
+    replace("ab", "/(a)/", "$1x"),
+    replace("ab", "/(?P<first>a)/", "$${first}x$$"),
+    replace("Role", "/(?i)role/", "x"),
+    replace("a1", "/[[:digit:]]/", ""),
+    replace("a b", "/\\bb/", "c"),
+    replace("abc", "/x*/", "-"),
+    regex("(a)|(b)", "b"),
+    regex("(?P<id>[0-9]{2})", "a123"),
+    regexall("[a-z]+?", "ab"),
+    can(regex("^a$", "a\n")),
+    basename("a/b/"),
+    dirname("/a"),
+    dirname("a/b/"),
+    formatlist("%s:%s", ["a", "b"], "c"),
+    try(formatlist("%s%s", ["a"], ["b", "c"]), "refused"),
+    yamldecode("a: off").a ? 1 : 2,
+    "v${yamldecode("a: 1.30").a}",
+  ]
+}

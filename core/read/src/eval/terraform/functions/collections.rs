@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::super::budget::MAX_INSTANCES;
-use super::super::collection::{boolean, equals, identity, list, map, number, sorted, string};
-use super::super::expression::index;
+use super::super::collection::{as_string, boolean, equals, identity, list, map, number, sorted, string};
+use super::super::expression::{grouped, index};
 use super::super::{Evaluation, unknown};
 use super::{Outcome, Stop, decided, literal, position, whole_number};
 use rolefit_iam::Truth;
@@ -37,6 +37,12 @@ fn first_places(items: &[Value]) -> BTreeMap<String, usize> {
     first
 }
 
+/// Numbers and truth values become strings beside a string.
+fn of_one_type(items: &[Value]) -> Vec<Value> {
+    let has_string = items.iter().any(|item| matches!(item.kind, Kind::Text(_)) && !item.is_unknown());
+    items.iter().cloned().map(|item| if has_string { as_string(item) } else { item }).collect()
+}
+
 fn flatten(value: &Value, flat: &mut Vec<Value>) {
     match &value.kind {
         Kind::List(items) => items.iter().for_each(|item| flatten(item, flat)),
@@ -52,9 +58,13 @@ impl Evaluation<'_, '_> {
                 only.clone()
             }
             ("toset" | "tolist", [only]) if only.is_null() => only.clone(),
-            ("toset", [only]) => self.set(items(only)?),
+            ("toset", [only]) => self.set(&of_one_type(items(only)?)),
             ("setunion", _) => self.set(&joined()),
             ("setintersection" | "setsubtract", [first, others @ ..]) => {
+                // An unknown item may be any of the others.
+                if joined().iter().any(|item| unknown::is_vague(&identity(item))) {
+                    return Err(Stop::Unknown);
+                }
                 let mut kept = items(first)?.to_vec();
                 for other in others {
                     let present = first_places(items(other)?);
@@ -62,7 +72,15 @@ impl Evaluation<'_, '_> {
                 }
                 self.set(&kept)
             }
-            ("tolist", [only]) => Value { kind: list(items(only)?.to_vec()).kind, ..only.clone() },
+            ("tolist", [only]) => Value { kind: list(of_one_type(items(only)?)).kind, ..only.clone() },
+            ("tomap", [only]) if only.is_map() => {
+                let values = of_one_type(&only.entries().iter().map(|entry| entry.value.clone()).collect::<Vec<_>>());
+                let entries =
+                    only.entries().iter().zip(values).map(|(entry, value)| Entry::new(entry.key.clone(), value));
+                Value { kind: map(entries.collect()).kind, ..only.clone() }
+            }
+            ("tomap", [only]) if only.is_null() || only.is_unknown() => only.clone(),
+            ("tomap", _) => return Err(Stop::Invalid),
             ("concat", _) if arguments.iter().any(|one| !one.is_list() && !one.is_unknown()) => {
                 return Err(Stop::Invalid);
             }
@@ -90,6 +108,7 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
     Ok(match (name, arguments) {
         ("length", [only]) => number(match &unknown::settled(only) {
             Value { kind: Kind::List(items), .. } => items.len(),
+            Value { kind: Kind::Number(_) | Kind::Bool(_), .. } => return Err(Stop::Invalid),
             map if map.is_map() => entries(map)?.len(),
             text => literal(&Value::from_text(string(text).ok_or(Stop::Invalid)?))?.chars().count(),
         } as i64),
@@ -104,11 +123,12 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
         ("one", [only]) if only.is_unknown() => only.clone(),
         ("one", [all]) if items(all)?.len() < 2 => all.items().first().cloned().unwrap_or_default(),
         ("coalesce", _) => {
+            let arguments = of_one_type(arguments);
             let given = arguments.iter().find(|argument| !is_blank(argument));
             given.or_else(|| arguments.iter().find(|argument| argument.is_unknown())).cloned().ok_or(Stop::Invalid)?
         }
         ("coalescelist", _) => arguments.iter().find(|one| !one.items().is_empty()).cloned().ok_or(Stop::Invalid)?,
-        ("compact", [all]) => list(items(all)?.iter().filter(|item| !is_blank(item)).cloned().collect()),
+        ("compact", [all]) => list(items(all)?.iter().filter(|item| !is_blank(item)).cloned().map(as_string).collect()),
         ("distinct", [all]) => {
             let first = first_places(items(all)?);
             let kept = all
@@ -127,7 +147,7 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
             let keyed = items(all)?
                 .iter()
                 .enumerate()
-                .map(|(place, item)| Entry::new(format!("{}\0{place}", identity(item)), item.clone()));
+                .map(|(place, item)| Entry::new(format!("{}\0{place}", identity(item)), as_string(item.clone())));
             list(sorted(&keyed.collect::<Vec<Entry>>()).into_iter().map(|entry| entry.value).collect())
         }
         ("reverse", [all]) => list(items(all)?.iter().rev().cloned().collect()),
@@ -155,11 +175,6 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
                 false => boolean(!decisive),
             }
         }
-        ("sum", [all]) => number(
-            items(all)?
-                .iter()
-                .try_fold(0_i64, |sum, item| sum.checked_add(whole_number(item)?).ok_or(Stop::Unknown))?,
-        ),
         ("keys", [all]) => list(entries(all)?.into_iter().map(|entry| Value::from_text(entry.key)).collect()),
         ("values", [all]) if all.is_map() => list(sorted(all.entries()).into_iter().map(|entry| entry.value).collect()),
         ("zipmap", [keys, values]) if items(keys)?.len() == items(values)?.len() => map(keys
@@ -169,6 +184,28 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
             .map(|(key, value)| Entry::new(identity(key), value.clone()))
             .collect()),
         ("range", [_, ..]) => range(&arguments.iter().map(whole_number).collect::<Outcome<Vec<i64>>>()?)?,
+        ("matchkeys", [values, keys, wanted]) if items(values)?.len() == items(keys)?.len() => {
+            if [keys, wanted].iter().any(|all| unknown::is_vague(&identity(all))) {
+                return Err(Stop::Unknown);
+            }
+            let wanted = first_places(items(wanted)?);
+            let pairs = values.items().iter().zip(keys.items());
+            list(
+                pairs
+                    .filter(|(_, key)| wanted.contains_key(identity(key).as_str()))
+                    .map(|pair| pair.0.clone())
+                    .collect(),
+            )
+        }
+        ("transpose", [all]) => {
+            let mut turned = Vec::new();
+            for Entry { key, value } in entries(all)? {
+                turned.extend(
+                    items(&value)?.iter().map(|item| Entry::new(identity(item), Value::from_text(key.clone()))),
+                );
+            }
+            map(grouped(turned))
+        }
         ("setproduct", _) => product(arguments)?,
         ("one" | "values" | "zipmap", _) => return Err(Stop::Invalid),
         _ => return Err(Stop::Elsewhere),

@@ -3,12 +3,12 @@
 use super::super::budget::MAX_TEXT;
 use super::super::collection::{identity, list};
 use super::strings::text;
-use super::{Outcome, Stop, whole_number};
+use super::{Outcome, Stop, position, whole_number};
 use rolefit_syntax::text::{Spelling, Text, TextBuilder};
 use rolefit_syntax::{self, Kind, Value};
 
 pub fn format(template: &Text, values: &[Value]) -> Outcome {
-    let (mut built, mut copied, mut next) = (TextBuilder::default(), 0, 0);
+    let (mut built, mut copied, mut next, mut used) = (TextBuilder::default(), 0, 0, 0);
     for (at, _) in template.match_indices('%') {
         let Some(rest) = template.get(at + 1..).filter(|_| at >= copied) else { continue };
         let length = rest.find(|c: char| c.is_ascii_alphabetic() || c == '%').ok_or(Stop::Invalid)?;
@@ -26,11 +26,15 @@ pub fn format(template: &Text, values: &[Value]) -> Outcome {
         }
         let value = values.get(next).ok_or(Stop::Invalid)?;
         next += 1;
+        used = next.max(used);
         let shown = match verb {
             Some(b'v') if flags == "#" => rolefit_syntax::to_json(value),
             Some(b'v') => padded(identity(value), flags)?,
             Some(b'q') => rolefit_syntax::to_json(&Value::from_text(text(value)?)),
             Some(b'd') if !value.is_unknown() => padded(whole_number(value)?.to_string().into(), flags)?,
+            Some(b'x') if !value.is_unknown() => {
+                padded(format!("{:x}", position(value).map_err(|_| Stop::Unknown)?).into(), flags)?
+            }
             Some(b's' | b'd' | b't') => padded(text(value)?, flags)?,
             _ => return Err(Stop::Unknown),
         };
@@ -42,6 +46,9 @@ pub fn format(template: &Text, values: &[Value]) -> Outcome {
             return Err(Stop::TooLarge);
         }
     }
+    if used < values.len() {
+        return Err(if template.has_symbol() { Stop::Unknown } else { Stop::Invalid });
+    }
     Ok(Value::from_text(built.push_slice(template, copied..template.len()).finish()))
 }
 
@@ -49,7 +56,10 @@ fn padded(text: Text, flags: &str) -> Outcome<Text> {
     if flags.is_empty() {
         return Ok(text);
     }
-    let width: u8 = flags.trim_start_matches('-').parse().ok().filter(|_| !text.has_symbol()).ok_or(Stop::Unknown)?;
+    // A sign goes before the zeros, which is not worked out here.
+    let is_plain =
+        !(text.has_symbol() || flags.starts_with(['+', '0']) && text.starts_with('-') || flags.starts_with('+'));
+    let width: u8 = flags.trim_start_matches('-').parse().ok().filter(|_| is_plain).ok_or(Stop::Unknown)?;
     let fill =
         if flags.starts_with('0') { "0" } else { " " }.repeat(usize::from(width).saturating_sub(text.chars().count()));
     Ok(if flags.starts_with('-') { format!("{text}{fill}") } else { format!("{fill}{text}") }.into())
@@ -57,6 +67,9 @@ fn padded(text: Text, flags: &str) -> Outcome<Text> {
 
 pub fn format_list(template: &Text, values: &[Value]) -> Outcome {
     let rows = values.iter().find(|value| value.is_list()).map_or(1, |first| first.items().len());
+    if values.iter().any(|value| value.is_list() && value.items().len() != rows) {
+        return Err(Stop::Invalid);
+    }
     let (mut lines, mut size) = (Vec::new(), 0);
     for row in 0..rows {
         let cell =

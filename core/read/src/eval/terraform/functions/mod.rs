@@ -1,6 +1,7 @@
 //! Terraform's operators and functions. One that is not here, or whose arguments are unknown, gives an unknown.
 
 mod collections;
+mod encodings;
 mod format;
 mod operators;
 mod pattern;
@@ -9,10 +10,10 @@ mod strings;
 use std::rc::Rc;
 
 use super::budget::{BYTES_PER_STEP, MAX_TEXT};
-use super::collection::{boolean, computed, equals, string};
+use super::collection::{as_string, boolean, computed, equals, string};
 use super::{Evaluation, Scope, unknown};
 use rolefit_iam::Truth;
-use rolefit_syntax::hcl::{self, Expr};
+use rolefit_syntax::hcl::{self, Expr, ExprKind};
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{self, Kind, Syntax, Value};
 
@@ -30,6 +31,9 @@ type Outcome<T = Value> = Result<T, Stop>;
 
 /// Functions that look at one level of their arguments, and so need not pay for the rest.
 const SHALLOW: [&str; 5] = ["lookup", "length", "element", "coalesce", "one"];
+
+/// Functions that give a list or a map, whatever they are given.
+const TYPED: [&str; 9] = ["tolist", "tomap", "split", "compact", "distinct", "sort", "formatlist", "range", "regexall"];
 
 impl Evaluation<'_, '_> {
     pub(super) fn call(
@@ -53,7 +57,16 @@ impl Evaluation<'_, '_> {
                 if let Some(last) = arguments.pop_if(|last| spreads_last && !last.is_unknown()) {
                     arguments.extend_from_slice(last.items());
                 }
-                self.apply(name, &arguments, span, scope)
+                // A list, a set or a map never equals a tuple or an object, which is what brackets and braces make.
+                let is_literal = |expr: &Expr| matches!(expr.kind, ExprKind::Tuple(_) | ExprKind::Object(_));
+                if matches!(name, "==" | "!=")
+                    && written.iter().any(is_literal)
+                    && arguments.iter().any(|it| self.is_typed(it))
+                {
+                    return Some(boolean(name == "!="));
+                }
+                let result = self.apply(name, &arguments, span, scope)?;
+                Some(if TYPED.contains(&name) { self.typed(result) } else { result })
             }
         }
     }
@@ -61,7 +74,11 @@ impl Evaluation<'_, '_> {
     fn conditional(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr, scope: &Scope) -> Option<Value> {
         let condition = self.evaluate(condition, scope)?;
         if let Some(truth) = condition.as_bool() {
-            return self.evaluate(if truth { then } else { otherwise }, scope);
+            let (taken, other) = if truth { (then, otherwise) } else { (otherwise, then) };
+            let value = self.evaluate(taken, scope)?;
+            // Both branches are brought to one type.
+            let is_string = matches!(&other.kind, ExprKind::Literal(Value { kind: Kind::Text(_), .. }));
+            return Some(if is_string { as_string(value) } else { value });
         }
         if !condition.is_unknown() {
             return None;
@@ -109,6 +126,7 @@ impl Evaluation<'_, '_> {
             if matches!(outcome, Err(Stop::Elsewhere)) { next() } else { outcome }
         };
         let outcome = or(operators::apply(name, arguments), &mut || strings::apply(name, arguments, self.budget));
+        let outcome = or(outcome, &mut || encodings::apply(name, arguments));
         let outcome = or(outcome, &mut || self.on_collections(name, arguments));
         match or(outcome, &mut || self.on_documents(name, arguments, scope)) {
             Ok(value) if value.text().is_some_and(|text| text.len() > MAX_TEXT) => self.refuse_size(span),
@@ -148,13 +166,12 @@ impl Evaluation<'_, '_> {
                 }
             }
             ("file", [path]) => file(path).map(Value::from_text),
+            ("filebase64", [path]) => encodings::apply("base64encode", &[Value::from_text(file(path)?)]),
             ("fileexists", [path]) => file(path).map(|_| boolean(true)),
             ("fileset", [folder, glob]) => {
                 let (glob, names) = (literal(glob)?, self.host.files_under(literal(folder)?));
                 let pattern = pattern::Pattern::from_glob(glob).ok_or(Stop::Unknown)?;
-                let matches = names
-                    .into_iter()
-                    .filter(|name| pattern.find_all(name, self.budget).is_some_and(|found| !found.is_empty()));
+                let matches = names.into_iter().filter(|name| pattern.is_match(name));
                 let matches: Vec<Value> = matches.map(Value::from_text).collect();
                 if matches.is_empty() { Err(Stop::Unknown) } else { Ok(self.set(&matches)) }
             }
@@ -178,11 +195,13 @@ fn literal(value: &Value) -> Outcome<&str> {
     if rolefit_syntax::text::symbol::occurs_in(text) { Err(Stop::Unknown) } else { Ok(text) }
 }
 
-/// Fractions are left unknown: no name or policy is built from one.
 fn whole_number(value: &Value) -> Outcome<i64> {
-    let text = literal(value)?;
-    let is_numeric = text.starts_with(|c: char| c.is_ascii_digit() || c == '-');
-    text.parse().map_err(|_| if is_numeric { Stop::Unknown } else { Stop::Invalid })
+    let number = operators::numeric(value)?;
+    literal(value)?.parse().or(if number.fract() == 0.0 {
+        number.to_string().parse().map_err(|_| Stop::Unknown)
+    } else {
+        Err(Stop::Invalid)
+    })
 }
 
 fn position(value: &Value) -> Outcome<usize> {

@@ -1,6 +1,6 @@
 //! Comparison, arithmetic and conversion.
 
-use super::super::collection::{boolean, computed, equals, number, string};
+use super::super::collection::{boolean, computed, equals, fraction, number, string};
 use super::{Outcome, Stop, decided, literal, whole_number};
 use rolefit_syntax::{Kind, Value};
 
@@ -9,44 +9,59 @@ pub fn apply(name: &str, arguments: &[Value]) -> Outcome {
         ("==", [left, right]) => decided(equals(left, right)),
         ("!=", [left, right]) => decided(equals(left, right)).map(|same| boolean(same.as_bool() == Some(false))),
         ("!", [value]) => value.as_bool().map(|truth| boolean(!truth)).ok_or(Stop::Invalid),
-        ("-", [value]) => whole_number(value)?.checked_neg().map(number).ok_or(Stop::Unknown),
+        ("-", [value]) => exact(-numeric(value)?),
         ("<" | "<=" | ">" | ">=", [left, right]) => {
-            let order = millionths(left)?.cmp(&millionths(right)?);
+            let order = numeric(left)?.partial_cmp(&numeric(right)?).ok_or(Stop::Invalid)?;
             Ok(boolean(if order.is_eq() { name.ends_with('=') } else { order.is_lt() == name.starts_with('<') }))
         }
-        ("+" | "-" | "*" | "/" | "%", [left, right]) => {
-            let (left, right) = (whole_number(left)?, whole_number(right)?);
-            let result = match name {
-                "+" => left.checked_add(right),
-                "-" => left.checked_sub(right),
-                "*" => left.checked_mul(right),
-                "%" => left.checked_rem(right),
-                _ => left.checked_div(right).filter(|_| left.checked_rem(right) == Some(0)),
-            };
-            result.map(number).ok_or(Stop::Unknown)
+        ("+" | "-" | "*" | "/" | "%" | "pow", [left, right]) => {
+            let (left, right) = (numeric(left)?, numeric(right)?);
+            exact(match name {
+                "+" => left + right,
+                "-" => left - right,
+                "*" => left * right,
+                "%" => left % right,
+                "/" => left / right,
+                _ => left.powf(right),
+            })
         }
         ("min" | "max", _) => {
-            let numbers = arguments.iter().map(whole_number).collect::<Outcome<Vec<i64>>>()?.into_iter();
-            if name == "min" { numbers.min() } else { numbers.max() }.map(number).ok_or(Stop::Invalid)
+            let numbers = arguments.iter().map(numeric).collect::<Outcome<Vec<f64>>>()?.into_iter();
+            exact(numbers.reduce(if name == "min" { f64::min } else { f64::max }).ok_or(Stop::Invalid)?)
         }
-        ("abs", [value]) => whole_number(value)?.checked_abs().map(number).ok_or(Stop::Unknown),
+        ("sum", [all]) if all.is_list() && !all.items().is_empty() => {
+            exact(all.items().iter().map(numeric).sum::<Outcome<f64>>()?)
+        }
+        ("sum", _) => Err(Stop::Invalid),
         ("tostring" | "tonumber" | "tobool", [value]) if value.is_null() || value.is_unknown() => Ok(value.clone()),
-        ("tonumber" | "ceil" | "floor", [value]) => whole_number(value).map(number),
-        ("tobool", [value]) => value.as_bool().map(boolean).ok_or(Stop::Invalid),
+        ("tonumber", [value]) => exact(numeric(value)?),
+        ("abs", [value]) => exact(numeric(value)?.abs()),
+        ("ceil", [value]) => exact(numeric(value)?.ceil()),
+        ("floor", [value]) => exact(numeric(value)?.floor()),
+        ("signum", [value]) => Ok(number(whole_number(value)?.signum())),
+        ("parseint", [digits, base]) => {
+            let base = u32::try_from(whole_number(base)?).ok().filter(|base| (2..=36).contains(base));
+            i64::from_str_radix(literal(digits)?, base.ok_or(Stop::Unknown)?).map(number).map_err(|error| {
+                if *error.kind() == std::num::IntErrorKind::InvalidDigit { Stop::Invalid } else { Stop::Unknown }
+            })
+        }
+        ("tobool", [value]) => literal(value)?.parse().map(boolean).map_err(|_| Stop::Invalid),
         ("tostring", [value]) => match value.kind {
             Kind::Text(_) | Kind::Encoded(_) => Ok(value.clone()),
             _ => string(value).map(|text| computed(Kind::Text(text))).ok_or(Stop::Invalid),
         },
-        ("sensitive" | "nonsensitive" | "tomap" | "abspath" | "pathexpand", [value]) => Ok(value.clone()),
+        ("sensitive" | "nonsensitive" | "ephemeralasnull" | "abspath" | "pathexpand", [value]) => Ok(value.clone()),
         _ => Err(Stop::Elsewhere),
     }
 }
 
-/// Modules compare Kubernetes versions, such as `1.29`, as numbers.
-fn millionths(value: &Value) -> Outcome<i64> {
-    let number = literal(value)?;
-    match number.split_once('.').unwrap_or((number, "")) {
-        (whole, fraction) if fraction.len() <= 6 => whole_number(&Value::from_text(format!("{whole}{fraction:0<6}"))),
-        _ => Err(Stop::Unknown),
-    }
+pub fn numeric(value: &Value) -> Outcome<f64> {
+    literal(value)?;
+    fraction(value).ok_or(Stop::Invalid)
+}
+
+/// Terraform computes with 512 bits, so a result that needs all of a double's is left unknown.
+fn exact(result: f64) -> Outcome {
+    let digits = (result + 0.0).to_string();
+    if result.is_finite() && digits.len() < 16 { Ok(computed(Kind::Number(digits.into()))) } else { Err(Stop::Unknown) }
 }

@@ -1,57 +1,27 @@
-//! The regular expressions that modules use to take ARNs and URLs apart. A library for them would outweigh the rest of
-//! the evaluator. What this does not know gives an unknown, and a symbol counts as one letter.
+//! Regular expressions on texts that may hold symbols. A result counts only if it is the same whatever they stand for.
 
 use std::ops::Range;
 
+use regex_lite::{Regex, RegexBuilder};
+
 use super::super::budget::Budget;
-use rolefit_syntax::text::symbol;
+use super::super::unknown;
+use rolefit_syntax::text::symbol::{self, Run};
 
-const MAX_SOURCE: usize = 512;
-const MAX_PROGRAM: usize = 4096;
-/// Moves that one search may make, backtracking included.
-const MAX_MOVES: usize = 1_000_000;
+const MAX_PROGRAM_BYTES: usize = 1 << 18;
+/// Pairs of a pattern's byte and a text's that cost as much as one expression.
+const PAIRS_PER_STEP: usize = 128;
+const ISSUER_ID: &str = "0123456789ABCDEF0123456789ABCDEF";
 
-/// Jumps are relative, so that a piece of program can be copied.
-#[derive(Clone)]
-enum Op {
-    /// Ranges of characters, and whether to take those outside them.
-    Class(Vec<(char, char)>, bool),
-    /// Goes on at the first offset, and failing that at the second.
-    Fork(isize, isize),
-    Jump(isize),
-    Save(usize),
-    Start,
-    End,
-}
+pub struct Pattern(Regex);
 
-pub struct Pattern {
-    program: Vec<Op>,
-    /// For each group, its name or nothing.
-    pub names: Vec<String>,
-}
-
-#[derive(Clone)]
-pub struct Captures(Vec<Option<usize>>);
-
-impl Captures {
-    pub fn group(&self, number: usize) -> Option<Range<usize>> {
-        let pair = self.0.chunks(2).nth(number)?;
-        Some((*pair.first()?)?..(*pair.get(1)?)?)
-    }
-
-    pub fn whole(&self) -> Range<usize> {
-        self.group(0).unwrap_or_default()
-    }
-}
+/// Where each group of one match lies, the whole match first.
+pub type Captures = Vec<Option<Range<usize>>>;
 
 impl Pattern {
     pub fn parse(source: &str) -> Option<Self> {
-        if source.len() > MAX_SOURCE || source.matches(['(', '|']).count() > 64 {
-            return None;
-        }
-        let mut parser = Parser { rest: source, names: Vec::new() };
-        let program = [vec![Op::Save(0)], parser.alternatives()?, vec![Op::Save(1)]].concat();
-        parser.rest.is_empty().then_some(Self { program, names: parser.names })
+        let source = Some(source).filter(|source| !symbol::occurs_in(source))?;
+        RegexBuilder::new(source).size_limit(MAX_PROGRAM_BYTES).build().ok().map(Self)
     }
 
     /// The pattern of `fileset`.
@@ -67,180 +37,76 @@ impl Pattern {
             (",", "|"),
             ("}", ")"),
         ];
-        Self::parse(&format!(
-            "^{}$",
-            changes.iter().fold(glob.to_owned(), |source, (from, to)| source.replace(from, to))
-        ))
+        let source = changes.iter().fold(glob.to_owned(), |source, (from, to)| source.replace(from, to));
+        Self::parse(&format!("^{source}$"))
     }
 
-    /// Every match, or nothing where the search was given up.
+    pub fn is_match(&self, text: &str) -> bool {
+        self.0.is_match(text)
+    }
+
+    /// For each group, its name if it has one.
+    pub fn names(&self) -> Vec<Option<&str>> {
+        self.0.capture_names().skip(1).collect()
+    }
+
+    /// Every match, or nothing where that depends on what a symbol stands for.
     pub fn find_all(&self, text: &str, budget: &Budget) -> Option<Vec<Captures>> {
-        let (mut found, mut start, mut moves) = (Vec::<Captures>::new(), 0, MAX_MOVES);
-        loop {
-            let captures = self.match_at(text, start, &mut moves);
-            let end = captures.as_ref().map_or(start, |captures| captures.whole().end);
-            found.extend(captures.filter(|_| end > start || found.last().is_none_or(|last| last.whole().end < start)));
-            start = match letter_at(text, start) {
-                _ if moves == 0 => break,
-                _ if end > start => end,
-                Some((_, width)) => start + width,
-                None => break,
-            };
-        }
-        (budget.spend((MAX_MOVES - moves) / 8) && moves > 0).then_some(found)
-    }
-
-    fn match_at(&self, text: &str, start: usize, moves: &mut usize) -> Option<Captures> {
-        let mut pending = vec![(0_usize, start, Captures(vec![None; 2 * self.names.len() + 2]))];
-        'attempts: while let Some((mut next, mut at, mut captures)) = pending.pop() {
-            while let Some(op) = self.program.get(next) {
-                *moves = moves.checked_sub(1)?;
-                let mut offset = 1;
-                match op {
-                    Op::Class(ranges, is_negated) => match letter_at(text, at) {
-                        Some((letter, width))
-                            if ranges.iter().any(|(low, high)| (*low..=*high).contains(&letter)) != *is_negated =>
-                        {
-                            at += width
-                        }
-                        _ => continue 'attempts,
-                    },
-                    Op::Fork(first, second) => {
-                        *moves = moves.saturating_sub(captures.0.len());
-                        pending.push((next.saturating_add_signed(*second), at, captures.clone()));
-                        offset = *first;
-                    }
-                    Op::Jump(to) => offset = *to,
-                    Op::Save(slot) => *captures.0.get_mut(*slot)? = Some(at),
-                    Op::Start if at == 0 => {}
-                    Op::End if at == text.len() => {}
-                    Op::Start | Op::End => continue 'attempts,
-                }
-                next = next.saturating_add_signed(offset);
-            }
-            return Some(captures);
-        }
-        None
-    }
-}
-
-fn letter_at(text: &str, at: usize) -> Option<(char, usize)> {
-    let rest = text.get(at..)?;
-    match rest.chars().next()? {
-        first if !symbol::is_reserved(first) => Some((first, first.len_utf8())),
-        _ => symbol::runs(rest).next().map(|(symbol::Run::Symbol(run) | symbol::Run::Literal(run))| ('x', run.len())),
-    }
-}
-
-struct Parser<'a> {
-    rest: &'a str,
-    names: Vec<String>,
-}
-
-impl Parser<'_> {
-    fn eat(&mut self, start: &str) -> bool {
-        self.rest.strip_prefix(start).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn take(&mut self) -> Option<char> {
-        let mut chars = self.rest.chars();
-        let next = chars.next()?;
-        self.rest = chars.as_str();
-        Some(next)
-    }
-
-    fn alternatives(&mut self) -> Option<Vec<Op>> {
-        let mut first = Vec::new();
-        while !self.rest.is_empty() && !self.rest.starts_with(['|', ')']) {
-            let atom = self.atom()?;
-            first.extend(self.repeated(atom).filter(|ops| first.len() + ops.len() <= MAX_PROGRAM)?);
-        }
-        if !self.eat("|") {
+        let first = self.find_with(text, 0, budget)?;
+        if !symbol::occurs_in(text) {
             return Some(first);
         }
-        let others = self.alternatives()?;
-        let (fork, jump) = (Op::Fork(1, first.len() as isize + 2), Op::Jump(others.len() as isize + 1));
-        Some([vec![fork], first, vec![jump], others].concat())
+        let agrees = |sample| self.find_with(text, sample, budget).as_ref() == Some(&first);
+        let is_open = |run| matches!(run, Run::Symbol(one) if unknown::is_vague(one) && !unknown::is_issuer(one));
+        ((1..3).all(agrees) && !(first.is_empty() && symbol::runs(text).any(is_open))).then_some(first)
     }
 
-    fn atom(&mut self) -> Option<Vec<Op>> {
-        Some(vec![match self.take()? {
-            '(' => return self.group(),
-            '[' => self.class()?,
-            '.' => Op::Class(vec![('\n', '\n')], true),
-            '^' => Op::Start,
-            '$' => Op::End,
-            '\\' => {
-                let letter = self.take()?;
-                Op::Class(escaped(letter.to_ascii_lowercase())?, letter.is_ascii_uppercase())
+    /// Searches the text with a sample in the place of each symbol. No match may begin or end inside one.
+    fn find_with(&self, text: &str, sample: usize, budget: &Budget) -> Option<Vec<Captures>> {
+        // Each run's range in the searched text, and its start in `text` unless it is a symbol.
+        let (mut searched, mut runs, mut at) = (String::new(), Vec::new(), 0);
+        for run in symbol::runs(text) {
+            let (Run::Literal(own) | Run::Symbol(own)) = run;
+            let start = searched.len();
+            searched += &if run == Run::Literal(own) { own.to_owned() } else { self.sample(own, sample) };
+            runs.push((start..searched.len(), at, run == Run::Literal(own)));
+            at += own.len();
+        }
+        let back = |place: usize| match runs.iter().find(|(range, ..)| range.contains(&place)) {
+            Some((range, start, is_literal)) => {
+                (*is_literal || place == range.start).then(|| start + place - range.start)
             }
-            '*' | '+' | '?' => return None,
-            letter => Op::Class(vec![(letter, letter)], false),
-        }])
-    }
-
-    fn group(&mut self) -> Option<Vec<Op>> {
-        if self.eat("?:") {
-            return self.alternatives().filter(|_| self.eat(")"));
-        }
-        let mut name = "";
-        if self.eat("?P<") || self.eat("?<") {
-            (name, self.rest) = self.rest.split_once('>')?;
-        }
-        self.names.push(name.to_owned());
-        let slot = 2 * self.names.len();
-        let inner = self.alternatives().filter(|_| self.eat(")"))?;
-        Some([vec![Op::Save(slot)], inner, vec![Op::Save(slot + 1)]].concat())
-    }
-
-    fn class(&mut self) -> Option<Op> {
-        let (is_negated, mut ranges) = (self.eat("^"), Vec::new());
-        while ranges.is_empty() || !self.eat("]") {
-            match self.take()? {
-                '[' if self.rest.starts_with(':') => return None,
-                '\\' => ranges.extend(escaped(self.take()?)?),
-                low if !self.rest.starts_with("-]") && self.eat("-") => ranges.push((low, self.take()?)),
-                letter => ranges.push((letter, letter)),
-            }
-        }
-        Some(Op::Class(ranges, is_negated))
-    }
-
-    fn repeated(&mut self, atom: Vec<Op>) -> Option<Vec<Op>> {
-        let (least, most): (u8, Option<u8>) = if self.eat("*") {
-            (0, None)
-        } else if self.eat("+") {
-            (1, None)
-        } else if self.eat("?") {
-            (0, Some(1))
-        } else if self.eat("{") {
-            let bounds;
-            (bounds, self.rest) = self.rest.split_once('}')?;
-            let (least, most) = bounds.split_once(',').unwrap_or((bounds, bounds));
-            (least.parse().ok()?, if most.is_empty() { None } else { Some(most.parse().ok()?) })
-        } else {
-            return Some(atom);
+            None => Some(text.len()),
         };
-        let (is_lazy, length) = (self.eat("?"), atom.len() as isize);
-        let fork = |skip| if is_lazy { Op::Fork(skip, 1) } else { Op::Fork(1, skip) };
-        let mut pieces = vec![atom.clone(); least.into()];
-        match most {
-            Some(most) => pieces.extend(
-                (least..most).map(|done| [vec![fork(isize::from(most - done) * (length + 1))], atom.clone()].concat()),
-            ),
-            None => pieces.push([vec![fork(length + 2)], atom, vec![Op::Jump(-length - 1)]].concat()),
+        let cost = |length: usize| budget.spend(1 + length.saturating_mul(self.0.as_str().len()) / PAIRS_PER_STEP);
+        let mut found = Vec::new();
+        for captures in cost(searched.len()).then(|| self.0.captures_iter(&searched))? {
+            // The search for each further match may read all the rest.
+            cost((searched.len() - captures.get(0)?.end()) / 16 + runs.len()).then_some(())?;
+            let group = |group: Option<regex_lite::Match<'_>>| match group {
+                Some(group) => Some(Some(back(group.start())?..back(group.end())?)),
+                None => Some(None),
+            };
+            found.push(captures.iter().map(group).collect::<Option<_>>()?);
         }
-        Some(pieces.concat())
+        Some(found)
     }
-}
 
-fn escaped(letter: char) -> Option<Vec<(char, char)>> {
-    Some(match letter {
-        'd' => vec![('0', '9')],
-        'w' => vec![('0', '9'), ('a', 'z'), ('A', 'Z'), ('_', '_')],
-        's' => vec![('\t', '\r'), (' ', ' ')],
-        'n' => vec![('\n', '\n')],
-        _ if letter.is_ascii_alphanumeric() => return None,
-        _ => vec![(letter, letter)],
-    })
+    /// Texts that a symbol could stand for, as unlike each other as its kind allows.
+    fn sample(&self, symbol: &str, number: usize) -> String {
+        let name = symbol::name_of(symbol).unwrap_or_default();
+        match (name.as_str(), number) {
+            (symbol::PARTITION, 0) => "aws".into(),
+            (symbol::PARTITION, _) => "aws-us-gov".into(),
+            (symbol::ACCOUNT, _) => "123456789012".into(),
+            (symbol::REGION, 0) => "eu-west-1".into(),
+            (symbol::REGION, _) => "ap-southeast-2".into(),
+            _ if unknown::is_issuer(symbol) => {
+                format!("oidc.eks.{}.amazonaws.com/id/{ISSUER_ID}", self.sample(&symbol::region(), number))
+            }
+            (_, 0) => "x".into(),
+            (_, 1) => "Ab-1_c.d".into(),
+            _ => self.0.as_str().chars().filter(char::is_ascii_alphanumeric).chain(['x']).collect(),
+        }
+    }
 }

@@ -48,9 +48,9 @@ pub fn apply(name: &str, arguments: &[Value], budget: &Budget) -> Outcome {
         ("basename", [path]) if !path.is_unknown() => {
             narrowed(path, &|path| path.trim_end_matches('/').rsplit('/').next().unwrap_or(path))
         }
-        ("dirname", [path]) if !path.is_unknown() => {
-            narrowed(path, &|path| path.rsplit_once('/').map_or(".", |(folder, _)| folder))
-        }
+        ("dirname", [path]) if !path.is_unknown() => narrowed(path, &|path| {
+            path.rsplit_once('/').map_or(".", |(folder, _)| if folder.is_empty() { "/" } else { folder })
+        }),
         ("substr", [whole, start, length]) => substring(&text(whole)?, whole_number(start)?, whole_number(length)?),
         ("split", [separator, whole]) => split(&text(whole)?, literal(separator)?),
         ("join", [separator, lists @ ..]) if lists.iter().all(Value::is_list) => {
@@ -95,11 +95,13 @@ fn recased(name: &str, whole: &Text) -> Outcome {
             symbol::Run::Literal(chars) => {
                 for character in chars.chars() {
                     let starts_word = !recased.ends_with(|last: char| last.is_alphanumeric() || last == '_');
-                    recased.push(match name {
-                        "lower" => character.to_ascii_lowercase(),
-                        "title" if !starts_word => character,
-                        _ => character.to_ascii_uppercase(),
-                    });
+                    match name {
+                        "lower" => recased.extend(character.to_lowercase().next()),
+                        "title" if !starts_word => recased.push(character),
+                        // Go changes a letter only into one other.
+                        _ if character.to_uppercase().len() > 1 => recased.push(character),
+                        _ => recased.extend(character.to_uppercase()),
+                    }
                 }
             }
         }
@@ -135,9 +137,9 @@ fn substring(whole: &Text, start: i64, length: i64) -> Outcome {
 fn split(whole: &Text, separator: &str) -> Outcome {
     let last = symbol::runs(whole).last();
     // An issuer is one symbol that holds slashes, so a split on them would miscount.
-    let hides_slashes = matches!(last, Some(symbol::Run::Symbol(one)) if unknown::expression(one).contains("oidc"));
+    let hides_slashes = matches!(last, Some(symbol::Run::Symbol(one)) if unknown::is_issuer(one));
     if (whole.is_symbol() && unknown::is_vague(whole))
-        || (hides_slashes && matches!(separator, "/" | "." | "/id/" | "id/"))
+        || (hides_slashes && !separator.contains(':') && (separator.len() == 1 || !whole.contains(separator)))
     {
         return Err(Stop::Unknown);
     }
@@ -184,47 +186,68 @@ fn replace(whole: &Text, search: &Text, with: &Text, budget: &Budget) -> Outcome
         if is_hidden || (search.is_empty() && whole.has_symbol()) {
             return Err(Stop::Unknown);
         }
-        return spliced(
-            whole,
-            &mut whole.match_indices(search).map(|(at, found)| Ok((at..at + found.len(), with.clone()))),
-        );
+        let found = whole.match_indices(search).map(|(at, found)| (at..at + found.len(), with.clone()));
+        let mut changes: Vec<_> = found.collect();
+        // What the literal parts lack, or one character, may be within a symbol too.
+        if (changes.is_empty() || search.len() == 1) && !search.contains(':') {
+            let mut at = 0;
+            for run in symbol::runs(whole) {
+                let (symbol::Run::Symbol(own) | symbol::Run::Literal(own)) = run;
+                if unknown::is_vague(own) {
+                    let arguments = [own, search, with].map(Value::from_text);
+                    changes.push((at..at + own.len(), text(&unknown::result("replace", &arguments))?));
+                }
+                at += own.len();
+            }
+            changes.sort_by_key(|(range, _)| range.start);
+        }
+        return spliced(whole, &mut changes.into_iter().map(Ok));
     };
     if may_hide(whole, source) {
         return Err(Stop::Unknown);
     }
     let pattern = Pattern::parse(source).ok_or(Stop::Unknown)?;
     let found = pattern.find_all(whole, budget).ok_or(Stop::Unknown)?;
-    spliced(whole, &mut found.iter().map(|captures| Ok((captures.whole(), expanded(with, whole, captures)?))))
+    let change = |captures: &Captures| {
+        Ok((captures.first().cloned().flatten().unwrap_or_default(), expanded(with, whole, &pattern, captures)?))
+    };
+    spliced(whole, &mut found.iter().map(change))
 }
 
-/// A replacement with `$1` and `${1}` filled in.
-fn expanded(with: &Text, whole: &Text, captures: &Captures) -> Outcome<Text> {
+/// A replacement with `$1`, `${1}`, `$name` and `$$` filled in. As in Go, `$1x` means the group called `1x`.
+fn expanded(with: &Text, whole: &Text, pattern: &Pattern, captures: &Captures) -> Outcome<Text> {
+    let mut next = 0;
     let mut groups = with.match_indices('$').filter_map(|(at, _)| {
-        let rest = with.get(at + 1..)?;
+        let rest = with.get(at + 1..).filter(|_| at >= next)?;
         let braces = usize::from(rest.starts_with('{'));
-        let digits = rest.get(braces..)?.split(|c: char| !c.is_ascii_digit()).next()?;
-        let group = captures.group(digits.parse().ok()?).map(|range| whole.slice(range));
-        Some(Ok((at..at + 1 + digits.len() + 2 * braces, group.unwrap_or_default())))
+        let name = rest.get(braces..)?.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
+        let number = name.parse().ok().or_else(|| Some(pattern.names().iter().position(|it| *it == Some(name))? + 1));
+        let group = number.and_then(|number| captures.get(number)?.clone()).map(|range| whole.slice(range));
+        let (length, filled) = match name {
+            "" if rest.starts_with('$') => (1, "$".into()),
+            "" => return None,
+            _ => (name.len() + 2 * braces, group.unwrap_or_default()),
+        };
+        next = at + 1 + length;
+        Some(Ok((at..next, filled)))
     });
     text(&spliced(with, &mut groups)?)
 }
 
 fn search(wants_all: bool, source: &str, whole: &Text, budget: &Budget) -> Outcome {
     let pattern = Pattern::parse(source).filter(|_| !whole.is_symbol()).ok_or(Stop::Unknown)?;
-    let found = pattern.find_all(whole, budget).ok_or(Stop::Unknown)?;
+    let (found, names) = (pattern.find_all(whole, budget).ok_or(Stop::Unknown)?, pattern.names());
     let shape = |captures: &Captures| {
-        let group =
-            |number| captures.group(number).map(|range| Value::from_text(whole.slice(range))).unwrap_or_default();
-        let groups = pattern.names.iter().zip(1..).map(|(name, number)| Entry::new(name.as_str(), group(number)));
-        match pattern.names.first() {
-            None => group(0),
-            Some(name) if name.is_empty() => list(groups.map(|entry| entry.value).collect()),
-            Some(_) => map(groups.collect()),
+        let mut groups = captures.iter().map(|range| range.clone().map(|range| Value::from_text(whole.slice(range))));
+        let all = groups.next().flatten().unwrap_or_default();
+        let groups = groups.map(Option::unwrap_or_default);
+        match names.first() {
+            None => all,
+            Some(None) => list(groups.collect()),
+            Some(Some(_)) => {
+                map(names.iter().zip(groups).map(|(name, it)| Entry::new(name.unwrap_or_default(), it)).collect())
+            }
         }
     };
-    match found.first() {
-        None if whole.has_symbol() => Err(Stop::Unknown),
-        _ if wants_all => Ok(list(found.iter().map(shape).collect())),
-        first => first.map(shape).ok_or(Stop::Invalid),
-    }
+    if wants_all { Ok(list(found.iter().map(shape).collect())) } else { found.first().map(shape).ok_or(Stop::Invalid) }
 }

@@ -1,0 +1,30 @@
+# Cloud Posse's terraform-aws-eks-iam-role. Its name comes from a label's context, and is left unknown.
+
+data "aws_partition" "this" {}
+data "aws_caller_identity" "this" {}
+
+locals {
+  account  = first(var.aws_account_number, data.aws_caller_identity.this.account_id)
+  issuer   = replace(var.eks_cluster_oidc_issuer_url, "https://", "")
+  others   = first(var.service_account_namespace_name_list, [])
+  has_own  = is_empty(local.others) || !is_empty(first(var.service_account_name, var.service_account_namespace))
+  accounts = concat(local.has_own ? ["${first(var.service_account_namespace, "*")}:${first(var.service_account_name, "*")}"] : [], local.others)
+}
+
+module "role" {
+  source    = "./role"
+  create    = var.enabled
+  boundary  = var.permissions_boundary
+  policies  = var.managed_policy_arns
+  documents = var.aws_iam_policy_document
+  web_identities = [{
+    provider = "arn:${first(var.aws_partition, data.aws_partition.this.partition)}:iam::${local.account}:oidc-provider/${local.issuer}"
+    tests    = [["StringLike", "sub", [for account in local.accounts : "system:serviceaccount:${account}"]], ["StringEquals", "aud", ["sts.amazonaws.com"]]]
+  }]
+}
+
+output "service_account_name" { value = var.service_account_name }
+output "service_account_namespace" { value = var.service_account_namespace }
+output "service_account_role_name" { value = module.role.name }
+output "service_account_role_arn" { value = module.role.arn }
+output "grants" { value = [{ policy = "role", role = module.role.name }] }

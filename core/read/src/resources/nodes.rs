@@ -1,0 +1,84 @@
+//! Groups of nodes, with what decides whether a pod reaches IMDS and which keys their volumes use.
+
+use super::{all_within, loosely};
+use rolefit_model::{Inventory, NodeGroup, NodeKind, Object, Resource, kinds};
+use rolefit_syntax::Value;
+
+const HOP_LIMIT: &str = "MetadataOptions.HttpPutResponseHopLimit";
+
+fn one_hop(cause: &Value) -> Value {
+    Value::from_text("1").used_at(cause.span)
+}
+
+/// A group whose settings are in `launch`, which has the keys of a launch template in any format's spelling.
+pub fn node_group(
+    role: Value,
+    cluster: Option<Value>,
+    kind: NodeKind,
+    launch: &Value,
+    declaration: &Value,
+) -> NodeGroup {
+    let volumes = loosely(launch, "BlockDeviceMappings").cloned().unwrap_or_default();
+    let (hop_limit, volume_keys) = (loosely(launch, HOP_LIMIT).cloned(), all_within(&volumes, "KmsKeyId"));
+    NodeGroup { role, cluster, kind, hop_limit, volume_keys, declaration: declaration.clone() }
+}
+
+/// Adds the groups that resources and node classes make.
+pub fn add(inventory: &mut Inventory) {
+    let resources = inventory.resources.iter().filter_map(|resource| match resource.kind {
+        "AWS::EKS::Nodegroup" => Some(managed(resource, inventory)),
+        "AWS::AutoScaling::AutoScalingGroup" => self_managed(resource, inventory),
+        _ => None,
+    });
+    let groups: Vec<_> = resources.chain(inventory.objects.iter().filter_map(node_class)).collect();
+    inventory.node_groups.extend(groups);
+}
+
+fn launch_data<'i>(group: &Resource, inventory: &'i Inventory) -> Option<&'i Value> {
+    let named = group.properties.get("LaunchTemplate")?;
+    let keys = ["Id", "LaunchTemplateId", "Name", "LaunchTemplateName"];
+    let reference = keys.iter().find_map(|key| loosely(named, key))?.str();
+    let is_meant =
+        |it: &&Resource| it.name() == reference || it.properties.str_at(&["LaunchTemplateName"]) == reference;
+    inventory.resources_of(kinds::LAUNCH_TEMPLATE).find(is_meant)?.properties.get("LaunchTemplateData")
+}
+
+fn managed(resource: &Resource, inventory: &Inventory) -> NodeGroup {
+    let get = |key| resource.properties.get(key).cloned();
+    let launch = launch_data(resource, inventory).cloned().unwrap_or_default();
+    let role = get("NodeRole").unwrap_or_default();
+    let group = node_group(role, get("ClusterName"), NodeKind::ManagedGroup, &launch, &resource.declaration);
+    // https://docs.aws.amazon.com/eks/latest/userguide/al2023.html
+    let has_no_template = resource.properties.items_at(&["LaunchTemplate"]).is_empty();
+    let image = get("AmiType").filter(|image| image.str().starts_with("AL2023") && has_no_template);
+    NodeGroup { hop_limit: group.hop_limit.or(image.as_ref().map(one_hop)), ..group }
+}
+
+/// An Auto Scaling group counts where its instances run under a role that a cluster admits as nodes.
+fn self_managed(resource: &Resource, inventory: &Inventory) -> Option<NodeGroup> {
+    let launch = launch_data(resource, inventory)?;
+    let profile = ["IamInstanceProfile.Name", "IamInstanceProfile.Arn"].iter().find_map(|key| loosely(launch, key))?;
+    let profile = rolefit_model::role_name(profile.str());
+    let role = inventory.instance_profiles.iter().find(|known| known.name.str() == profile)?.role.as_ref()?;
+    let nodes = inventory.node_roles.iter().find(|nodes| rolefit_model::role_name(nodes.role.str()) == role.str())?;
+    Some(node_group(nodes.role.clone(), nodes.cluster.clone(), NodeKind::SelfManaged, launch, &resource.declaration))
+}
+
+fn node_class(object: &Object) -> Option<NodeGroup> {
+    let (spec, version) = (object.value.get("spec")?, object.value.get("apiVersion").unwrap_or(&object.value));
+    let group = |kind| node_group(spec.get("role").cloned().unwrap_or_default(), None, kind, spec, &object.value);
+    match object.kind() {
+        "EC2NodeClass" => {
+            let group = group(NodeKind::Karpenter);
+            // The API's default was 2 until v1.
+            let default = version.str().ends_with("/v1").then(|| one_hop(version));
+            Some(NodeGroup { hop_limit: group.hop_limit.or(default), ..group })
+        }
+        // Auto Mode has no setting for it.
+        "NodeClass" if object.group() == "eks.amazonaws.com" => {
+            let volume_keys = Vec::from_iter(loosely(spec, "ephemeralStorage.kmsKeyID").cloned());
+            Some(NodeGroup { hop_limit: Some(one_hop(version)), volume_keys, ..group(NodeKind::AutoMode) })
+        }
+        _ => None,
+    }
+}
