@@ -1,6 +1,6 @@
 //! One principal's policies, read once for many decisions.
 
-use rolefit_types::{CompileCall, ContextValue, DecideCall, Decision, Input, Severity};
+use rolefit_types::{CompileCall, ContextValue, DecideCall, Decision, Input};
 
 use crate::CallError;
 use crate::rules::policy::{Use, refusals};
@@ -104,13 +104,13 @@ fn compile(name: &str, text: &str, used_as: Use) -> Result<Policy, CallError> {
         return Err(CallError(format!("{name} holds a private-use character, which IAM does not take in a policy.")));
     }
     let parsed = parse_json(&Text::at(text, Span::new(0, 0..text.len()), Spelling::Verbatim));
-    let mut findings: Vec<_> = parsed.errors.into_iter().map(|error| text::finding(&error.into())).collect();
+    let mut findings: Vec<_> = parsed.errors.into_iter().map(|error| text::diagnostic(&error.into(), true)).collect();
     findings.extend(parsed.documents.iter().flat_map(|document| refusals(document, used_as)));
-    findings.retain(|finding| finding.severity == Severity::Error);
+    findings.retain(|finding| finding.is_certain());
     // No tool stands between this text and IAM that would drop one of the two.
     let mut duplicates = Vec::new();
     parsed.documents.iter().for_each(|document| find_duplicate_keys(document, &mut duplicates));
-    findings.extend(duplicates.iter().map(text::finding));
+    findings.extend(duplicates.iter().map(|problem| text::diagnostic(problem, true)));
     if let Some(fault) = findings.first() {
         let inputs = [Input::new(name, text)];
         let place = fault.labels.first().and_then(|label| Sources::new(&inputs).locate(label.span, None));

@@ -1,14 +1,14 @@
 //! Decides whether a controller, at a release, works with an IAM set-up. Reads no file, clock or network.
 //!
-//! Data flows one way: text, tree, `Value`, `Inventory`, targets, rules, report. See `ARCHITECTURE.md`.
+//! Data flows one way: text, tree, `Value`, `Inventory`, links, decisions, diagnostics, report. See `ARCHITECTURE.md`.
 
-pub mod chain;
-pub mod finding;
+pub mod diagnostic;
+pub mod evaluate;
 pub mod fix;
-pub mod join;
+pub mod grade;
 pub mod report;
+pub mod resolve;
 pub mod rules;
-pub mod target;
 pub mod workspace;
 
 mod api;

@@ -24,6 +24,8 @@ pub struct Gap {
 pub enum GapKind {
     /// A Terraform module or a nested stack. It can affect only what it mentions and what uses its outputs.
     Module,
+    /// Which version a module has, where its call pins none. Its place is the whole call.
+    ModuleVersion,
     /// A managed policy whose document is not among the inputs.
     ManagedPolicy,
     /// A layer of a Helm release's values: see `HelmRelease::may_override`.

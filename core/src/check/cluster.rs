@@ -1,278 +1,177 @@
-//! Runs every rule over one scope.
+//! Judges each cluster as it most likely is, and holds that against its parts as they are without any guess.
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::collections::BTreeSet;
 
-use rolefit_types::{Decision, Severity};
+use rolefit_syntax::text::Span;
+use rolefit_types::{Evidence, LinkKind, LinkState, Status};
 
-use super::job::{Job, Survey};
-use super::outcome::{self, Outcome};
-use crate::chain::{self, RoleUse};
-use crate::finding::Finding;
-use crate::rules::coverage::{release_not_given, release_not_known, unread_input};
-use crate::rules::observed::{known_symptom, logged_denial};
-use crate::rules::permission::Decided;
-use crate::rules::{permission, policy, wiring};
-use crate::target::{Certainty, Installation, Plan, Release, RolePolicies, Subject, Target, stated_release};
-use rolefit_iam::Request;
-use rolefit_model::catalog::{Controller, Need, Range, Version};
-use rolefit_syntax::text::Text;
+use super::job::{Job, Pass, PerView, Survey};
+use super::view::{Judgement, ViewJudge};
+use crate::diagnostic::{Diagnostic, Premise};
+use crate::grade::{self, Findings, Outcome};
+use crate::resolve::Identity;
+use crate::resolve::clusters::Cluster;
+use crate::rules::coverage::nothing_to_check;
+use crate::rules::wiring;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Depth {
-    /// The errors and warnings are only counted, so their words may be another release's.
-    Counts,
-    /// No notes.
-    Alarms,
-    Full,
+pub type Judgements<'a> = Vec<(&'a Cluster, Judgement<'a>)>;
+
+pub fn judges<'a>(surveys: &'a [PerView<'a, Survey<'a>>]) -> Vec<PerView<'a, ViewJudge<'a>>> {
+    let each = |surveys: &'a Vec<Survey<'a>>| surveys.iter().map(ViewJudge::new).collect();
+    let of = |it: &'a PerView<'a, Survey<'a>>| PerView {
+        cluster: it.cluster,
+        views: each(&it.views),
+        parts: it.parts.iter().map(each).collect(),
+    };
+    surveys.iter().map(of).collect()
 }
 
-/// A role's policies, and the requests that they do not allow.
-type Refused = (*const (), Vec<(*const Need, Rc<Request>)>);
-
-type RoleKey = (*const (), Option<Text>, Option<String>);
-
-pub struct Cluster<'a> {
-    job: &'a Job<'a>,
-    pub survey: &'a Survey<'a>,
-    /// What holds whatever the release is found once.
-    general: OnceCell<Vec<Finding>>,
-    policies: RefCell<Vec<(RoleKey, Rc<RolePolicies<'a>>)>>,
-    /// The ranges that rules have asked about since this was last emptied.
-    consulted: RefCell<Vec<Range>>,
-    /// Releases that are refused the same requests have as many findings.
-    counted: RefCell<Vec<(Refused, Vec<Finding>)>>,
+pub fn judge_all<'a>(judges: &[PerView<'a, ViewJudge<'a>>], pass: Pass) -> Judgements<'a> {
+    let mut all = Vec::new();
+    for PerView { cluster, views, parts } in judges {
+        let mut firm = BTreeSet::new();
+        for part in parts {
+            let in_each = part.iter().map(|view| established(&view.judge(Pass { has_notes: false, ..pass })));
+            firm.extend(in_each.reduce(|one, other| &one & &other).unwrap_or_default());
+        }
+        for view in views {
+            let mut judgement = view.judge(pass);
+            add_guesses(&mut judgement, &firm);
+            mark_links(&mut judgement);
+            all.push((*cluster, judgement));
+        }
+    }
+    all
 }
 
-/// Releases that no fact and no rule tells apart.
-struct ReleaseClass {
-    first: Version,
-    /// Whether they are in each of the catalog's ranges.
-    sides: Vec<bool>,
-    /// The ranges that the rules asked about.
-    asked: Vec<Range>,
-    counts: [u32; 2],
+/// Something that a judgement says, in a form that two views of one cluster share.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    /// With whether it is certain.
+    Fault(&'static str, String, Span, bool),
+    /// A controller that is installed here runs under policies that stand here, and they hold.
+    Target(String, Span, Vec<Span>),
+    /// A service account has this chain.
+    Chain(Vec<(Span, bool)>),
 }
 
-pub struct Judgement<'a> {
-    pub survey: &'a Survey<'a>,
-    pub outcomes: Vec<Outcome<'a>>,
-    /// Those that belong to no target.
-    pub findings: Vec<Finding>,
+/// A denial is the same wherever it points, since each view may have another policy for it.
+fn claims(diagnostic: &Diagnostic, owner: Span, is_certain: bool) -> impl Iterator<Item = Claim> {
+    let place = if diagnostic.why.is_some() && owner.is_somewhere() { owner } else { diagnostic.place() };
+    diagnostic.claims().map(move |claim| Claim::Fault(diagnostic.rule.name, claim.to_owned(), place, is_certain))
 }
 
-impl Judgement<'_> {
-    pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
-        self.outcomes.iter().flat_map(|outcome| &outcome.findings).chain(&self.findings)
-    }
+fn target_claim(outcome: &Outcome<'_>) -> Claim {
+    let policies = outcome.evaluation.policies.all().map(|attached| attached.span);
+    let policies = policies.filter(|_| outcome.installation.place() == Span::NOWHERE).collect();
+    Claim::Target(outcome.installation.controller.id.clone(), outcome.installation.place(), policies)
 }
 
-impl<'a> Cluster<'a> {
-    pub fn new(job: &'a Job<'a>, survey: &'a Survey<'a>) -> Self {
-        let (general, policies, consulted, counted) = Default::default();
-        Self { job, survey, general, policies, consulted, counted }
-    }
+fn chain_claim(identity: &Identity<'_>) -> Claim {
+    let links = identity.links.iter().filter(|link| link.kind != LinkKind::Pod);
+    Claim::Chain(links.map(|link| (link.span, link.state == LinkState::Sound)).collect())
+}
 
-    fn subject(&self) -> Subject<'a> {
-        let Survey { scope, stated, installations } = self.survey;
-        let (sources, lint_all) = (&self.job.sources, self.job.call.lint_all);
-        Subject { inventory: &scope.inventory, sources, stated, installations, linked_policies: &[], lint_all }
-    }
+fn owned<'j>(judgement: &'j Judgement<'_>) -> impl Iterator<Item = (&'j Diagnostic, Span)> {
+    let of = |outcome: &'j Outcome<'_>| outcome.diagnostics.iter().map(|it| (it, outcome.installation.place()));
+    judgement.outcomes.iter().flat_map(of).chain(judgement.diagnostics.iter().map(|it| (it, Span::NOWHERE)))
+}
 
-    /// Judges each installation at `release`, or else at its own.
-    pub fn judge(&self, release: Option<Release>, depth: Depth) -> Judgement<'a> {
-        let outcomes = self.survey.installations.iter().flat_map(|installation| {
-            match release.or_else(|| stated_release(installation)) {
-                Some(release) => self.at_release(installation, release, depth),
-                None => self.at_any_release(installation, depth),
-            }
-        });
-        let mut outcomes: Vec<_> = outcomes.collect();
-        let mut findings = self.general.get_or_init(|| self.general_findings(&outcomes)).clone();
-        for outcome in &mut outcomes {
-            permission::merge_into_causes(&mut outcome.findings, &mut findings);
-            permission::drop_repeated_warnings(&outcome.findings, &mut findings, &self.job.sources);
+fn established(judgement: &Judgement<'_>) -> BTreeSet<Claim> {
+    let mut all = BTreeSet::new();
+    for (diagnostic, owner) in owned(judgement).filter(|(diagnostic, _)| diagnostic.is_fault()) {
+        all.extend(claims(diagnostic, owner, false));
+        all.extend(claims(diagnostic, owner, diagnostic.is_certain()));
+    }
+    let holds = |outcome: &&Outcome<'_>| outcome.are_policies_seen() && outcome.evidence != Evidence::Guessed;
+    all.extend(judgement.outcomes.iter().filter(holds).filter(|it| it.failures().next().is_none()).map(target_claim));
+    all.extend(judgement.identities.iter().map(|(identity, _)| chain_claim(identity)));
+    all
+}
+
+/// Whatever the firm parts do not bear out rests on the guess that joined them.
+fn add_guesses(judgement: &mut Judgement<'_>, firm: &BTreeSet<Claim>) {
+    let view = judgement.survey.view;
+    let guess = |places: &[Span]| -> Option<Premise> { Some(view.guess_for(places)?.premise.clone()) };
+    let hold = |diagnostic: &mut Diagnostic, owner: Span| {
+        if diagnostic.is_fault() && !claims(diagnostic, owner, diagnostic.is_certain()).any(|it| firm.contains(&it)) {
+            let places: Vec<_> = diagnostic.labels.iter().map(|label| label.span).collect();
+            diagnostic.premises.extend(guess(&places));
         }
-        self.explain_logs(&mut outcomes, &mut findings);
-        findings.extend(self.unread_findings(&outcomes));
-        for outcome in &mut outcomes {
-            wiring::mark_broken(&mut outcome.role.links, &findings);
-        }
-        for outcome in &mut outcomes {
-            outcome.findings.extend(findings.extract_if(.., |finding| wiring::is_about(finding, &outcome.role)));
-            wiring::mark_broken(&mut outcome.role.links, &outcome.findings);
-        }
-        Judgement { survey: self.survey, outcomes, findings }
+    };
+    if view.guesses.is_empty() {
+        return;
     }
-
-    fn general_findings(&self, outcomes: &[Outcome<'a>]) -> Vec<Finding> {
-        let policies = || outcomes.iter().map(|outcome| &outcome.plan.policies);
-        let roles = policies().filter_map(|policies| Some(policies.role?.declaration.span));
-        let linked: Vec<_> =
-            policies().flat_map(|policies| policies.all()).map(|held| held.span).chain(roles).collect();
-        let subject = Subject { linked_policies: &linked, ..self.subject() };
-        [
-            subject.inventory.problems.iter().map(crate::rules::text::finding).collect(),
-            policy::check(&subject),
-            wiring::check(&subject),
-        ]
-        .concat()
-    }
-
-    fn at_release(&self, installation: &'a Installation<'a>, release: Release, depth: Depth) -> Vec<Outcome<'a>> {
-        let first = installation.controller.releases.first().copied();
-        let Some(version) = release.checked().or(first) else { return Vec::new() };
-        let mut outcomes = Vec::new();
-        for role in chain::follow(installation, Some(version), &self.survey.stated) {
-            let policies = if release.checked().is_some() { self.policies(installation, &role) } else { Rc::default() };
-            // A node role whose policies are not there is no target: nobody asked about it.
-            if !outcomes.is_empty() && role.spec.is_some() && !policies.are_seen() {
-                continue;
-            }
-            let plan = Plan::new(installation, version, &role, policies, &self.survey.stated, self.job.choices(depth));
-            let check = |decided: &Decided<'_, 'a>| {
-                if depth == Depth::Counts { self.count_refusals(decided) } else { permission::check(decided) }
-            };
-            let mut outcome = Outcome::new(installation, role, Some(release), plan, depth, &check);
-            if outcomes.is_empty() && release.checked().is_some() {
-                let target = Target::new(installation, version);
-                outcome.findings.extend(wiring::check_target(&self.subject(), &target));
-                self.consulted.borrow_mut().extend(target.into_consulted());
-            }
-            outcomes.push(outcome);
+    judgement.diagnostics.iter_mut().for_each(|diagnostic| hold(diagnostic, Span::NOWHERE));
+    for outcome in &mut judgement.outcomes {
+        let place = outcome.installation.place();
+        outcome.diagnostics.iter_mut().for_each(|diagnostic| hold(diagnostic, place));
+        let is_firm = firm.contains(&target_claim(outcome)) || outcome.diagnostics.iter().any(Diagnostic::is_certain);
+        if outcome.are_policies_seen() && !is_firm {
+            let places: Vec<_> =
+                outcome.evaluation.policies.all().map(|attached| attached.span).chain([place]).collect();
+            outcome.premises.extend(guess(&places));
+            outcome.evidence = Evidence::Guessed;
         }
-        if let Some(first) = outcomes.first_mut() {
-            first.findings.extend(release_not_known::check(installation, release));
-        }
-        outcomes
     }
-
-    fn count_refusals(&self, decided: &Decided<'_, 'a>) -> Vec<Finding> {
-        let refused =
-            decided.plan.requests.iter().filter(|planned| planned.is_sent() && planned.decision != Decision::Allow);
-        let refused = refused.map(|planned| (std::ptr::from_ref(planned.need), planned.request.clone()));
-        let key = (Rc::as_ptr(&decided.plan.policies).cast(), refused.collect());
-        let mut counted = self.counted.borrow_mut();
-        counted.iter().find(|(known, _)| *known == key).map(|(_, findings)| findings.clone()).unwrap_or_else(|| {
-            let findings = permission::check(&Decided { who: decided.who.clone(), wants_fixes: false, ..*decided });
-            counted.push((key, findings.clone()));
-            findings
-        })
-    }
-
-    fn policies(&self, installation: &'a Installation<'a>, role: &RoleUse<'a>) -> Rc<RolePolicies<'a>> {
-        let key = (std::ptr::from_ref(installation).cast(), role.role.clone(), role.spec.clone());
-        let mut found = self.policies.borrow_mut();
-        found.iter().find(|(known, _)| *known == key).map(|(_, policies)| policies.clone()).unwrap_or_else(|| {
-            let policies = Rc::new(RolePolicies::find(&self.subject(), installation, role));
-            found.push((key, policies.clone()));
-            policies
-        })
-    }
-
-    /// Shows the newest release's faults as warnings if any release works, and else the errors of the one that comes closest.
-    fn at_any_release(&self, installation: &'a Installation<'a>, depth: Depth) -> Vec<Outcome<'a>> {
-        let releases = &installation.controller.releases;
-        let faults = Self::each_release(&[self], &installation.controller, releases, &mut |release| {
-            let outcomes = self.at_release(installation, Release::Known(release), Depth::Counts);
-            let errors = outcomes
-                .iter()
-                .flat_map(|outcome| &outcome.findings)
-                .filter(|finding| finding.severity == Severity::Error);
-            [errors.map(|error| error.requests.len().max(1) as u32).sum(), 0]
-        });
-        let works: Vec<_> = faults.iter().map(|[errors, _]| *errors == 0).collect();
-        let closest = releases.iter().zip(&faults).rev().min_by_key(|(_, faults)| **faults).map(|(release, _)| release);
-        let Some(&shown) = (if works.contains(&true) { releases.last() } else { closest }) else { return Vec::new() };
-        let mut outcomes = self.at_release(installation, Release::Known(shown), depth);
-        for outcome in &mut outcomes {
-            outcome.release = None;
-            if works.contains(&true) || installation.certainty == Certainty::Guessed {
-                outcome
-                    .findings
-                    .iter_mut()
-                    .for_each(|finding| finding.severity = finding.severity.max(Severity::Warning));
-            }
-        }
-        if let Some(first) =
-            outcomes.first_mut().filter(|first| first.plan.policies.are_seen() || works.contains(&false))
+    for (identity, _) in judgement.identities.iter_mut().filter(|(it, _)| !firm.contains(&chain_claim(it))) {
+        let places: Vec<_> = identity.links.iter().map(|link| link.span).collect();
+        for link in
+            identity.links.iter_mut().filter(|link| link.kind == LinkKind::Role && link.state == LinkState::Sound)
         {
-            first.findings.push(release_not_given::finding(installation, &works, shown));
+            (link.evidence, link.note) = (Evidence::Guessed, guess(&places).map(|premise| premise.text));
         }
-        outcomes
     }
+}
 
-    /// Counts for each release, counting once for the releases that no fact and no rule tells apart.
-    pub fn each_release(
-        clusters: &[&Self],
-        controller: &Controller,
-        releases: &[Version],
-        count: &mut dyn FnMut(Version) -> [u32; 2],
-    ) -> Vec<[u32; 2]> {
-        let facts = outcome::distinct_ranges(controller.facts());
-        let mut classes: Vec<ReleaseClass> = Vec::new();
-        let for_release = |&release: &Version| {
-            let sides: Vec<_> = facts.iter().map(|range| range.contains(release)).collect();
-            let is_alike = |class: &&ReleaseClass| {
-                class.sides == sides
-                    && class.asked.iter().all(|range| range.contains(class.first) == range.contains(release))
-            };
-            classes.iter().find(is_alike).map(|class| class.counts).unwrap_or_else(|| {
-                let counts = count(release);
-                let asked = clusters.iter().flat_map(|cluster| cluster.consulted.take()).collect();
-                classes.push(ReleaseClass { first: release, sides, asked, counts });
-                counts
-            })
-        };
-        releases.iter().map(for_release).collect()
+fn mark_links(judgement: &mut Judgement<'_>) {
+    let mut identities = std::mem::take(&mut judgement.identities);
+    for (identity, _) in &mut identities {
+        grade::mark(&mut identity.links, &identity.settings, judgement.all());
     }
+    judgement.identities = identities;
+    for Outcome { role, diagnostics, .. } in &mut judgement.outcomes {
+        grade::mark(&mut role.links, &role.settings, diagnostics.iter());
+    }
+}
 
-    fn explain_logs(&self, outcomes: &mut [Outcome<'a>], findings: &mut Vec<Finding>) {
-        let inventory = &self.survey.scope.inventory;
-        let severity = |id: &str| {
-            let own = || outcomes.iter().filter(|outcome| outcome.installation.controller.id == id);
-            let mut others = own().flat_map(|outcome| &outcome.findings).chain(findings.iter());
-            match (
-                others.any(|finding| finding.severity == Severity::Error),
-                own().any(|outcome| outcome.installation.place().is_somewhere() || outcome.plan.policies.are_seen()),
-            ) {
-                (true, _) => Severity::Info,
-                (false, true) => Severity::Warning,
-                (false, false) => Severity::Error,
-            }
-        };
-        let symptoms = known_symptom::check(inventory, &self.job.catalog, &severity);
-        let is_explained = !symptoms.is_empty()
-            || outcomes.iter().flat_map(|outcome| &outcome.findings).chain(&*findings).any(Finding::is_alarm);
-        findings.extend(symptoms);
-        if !is_explained {
-            findings.extend(inventory.unnamed_denials.first().map(|place| logged_denial::unnamed(*place)));
-            findings.extend(known_symptom::general(inventory));
-        }
-        for denial in &inventory.denials {
-            let suspects = logged_denial::suspects(denial, &outcomes.iter().map(Outcome::decided).collect::<Vec<_>>());
-            let all = outcomes.iter_mut().flat_map(|outcome| &mut outcome.findings).chain(findings.iter_mut());
-            if !logged_denial::corroborate(denial, &suspects, all) {
-                let decided: Vec<_> = outcomes.iter().map(Outcome::decided).collect();
-                findings.push(logged_denial::finding(denial, &decided, &self.job.catalog));
+/// Every diagnostic, merged by cause. Targets are numbered as they come.
+pub fn findings<'a>(job: &'a Job<'_>, judgements: &'a Judgements<'a>) -> Findings<'a> {
+    let is_anything_checked = judgements.iter().any(|(_, judgement)| is_anything_checked(judgement));
+    let (mut findings, mut targets) = (Findings::default(), 0..);
+    for (_, judgement) in judgements {
+        let inventory = &judgement.survey.view.inventory;
+        for (outcome, target) in judgement.outcomes.iter().zip(&mut targets) {
+            outcome.diagnostics.iter().for_each(|diagnostic| findings.add(diagnostic, Some(target), inventory));
+            if let (Status::Unchecked, Some(missing)) = outcome.status() {
+                let (installation, is_all) = (outcome.installation, !is_anything_checked && target == 0);
+                let who = if outcome.release.is_some() { outcome.who() } else { installation.controller.name.clone() };
+                let note = nothing_to_check::no_policies(&who, &missing, installation.place(), is_all);
+                if is_all || outcome.release.is_none_or(|release| release.checked().is_some()) {
+                    findings.add(&note, Some(target), inventory);
+                }
             }
         }
+        judgement.diagnostics.iter().for_each(|diagnostic| findings.add(diagnostic, None, inventory));
     }
+    let Some((_, first)) = judgements.first() else { return findings };
+    let inventory = &first.survey.view.inventory;
+    if !is_anything_checked && judgements.iter().all(|(_, judgement)| judgement.outcomes.is_empty()) {
+        let has_policy = judgements.iter().any(|(_, it)| !it.survey.view.inventory.policies.is_empty());
+        findings.add(&nothing_to_check::no_controller(has_policy), None, inventory);
+    }
+    job.unknown_values().iter().for_each(|diagnostic| findings.add(diagnostic, None, inventory));
+    findings
+}
 
-    fn unread_findings(&self, outcomes: &[Outcome<'a>]) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for policies in outcomes.iter().map(|outcome| &outcome.plan.policies) {
-            let severity = if policies.are_seen() { Severity::Info } else { Severity::Warning };
-            findings.extend(policies.gaps.iter().map(|gap| unread_input::finding(gap, severity)));
-            findings.extend(
-                policies.role.zip(policies.unattached).map(|(role, policy)| unread_input::unattached(role, policy)),
-            );
-        }
-        let is_small_call = self.job.scopes.len() == 1 && outcomes.is_empty();
-        for gap in &self.survey.scope.inventory.gaps {
-            let severity = if is_small_call && gap.grants.is_for_a_role() { Severity::Warning } else { Severity::Info };
-            findings.push(unread_input::finding(gap, severity));
-        }
-        findings
-    }
+fn is_anything_checked(judgement: &Judgement<'_>) -> bool {
+    let inventory = &judgement.survey.view.inventory;
+    let is_verified =
+        |link: &crate::resolve::credentials::Link| link.kind == LinkKind::Role && link.state == LinkState::Sound;
+    judgement.outcomes.iter().any(|outcome| outcome.status().0 != Status::Unchecked)
+        || judgement.identities.iter().any(|(identity, _)| identity.links.iter().any(is_verified))
+        || judgement
+            .all()
+            .any(|it| it.is_certain() || (it.is_fault() && wiring::RULES.iter().any(|rule| it.is_of(rule))))
+        || (judgement.outcomes.is_empty() && (!inventory.denials.is_empty() || nothing_to_check::has_wiring(inventory)))
 }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use rolefit_types::{CheckCall, CompareCall, Difference, Input, Origin, RequestName, Severity};
 
-use super::cluster::{Depth, Judgement};
-use super::job::Job;
+use super::cluster;
+use super::job::{Job, Pass};
 use super::publish::request_name;
+use super::view::Judgement;
 use crate::CallError;
-use crate::target::{Release, stated_release};
+use crate::grade::Outcome;
+use crate::resolve::{Release, stated_release};
 
 /// One side's requests, and what it settled that the other side must share.
 struct Side {
@@ -53,20 +55,20 @@ fn decide(side: &str, inputs: &[Input], settled: &Side, call: &CompareCall) -> R
     };
     let job = Job::new(&check)?;
     let surveys = job.surveys();
-    let shown = surveys.iter().flat_map(|survey| &survey.installations).find_map(stated_release);
-    let newest = job.controller.as_ref().and_then(|controller| controller.releases.last().copied()).map(Release::Known);
-    let release = job.release.or(shown.filter(|shown| shown.checked().is_some())).or(newest);
-    let judgements: Vec<_> =
-        job.clusters(&surveys).iter().map(|cluster| cluster.judge(release, Depth::Alarms)).collect();
-    let has_policies =
-        |judgement: &&Judgement<'_>| judgement.outcomes.iter().any(|outcome| outcome.plan.policies.are_seen());
-    if let [first, second, ..] = judgements.iter().filter(has_policies).collect::<Vec<_>>()[..] {
-        let (first, second) = (&first.survey.scope.name, &second.survey.scope.name);
+    let installations = surveys.iter().flat_map(|it| &it.views).flat_map(|survey| &survey.installations);
+    let shown = installations.filter_map(stated_release).find(|shown| shown.checked().is_some());
+    let release =
+        job.statements.named.first().map(|it| it.release.or(shown).unwrap_or(Release::Known(it.controller.newest())));
+    let judges = cluster::judges(&surveys);
+    let judgements = cluster::judge_all(&judges, Pass { release, has_notes: true });
+    let has_policies = |it: &Judgement<'_>| it.outcomes.iter().any(Outcome::are_policies_seen);
+    let mut with_policies = judgements.iter().filter(|(_, judgement)| has_policies(judgement));
+    let only = with_policies.next();
+    if let Some(((first, _), (second, _))) = only.zip(with_policies.next()) {
+        let (first, second) = (&first.label, &second.label);
         return Err(CallError(format!("`{side}` holds several clusters, such as {first} and {second}: give one")));
     }
-    let Some(outcome) =
-        judgements.iter().flat_map(|judgement| &judgement.outcomes).find(|outcome| outcome.plan.policies.are_seen())
-    else {
+    let Some(outcome) = only.iter().flat_map(|(_, it)| &it.outcomes).find(|it| it.are_policies_seen()) else {
         // An empty list of differences would say that the two are the same.
         let findings = super::publish::report(&job, &judgements).findings;
         let fault = findings.iter().find(|finding| finding.severity == Severity::Error);
@@ -78,21 +80,21 @@ fn decide(side: &str, inputs: &[Input], settled: &Side, call: &CompareCall) -> R
         return Err(CallError(format!("`{side}` holds no policy to compare{cause}")));
     };
 
-    let (controller, plan) = (&outcome.installation.controller, &outcome.plan);
+    let (controller, plan) = (&outcome.installation.controller, &outcome.evaluation);
     let (mut values, mut features) = (settled.values.clone(), settled.features.clone());
-    for unit in plan.units.iter().take(1) {
-        for value in unit.values.iter().filter(|value| value.texts.iter().all(|text| !text.has_symbol())) {
+    for context in plan.contexts.iter().take(1) {
+        for value in context.values.iter().filter(|value| value.texts.iter().all(|text| !text.has_symbol())) {
             values.insert(value.id.into(), value.texts.iter().map(|text| text.as_str()).collect::<Vec<_>>().join(","));
         }
         // A value that is handed on must not turn its feature on.
-        let switches = unit.switches.iter().filter(|switch| switch.origin != Origin::Default || !switch.is_on);
+        let switches = context.switches.iter().filter(|switch| switch.origin != Origin::Default || !switch.is_on);
         features.extend(switches.map(|switch| (switch.feature.id.clone(), switch.is_on)));
     }
     let needs = &controller.facts().needs;
-    let decisions = plan.requests.iter().map(|planned| {
-        let RequestName { action, resource } = request_name(&planned.request);
-        let (decision, feature) = (planned.decision, planned.feature().map(str::to_owned));
-        let index = needs.iter().position(|need| std::ptr::eq(need, planned.need)).unwrap_or_default();
+    let decisions = plan.requests.iter().map(|evaluated| {
+        let RequestName { action, resource } = request_name(&evaluated.request);
+        let (decision, feature) = (evaluated.decision, evaluated.feature().map(str::to_owned));
+        let index = needs.iter().position(|need| std::ptr::eq(need, evaluated.need)).unwrap_or_default();
         (index, Difference { action, resource, before: decision, after: decision, feature })
     });
     Ok(Side {

@@ -3,23 +3,23 @@
 mod cluster;
 mod compare;
 mod job;
-mod outcome;
+mod logs;
 mod publish;
+mod target;
 mod upgrade;
+mod view;
 
 pub use compare::compare;
-pub use job::{USUAL_VALUES, known_release, validate_features};
+pub use job::USUAL_VALUES;
 use rolefit_types::{CheckCall, Report};
 pub use upgrade::{matrix, upgrade};
 
-use self::cluster::Depth;
-use self::job::Job;
+use self::job::{Job, Pass};
 use crate::CallError;
 
 pub fn check(call: &CheckCall) -> Result<Report, CallError> {
     let job = Job::new(call)?;
     let surveys = job.surveys();
-    let verdicts: Vec<_> =
-        job.clusters(&surveys).iter().map(|cluster| cluster.judge(job.release, Depth::Full)).collect();
-    Ok(publish::report(&job, &verdicts))
+    let judges = cluster::judges(&surveys);
+    Ok(publish::report(&job, &cluster::judge_all(&judges, Pass { release: None, has_notes: true })))
 }

@@ -1,20 +1,23 @@
-//! From spans, symbols and remedies to the public report.
+//! From spans, symbols and changes to the public report.
 
 use std::collections::BTreeMap;
 
-use rolefit_types::{self as public, ContextValue, Location, Report, RequestName, Severity, Status, Verdict};
-
-use super::cluster::Judgement;
-use super::job::Job;
-use super::outcome::Outcome;
-use crate::finding::{Finding, Why};
-use crate::fix::{Proposal, Proposer};
-use crate::rules::coverage::nothing_to_check;
-use crate::rules::wiring;
-use crate::target::{Planned, Release, stated_release};
 use rolefit_iam::{KeyValue, Part, Request};
-use rolefit_model::{Inventory, role_name};
-use rolefit_syntax::text::{Sources, Span, Text, symbol};
+use rolefit_model::role_name;
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Label, Span, Text, symbol};
+use rolefit_types::{self as public, ContextValue, Location, Report, RequestName, Verdict};
+
+use super::cluster::{self, Judgements};
+use super::job::Job;
+use super::view::Judgement;
+use crate::diagnostic::Why;
+use crate::evaluate::EvaluatedRequest;
+use crate::fix::{Proposal, Proposer};
+use crate::grade::{self, Finding, Outcome};
+use crate::resolve::clusters::Cluster;
+use crate::resolve::credentials::Link;
+use crate::resolve::{Identity, Release, Statements, stated_release};
 
 pub fn shown(text: &str) -> String {
     symbol::spell_out(text).into_owned()
@@ -24,146 +27,102 @@ pub fn request_name(request: &Request) -> RequestName {
     RequestName { action: shown(&request.action), resource: shown(&request.resource) }
 }
 
-/// Scopes may share a file, and rules may reach one fault by two ways. The first of equal findings is kept, and an
-/// alarm once for each target, since a target without one reads as a pass.
-#[derive(Default)]
-pub struct Seen(BTreeMap<String, usize>);
-
-impl Seen {
-    /// `target` numbers the targets as they come.
-    pub fn is_new(&mut self, finding: &Finding, target: Option<usize>) -> bool {
-        let Span { input, start, .. } = finding.labels.first().map(|label| label.span).unwrap_or_default();
-        let key = format!("{} {input} {start} {}", finding.rule.name, finding.message);
-        let earlier = self.0.insert(key, target.unwrap_or(usize::MAX));
-        earlier.is_none() || (finding.is_alarm() && target.is_some() && earlier != target)
-    }
-}
-
-pub fn report(job: &Job<'_>, judgements: &[Judgement<'_>]) -> Report {
-    let (targets, identities, findings, requests) = Default::default();
-    let report = Report {
-        schema: public::REPORT_SCHEMA,
-        verdict: Verdict::Unchecked,
-        targets,
-        identities,
-        findings,
-        requests,
-        ..Report::default()
-    };
-    let mut publisher =
-        Publisher { sources: &job.sources, report, seen: Seen::default(), proposer: Proposer::default() };
-    for judgement in judgements {
-        let scope = judgement.survey.scope;
-        let name = Some(&scope.name).filter(|name| judgements.len() > 1 && !name.is_empty());
+pub fn report(job: &Job<'_>, judgements: &Judgements<'_>) -> Report {
+    let report = Report { schema: public::REPORT_SCHEMA, verdict: Verdict::Pass, ..Report::default() };
+    let (proposer, ids) = Default::default();
+    let mut publisher = Publisher { statements: &job.statements, report, proposer, ids };
+    // Each outcome, with the index of its first request.
+    let mut outcomes = Vec::new();
+    for ((cluster, judgement), scope) in judgements.iter().zip(scopes(judgements)) {
+        let first = outcomes.len();
         for outcome in &judgement.outcomes {
-            publisher.add_outcome(outcome, name, &scope.inventory);
+            outcomes.push((outcome, publisher.report.requests.len()));
+            let target = publisher.target(outcome, cluster, scope.as_ref());
+            publisher.report.requests.extend(outcome.evaluation.requests.iter().map(|it| request(it, &target.id)));
+            publisher.report.targets.push(target);
         }
-        judgement.findings.iter().for_each(|finding| publisher.add(finding, None, &scope.inventory));
+        for (identity, index) in &judgement.identities {
+            let cluster = scope.clone().or_else(|| cluster.name.clone());
+            publisher.add_identity(identity, cluster, index.map(|index| first + index));
+        }
     }
-    let is_anything_checked = is_anything_checked(judgements);
-    let nothing = Inventory::default();
-    for finding in job.unknown_values().iter().chain(&gaps(judgements)) {
-        publisher.add(finding, None, &nothing);
+    for finding in cluster::findings(job, judgements).sorted() {
+        let own = finding.targets.first().and_then(|target| outcomes.get(*target));
+        let request = own.and_then(|(outcome, first)| {
+            let is_first = |it: &EvaluatedRequest<'_>| Some(&it.request) == finding.diagnostic.requests.first();
+            u32::try_from(first + outcome.evaluation.requests.iter().position(is_first)?).ok()
+        });
+        publisher.add(&finding, request);
     }
-
-    let Publisher { mut report, .. } = publisher;
-    let mut findings = std::mem::take(&mut report.findings);
-    for severity in [Severity::Error, Severity::Warning, Severity::Info] {
-        report.findings.extend(findings.extract_if(.., |finding| finding.severity == severity));
-    }
-    report.verdict = match report.findings.first().map(|finding| finding.severity) {
-        Some(Severity::Error) => Verdict::Fail,
-        _ if !is_anything_checked => Verdict::Unchecked,
-        Some(Severity::Warning) => Verdict::Warn,
-        _ => Verdict::Pass,
-    };
-    report
+    Report { verdict: grade::verdict(&publisher.report), ..publisher.report }
 }
 
-fn is_anything_checked(judgements: &[Judgement<'_>]) -> bool {
-    let mut outcomes = judgements.iter().flat_map(|judgement| &judgement.outcomes).peekable();
-    let has_targets = outcomes.peek().is_some();
-    outcomes.any(|outcome| outcome.status().0 != Status::Unchecked)
-        || (!has_targets
-            && judgements
-                .iter()
-                .map(|judgement| &judgement.survey.scope.inventory)
-                .any(|inventory| !inventory.denials.is_empty() || nothing_to_check::has_wiring(inventory)))
-}
-
-/// Says what was not checked. It is a warning where it is all that there is to say.
-pub fn gaps(judgements: &[Judgement<'_>]) -> Vec<Finding> {
-    let has_error =
-        judgements.iter().flat_map(Judgement::all_findings).any(|finding| finding.severity == Severity::Error);
-    let is_silent = !has_error && !is_anything_checked(judgements);
-    let outcomes: Vec<_> = judgements.iter().flat_map(|judgement| &judgement.outcomes).collect();
-    if outcomes.is_empty() && is_silent {
-        let has_policy = judgements.iter().any(|judgement| !judgement.survey.scope.inventory.policies.is_empty());
-        return vec![nothing_to_check::no_controller(has_policy)];
-    }
-    let gap = |outcome: &&Outcome<'_>| match outcome.status() {
-        (Status::Unchecked, Some(missing)) if outcome.release.is_none_or(|release| release.checked().is_some()) => {
-            let who = if outcome.release.is_some() {
-                outcome.decided().who
-            } else {
-                outcome.installation.controller.name.clone()
-            };
-            Some(nothing_to_check::no_policies(&who, &missing, outcome.installation.place()))
-        }
-        _ => None,
+/// What each judgement's cluster is called, where more than one has anything to show.
+pub fn scopes(judgements: &Judgements<'_>) -> Vec<Option<String>> {
+    let is_shown = |it: &Judgement<'_>| !it.outcomes.is_empty() || !it.identities.is_empty();
+    let are_several = judgements.iter().filter(|(_, judgement)| is_shown(judgement)).count() > 1;
+    let label = |(cluster, judgement): &(&Cluster, Judgement<'_>)| match &judgement.survey.view.label {
+        Some(view) => format!("{} with {view}", cluster.label),
+        None => cluster.label.clone(),
     };
-    let mut gaps: Vec<_> = outcomes.iter().filter_map(gap).collect();
-    let is_wiring_fault =
-        |finding: &Finding| finding.is_alarm() && wiring::RULES.iter().any(|rule| rule.name == finding.rule.name);
-    let has_wiring_fault = judgements.iter().flat_map(Judgement::all_findings).any(is_wiring_fault);
-    if let Some((first, others)) = gaps.split_first_mut().filter(|_| is_silent && !has_wiring_fault) {
-        first.severity = Severity::Warning;
-        first.message.extend((!others.is_empty()).then_some(" Nor were those of any other controller."));
-    }
-    gaps
+    judgements.iter().map(|judgement| are_several.then(|| shown(&label(judgement)))).collect()
 }
 
 struct Publisher<'p> {
-    sources: &'p Sources<'p>,
+    statements: &'p Statements<'p>,
     report: Report,
-    seen: Seen,
     proposer: Proposer,
+    /// How many targets have asked for each id.
+    ids: BTreeMap<String, usize>,
 }
 
 impl Publisher<'_> {
     fn locate(&self, span: Span) -> Option<Location> {
-        self.sources.locate(span, None)
+        self.statements.sources.locate(span, None)
     }
 
-    fn add_outcome(&mut self, outcome: &Outcome<'_>, scope: Option<&String>, inventory: &Inventory) {
-        let target = self.target(outcome, scope);
-        let first_request = self.report.requests.len();
-        self.report.requests.extend(outcome.plan.requests.iter().map(|planned| request(planned, &target.id)));
-        for finding in &outcome.findings {
-            let is_first = |planned: &Planned<'_>| Some(&planned.request) == finding.requests.first();
-            let index = finding.why.as_ref().and_then(|_| outcome.plan.requests.iter().position(is_first));
-            self.add(finding, Some((&target.id, index.map(|index| (first_request + index) as u32))), inventory);
+    fn link(&self, link: &Link) -> public::Link {
+        let (name, note) = (shown(&link.name), link.note.as_deref().map(shown));
+        public::Link {
+            kind: link.kind,
+            name,
+            state: link.state,
+            evidence: link.evidence,
+            note,
+            location: self.locate(link.span),
         }
-        self.report.targets.push(target);
     }
 
-    fn target(&self, outcome: &Outcome<'_>, scope: Option<&String>) -> public::Target {
+    fn add_identity(&mut self, identity: &Identity<'_>, cluster: Option<String>, target: Option<usize>) {
+        // A symbol of ours stands for nothing that the user wrote.
+        let given = |value: &Value| Some(shown(value.str())).filter(|it| !(value.is_unknown() && it.starts_with('<')));
+        let account = identity.account.as_ref();
+        self.report.identities.push(public::Identity {
+            namespace: account.and_then(|account| given(&account.namespace)),
+            service_account: account.and_then(|account| given(&account.name)),
+            role: identity.role.as_deref().map(|name| shown(role_name(name))),
+            cluster,
+            target: target.and_then(|index| Some(self.report.targets.get(index)?.id.clone())),
+            wiring: grade::wiring(&identity.links),
+            has_pod: identity.has_pod,
+            chain: identity.links.iter().map(|link| self.link(link)).collect(),
+        });
+    }
+
+    fn target(&mut self, outcome: &Outcome<'_>, cluster: &Cluster, scope: Option<&String>) -> public::Target {
         let controller = &outcome.installation.controller;
         let release = outcome.release.map(|release| release.stated().to_string());
         let mut id = controller.id.clone();
         id.extend(release.iter().filter(|_| controller.releases.len() > 1).map(|release| format!("@{release}")));
-        id.extend(outcome.role.spec.iter().filter(|spec| *spec != "main").map(|spec| format!("/{spec}")));
+        id.extend(outcome.role.spec.iter().map(|spec| format!("/{spec}")));
         id.extend(scope.map(|scope| format!(" in {scope}")));
-        let is_namesake = |target: &&public::Target| {
-            target.id.strip_prefix(&id).is_some_and(|rest| rest.is_empty() || rest.starts_with(" #"))
-        };
-        let namesakes = self.report.targets.iter().filter(is_namesake).count();
-        id.extend((namesakes > 0).then(|| format!(" #{}", namesakes + 1)));
+        let number = *self.ids.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
+        id.extend((number > 1).then(|| format!(" #{number}")));
 
         let (mut values, mut features) = (BTreeMap::new(), BTreeMap::new());
-        for unit in outcome.plan.units.iter().rev() {
-            for value in &unit.values {
-                let texts: Vec<_> = value.texts.iter().map(|text| shown(&unit.bind(text))).collect();
+        for context in outcome.evaluation.contexts.iter().rev() {
+            for value in &context.values {
+                let texts: Vec<_> = value.texts.iter().map(|text| shown(&context.bind(text))).collect();
                 let shown = public::TargetValue {
                     value: texts.join(", "),
                     origin: value.origin,
@@ -171,10 +130,10 @@ impl Publisher<'_> {
                 };
                 values.insert(value.id.to_owned(), shown);
             }
-            for switch in &unit.switches {
+            for switch in &context.switches {
                 let is_on_elsewhere =
                     features.get(&switch.feature.id).is_some_and(|known: &public::TargetFeature| known.on);
-                if !is_on_elsewhere && (switch.is_on || switch.feature.releases.contains(outcome.plan.release)) {
+                if !is_on_elsewhere && (switch.is_on || switch.feature.releases.contains(outcome.evaluation.release)) {
                     let shown = public::TargetFeature {
                         on: switch.is_on,
                         origin: switch.origin,
@@ -184,14 +143,6 @@ impl Publisher<'_> {
                 }
             }
         }
-        let link = |link: &crate::chain::Link| public::Link {
-            kind: link.kind,
-            name: shown(&link.name),
-            state: link.state,
-            evidence: public::Evidence::Declared,
-            note: link.note.as_deref().map(shown),
-            location: self.locate(link.span),
-        };
         let installed = stated_release(outcome.installation).map(Release::stated);
         let installed = installed.filter(|theirs| outcome.release.is_some_and(|ours| ours.stated() != *theirs));
         let installed = installed.map(|release| public::TargetValue {
@@ -200,63 +151,57 @@ impl Publisher<'_> {
             location: self.locate(outcome.installation.place()),
         });
         let (status, missing) = outcome.status();
-        let input_name = |span: Span| self.sources.input(span.input).map(|input| input.name.as_str());
+
         public::Target {
             id,
             controller: controller.id.clone(),
             release,
             installed,
-            role: outcome.plan.policies.name.as_deref().map(|name| shown(role_name(name))),
+            role: outcome.evaluation.policies.name.as_deref().map(|name| shown(role_name(name))),
             scope: scope.cloned(),
-            roots: scope.into_iter().cloned().collect(),
-            pin: None,
+            roots: cluster.roots.clone(),
+            pin: outcome.installation.settings.pin.and_then(|pin| self.statements.pins.get(pin)?.index),
             status,
             missing: missing.as_deref().map(shown),
-            policies: outcome.whose_policies(&input_name).as_deref().map(shown),
+            policies: outcome.whose_policies(&self.statements.sources).as_deref().map(shown),
             values,
             features,
-            chain: outcome.role.links.iter().chain([&outcome.policies_link()]).map(link).collect(),
+            chain: outcome.chain().iter().map(|link| self.link(link)).collect(),
         }
     }
 
-    fn add(&mut self, finding: &Finding, target: Option<(&str, Option<u32>)>, inventory: &Inventory) {
-        if !self.seen.is_new(finding, target.map(|_| self.report.targets.len())) {
-            return;
-        }
-        let mut requests: Vec<RequestName> = Vec::new();
-        for request in finding.requests.iter().map(|request| request_name(request)) {
-            if !requests.contains(&request) {
-                requests.push(request);
+    fn add(&mut self, finding: &Finding<'_>, request: Option<u32>) {
+        let (diagnostic, sources) = (&finding.diagnostic, &self.statements.sources);
+        let mut seen = std::collections::BTreeSet::new();
+        let requests = diagnostic.requests.iter().map(|request| request_name(request));
+        let requests = requests.filter(|it| seen.insert((it.action.clone(), it.resource.clone()))).collect();
+        let mut help = finding.help();
+        let (fix, snippet) = match finding.fix().and_then(|fix| self.proposer.propose(fix, finding.inventory, sources))
+        {
+            Some(Proposal::Edits(fix)) => (Some(public::Fix { title: shown(&fix.title), ..fix }), None),
+            Some(Proposal::Paste { snippet, advice }) => {
+                help = Some(help.map_or_else(|| advice.clone(), |help| format!("{help} {advice}")));
+                (None, Some(shown(&snippet)))
             }
-        }
-        let mut help = finding.help.clone();
-        let (fix, snippet) =
-            match finding.fix.as_ref().and_then(|fix| self.proposer.propose(fix, inventory, self.sources)) {
-                Some(Proposal::Edits(fix)) => (Some(public::Fix { title: shown(&fix.title), ..fix }), None),
-                Some(Proposal::Paste { snippet, advice }) => {
-                    help = Some(help.map_or_else(|| advice.clone(), |help| format!("{help} {advice}")));
-                    (None, Some(shown(&snippet)))
-                }
-                None => (None, None),
-            };
-        let location = |label: &rolefit_syntax::text::Label| {
-            self.sources.locate(label.span, (!label.text.is_empty()).then(|| shown(&label.text)))
+            None => (None, None),
         };
-        let finding = public::Finding {
-            rule: finding.rule.name.into(),
+        let location = |label: &Label| sources.locate(label.span, (!label.text.is_empty()).then(|| shown(&label.text)));
+        let ids = finding.targets.iter().filter_map(|index| self.report.targets.get(*index));
+        let targets: Vec<_> = ids.map(|target| target.id.clone()).collect();
+        self.report.findings.push(public::Finding {
+            rule: diagnostic.rule.name.into(),
             severity: finding.severity,
-            message: shown(finding.message.trim_end()),
+            message: shown(&finding.message()),
             help: help.as_deref().map(shown),
-            target: target.map(|(id, _)| id.to_owned()),
-            targets: target.iter().map(|(id, _)| (*id).to_owned()).collect(),
+            target: targets.first().cloned(),
+            targets,
             requests,
-            locations: finding.labels.iter().filter_map(location).collect(),
-            why: finding.why.as_ref().map(|why| self.why(why, target.and_then(|(_, request)| request))),
+            locations: finding.labels().iter().filter_map(location).collect(),
+            why: diagnostic.why.as_ref().map(|why| self.why(why, request)),
             fix,
             snippet,
             reason: None,
-        };
-        self.report.findings.push(finding);
+        });
     }
 
     fn why(&self, why: &Why, request: Option<u32>) -> public::Why {
@@ -280,16 +225,24 @@ fn all_shown(texts: &[Text]) -> Vec<String> {
     texts.iter().map(|text| shown(text)).collect()
 }
 
-fn request(planned: &Planned<'_>, target: &str) -> public::Request {
+fn request(evaluated: &EvaluatedRequest<'_>, target: &str) -> public::Request {
     let mut context = BTreeMap::new();
-    for (key, value) in &planned.request.context.keys {
+    for (key, value) in &evaluated.request.context.keys {
         let value = match value {
             KeyValue::One(text) => ContextValue::One(shown(text)),
             KeyValue::Many(texts) => ContextValue::Many(all_shown(texts)),
         };
         context.insert(shown(key), value);
     }
-    let RequestName { action, resource } = request_name(&planned.request);
-    let (feature, sent) = (planned.feature().map(str::to_owned), planned.is_sent());
-    public::Request { target: target.to_owned(), action, resource, context, feature, sent, decision: planned.decision }
+    let RequestName { action, resource } = request_name(&evaluated.request);
+    let (feature, sent) = (evaluated.feature().map(str::to_owned), evaluated.is_sent());
+    public::Request {
+        target: target.to_owned(),
+        action,
+        resource,
+        context,
+        feature,
+        sent,
+        decision: evaluated.decision,
+    }
 }

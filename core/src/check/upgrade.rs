@@ -3,31 +3,40 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use rolefit_iam::{KeyValue, Request, Truth, like};
+use rolefit_model::Grant;
+use rolefit_model::catalog::{Controller, Version};
 use rolefit_types::{
     CheckCall, Decision, Finding, ReleaseCounts, RequestName, Severity, UpgradeCall, UpgradeOrder, UpgradePlan,
 };
 
-use super::cluster::{Cluster, Depth, Judgement};
-use super::job::{Job, Survey, named_release};
-use super::publish::{self, Seen, request_name};
+use super::cluster::{self, Judgements};
+use super::job::{Job, Pass, PerView, Survey};
+use super::publish::{self, request_name};
+use super::view::ViewJudge;
 use crate::CallError;
-use crate::target::{Release, stated_release};
-use rolefit_iam::{KeyValue, Request, Truth, like};
-use rolefit_model::Grant;
-use rolefit_model::catalog::{Controller, Version};
+use crate::resolve::{Release, named_release, release_classes, stated_release};
 
 /// The errors and warnings that `check` would give for each release, oldest first.
 pub fn matrix(call: &CheckCall) -> Result<Vec<ReleaseCounts>, CallError> {
-    let (job, controller) = for_one_controller(call)?;
-    let surveys = job.surveys();
-    Ok(counts(&job, &surveys, &controller.releases))
+    let call = for_one_controller(call)?;
+    let job = Job::new(&call)?;
+    let (surveys, controller) = (job.surveys(), controller_of(&job)?);
+    Ok(counts(&job, &cluster::judges(&surveys), &controller, &controller.releases))
 }
 
 pub fn upgrade(call: &UpgradeCall) -> Result<UpgradePlan, CallError> {
-    let (job, controller) = for_one_controller(&call.check)?;
-    let surveys = job.surveys();
-    let named = |release: &Option<String>| release.as_deref().map(|text| named_release(&controller, text)).transpose();
-    let from = named(&call.from)?.or(job.release).map_or_else(|| shown_release(&surveys), |given| Ok(Some(given)))?;
+    let check = for_one_controller(&call.check)?;
+    let mut job = Job::new(&check)?;
+    let is_wanted =
+        |label: &str| call.scopes.iter().any(|scope| scope == label || scope.starts_with(&format!("{label} with ")));
+    job.clusters.retain(|cluster| call.scopes.is_empty() || is_wanted(&publish::shown(&cluster.label)));
+    if job.clusters.is_empty() {
+        return Err(CallError(format!("the inputs have no cluster `{}`", call.scopes.join("` or `"))));
+    }
+    let (surveys, controller) = (job.surveys(), controller_of(&job)?);
+    let named = |it: &Option<String>| it.as_deref().map(|text| named_release(&controller, text)).transpose();
+    let from = named(&call.from)?.map_or_else(|| shown_release(&surveys), |given| Ok(Some(given)))?;
     let from = from.and_then(Release::checked);
     let from = from.ok_or_else(|| {
         CallError(format!("the inputs do not show which release of {} runs now: give `from`", controller.id))
@@ -45,22 +54,16 @@ pub fn upgrade(call: &UpgradeCall) -> Result<UpgradePlan, CallError> {
         path.reverse();
     }
 
-    let clusters = job.clusters(&surveys);
-    let judge =
-        |release| clusters.iter().map(|cluster| cluster.judge(Some(release), Depth::Alarms)).collect::<Vec<_>>();
-    let alarms = |judgements: &[Judgement<'_>]| {
+    let judges = cluster::judges(&surveys);
+    let judge = |release| cluster::judge_all(&judges, Pass { release: Some(release), has_notes: false });
+    let alarms = |judgements: &Judgements<'_>| {
         let mut findings = publish::report(&job, judgements).findings;
-        // A plan has no targets, so clusters that share a fault share its finding.
-        let mut seen = BTreeMap::<String, usize>::new();
-        findings.retain(|finding| {
-            let place = finding.locations.first().map(crate::report::place).unwrap_or_default();
-            finding.severity != Severity::Info && seen.insert(place + &finding.message, 0).is_none()
-        });
+        findings.retain(|finding| finding.severity != Severity::Info || finding.rule == "release-not-known");
         findings
     };
     let (before, after) = (judge(Release::Known(from)), judge(to));
     let (old_findings, findings) = (alarms(&before), alarms(&after));
-    let releases = counts(&job, &surveys, &path);
+    let releases = counts(&job, &judges, &controller, &path);
     let new_errors = |release: &Version| {
         let mut errors = alarms(&judge(Release::Known(*release)));
         errors.retain(|finding| finding.severity == Severity::Error && !is_among(finding, &old_findings));
@@ -90,69 +93,64 @@ pub fn upgrade(call: &UpgradeCall) -> Result<UpgradePlan, CallError> {
 }
 
 /// Clusters on different releases have different ways to go.
-fn shown_release(surveys: &[Survey<'_>]) -> Result<Option<Release>, CallError> {
+fn shown_release(surveys: &[PerView<'_, Survey<'_>>]) -> Result<Option<Release>, CallError> {
     let mut shown = Vec::new();
-    for survey in surveys {
-        shown.extend(
-            survey.installations.iter().filter_map(stated_release).map(|release| (release, &survey.scope.name)),
-        );
+    for PerView { cluster, views, .. } in surveys {
+        let installations = views.iter().flat_map(|survey| &survey.installations);
+        let releases = installations.filter_map(|it| it.settings.release.or_else(|| stated_release(it)));
+        shown.extend(releases.map(|release| (release, &cluster.label)));
     }
-    match shown.iter().find(|(release, _)| *release != shown[0].0) {
-        None => Ok(shown.first().map(|(release, _)| *release)),
-        Some((other, place)) => Err(CallError(format!(
-            "the inputs install {} in {} and {} in {place}: name the paths of one, or give `from`",
-            shown[0].0.stated(),
-            shown[0].1,
-            other.stated()
-        ))),
-    }
+    let Some((first, first_place)) = shown.first() else { return Ok(None) };
+    let Some((other, place)) = shown.iter().find(|(release, _)| release != first) else { return Ok(Some(*first)) };
+    let (first, other) = (first.stated(), other.stated());
+    Err(CallError(format!(
+        "the inputs install {first} in {first_place} and {other} in {place}: name the paths of one, or give `from`"
+    )))
 }
 
-/// The named controller, or the only one that the inputs install.
-fn for_one_controller(call: &CheckCall) -> Result<(Job<'_>, Rc<Controller>), CallError> {
-    let mut job = Job::new(call)?;
-    let surveys = if job.controller.is_none() { job.surveys() } else { Vec::new() };
-    let found: Vec<_> =
-        surveys.iter().flat_map(|survey| &survey.installations).map(|found| found.controller.clone()).collect();
-    let only = found.first().filter(|first| found.iter().all(|other| other.id == first.id));
-    let Some(controller) = job.controller.clone().or(only.cloned()) else {
-        let choices = if found.is_empty() { job.catalog.all() } else { found };
-        let ids = crate::rules::wording::distinct(choices.iter().map(|controller| controller.id.as_str())).join(", ");
-        return Err(CallError(format!("name one controller: {ids}")));
-    };
-    job.controller = Some(controller.clone());
-    Ok((job, controller))
+/// The call, naming the only controller that the inputs install if it names none.
+fn for_one_controller(call: &CheckCall) -> Result<std::borrow::Cow<'_, CheckCall>, CallError> {
+    if call.controller.iter().chain(&call.controllers).count() == 1 {
+        return Ok(std::borrow::Cow::Borrowed(call));
+    }
+    let job = Job::new(call)?;
+    let surveys = job.surveys();
+    let found = surveys.iter().flat_map(|it| &it.views).flat_map(|survey| &survey.installations);
+    let all = job.statements.catalog.all();
+    let ids = crate::rules::wording::distinct(found.map(|installation| installation.controller.id.as_str()));
+    if let [only] = ids[..] {
+        let named = CheckCall { controller: Some(only.to_owned()), controllers: Vec::new(), ..call.clone() };
+        return Ok(std::borrow::Cow::Owned(named));
+    }
+    let ids = if ids.is_empty() { all.iter().map(|controller| controller.id.as_str()).collect() } else { ids };
+    Err(CallError(format!("name one controller: {}", ids.join(", "))))
 }
 
-fn counts(job: &Job<'_>, surveys: &[Survey<'_>], releases: &[Version]) -> Vec<ReleaseCounts> {
-    let clusters = job.clusters(surveys);
-    let unknown_values = job.unknown_values();
-    let mut count = |release| {
-        let judgements: Vec<_> =
-            clusters.iter().map(|cluster| cluster.judge(Some(Release::Known(release)), Depth::Counts)).collect();
-        let (gaps, mut seen, mut counts) = (publish::gaps(&judgements), Seen::default(), [0_u32; 3]);
-        let mut add = |findings: &[crate::finding::Finding], target| {
-            for finding in findings {
-                counts[finding.severity as usize] += u32::from(seen.is_new(finding, target));
-            }
-        };
-        let mut targets = 0..;
-        for judgement in &judgements {
-            judgement.outcomes.iter().for_each(|outcome| add(&outcome.findings, targets.next()));
-            add(&judgement.findings, None);
-        }
-        add(&gaps, None);
-        add(&unknown_values, None);
-        [counts[0], counts[1]]
+fn controller_of(job: &Job<'_>) -> Result<Rc<Controller>, CallError> {
+    let named = job.statements.named.first().map(|named| named.controller.clone());
+    named.ok_or_else(|| CallError("name one controller".into()))
+}
+
+/// Releases that no fact of the catalog tells apart are checked once.
+fn counts<'a>(
+    job: &Job<'_>,
+    judges: &[PerView<'a, ViewJudge<'a>>],
+    controller: &Controller,
+    releases: &[Version],
+) -> Vec<ReleaseCounts> {
+    let mut counted = BTreeMap::new();
+    for class in release_classes(controller, releases) {
+        let pass = Pass { release: class.first().copied().map(Release::Known), has_notes: false };
+        let judgements = cluster::judge_all(judges, pass);
+        let findings = cluster::findings(job, &judgements);
+        let count = |severity| u32::try_from(findings.count(severity)).unwrap_or(u32::MAX);
+        counted.extend(class.into_iter().map(|release| (release, (count(Severity::Error), count(Severity::Warning)))));
+    }
+    let row = |release: &Version| {
+        let &(errors, warnings) = counted.get(release)?;
+        Some(ReleaseCounts { release: release.to_string(), errors, warnings })
     };
-    let Some(controller) = &job.controller else { return Vec::new() };
-    let counted = Cluster::each_release(&clusters.iter().collect::<Vec<_>>(), controller, releases, &mut count);
-    let row = |(release, [errors, warnings]): (&Version, [u32; 2])| ReleaseCounts {
-        release: release.to_string(),
-        errors,
-        warnings,
-    };
-    releases.iter().zip(counted).map(row).collect()
+    releases.iter().filter_map(row).collect()
 }
 
 /// Whether the same fault is there already. Messages name the release, so they cannot be compared.
@@ -166,12 +164,13 @@ fn is_among(finding: &Finding, others: &[Finding]) -> bool {
 }
 
 /// What the old release is allowed and the new one's own grants would deny, and the part of it that is then never sent.
-fn left_behind(before: &[Judgement<'_>], after: &[Judgement<'_>]) -> (Vec<RequestName>, Vec<RequestName>) {
-    let plans = after.iter().flat_map(|judgement| &judgement.outcomes).map(|outcome| &outcome.plan);
+fn left_behind(before: &Judgements<'_>, after: &Judgements<'_>) -> (Vec<RequestName>, Vec<RequestName>) {
+    let plans = after.iter().flat_map(|(_, judgement)| &judgement.outcomes).map(|outcome| &outcome.evaluation);
     let grants: Vec<_> =
         plans.flat_map(|plan| plan.requests.iter().filter(|new| new.is_sent()).map(|new| plan.grant(new))).collect();
     let (mut keep, mut removable) = (Vec::<RequestName>::new(), Vec::new());
-    let old = before.iter().flat_map(|judgement| &judgement.outcomes).flat_map(|outcome| &outcome.plan.requests);
+    let old =
+        before.iter().flat_map(|(_, judgement)| &judgement.outcomes).flat_map(|outcome| &outcome.evaluation.requests);
     for request in old.filter(|old| old.is_sent() && old.decision == Decision::Allow).map(|old| &old.request) {
         let name = request_name(request);
         if !grants.iter().any(|grant| serves(grant, request)) && !keep.contains(&name) {

@@ -10,9 +10,10 @@ use std::collections::BTreeMap;
 use rolefit_types::{GenerateCall, GeneratedFile, Severity};
 
 use crate::CallError;
-use crate::check::{USUAL_VALUES, known_release, validate_features};
+use crate::check::USUAL_VALUES;
+use crate::evaluate::grants;
 use crate::fix::statements::merge;
-use crate::target::grants;
+use crate::resolve::{known_release, validate_features};
 use rolefit_model::catalog::{Catalog, Controller, Feature, Need, Version};
 
 /// The files of a policy for the controller's own role. There is none where it sends nothing.

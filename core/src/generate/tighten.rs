@@ -38,7 +38,7 @@ fn region_test(grant: &Grant, need: &Need, facts: &Facts) -> Option<GrantConditi
         .iter()
         .chain(&facts.context)
         .any(|entry| matches!(&entry.key.0[..], [Segment::Literal(key)] if key == REGION));
-    if grant.resource != "*" || goes_elsewhere || crate::target::is_global(&need.action) {
+    if grant.resource != "*" || goes_elsewhere || crate::evaluate::is_global(&need.action) {
         return None;
     }
     let KeyValue::One(region) = sent(grant, REGION)? else { return None };

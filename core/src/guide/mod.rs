@@ -10,8 +10,8 @@ use rolefit_types::{Changes, ChangesCall, Needs, NeedsCall};
 use self::markdown::Page;
 use self::sent::Sent;
 use crate::CallError;
-use crate::check::known_release;
 use crate::report::escape::prose;
+use crate::resolve::known_release;
 use crate::rules::wording::{capitalised, distinct, either};
 use rolefit_model::catalog::Catalog;
 

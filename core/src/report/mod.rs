@@ -12,7 +12,7 @@ mod sarif;
 mod text;
 
 pub(crate) use excerpt::Excerpts;
-pub(crate) use overview::{place, title as overview_title};
+pub(crate) use overview::title as overview_title;
 use rolefit_types::{Finding, Input, RenderOptions, Report, ReportFormat, Severity, Target};
 pub(crate) use rule_page::is_rule;
 pub use rule_page::rules;

@@ -1,50 +1,73 @@
 //! What text and Markdown both say of the targets, and of the report as a whole.
 
 use rolefit_types::{
-    Decision, LinkKind, LinkState, Location, Origin, RenderOptions, Report, Severity, Status, Target, TargetValue,
-    Verdict,
+    Decision, Identity, LinkKind, Location, Origin, RenderOptions, Report, Severity, Status, Target, TargetValue,
+    Verdict, Wiring,
 };
+
+pub use crate::grade::target_verdict as verdict_of;
 
 pub const NEVER_CHECKED: &str = "Never checked: KMS key policies, queue policies and EventBridge rules.";
 
 pub struct Table {
     pub heads: Vec<&'static str>,
-    /// One for each target, in the report's order.
+    /// One for each target, or each identity, in the report's order.
     pub rows: Vec<Vec<String>>,
 }
 
+impl Table {
+    /// Leaves out the first column, the cluster's, where it would say the same in each row.
+    fn new(heads: &[&'static str], mut rows: Vec<Vec<String>>, has_clusters: bool) -> Self {
+        rows.iter_mut().filter(|_| !has_clusters).for_each(|row| drop(row.remove(0)));
+        Self { heads: heads.iter().copied().skip(usize::from(!has_clusters)).collect(), rows }
+    }
+}
+
+fn or_dash(text: &Option<String>) -> String {
+    text.clone().unwrap_or_else(|| "-".into())
+}
+
 pub fn table(report: &Report) -> Table {
-    let has_scopes = report.targets.iter().any(|target| target.scope.is_some());
     let row = |target: &Target| {
-        let or_dash = |text: &Option<String>| text.clone().unwrap_or_else(|| "-".into());
-        let status = match target.status {
-            Status::Checked => "fully",
-            Status::Partial => "partly",
-            Status::Unchecked => "not at all",
-        };
         let verdict = match verdict_of(report, target) {
             Verdict::Pass => "pass",
             Verdict::Partial => "partial",
             Verdict::Warn => "warn",
             Verdict::Fail => "FAIL",
-            Verdict::Unchecked => "unknown",
+            Verdict::Unchecked => "unchecked",
         };
         let (scope, release, role) = (or_dash(&target.scope), or_dash(&target.release), or_dash(&target.role));
-        let cells = [scope, target.controller.clone(), release, role, verdict.into(), status.into()];
-        cells.into_iter().skip(usize::from(!has_scopes)).collect()
+        vec![scope, target.controller.clone(), release, role, verdict.into()]
     };
-    let heads = ["Cluster", "Controller", "Release", "Role", "Verdict", "Checked"];
-    Table { heads: heads[usize::from(!has_scopes)..].to_vec(), rows: report.targets.iter().map(row).collect() }
+    let has_clusters = report.targets.iter().any(|target| target.scope.is_some());
+    let rows = report.targets.iter().map(row).collect();
+    Table::new(&["Cluster", "Controller", "Release", "Role", "Verdict"], rows, has_clusters)
 }
 
-pub fn verdict_of(report: &Report, target: &Target) -> Verdict {
-    let own = report.findings.iter().filter(|finding| finding.target.as_ref() == Some(&target.id));
-    match own.map(|finding| finding.severity).min() {
-        Some(Severity::Error) => Verdict::Fail,
-        _ if target.status == Status::Unchecked => Verdict::Unchecked,
-        Some(Severity::Warning) => Verdict::Warn,
-        _ => Verdict::Pass,
-    }
+pub fn identity_table(report: &Report) -> Table {
+    let row = |identity: &Identity| {
+        let name = identity.namespace.iter().map(|namespace| format!("{namespace}/")).collect::<String>();
+        let target = report.targets.iter().find(|target| Some(&target.id) == identity.target.as_ref());
+        let checked = target.map_or("wiring only", |target| &target.controller);
+        let wiring = match identity.wiring {
+            Wiring::Ok => "ok",
+            Wiring::Broken => "BROKEN",
+            Wiring::Unknown if identity.has_pod => "not verified",
+            Wiring::Unknown => "no pod shown",
+        };
+        let account = name + &or_dash(&identity.service_account);
+        vec![or_dash(&identity.cluster), account, or_dash(&identity.role), checked.into(), wiring.into()]
+    };
+    let first = report.identities.first().map(|identity| &identity.cluster);
+    let has_clusters = report.identities.iter().any(|identity| Some(&identity.cluster) != first);
+    let rows = report.identities.iter().map(row).collect();
+    Table::new(&["Cluster", "Service account", "Role", "Checked as", "Wiring"], rows, has_clusters)
+}
+
+/// What would verify the wiring of a pod that the inputs show, unless its target's row says that.
+pub fn unverified(identity: &Identity) -> Option<&str> {
+    let is_open = identity.has_pod && identity.wiring == Wiring::Unknown && identity.target.is_none();
+    identity.chain.iter().filter(|_| is_open).find_map(|link| link.note.as_deref())
 }
 
 /// Such as `karpenter 1.7.0 in envs/prod`.
@@ -157,21 +180,23 @@ pub fn conclusion(report: &Report, options: &RenderOptions) -> String {
     };
     let counts = format!("{}, {}, {}", counted(Severity::Error), counted(Severity::Warning), counted(Severity::Info));
     let open = report.targets.iter().filter(|target| target.status != Status::Checked).count();
-    let has_gap = |target: &Target| target.chain.iter().any(|link| link.state == LinkState::NotSeen);
-    let caveat = match (open, report.targets.len()) {
+    let unverified = report.identities.iter().filter(|it| unverified(it).is_some()).count();
+    let mut caveat = match (open, report.targets.len()) {
         (_, 0) => " No controller was found or named, so no permission was checked.".into(),
-        (0, _) if report.targets.iter().any(has_gap) => {
-            " Part of the way from the pod to its role was not seen.".into()
-        }
         (0, _) => String::new(),
         (_, 1) => " The controller was not checked fully.".into(),
         (open, all) => format!(" Not checked fully: {open} of {all} controllers."),
+    };
+    caveat += &match unverified {
+        0 => String::new(),
+        1 => " The wiring of 1 other service account was not verified.".into(),
+        count => format!(" The wiring of {count} other service accounts was not verified."),
     };
     match (report.verdict, &options.failed_by) {
         (Verdict::Unchecked, _) => format!("Nothing could be checked: {counts}."),
         (Verdict::Fail, _) => format!("Failed: {counts}.{caveat}"),
         (_, Some(cause)) => format!("Failed because of {cause}: {counts}.{caveat}"),
-        _ if open > 0 => format!("Passed in part: {counts}.{caveat}"),
+        _ if open + unverified > 0 => format!("Passed in part: {counts}.{caveat}"),
         _ => format!("Passed: {counts}.{caveat}"),
     }
 }

@@ -3,7 +3,7 @@
 use rolefit_types::RuleInfo;
 
 use super::escape::fenced;
-use crate::finding::Rule;
+use crate::diagnostic::Rule;
 
 /// The workspace's own rule: only it reads silences.
 static UNUSED_SILENCE: Rule = Rule {

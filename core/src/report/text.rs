@@ -1,9 +1,11 @@
 //! The report as a compiler shows its errors.
 
-use rolefit_types::{Finding, Input, Link, LinkState, RenderOptions, Report, Severity, Target, Verdict, Why};
+use rolefit_types::{
+    Finding, Identity, Input, Link, LinkState, RenderOptions, Report, Severity, Target, Verdict, Why, Wiring,
+};
 
 use super::excerpt::Excerpts;
-use super::overview::{self, NEVER_CHECKED};
+use super::overview::{self, NEVER_CHECKED, Table};
 use super::paint::{BLUE, BOLD, Canvas, DIM, GREEN, PLAIN, RED, Style, YELLOW, padded, severity_style, width};
 use super::{prose_lines, request_lines, severity_word, shown_findings, whose};
 
@@ -15,9 +17,11 @@ const GROUNDS_COLUMN: usize = 12;
 
 pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> String {
     let canvas = &mut Canvas::new(options);
-    if !report.targets.is_empty() {
-        draw_table(canvas, report);
-    }
+    let of_targets =
+        report.targets.iter().map(|it| (verdict_style(overview::verdict_of(report, it)), it.missing.as_deref()));
+    draw_table(canvas, &overview::table(report), of_targets);
+    let of_identity = |identity| (wiring_style(identity), overview::unverified(identity));
+    draw_table(canvas, &overview::identity_table(report), report.identities.iter().map(of_identity));
     for target in &report.targets {
         let fails = overview::verdict_of(report, target) == Verdict::Fail;
         if options.verbose || fails || report.targets.len() <= FEW_TARGETS {
@@ -63,21 +67,33 @@ fn verdict_style(verdict: Verdict) -> Style {
     }
 }
 
-fn draw_table(canvas: &mut Canvas, report: &Report) {
-    let overview::Table { heads, rows } = overview::table(report);
+fn wiring_style(identity: &Identity) -> Style {
+    match identity.wiring {
+        Wiring::Ok => GREEN,
+        Wiring::Broken => RED,
+        Wiring::Unknown if identity.has_pod => YELLOW,
+        Wiring::Unknown => DIM,
+    }
+}
+
+/// `results` has, for each row, the style of its last cell and what would complete it.
+fn draw_table<'r>(canvas: &mut Canvas, table: &Table, results: impl Iterator<Item = (Style, Option<&'r str>)>) {
+    let Table { heads, rows } = table;
+    if rows.is_empty() {
+        return;
+    }
     let mut widths: Vec<_> = heads.iter().map(|head| head.len()).collect();
-    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-        widths[column] = widths[column].max(width(cell));
+    for row in rows {
+        widths.iter_mut().zip(row).for_each(|(widest, cell)| *widest = width(cell).max(*widest));
     }
     let cell = |(text, columns): (&str, &usize)| padded(text, *columns) + "  ";
     canvas.line(&[(BOLD, heads.iter().copied().zip(&widths).map(cell).collect::<String>().trim_end())]);
-    for (row, target) in rows.iter().zip(&report.targets) {
-        let cells: Vec<_> = row.iter().map(String::as_str).zip(&widths).map(cell).collect();
-        if let [names @ .., verdict, status] = cells.as_slice() {
-            let style = verdict_style(overview::verdict_of(report, target));
-            canvas.line(&[(PLAIN, &names.concat()), (style, verdict), (PLAIN, status)]);
+    for (row, (style, missing)) in rows.iter().zip(results) {
+        if let Some((result, names)) = row.split_last() {
+            let names: String = names.iter().map(String::as_str).zip(&widths).map(cell).collect();
+            canvas.line(&[(PLAIN, &names), (style, result)]);
         }
-        if let Some(missing) = &target.missing {
+        if let Some(missing) = missing {
             canvas.paragraph(&[(DIM, "  to complete: "), (PLAIN, missing)], 4);
         }
     }

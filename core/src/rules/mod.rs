@@ -8,7 +8,7 @@ pub mod text;
 pub mod wiring;
 pub mod wording;
 
-use crate::finding::Rule;
+use crate::diagnostic::Rule;
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     let families = [permission::RULES, wiring::RULES, policy::RULES, observed::RULES, coverage::RULES, text::RULES];

@@ -23,7 +23,7 @@ mod walk;
 
 pub use encoding::{decode, encode_like};
 pub use file_system::{FileKind, FileSystem};
-use rolefit_types::{CheckCall, CommandCall, Finding, Input, Location, Mended, Report, Severity, Status, Verdict};
+use rolefit_types::{CheckCall, CommandCall, Finding, Input, Location, Mended, Report, Severity, Status};
 pub use walk::is_worth_reading;
 
 use self::config::Config;
@@ -71,14 +71,7 @@ fn id_of(controller: &str) -> &str {
 /// Puts the findings in order and derives the verdict again, after some were added or set aside.
 fn regrade(report: &mut Report) {
     report.findings.sort_by_key(|finding| finding.severity);
-    let is_open = report.targets.iter().any(|target| target.status != Status::Checked);
-    report.verdict = match report.findings.first().map(|finding| finding.severity) {
-        Some(Severity::Error) => Verdict::Fail,
-        _ if report.verdict == Verdict::Unchecked => Verdict::Unchecked,
-        Some(Severity::Warning) => Verdict::Warn,
-        _ if is_open || report.verdict == Verdict::Partial => Verdict::Partial,
-        _ => Verdict::Pass,
-    };
+    report.verdict = crate::grade::verdict(report);
 }
 
 impl Workspace<'_> {

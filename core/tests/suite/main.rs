@@ -14,6 +14,7 @@ mod modules;
 mod permissions;
 mod policy_rules;
 mod report;
+mod repositories;
 mod support;
 mod terraform;
 mod text;

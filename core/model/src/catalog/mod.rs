@@ -154,6 +154,18 @@ impl Controller {
 }
 
 impl Facts {
+    /// Every query that bears on which requests are sent, or under which role.
+    pub fn queries(&self) -> Vec<&Query> {
+        let mut all: Vec<_> = self.each.iter().collect();
+        all.extend(self.values.iter().flat_map(|value| value.from.iter().chain(&value.profiles)));
+        all.extend(self.features.iter().flat_map(|it| it.on.iter().chain(&it.off).chain(&it.likely_off)));
+        all.extend(self.tag_sets.iter().flat_map(|set| &set.from));
+        all.extend(self.roles.iter().flat_map(|role| &role.from));
+        all.extend(self.assumes.iter().map(|assume| &assume.role));
+        all.extend(self.credentials.clients.iter().map(|client| &client.at));
+        all
+    }
+
     /// Every range of releases that the file states. Two releases that are on the same side of each behave alike.
     pub fn ranges(&self) -> Vec<&Range> {
         let mut all: Vec<_> = self.needs.iter().map(|need| &need.gate.releases).collect();

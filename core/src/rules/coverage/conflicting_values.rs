@@ -1,8 +1,9 @@
 use rolefit_types::Origin;
 
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::evaluate::{Evaluation, Resolved};
+use crate::resolve::{Installation, Release, stated_release};
 use crate::rules::wording::quoted;
-use crate::target::{Plan, Resolved};
 
 pub static RULE: Rule = Rule {
     name: "conflicting-values",
@@ -22,23 +23,35 @@ settings: { clusterName: shop }"#,
     limits: "Values that are not known yet never conflict. A value that the caller gives and that no controller takes is reported here too.",
 };
 
-pub fn check(plan: &Plan<'_>) -> Vec<Finding> {
-    let finding = |value: &Resolved<'_>| {
-        let ((other, place), (title, used)) = (value.conflict.as_ref()?, (value.title, &value.texts[0]));
+pub fn check(plan: &Evaluation<'_>) -> Vec<Diagnostic> {
+    let diagnostic = |value: &Resolved<'_>| {
+        let ((other, place), (title, used)) = (value.conflict.as_ref()?, (value.title, value.text()));
         let source = if value.origin == Origin::Caller { "is given as" } else { "is set to" };
-        let finding = RULE.warning(format!("The {title} {source} `{used}`, but an input says `{other}`."));
-        let finding = finding.at(*place, format!("says `{other}`")).at(value.span, format!("says `{used}`"));
-        Some(finding.help(format!("Correct the one that is wrong. The check goes on with `{used}`.")))
+        let diagnostic = RULE.risk(format!("The {title} {source} `{used}`, but an input says `{other}`."));
+        let diagnostic =
+            diagnostic.about(value.id).at(*place, format!("says `{other}`")).at(value.span, format!("says `{used}`"));
+        Some(diagnostic.help(format!("Correct the one that is wrong. The check goes on with `{used}`.")))
     };
-    plan.units.iter().flat_map(|unit| &unit.values).filter_map(finding).collect()
+    plan.contexts.iter().flat_map(|context| &context.values).filter_map(diagnostic).collect()
 }
 
-pub fn unknown_value(id: &str, known: &[String]) -> Finding {
+/// A pin in the config that the files have moved on from.
+pub fn stale_pin(installation: &Installation<'_>) -> Option<Diagnostic> {
+    let pinned = installation.settings.release.filter(|_| installation.settings.is_release_pinned)?.stated();
+    let installed = stated_release(installation).map(Release::stated).filter(|installed| *installed != pinned)?;
+    let name = &installation.controller.name;
+    let diagnostic = RULE.risk(format!("The config pins {name} {pinned}, but the inputs install {installed}."));
+    let help =
+        format!("The check goes on with {pinned}. Take the release out of the config, so that it follows the files.");
+    Some(diagnostic.at(installation.place(), "").help(help))
+}
+
+pub fn unknown_value(id: &str, known: &[String]) -> Diagnostic {
     let nearest =
         known.iter().min_by_key(|other| strsim::osa_distance(&other.to_ascii_lowercase(), &id.to_ascii_lowercase()));
     let help = format!(
         "The nearest is {}. `rolefit controllers` lists them all.",
         quoted(nearest.map(String::as_str).into_iter())
     );
-    RULE.warning(format!("No controller takes a value named `{id}`, so it is not used.")).help(help)
+    RULE.risk(format!("No controller takes a value named `{id}`, so it is not used.")).help(help)
 }

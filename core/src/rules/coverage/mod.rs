@@ -7,7 +7,7 @@ pub mod release_not_known;
 pub mod uncovered_kind;
 pub mod unread_input;
 
-use crate::finding::Rule;
+use crate::diagnostic::Rule;
 
 pub const RULES: &[&Rule] = &[
     &conflicting_values::RULE,

@@ -1,4 +1,4 @@
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Impact, Rule};
 use rolefit_model::Inventory;
 use rolefit_syntax::text::Span;
 
@@ -12,22 +12,23 @@ pub static RULE: Rule = Rule {
     limits: "Names, trust and the policies' own form are still checked.",
 };
 
-pub fn no_controller(has_policy: bool) -> Finding {
+pub fn no_controller(has_policy: bool) -> Diagnostic {
     match has_policy {
         true => RULE
-            .warning("No controller is named or found in the inputs, so the policy was checked for its form alone.")
+            .risk("No controller is named or found in the inputs, so the policy was checked for its form alone.")
             .help(
                 "Name the controller and its release, such as `karpenter@1.7.0`, or add its chart or its Deployment.",
             ),
-        false => RULE.warning("The inputs hold no policy and no controller that rolefit knows.").help(
+        false => RULE.risk("The inputs hold no policy and no controller that rolefit knows.").help(
             "Give a role's policy, as JSON, Terraform, CloudFormation or AWS CLI output, and name its controller.",
         ),
     }
 }
 
-pub fn no_policies(who: &str, missing: &str, place: Span) -> Finding {
+/// `is_all` where nothing else was checked either.
+pub fn no_policies(who: &str, missing: &str, place: Span, is_all: bool) -> Diagnostic {
     let message = format!("The permissions of {who} were not checked, because the inputs do not show its policies.");
-    RULE.info(message).at(place, "").help(missing)
+    RULE.diagnostic(if is_all { Impact::Risk } else { Impact::Advice }, message).at(place, "").help(missing)
 }
 
 /// Whether the wiring rules had anything to judge.

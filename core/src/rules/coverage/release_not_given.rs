@@ -1,8 +1,6 @@
-use rolefit_types::Severity;
-
-use crate::finding::{Finding, Rule};
-use crate::target::{Certainty, Installation};
-use rolefit_model::catalog::Version;
+use crate::diagnostic::{Basis, Diagnostic, Premise, Rule};
+use crate::resolve::Installation;
+use rolefit_model::catalog::{Controller, Version};
 
 pub static RULE: Rule = Rule {
     name: "release-not-given",
@@ -16,43 +14,39 @@ kind: Deployment
 metadata: { name: external-dns }
 spec: { template: { spec: { containers: [{ name: dns, image: external-dns/external-dns:v0.16.1 }] } } }"#,
     controller: "external-dns",
-    limits: "A fault is an error only if no release works. Otherwise the newest release's faults are warnings.",
+    limits: "The findings are those of the newest release. One is an error only if every release has it.",
 };
 
-/// `works` has an entry for each of the controller's releases, and `shown` is the one that the other findings are for.
-pub fn finding(installation: &Installation<'_>, works: &[bool], shown: Version) -> Finding {
-    let controller = &installation.controller;
-    let mut runs: Vec<String> = Vec::new();
-    let mut start = 0;
-    for run in works.chunk_by(|left, right| left == right) {
-        let (first, last) = (controller.releases[start], controller.releases[start + run.len() - 1]);
-        runs.extend(run[0].then(|| if first == last { first.to_string() } else { format!("{first} to {last}") }));
-        start += run.len();
-    }
-    let is_unpinned = installation.certainty == Certainty::Detected;
-    let (severity, verdict) = match (runs.is_empty(), works.contains(&false)) {
-        (true, _) => (
-            Severity::Warning,
-            format!("No release works with this set-up; the findings are for {shown}, which comes closest."),
-        ),
-        // An installation that pins no release gets the newest, or stays at one that it has been working with.
-        (_, true) => (
-            if is_unpinned && works.last() == Some(&true) { Severity::Info } else { Severity::Warning },
-            format!("The set-up works with {} only. The newest release, {shown}, is shown.", runs.join(", ")),
-        ),
-        (_, false) => (Severity::Info, format!("No known release, {}, has an error.", runs.concat())),
+/// `works` has an entry for each of the controller's releases.
+pub fn diagnostic(installation: &Installation<'_>, works: &[(Version, bool)]) -> Diagnostic {
+    let (controller, newest) = (&installation.controller, installation.controller.newest());
+    let runs = works.chunk_by(|left, right| left.1 == right.1).filter_map(|run| match run {
+        [(only, true)] => Some(only.to_string()),
+        [(first, true), .., (last, _)] => Some(format!("{first} to {last}")),
+        _ => None,
+    });
+    let runs = runs.collect::<Vec<_>>().join(", ");
+    let verdict = match (runs.is_empty(), works.iter().all(|(_, works)| *works)) {
+        (true, _) => format!("No release works with this set-up. The findings are for the newest, {newest}."),
+        (_, false) => format!("The set-up works with {runs} only. The findings are for the newest, {newest}."),
+        (_, true) => format!("No known release, {runs}, has an error."),
     };
-    let pinned = installation.release_values.first().and_then(|value| Version::parse(value.str()));
-    let severity = if pinned.is_some() { Severity::Warning } else { severity };
-    let unknown = match (pinned, installation.certainty) {
-        (Some(chart), _) => {
+    let unknown = match installation.release_values.first().and_then(|value| Version::parse(value.str())) {
+        Some(chart) => {
             format!("The catalog does not say which release of {} the chart {chart} installs.", controller.name)
         }
-        (_, Certainty::Guessed) => {
-            format!("The policy looks like one for {}, whose release is not given.", controller.name)
-        }
-        _ => format!("The release of {} is not given.", controller.name),
+        None => format!("The release of {} is not given.", controller.name),
     };
-    let help = format!("Name the release that you run, as in `{}@{shown}`.", controller.id);
-    RULE.finding(severity, format!("{unknown} {verdict}")).at(installation.place(), "").help(help)
+    let place = installation.place().or(installation.identity.as_ref().map(|it| it.span).unwrap_or_default());
+    RULE.advice(format!("{unknown} {verdict}")).at(place, "").help(settle(controller))
+}
+
+pub fn settle(controller: &Controller) -> String {
+    format!("Name the release that you run, as in `{}@{}`.", controller.id, controller.newest())
+}
+
+/// For a fault that the newest release has, and some other does not.
+pub fn premise(controller: &Controller) -> Premise {
+    let text = "The inputs do not give the release, and not every release has this fault.";
+    Premise::new(Basis::GuessedSetting, text, settle(controller))
 }

@@ -1,5 +1,5 @@
-use crate::finding::{Finding, Rule};
-use crate::target::{Installation, Release};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::{Installation, Release};
 
 pub static RULE: Rule = Rule {
     name: "release-not-known",
@@ -17,18 +17,18 @@ spec: { template: { spec: { containers: [{ name: dns, image: external-dns/extern
     limits: "It is checked as the last known release before it, and counts as partial. One older than the catalog is not checked.",
 };
 
-pub fn check(installation: &Installation<'_>, release: Release) -> Option<Finding> {
+pub fn check(installation: &Installation<'_>, release: Release) -> Option<Diagnostic> {
     let (name, first) = (&installation.controller.name, installation.controller.releases.first()?);
-    let finding = match release {
+    let diagnostic = match release {
         Release::Known(_) => return None,
         Release::Newer { stated, checked } => RULE
-            .warning(format!("{name} {stated} is not in the catalog, so it is checked as {checked}."))
+            .advice(format!("{name} {stated} is not in the catalog, so it is checked as {checked}."))
             .help("Read its release notes for new permissions, and update rolefit or bring a newer catalog file."),
         Release::Older(stated) => RULE
-            .warning(format!(
+            .advice(format!(
                 "{name} {stated} is older than the catalog, which starts at {first}, so it is not checked."
             ))
             .help("To check the set-up for the release that you are moving to, name that release."),
     };
-    Some(finding.at(installation.release_values.first().map(|value| value.span).unwrap_or_default(), ""))
+    Some(diagnostic.at(installation.release_values.first().map(|value| value.span).unwrap_or_default(), ""))
 }

@@ -1,6 +1,6 @@
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::Installation;
 use crate::rules::wording::quoted;
-use crate::target::Installation;
 use rolefit_iam::{Truth, like};
 use rolefit_model::Object;
 
@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     limits: "Resources that a Composition makes are not seen.",
 };
 
-pub fn check(installation: &Installation<'_>, hidden: &[&Object]) -> Option<Finding> {
+pub fn check(installation: &Installation<'_>, hidden: &crate::resolve::ObjectSet) -> Option<Diagnostic> {
     let facts = installation.controller.facts();
     let is_uncovered = |object: &&Object| {
         facts.manages.iter().any(|group| like(group, object.group()) == Truth::True)
@@ -23,7 +23,7 @@ pub fn check(installation: &Installation<'_>, hidden: &[&Object]) -> Option<Find
                 .iter()
                 .flat_map(|feature| &feature.on)
                 .any(|query| query.source.holds(object) && !query.source.admits("", object.group()))
-            && !hidden.iter().any(|other| std::ptr::eq(*other, *object))
+            && !hidden.contains(object)
     };
     let uncovered: Vec<_> = installation.inventory.objects.iter().filter(is_uncovered).collect();
     let place = uncovered.first()?.value.get("kind")?.span;
@@ -32,7 +32,7 @@ pub fn check(installation: &Installation<'_>, hidden: &[&Object]) -> Option<Find
         quoted(uncovered.iter().map(|object| object.kind()))
     );
     Some(
-        RULE.warning(message)
+        RULE.advice(message)
             .at(place, "not covered")
             .help("Describe their calls in a catalog file of your own, or check them by hand."),
     )

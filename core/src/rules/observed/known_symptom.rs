@@ -1,7 +1,5 @@
-use rolefit_types::Severity;
-
-use crate::chain::facts;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Impact, Rule};
+use crate::resolve::credentials::data;
 use rolefit_model::Inventory;
 use rolefit_model::catalog::{Catalog, Symptom};
 use rolefit_syntax::text::Text;
@@ -18,30 +16,30 @@ pub static RULE: Rule = Rule {
 };
 
 /// A message that is of no one controller.
-pub fn general(inventory: &Inventory) -> Option<Finding> {
+pub fn general(inventory: &Inventory) -> Option<Diagnostic> {
     let in_log = |log: &Text| {
-        facts::logs().items().iter().find_map(|symptom| {
+        data::logs().items().iter().find_map(|symptom| {
             let text = symptom.str_at(&["text"]);
             let place = log.find(text).map(|at| log.span_of(at..at + text.len()).unwrap_or_default())?;
-            Some(RULE.warning(symptom.str_at(&["means"])).at(place, "").help(symptom.str_at(&["help"])))
+            Some(RULE.risk(symptom.str_at(&["means"])).at(place, "").help(symptom.str_at(&["help"])))
         })
     };
     inventory.logs.iter().find_map(in_log)
 }
 
-/// `severity` is asked with the id of the controller that the symptom is of.
-pub fn check(inventory: &Inventory, catalog: &Catalog, severity: &dyn Fn(&str) -> Severity) -> Vec<Finding> {
+/// `impact` is asked with the id of the controller that the symptom is of.
+pub fn check(inventory: &Inventory, catalog: &Catalog, impact: &dyn Fn(&str) -> Impact) -> Vec<Diagnostic> {
     if inventory.logs.is_empty() {
         return Vec::new();
     }
-    let mut findings = Vec::new();
+    let mut diagnostics = Vec::new();
     for controller in catalog.all() {
-        let finding = |symptom: &Symptom| {
+        let diagnostic = |symptom: &Symptom| {
             let place = inventory.logs.iter().find_map(|log| symptom.place_in(log))?;
-            let finding = RULE.finding(severity(&controller.id), &symptom.means);
-            Some(finding.at(place, format!("a message of {}", controller.name)).help(&symptom.help))
+            let diagnostic = RULE.diagnostic(impact(&controller.id), &symptom.means);
+            Some(diagnostic.at(place, format!("a message of {}", controller.name)).help(&symptom.help))
         };
-        findings.extend(controller.symptoms.iter().filter_map(finding));
+        diagnostics.extend(controller.symptoms.iter().filter_map(diagnostic));
     }
-    findings
+    diagnostics
 }

@@ -1,13 +1,15 @@
-use rolefit_types::{Decision, Severity};
+use crate::resolve::credentials::logged;
+use crate::resolve::{RolePolicies, likeness};
+use rolefit_types::Decision;
 
-use crate::finding::{Finding, Rule};
-use crate::rules::permission::Decided;
+use crate::diagnostic::{Basis, Diagnostic, Impact, Rule};
+use crate::evaluate::EvaluatedRequest;
+use crate::rules::permission::TargetContext;
 use crate::rules::wording::{capitalised, distinct, quoted};
-use crate::target::Planned;
 use rolefit_iam::{Arn, KeyValue, Request, Truth, like};
 use rolefit_model::catalog::{Catalog, Controller, Need, Segment};
 use rolefit_model::{Change, Grant};
-use rolefit_model::{LoggedDenial, role_name};
+use rolefit_model::{Inventory, LoggedDenial, role_name};
 use rolefit_syntax::text::Span;
 
 pub static RULE: Rule = Rule {
@@ -24,9 +26,10 @@ pub static RULE: Rule = Rule {
 };
 
 /// The actions that IAM may have refused. A message that names only the call leaves open what AWS checks as part of it.
-pub fn suspects(denial: &LoggedDenial, targets: &[Decided<'_, '_>]) -> Vec<String> {
-    let planned = targets.iter().flat_map(|decided| &decided.plan.requests).filter(|_| denial.is_inferred);
-    let implied = planned.map(|planned| planned.need).filter(|need| need.implied_by.as_deref() == Some(&denial.action));
+pub fn suspects(denial: &LoggedDenial, targets: &[TargetContext<'_, '_>]) -> Vec<String> {
+    let evaluated = targets.iter().flat_map(|decided| &decided.evaluation.requests).filter(|_| denial.is_inferred);
+    let implied =
+        evaluated.map(|evaluated| evaluated.need).filter(|need| need.implied_by.as_deref() == Some(&denial.action));
     let actions = std::iter::once(denial.action.as_str()).chain(implied.map(|need| need.action.as_str()));
     distinct(actions).into_iter().map(String::from).collect()
 }
@@ -35,35 +38,51 @@ pub fn suspects(denial: &LoggedDenial, targets: &[Decided<'_, '_>]) -> Vec<Strin
 pub fn corroborate<'f>(
     denial: &LoggedDenial,
     suspects: &[String],
-    findings: impl Iterator<Item = &'f mut Finding>,
+    diagnostics: impl Iterator<Item = &'f mut Diagnostic>,
 ) -> bool {
     let is_it = |request: &Request| {
         suspects.iter().any(|action| request.action.eq_ignore_ascii_case(action))
             && (denial.is_inferred || is_same_kind(denial, request))
     };
     let is_guardrail = guardrail(denial).is_some();
-    let explains = |finding: &&mut Finding| {
+    let explains = |diagnostic: &&mut Diagnostic| {
         // An Allow that is missing does not explain a denial that AWS blames on a guardrail.
         let grants =
-            finding.fix.iter().flat_map(|fix| &fix.changes).any(|change| matches!(change, Change::Grant { .. }));
+            diagnostic.fix.iter().flat_map(|fix| &fix.changes).any(|change| matches!(change, Change::Grant { .. }));
         let is_there =
-            finding.labels.iter().any(|label| label.span.contains(denial.span) || denial.span.contains(label.span));
+            diagnostic.labels.iter().any(|label| label.span.contains(denial.span) || denial.span.contains(label.span));
         // No policy of the user's binds a role of AWS's own, so there a fault in the wiring is the cause.
-        let is_wiring = is_aws_own(denial) && finding.requests.is_empty() && finding.labels.len() > 1;
-        finding.is_alarm()
+        let is_wiring = is_aws_own(denial) && diagnostic.requests.is_empty() && diagnostic.labels.len() > 1;
+        diagnostic.is_fault()
             && (is_there
                 || is_wiring
-                || (!(is_guardrail && grants) && finding.requests.iter().any(|request| is_it(request))))
+                || (!(is_guardrail && grants) && diagnostic.requests.iter().any(|request| is_it(request))))
     };
-    let Some(finding) = findings.into_iter().find(explains) else { return false };
-    if finding.labels.iter().all(|label| label.span.input != denial.span.input) {
-        *finding = finding.clone().at(denial.span, "the denial in the log");
+    let Some(diagnostic) = diagnostics.into_iter().find(explains) else { return false };
+    if diagnostic.requests.iter().any(|request| is_it(request)) && !denial.is_inferred {
+        // The log shows that it is sent, and that nothing unread allows it.
+        diagnostic.premises.retain(|premise| premise.basis == Basis::GuessedLink);
+    } else if diagnostic.requests.is_empty() && logged::is_by_node(denial) {
+        diagnostic.requests.push(request_of(denial).into());
+    }
+    if diagnostic.labels.iter().all(|label| label.span.input != denial.span.input) {
+        *diagnostic = diagnostic.clone().at(denial.span, "the denial in the log");
     }
     true
 }
 
+fn request_of(denial: &LoggedDenial) -> Request {
+    let resource = denial.resource.clone().unwrap_or("*".into());
+    Request { action: denial.action.clone(), resource, ..Request::default() }
+}
+
 /// For a denial that no other finding explains.
-pub fn finding(denial: &LoggedDenial, targets: &[Decided<'_, '_>], catalog: &Catalog) -> Finding {
+pub fn diagnostic(
+    denial: &LoggedDenial,
+    targets: &[TargetContext<'_, '_>],
+    inventory: &Inventory,
+    catalog: &Catalog,
+) -> Diagnostic {
     let on = denial.resource.as_ref().map(|resource| format!(" on `{resource}`")).unwrap_or_default();
     let caller = denial.principal.as_deref().map(role_name);
     let denied = format!(
@@ -71,41 +90,63 @@ pub fn finding(denial: &LoggedDenial, targets: &[Decided<'_, '_>], catalog: &Cat
         caller.map_or("The caller".into(), |name| format!("`{name}`")),
         denial.action
     );
-    let resource = denial.resource.clone().unwrap_or("*".into());
-    let request = Request { action: denial.action.clone(), resource, ..Request::default() };
-    let sender = targets.iter().find_map(|decided| Some((decided, sent_like(denial, decided)?)));
+    let request = request_of(denial);
+    // A caller that the inputs declare is judged by its own policies, whoever else sends such a request.
+    let own = denial.principal.as_ref().map(|principal| RolePolicies::declared(inventory, principal));
+    let own = own.filter(|own| own.role.is_some() && own.are_seen());
+    let is_callers =
+        |decided: &&TargetContext<'_, '_>| logged::may_be_by(denial, decided.evaluation.policies.name.as_deref());
+    let is_named = |decided: &&TargetContext<'_, '_>| own.is_none() && decided.installation.is_stated;
+    let possible = targets.iter().filter(is_callers).chain(targets.iter().filter(is_named));
+    let sender = possible.clone().find_map(|decided| Some((decided, sent_like(denial, decided)?)));
     let (senders, need) = match sender {
-        Some((decided, planned)) => (format!("{} sends it.", capitalised(&decided.who)), Some(planned.need.clone())),
+        Some((decided, evaluated)) => {
+            (format!("{} sends it.", capitalised(&decided.who)), Some(evaluated.need.clone()))
+        }
         None => senders(denial, catalog),
     };
     let breaks = need.as_ref().map_or("", |need| &need.denied);
-    let severity = need.as_ref().map_or(Severity::Error, |need| need.severity.min(Severity::Warning));
-    let is_callers = |decided: &&Decided<'_, '_>| {
-        targets.len() == 1 || decided.plan.policies.name.as_deref().map(role_name) == caller
-    };
-    let judged = sender.map(|(decided, _)| decided).or(targets.iter().find(is_callers));
-    let judged = judged.filter(|decided| decided.plan.policies.are_seen());
+    let impact = need.as_ref().map_or(Impact::Failure, |need| {
+        Impact::of_need(&Need { is_unverified: false, ..need.clone() }).min(Impact::Risk)
+    });
+    let judged = sender.map(|(decided, _)| decided).or(possible.clone().next());
+    let judged = judged.filter(|decided| decided.evaluation.policies.are_seen());
     let is_redacted = request.resource.has_symbol();
     let allows = |decision: Decision| decision == Decision::Allow || (is_redacted && !decision.is_denied());
-    let is_allowed = |decided: &&Decided<'_, '_>| match sender {
-        Some((_, planned)) => allows(decided.plan.explain_as(planned, &as_logged(denial, planned)).decision),
-        None => allows(decided.plan.policies.evaluator(&[]).decide(&request)),
+    let is_allowed = |decided: &&TargetContext<'_, '_>| match sender {
+        Some((_, evaluated)) => {
+            allows(decided.evaluation.explain_as(evaluated, &as_logged(denial, evaluated)).decision)
+        }
+        None => allows(decided.evaluation.policies.evaluator(&[]).decide(&request)),
     };
 
-    let finding = if let Some(guardrail) = guardrail(denial) {
+    let diagnostic = if let Some(guardrail) = guardrail(denial) {
         let help = "Adding an Allow to the role does nothing: ask that policy's owner to let the request through. \
                     Give that policy too, to see the statement at fault.";
-        RULE.finding(severity, format!("{denied} by {guardrail}. {senders} {breaks}")).help(help)
+        RULE.diagnostic(impact, format!("{denied} by {guardrail}. {senders} {breaks}")).help(help)
     } else if denial.action.starts_with("sts:") && need.is_none() {
-        RULE.error(format!("{denied}, so it gets no credentials for that role.")).help(
+        RULE.failure(format!("{denied}, so it gets no credentials for that role.")).help(
             "The role's trust policy has to allow it, and for a role in another account the caller's own policy too. \
              Add the output of `aws iam get-role` for that role, and the service account, to see which part fails.",
         )
     } else if is_aws_own(denial) {
-        RULE.error(format!("{denied}. That role is AWS's own, and takes no policy of yours."))
+        RULE.failure(format!("{denied}. That role is AWS's own, and takes no policy of yours."))
             .help("Look for the cause in the resource's own policy, such as a KMS key's, or in the name or path of the role that it acts on.")
+    } else if logged::is_by_node(denial) && !sender.is_some_and(|(it, _)| it.is_of_node && !it.borrows_node_role()) {
+        RULE.diagnostic(
+            impact,
+            format!("{denied}. The session is an instance's, so the caller had the node's role. {senders} {breaks}"),
+        )
+        .help(
+            "If a pod sent it, give that pod a role of its own, by IRSA or Pod Identity, and restart it. \
+             What the node role is allowed, every pod on the node is.",
+        )
+    } else if judged.is_none() && own.as_ref().is_some_and(|own| allows(own.evaluator(&[]).decide(&request))) {
+        RULE.risk(format!("{denied}, but that role's policies in the inputs allow it."))
+            .help("The log may be older than they are. If not, a guardrail or the resource's own policy is in the way.")
     } else if let Some(decided) = judged.filter(is_allowed) {
-        let statements = decided.plan.policies.identity.iter().flat_map(|held| &held.document.compiled.statements);
+        let statements =
+            decided.evaluation.policies.identity.iter().flat_map(|attached| &attached.document.compiled.statements);
         let grants = statements.filter(|it| it.allows && it.matches_action(&denial.action) == Truth::True);
         // The catalog's resource has the tags that the controller gives it, and one that it did not make may not.
         let tag = grants.flat_map(|it| &it.conditions).find(|test| test.key.contains("ResourceTag/"));
@@ -119,12 +160,12 @@ pub fn finding(denial: &LoggedDenial, targets: &[Decided<'_, '_>], catalog: &Cat
             "It"
         };
         let allows = if is_redacted { "may allow" } else { "allows" };
-        RULE.warning(format!(
+        RULE.risk(format!(
             "{denied}, but the policy given here {allows} that. {doubt} is not the one that was in force."
         ))
         .help(other_policy(denial, decided))
     } else {
-        let scoped = sender.map(|(decided, planned)| decided.plan.grant(planned));
+        let scoped = sender.map(|(decided, evaluated)| decided.evaluation.grant(evaluated));
         let covers =
             |grant: &Grant| denial.resource.as_ref().is_none_or(|logged| like(&grant.resource, logged) == Truth::True);
         let scoped = scoped.filter(|grant| covers(grant) && !grant.resource.has_symbol());
@@ -139,19 +180,24 @@ pub fn finding(denial: &LoggedDenial, targets: &[Decided<'_, '_>], catalog: &Cat
             grant.resource,
             also_checked(denial, catalog),
         );
-        let own =
-            judged.iter().flat_map(|decided| &decided.plan.policies.identity).filter(|held| held.aws_name.is_none());
-        let policies = own.map(|held| held.document.clone()).collect();
+        let callers = judged.filter(is_callers).map(|decided| &decided.evaluation.policies).or(own.as_ref());
+        let own = callers.iter().flat_map(|policies| &policies.identity).filter(|attached| attached.aws_name.is_none());
+        let policies = own.map(|attached| attached.document.clone()).collect();
         let change = Change::Grant { role: denial.principal.clone(), policies, grants: vec![grant] };
-        let finding = RULE.finding(severity, format!("{denied}. {senders} {breaks}")).help(help);
-        finding.fix(format!("Allow `{}`", denial.action), vec![change])
+        let diagnostic = RULE.diagnostic(impact, format!("{denied}. {senders} {breaks}")).help(help);
+        diagnostic.fix(format!("Allow `{}`", denial.action), vec![change])
     };
-    Finding { requests: vec![request.into()], ..finding.at(denial.span, "") }
+    let message = diagnostic.message.split_whitespace().collect::<Vec<_>>().join(" ");
+    Diagnostic {
+        message,
+        requests: vec![request.into()],
+        ..diagnostic.about(denial.action.as_str()).at(denial.span, "")
+    }
 }
 
 /// For a refusal whose message names no call.
-pub fn unnamed(place: Span) -> Finding {
-    RULE.warning("AWS refused a request, and the message does not say which.").at(place, "").help(
+pub fn unnamed(place: Span) -> Diagnostic {
+    RULE.risk("AWS refused a request, and the message does not say which.").at(place, "").help(
         "Give the controller's policy and release, the request's CloudTrail event, or the output of \
          `aws sts decode-authorization-message` for an encoded message.",
     )
@@ -191,14 +237,18 @@ fn is_same_kind(denial: &LoggedDenial, request: &Request) -> bool {
     logged.zip(kind_of(&request.resource)).is_none_or(|(logged, sent)| logged == sent || logged == "*")
 }
 
-fn sent_like<'d, 'a>(denial: &LoggedDenial, decided: &Decided<'d, 'a>) -> Option<&'d Planned<'a>> {
-    let alike = decided.plan.requests.iter().filter(|planned| planned.need.action.eq_ignore_ascii_case(&denial.action));
-    alike.min_by_key(|planned| (!is_same_kind(denial, &planned.request), !planned.is_sent()))
+fn sent_like<'d, 'a>(denial: &LoggedDenial, decided: &TargetContext<'d, 'a>) -> Option<&'d EvaluatedRequest<'a>> {
+    let alike = decided
+        .evaluation
+        .requests
+        .iter()
+        .filter(|evaluated| evaluated.need.action.eq_ignore_ascii_case(&denial.action));
+    alike.min_by_key(|evaluated| (!is_same_kind(denial, &evaluated.request), !evaluated.is_sent()))
 }
 
 /// The catalog's request, with all that the log shows of the real one.
-fn as_logged(denial: &LoggedDenial, planned: &Planned<'_>) -> Request {
-    let mut request = Request::clone(&planned.request);
+fn as_logged(denial: &LoggedDenial, evaluated: &EvaluatedRequest<'_>) -> Request {
+    let mut request = Request::clone(&evaluated.request);
     if let Some(resource) =
         denial.resource.as_ref().filter(|resource| resource.starts_with("arn:") && request.resource != "*")
     {
@@ -215,9 +265,9 @@ fn as_logged(denial: &LoggedDenial, planned: &Planned<'_>) -> Request {
     request
 }
 
-fn other_policy(denial: &LoggedDenial, decided: &Decided<'_, '_>) -> String {
+fn other_policy(denial: &LoggedDenial, decided: &TargetContext<'_, '_>) -> String {
     let (logged, checked) =
-        (denial.principal.as_deref().map(role_name), decided.plan.policies.name.as_deref().map(role_name));
+        (denial.principal.as_deref().map(role_name), decided.evaluation.policies.name.as_deref().map(role_name));
     match (logged, checked) {
         (Some(logged), Some(checked))
             if logged != checked
@@ -258,22 +308,15 @@ fn grantable(resource: &str, need: Option<&Need>) -> String {
     }
 }
 
-/// A sentence on who sends the action, and the need of the likeliest sender.
+/// A sentence on who sends the action, and its need. Only a controller that the caller's name suggests is named.
 fn senders(denial: &LoggedDenial, catalog: &Catalog) -> (String, Option<Need>) {
-    let controllers = catalog.all();
     let is_it = |need: &&Need| need.action.eq_ignore_ascii_case(&denial.action);
-    let mut sending: Vec<&Controller> = controllers
-        .iter()
-        .map(|known| &**known)
-        .filter(|known| known.facts().needs.iter().any(|need| is_it(&need)))
-        .collect();
-    let principal = denial.principal.as_deref().unwrap_or_default().to_ascii_lowercase();
+    let controllers: Vec<_> =
+        catalog.senders(&denial.action).into_iter().filter_map(|id| catalog.get(id).ok()).collect();
     let is_named = |controller: &&Controller| {
-        principal.contains(controller.id.trim_start_matches("aws-").trim_end_matches("-driver"))
+        denial.principal.as_ref().is_some_and(|principal| likeness::is_named_after(role_name(principal), controller))
     };
-    if sending.iter().any(is_named) {
-        sending.retain(is_named);
-    }
+    let sending: Vec<&Controller> = controllers.iter().map(|known| &**known).filter(is_named).collect();
     let phrase = |controller: &&Controller| {
         let needs: Vec<_> = controller.facts().needs.iter().filter(is_it).collect();
         let mut sent = controller
@@ -291,12 +334,10 @@ fn senders(denial: &LoggedDenial, catalog: &Catalog) -> (String, Option<Need>) {
             _ => controller.name.clone(),
         }
     };
+    let names: Vec<_> = sending.iter().map(phrase).collect();
     match sending[..] {
-        [] => ("No controller in the catalog sends it.".into(), None),
-        _ => {
-            let names: Vec<_> = sending.iter().map(phrase).collect();
-            let need = sending[0].facts().needs.iter().find(is_it).filter(|_| sending.len() == 1);
-            (format!("It is sent by {}.", names.join(", ")), need.cloned())
-        }
+        [] => (String::new(), None),
+        [only] => (format!("It is sent by {}.", names.concat()), only.facts().needs.iter().find(is_it).cloned()),
+        _ => (format!("It is sent by {}.", names.join(", ")), None),
     }
 }

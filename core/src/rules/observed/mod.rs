@@ -3,6 +3,6 @@
 pub mod known_symptom;
 pub mod logged_denial;
 
-use crate::finding::Rule;
+use crate::diagnostic::Rule;
 
 pub const RULES: &[&Rule] = &[&logged_denial::RULE, &known_symptom::RULE];

@@ -1,6 +1,6 @@
-use super::Decided;
-use super::refusal::{Refusal, actions, condition_words};
-use crate::finding::{Finding, Rule};
+use super::TargetContext;
+use super::denial::{Denial, actions, condition_words};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::Layer;
 
 pub static RULE: Rule = Rule {
@@ -32,7 +32,7 @@ pub static RULE: Rule = Rule {
     limits: "It offers no fix: a Deny is somebody's decision. Service control policies are seen only if they are given.",
 };
 
-pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Finding {
+pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
     let first = &group[0];
     let conditions = first.explanation.failures.iter().filter_map(condition_words);
     let because: Vec<_> = conditions.map(|(wanted, found)| format!("{wanted} ({found})")).collect();
@@ -41,5 +41,5 @@ pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Find
     let fault = format!("A Deny in {place} stops {} for {}{because}.", actions(group), decided.who);
     let owner = if first.explanation.layer == Layer::Identity { "Exempt" } else { "Ask its owner to exempt" };
     let help = format!("No Allow overrides a Deny. {owner} the request or the role{}.", decided.switch_off(group));
-    decided.finding(&RULE, group, fault, &|_| "this Deny applies".into()).help(help)
+    decided.diagnostic(&RULE, group, fault, &|_| "this Deny applies".into()).help(help)
 }

@@ -1,11 +1,10 @@
-use rolefit_types::Severity;
-
-use super::Decided;
-use super::refusal::{Cause, Refusal, actions, condition_words, short, tag_or_key};
-use crate::finding::{Finding, Rule};
+use super::TargetContext;
+use super::denial::{Cause, Denial, actions, condition_words, short, tag_or_key};
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::wording::{capitalised, open_arn, quoted};
-use rolefit_iam::Part;
+use rolefit_iam::{Part, aws};
 use rolefit_model::catalog::{Query, Source, TagSet};
+use rolefit_syntax::text::Text;
 
 pub static RULE: Rule = Rule {
     name: "missing-permission",
@@ -36,14 +35,14 @@ pub static RULE: Rule = Rule {
              grant the request. Resource policies, such as those of KMS keys and queues, are not read.",
 };
 
-pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Finding {
+pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
     let (who, first, actions) = (&decided.who, &group[0], actions(group));
-    let patterns: Vec<_> = group.iter().map(|refusal| decided.plan.pattern(refusal.planned)).collect();
+    let patterns: Vec<_> = group.iter().map(|denial| decided.evaluation.pattern(denial.evaluated)).collect();
     let arns: Vec<_> = patterns.iter().map(|pattern| open_arn(pattern)).collect();
     let resources = quoted(arns.iter().map(String::as_str));
     let allow = format!("Allow {actions} on {resources}.");
     let condition = first.failure().and_then(condition_words);
-    let (fault, cure) = match (&first.cause, condition) {
+    let (fault, advice) = match (&first.cause, condition) {
         (Cause::Resource, _) if patterns.iter().all(|pattern| *pattern == "*") => {
             let fault = format!(
                 "{} needs {actions} on `*`, and the policy allows that only on ARNs, which never match.",
@@ -66,13 +65,23 @@ pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Find
             let other_way = own_tags(decided, first).map(|(_, way)| format!(", or {way}")).unwrap_or_default();
             (fault, format!("Allow {actions} on {resources} without that test{other_way}."))
         }
-        _ => (format!("{} needs {actions}, which no statement allows.", capitalised(who)), allow),
+        _ => {
+            let nearest = first.failure().filter(|it| it.part == Part::Action).and_then(|it| it.policy_has.first());
+            let is_made_up = |it: &&Text| {
+                it.starts_with(first.evaluated.need.action.as_str()) && !it.contains('*') && aws::action(it).is_none()
+            };
+            let slip = nearest.filter(is_made_up).map(|it| format!(" The policy has `{it}`, which is no IAM action."));
+            (
+                format!("{} needs {actions}, which no statement allows.{}", capitalised(who), slip.unwrap_or_default()),
+                allow,
+            )
+        }
     };
-    let cure = match decided.managed_cure(group) {
-        Some(attach) => format!("{attach} Or: {cure}"),
-        None => cure,
+    let advice = match decided.managed_policy_advice(group) {
+        Some(attach) => format!("{attach} Or: {advice}"),
+        None => advice,
     };
-    let mut finding = decided.finding(&RULE, group, fault, &label);
+    let mut diagnostic = decided.diagnostic(&RULE, group, fault, &label);
     if let (Cause::Condition(_), Some(failure)) = (&first.cause, first.failure()) {
         let is_unseen = |set: &&TagSet| {
             // Where objects can add tags, the chart's values or some ConfigMap do not show that none does.
@@ -84,31 +93,32 @@ pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Find
         let unseen =
             own_tags(decided, first).map(|(set, _)| set).filter(is_unseen).and_then(|set| set.setting.as_ref());
         if let Some(setting) = unseen.filter(|_| decided.installation.inventory.denials.is_empty()) {
-            finding.severity = finding.severity.max(Severity::Warning);
-            finding.message += &format!(" It works if the tag is among {setting}, which the inputs do not show.");
+            diagnostic = diagnostic
+                .unless_shown(false, format!("It works if the tag is among {setting}, which the inputs do not show."));
         }
-        let own_tags = decided.plan.unit(first.planned).own_tags.iter().flatten().map(|(key, _)| key);
+        let own_tags = decided.evaluation.context(first.evaluated).own_tags.iter().flatten().map(|(key, _)| key);
         for key in own_tags.filter(|key| failure.request_has.contains(key) && !failure.policy_has.contains(key)).take(3)
         {
-            finding = finding.at(key.span().unwrap_or_default(), "this tag is sent with the request");
+            diagnostic = diagnostic.at(key.span().unwrap_or_default(), "this tag is sent with the request");
         }
     }
-    decided.with_upstream_cure(decided.with_cure(finding, group, cure), group)
+    let diagnostic = decided.with_grant(diagnostic, group, advice);
+    if decided.borrows_node_role() { diagnostic } else { decided.with_upstream_fix(diagnostic, group) }
 }
 
-fn label(refusal: &Refusal<'_, '_>) -> String {
-    match (&refusal.cause, refusal.failure().and_then(condition_words)) {
-        (Cause::Resource, _) if refusal.planned.request.resource == "*" => "only `*` would match".into(),
-        (Cause::Resource, _) => format!("does not cover {}", short(&refusal.planned.request.resource)),
+fn label(denial: &Denial<'_, '_>) -> String {
+    match (&denial.cause, denial.failure().and_then(condition_words)) {
+        (Cause::Resource, _) if denial.evaluated.request.resource == "*" => "only `*` would match".into(),
+        (Cause::Resource, _) => format!("does not cover {}", short(&denial.evaluated.request.resource)),
         (Cause::Condition(_), Some((_, found))) => found,
-        _ if refusal.explanation.statement.is_some() => "the statement that comes closest".into(),
+        _ if denial.explanation.statement.is_some() => "the statement that comes closest".into(),
         _ => "no statement here comes close".into(),
     }
 }
 
 /// The tags that the user can add to or take from, where a request fails on a test of them.
-fn own_tags<'a>(decided: &Decided<'_, 'a>, refusal: &Refusal<'_, 'a>) -> Option<(&'a TagSet, String)> {
-    let (need, failure) = (refusal.planned.need, refusal.failure()?);
+fn own_tags<'a>(decided: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>) -> Option<(&'a TagSet, String)> {
+    let (need, failure) = (denial.evaluated.need, denial.failure()?);
     let Part::Condition { key, .. } = &failure.part else { return None };
     let set = if key.contains("ResourceTag/") { &need.resource_tags } else { &need.tags };
     let sets = &decided.installation.controller.facts().tag_sets;

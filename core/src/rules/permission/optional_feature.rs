@@ -1,9 +1,9 @@
 use rolefit_types::Origin;
 
-use super::Decided;
-use crate::finding::{Finding, Rule};
+use super::TargetContext;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::evaluate::{EvaluatedRequest, Switch};
 use crate::rules::wording::{capitalised, quoted};
-use crate::target::{Planned, Switch};
 
 pub static RULE: Rule = Rule {
     name: "optional-feature",
@@ -21,26 +21,27 @@ pub static RULE: Rule = Rule {
     limits: "A feature counts as off until an input or the caller turns it on. If you use it, say so, and the note becomes an error with a fix.",
 };
 
-pub fn check(decided: &Decided<'_, '_>) -> Vec<Finding> {
-    let requests = &decided.plan.requests;
-    let denied = || requests.iter().filter(|planned| planned.decision.is_denied());
-    let failing: Vec<_> = denied().filter(|planned| planned.is_sent()).map(|planned| &planned.need.action).collect();
-    let mut groups: Vec<(Switch<'_>, Vec<&Planned<'_>>)> = Vec::new();
-    for planned in denied().filter(|planned| !failing.contains(&&planned.need.action)) {
+pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
+    let requests = &decided.evaluation.requests;
+    let denied = || requests.iter().filter(|evaluated| evaluated.decision.is_denied());
+    let failing: Vec<_> =
+        denied().filter(|evaluated| evaluated.is_sent()).map(|evaluated| &evaluated.need.action).collect();
+    let mut groups: Vec<(Switch<'_>, Vec<&EvaluatedRequest<'_>>)> = Vec::new();
+    for evaluated in denied().filter(|evaluated| !failing.contains(&&evaluated.need.action)) {
         // What a setting in the inputs replaces is not a feature that is waiting to be turned on.
-        let Some(switch) = planned.held_back_by.filter(|switch| !switch.is_on || switch.origin == Origin::Default)
+        let Some(switch) = evaluated.held_back_by.filter(|switch| !switch.is_on || switch.origin == Origin::Default)
         else {
             continue;
         };
         match groups.iter_mut().find(|(known, _)| known.feature.id == switch.feature.id) {
-            Some((_, group)) => group.push(planned),
-            None => groups.push((switch, vec![planned])),
+            Some((_, group)) => group.push(evaluated),
+            None => groups.push((switch, vec![evaluated])),
         }
     }
-    let finding = |(switch, group): (Switch<'_>, Vec<&Planned<'_>>)| {
-        let (feature, with) = (switch.feature, if switch.is_on { "Without" } else { "With" });
-        let actions = quoted(group.iter().map(|planned| planned.need.action.as_str()));
-        let message = format!("{with} {}, {} would be denied {actions}.", feature.title, decided.who);
+    let diagnostic = |(switch, group): (Switch<'_>, Vec<&EvaluatedRequest<'_>>)| {
+        let (feature, turn) = (switch.feature, if switch.is_on { "do without" } else { "use" });
+        let actions = quoted(group.iter().map(|evaluated| evaluated.need.action.as_str()));
+        let message = format!("If you {turn} {}, {} also needs {actions}.", feature.title, decided.who);
         let setting = feature.setting.as_ref().map(|setting| format!("{} decides that. ", capitalised(setting)));
         let help = format!(
             "{}To check it, set the feature `{}` to {}.",
@@ -48,10 +49,14 @@ pub fn check(decided: &Decided<'_, '_>) -> Vec<Finding> {
             feature.id,
             !switch.is_on
         );
-        Finding {
-            requests: group.iter().map(|planned| planned.request.clone()).collect(),
-            ..RULE.info(message).at(switch.hangs_on.unwrap_or_default(), "this may decide it").help(help)
+        Diagnostic {
+            requests: group.iter().map(|evaluated| evaluated.request.clone()).collect(),
+            ..RULE
+                .advice(message)
+                .about(format!("{} {} {actions}", decided.installation.controller.id, feature.id))
+                .at(switch.depends_on.unwrap_or_default(), "this may decide it")
+                .help(help)
         }
     };
-    groups.into_iter().map(finding).collect()
+    groups.into_iter().map(diagnostic).collect()
 }

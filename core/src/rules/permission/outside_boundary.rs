@@ -1,6 +1,6 @@
-use super::Decided;
-use super::refusal::{Refusal, actions, condition_words};
-use crate::finding::{Finding, Rule};
+use super::TargetContext;
+use super::denial::{Denial, actions, condition_words};
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::wording::{capitalised, distinct};
 
 pub static RULE: Rule = Rule {
@@ -26,24 +26,24 @@ resource "aws_iam_role" "dns" {
   managed_policy_arns  = ["arn:aws:iam::aws:policy/AmazonRoute53FullAccess"]
 }"#,
     controller: "external-dns@0.16.1",
-    limits: "It offers no fix: a guardrail is somebody's decision. All service control policies that are given count as one \
-             level, and if none has an Allow they are taken to sit beside `FullAWSAccess`.",
+    limits: "It offers no fix: a guardrail is somebody's decision. Each service control policy with an Allow counts as a \
+             level of its own, and where another of them allows the request, the finding is a warning.",
 };
 
-pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Finding {
+pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
     let (first, actions) = (&group[0], actions(group));
     let layer = first.explanation.layer.words();
     let condition = first.failure().and_then(condition_words);
     let only = condition.map(|(wanted, found)| format!(" unless {wanted}, and {found}")).unwrap_or_default();
     let fault = format!("{} needs {actions}, which {layer} does not allow{only}.", capitalised(&decided.who));
     let help = format!("Adding it to the role does nothing. Have it allowed in {layer}{}.", decided.switch_off(group));
-    decided.finding(&RULE, group, fault, &|_| "does not allow it".into()).help(help)
+    decided.diagnostic(&RULE, group, fault, &|_| "does not allow it".into()).help(help)
 }
 
-impl<'a> Decided<'_, 'a> {
+impl<'a> TargetContext<'_, 'a> {
     /// The way round a guardrail, where one feature sends all of the requests.
-    pub(super) fn switch_off(&self, group: &[Refusal<'_, 'a>]) -> String {
-        let features = distinct(group.iter().map(|refusal| refusal.planned.feature().unwrap_or_default()));
+    pub(super) fn switch_off(&self, group: &[Denial<'_, 'a>]) -> String {
+        let features = distinct(group.iter().map(|denial| denial.evaluated.feature().unwrap_or_default()));
         let known = &self.installation.controller.facts().features;
         let Some(feature) = known.iter().find(|feature| features == [feature.id.as_str()]) else {
             return String::new();

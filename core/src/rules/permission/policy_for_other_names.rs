@@ -1,7 +1,8 @@
-use super::Decided;
-use super::refusal::{Refusal, actions};
-use crate::finding::{Finding, Rule};
-use crate::target::{Held, Resolved};
+use super::TargetContext;
+use super::denial::{Denial, actions};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::evaluate::Resolved;
+use crate::resolve::AttachedPolicy;
 use rolefit_model::Change;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Spelling, Text};
@@ -34,16 +35,19 @@ Statement:
              own names and marks them as assumed.",
 };
 
-pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Finding {
+pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
     let mut misnamed: Vec<&Resolved<'a>> = Vec::new();
-    for value in group.iter().flat_map(|refusal| &refusal.misnamed) {
+    for value in group.iter().flat_map(|denial| &denial.misnamed) {
         if misnamed.iter().all(|known| known.id != value.id) {
             misnamed.push(value);
         }
     }
     let contrast = |value: &&Resolved<'a>| {
         let real = crate::rules::wording::quoted(value.texts.iter().map(|text| text.as_str()));
-        format!("the {} `{}`, not {real}", value.title, in_policy(value))
+        match in_policy(value) {
+            "" => format!("a blank {}, not {real}", value.title),
+            theirs => format!("the {} `{theirs}`, not {real}", value.title),
+        }
     };
     let contrasts: Vec<_> = misnamed.iter().map(contrast).collect();
     let fault = format!(
@@ -52,37 +56,37 @@ pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Find
         decided.who,
         actions(group)
     );
-    let label = |refusal: &Refusal<'_, 'a>| {
-        refusal.misnamed.first().map(|value| format!("names `{}`", in_policy(value))).unwrap_or_default()
+    let label = |denial: &Denial<'_, 'a>| {
+        denial.misnamed.first().map(|value| format!("names `{}`", in_policy(value))).unwrap_or_default()
     };
-    let mut finding = decided.finding(&RULE, group, fault, &label);
+    let mut diagnostic = decided.diagnostic(&RULE, group, fault, &label);
     for value in &misnamed {
-        finding = finding.at(value.span, format!("the {} in use", value.title));
+        diagnostic = diagnostic.at(value.span, format!("the {} in use", value.title));
     }
     let lacks_path =
-        |value: &&Resolved<'a>| value.texts[0].strip_suffix(in_policy(value)).is_some_and(|path| path.ends_with('/'));
-    let cure = match misnamed.iter().all(lacks_path) {
+        |value: &&Resolved<'a>| value.text().strip_suffix(in_policy(value)).is_some_and(|path| path.ends_with('/'));
+    let advice = match misnamed.iter().all(lacks_path) {
         true => "A role's path is part of its ARN, so the policy has to name the role with its path.",
         false => "Put the names in use into the policy, or correct the setting if it is the policy that is right.",
     };
-    let finding = decided.with_cure(finding, group, cure.into());
-    match renaming(decided, group, &misnamed) {
-        Some(changes) => finding.fix("Put the names in use into the policy", changes),
-        None => finding,
+    let diagnostic = decided.with_grant(diagnostic, group, advice.into());
+    match renaming(decided, group, &misnamed).filter(|_| !decided.borrows_node_role()) {
+        Some(changes) => diagnostic.fix("Put the names in use into the policy", changes),
+        None => diagnostic,
     }
 }
 
 /// A copy from another cluster gets this one's names. One other role or queue is granted beside the old one instead,
 /// and so are names that come from expressions.
 fn renaming<'a>(
-    decided: &Decided<'_, 'a>,
-    group: &[Refusal<'_, 'a>],
+    decided: &TargetContext<'_, 'a>,
+    group: &[Denial<'_, 'a>],
     misnamed: &[&Resolved<'a>],
 ) -> Option<Vec<Change>> {
     let is_copy = misnamed.iter().any(|value| ["clusterName", "region", "account"].contains(&value.id));
     let pairs: Vec<_> = misnamed
         .iter()
-        .map(|value| Some((in_policy(value), value.texts.first()?.literal()?)))
+        .map(|value| Some((Some(in_policy(value)).filter(|old| !old.is_empty())?, value.texts.first()?.literal()?)))
         .collect::<Option<_>>()?;
     let renamed = |text: &Text| {
         Some(pairs.iter().fold(text.to_string(), |text, (old, new)| swap(&text, old, new)))
@@ -92,7 +96,7 @@ fn renaming<'a>(
     for statement in decided.own_grants() {
         let fails = group
             .iter()
-            .any(|refusal| refusal.explanation.statement.is_some_and(|closest| std::ptr::eq(closest, statement)));
+            .any(|denial| denial.explanation.statement.is_some_and(|closest| std::ptr::eq(closest, statement)));
         let mut values: Vec<_> = statement.value.items_at(&["Resource"]).iter().collect();
         for operator in statement.value.get("Condition").map_or(&[][..], Value::entries) {
             // A region that holds today is that of a global service.
@@ -112,8 +116,9 @@ fn renaming<'a>(
             changes.push(Change::Replace { value: value.clone(), with: Value::from_text(new) });
         }
     }
-    let is_editable = |held: &Held| !decided.installation.inventory.generated.contains(&held.span.input);
-    (is_copy && is_written_out && !changes.is_empty() && decided.plan.policies.identity.iter().all(is_editable))
+    let is_editable =
+        |attached: &AttachedPolicy| !decided.installation.inventory.generated.contains(&attached.span.input);
+    (is_copy && is_written_out && !changes.is_empty() && decided.evaluation.policies.identity.iter().all(is_editable))
         .then_some(changes)
 }
 

@@ -1,12 +1,12 @@
-use super::Decided;
-use super::refusal::{Refusal, actions, condition_words};
-use crate::finding::{Finding, Rule};
+use super::TargetContext;
+use super::denial::{Denial, actions, condition_words};
+use crate::diagnostic::{Diagnostic, Impact, Rule};
 use crate::rules::wording::{either, quoted};
 use rolefit_iam::{Failure, Part};
 
 pub static RULE: Rule = Rule {
     name: "undecided-request",
-    summary: "Finds requests whose decision hangs on something that the inputs do not show.",
+    summary: "Finds requests whose decision depends on something that the inputs do not show.",
     why: "A condition on the caller's network or on somebody else's tags may hold or not, and so may a name that is only \
           known after deployment. Guessing either way would be a false error or a false pass.",
     bad: r#"{
@@ -21,10 +21,10 @@ pub static RULE: Rule = Rule {
   "Statement": { "Effect": "Allow", "Action": "route53:*", "Resource": "*" }
 }"#,
     controller: "external-dns@0.16.1",
-    limits: "It is never an error, and it makes the target partial.",
+    limits: "It makes the target partial. It is a warning where a condition decides, and a note where only a name is not known.",
 };
 
-pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Finding {
+pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
     let failure = group[0].failure();
     let is_written =
         |failure: &&Failure| !failure.policy_has.is_empty() || matches!(failure.part, Part::Condition { .. });
@@ -44,6 +44,14 @@ pub fn finding<'a>(decided: &Decided<'_, 'a>, group: &[Refusal<'_, 'a>]) -> Find
         }
         None => ("a part of a policy that could not be read".to_owned(), "Check the final text of the policy."),
     };
-    let fault = format!("Whether {} is allowed {} hangs on {hinge}. If it is denied:", decided.who, actions(group));
-    decided.finding(&RULE, group, fault, &|_| "cannot be decided from the inputs".into()).help(help)
+    let fault = format!(
+        "Cannot verify that {} is allowed {}: that depends on {hinge}. If it is denied:",
+        decided.who,
+        actions(group)
+    );
+    let diagnostic =
+        decided.diagnostic(&RULE, group, fault, &|_| "cannot be decided from the inputs".into()).help(help);
+    // A name that is only known after deployment is no sign of a fault, while a condition may well shut the request out.
+    let is_on_condition = failure.is_some_and(|failure| matches!(failure.part, Part::Condition { .. }));
+    if is_on_condition { diagnostic } else { Diagnostic { impact: Impact::Advice, ..diagnostic } }
 }

@@ -1,5 +1,5 @@
-use super::Decided;
-use crate::finding::{Finding, Rule};
+use super::TargetContext;
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::wording::quoted;
 use rolefit_iam::{Statement, Truth, like};
 use rolefit_syntax::text::{Text, has_wildcard, is_same_name};
@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     limits: "Another release, or another workload with the same role, may need them. AWS's managed policies are left alone.",
 };
 
-pub fn check(decided: &Decided<'_, '_>) -> Option<Finding> {
+pub fn check(decided: &TargetContext<'_, '_>) -> Option<Diagnostic> {
     let is_used = |granted: &&Text| {
         let pattern = has_wildcard(granted).then(|| granted.to_ascii_lowercase());
         let covers = |action: &str| match &pattern {
@@ -30,25 +30,25 @@ pub fn check(decided: &Decided<'_, '_>) -> Option<Finding> {
         // The chain of roles is not among the catalog's requests.
         granted.has_symbol()
             || granted.starts_with("sts:")
-            || decided.plan.requests.iter().any(|planned| covers(&planned.need.action))
+            || decided.evaluation.requests.iter().any(|evaluated| covers(&evaluated.need.action))
     };
     let unused: Vec<_> =
         decided.own_grants().flat_map(|statement| &statement.actions).filter(|action| !is_used(action)).collect();
     let actions = quoted(unused.iter().map(|action| action.as_str()));
-    let finding = (!unused.is_empty())
-        .then(|| RULE.info(format!("The policy grants {actions}, which {} never sends.", decided.who)))?;
-    let finding = unused
+    let diagnostic = (!unused.is_empty())
+        .then(|| RULE.advice(format!("The policy grants {actions}, which {} never sends.", decided.who)))?;
+    let diagnostic = unused
         .iter()
         .take(20)
-        .fold(finding, |finding, action| finding.at(action.span().unwrap_or_default(), "never sent"));
-    Some(finding.help("Take them out, unless another release or another workload needs them."))
+        .fold(diagnostic, |diagnostic, action| diagnostic.at(action.span().unwrap_or_default(), "never sent"));
+    Some(diagnostic.help("Take them out, unless another release or another workload needs them."))
 }
 
-impl Decided<'_, '_> {
+impl TargetContext<'_, '_> {
     /// The user's own statements that allow listed actions.
     pub(super) fn own_grants(&self) -> impl Iterator<Item = &Statement> {
-        let own = self.plan.policies.identity.iter().filter(|held| held.aws_name.is_none());
-        own.flat_map(|held| &held.document.compiled.statements)
+        let own = self.evaluation.policies.identity.iter().filter(|attached| attached.aws_name.is_none());
+        own.flat_map(|attached| &attached.document.compiled.statements)
             .filter(|statement| statement.allows && !statement.is_not_action)
     }
 }

@@ -1,6 +1,6 @@
 use super::entries;
 use super::spelling::{nearest, suggest};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::{Arn, Statement, aws};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
@@ -20,18 +20,18 @@ pub static RULE: Rule = Rule {
 /// Their ARNs have an account or none, depending on who owns the image, snapshot, parameter or document.
 const ACCOUNT_VARIES: &[&str] = &["ec2", "ssm"];
 
-pub fn check(statement: &Statement, findings: &mut Vec<Finding>) {
-    findings.extend(
+pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics.extend(
         entries(&statement.value, "Resource").chain(entries(&statement.value, "NotResource")).filter_map(judge),
     );
 }
 
-fn judge(entry: &Value) -> Option<Finding> {
+fn judge(entry: &Value) -> Option<Diagnostic> {
     let text = entry.as_str().filter(|text| text.starts_with("arn:"))?;
-    let finding = |fault: &str| RULE.warning(format!("`{text}` matches nothing: {fault}.")).at_value(entry, "");
+    let diagnostic = |fault: &str| RULE.risk(format!("`{text}` matches nothing: {fault}.")).at_value(entry, "");
     let Some(arn) = Arn::parse(text) else {
         let help = "An ARN has six: `arn:partition:service:region:account:resource`. Keep the colons of empty ones.";
-        return is_cut_short(text).then(|| finding("it has too few fields").help(help));
+        return is_cut_short(text).then(|| diagnostic("it has too few fields").help(help));
     };
     // A variable has a colon of its own, which shifts the fields.
     if [arn.partition, arn.region, arn.account].iter().any(|field| field.contains("${")) {
@@ -52,19 +52,19 @@ fn judge(entry: &Value) -> Option<Finding> {
     }
     let Some((shape, (takes_region, takes_account))) = first else {
         let meant = mended(arn.region, arn.account, &meant_type(&arn)?);
-        return Some(suggest(finding(&format!("`{}` has no such type of resource", arn.service)), entry, &meant));
+        return Some(suggest(diagnostic(&format!("`{}` has no such type of resource", arn.service)), entry, &meant));
     };
     let (fault, is_missing) = if takes_region { ("account", shape.has_account) } else { ("region", shape.has_region) };
     if is_missing {
-        let finding = finding(&format!("its {fault} is empty, and an empty field is no wildcard"));
-        return Some(finding.help(format!("Fill in the {fault}, or write `*` for any.")));
+        let diagnostic = diagnostic(&format!("its {fault} is empty, and an empty field is no wildcard"));
+        return Some(diagnostic.help(format!("Fill in the {fault}, or write `*` for any.")));
     }
     let meant = mended(
         if takes_region { arn.region } else { "" },
         if takes_account || shape.has_account { arn.account } else { "" },
         arn.resource,
     );
-    Some(suggest(finding(&format!("such an ARN has no {fault}")), entry, &meant))
+    Some(suggest(diagnostic(&format!("such an ARN has no {fault}")), entry, &meant))
 }
 
 /// IAM pads a short ARN with `*`, which is no help where a resource stands in the place of the region or the account.

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::spelling::{nearest, suggest, suggest_key};
 use super::{Use, entries, key_span};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::{Operator, STATEMENT_KEYS, VERSION};
 use rolefit_model::Change;
 use rolefit_syntax::text::symbol;
@@ -19,20 +19,20 @@ pub static RULE: Rule = Rule {
 };
 
 /// What is wrong with a document's grammar.
-pub fn refusals(document: &Value, used_as: Use) -> Vec<Finding> {
-    let mut grammar = Grammar { used_as, findings: Vec::new() };
+pub fn refusals(document: &Value, used_as: Use) -> Vec<Diagnostic> {
+    let mut grammar = Grammar { used_as, diagnostics: Vec::new() };
     grammar.document(document);
-    grammar.findings
+    grammar.diagnostics
 }
 
 struct Grammar {
     used_as: Use,
-    findings: Vec<Finding>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Grammar {
     fn refuse(&mut self, value: &Value, message: &str) {
-        self.findings.push(RULE.error(message).at_value(value, ""));
+        self.diagnostics.push(RULE.failure(message).at_value(value, ""));
     }
 
     /// Whether a value is a map that can be looked into. One that is unknown is not refused.
@@ -49,10 +49,10 @@ impl Grammar {
         for entry in map.entries().iter().filter(|entry| !valid.contains(&entry.key.as_str())) {
             is_plain = false;
             let Some(key) = entry.key.literal() else { continue };
-            let finding = RULE.error(format!("IAM does not take `{key}` in {owner}.")).at(key_span(entry), "");
-            self.findings.push(match nearest(key, &mut valid.iter().copied()) {
-                Some(meant) => suggest_key(finding, map, &entry.key, meant),
-                None => finding.help(format!("It takes `{}`.", valid.join("`, `"))),
+            let diagnostic = RULE.failure(format!("IAM does not take `{key}` in {owner}.")).at(key_span(entry), "");
+            self.diagnostics.push(match nearest(key, &mut valid.iter().copied()) {
+                Some(meant) => suggest_key(diagnostic, map, &entry.key, meant),
+                None => diagnostic.help(format!("It takes `{}`.", valid.join("`, `"))),
             });
         }
         is_plain
@@ -67,7 +67,7 @@ impl Grammar {
             let is_hcl_literal = list.syntax == Syntax::Hcl && list.span == list.defined;
             !(is_hcl_literal || matches!(list.syntax, Syntax::Json | Syntax::Yaml))
         });
-        let finding = if is_computed { RULE.warning(message) } else { RULE.error(message) };
+        let diagnostic = if is_computed { RULE.risk(message) } else { RULE.failure(message) };
         let help = match key {
             "Resource" => "Name the ARNs that its actions are for, or `*`.",
             "Effect" => "Add `Effect`, with `Allow` or `Deny`.",
@@ -75,7 +75,7 @@ impl Grammar {
             "Principal" => "Name who may assume the role.",
             _ => "Add at least one.",
         };
-        self.findings.push(finding.at_value(empty.unwrap_or(map), "").help(help));
+        self.diagnostics.push(diagnostic.at_value(empty.unwrap_or(map), "").help(help));
     }
 
     fn document(&mut self, document: &Value) {
@@ -84,8 +84,8 @@ impl Grammar {
         }
         let is_plain = self.has_only(document, &["Version", "Id", "Statement"], "a policy");
         if let Some(version) = document.get("Version").filter(|it| is_not_one_of(it, &[VERSION, "2008-10-17"])) {
-            let finding = RULE.error("`Version` names IAM's policy language, and this is none of its versions.");
-            self.findings.push(suggest(finding.at_value(version, ""), version, VERSION));
+            let diagnostic = RULE.failure("`Version` names IAM's policy language, and this is none of its versions.");
+            self.diagnostics.push(suggest(diagnostic.at_value(version, ""), version, VERSION));
         }
         if is_plain && entries(document, "Statement").next().is_none() {
             self.lacks(document, "Statement", "policy");
@@ -105,14 +105,14 @@ impl Grammar {
             };
             if !name.as_bytes().iter().all(u8::is_ascii_alphanumeric) {
                 let plain: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
-                let finding = RULE.error(format!("The `Sid` `{name}` may hold only ASCII letters and digits."));
-                self.findings.push(suggest(finding.at_value(sid, ""), sid, &plain));
+                let diagnostic = RULE.failure(format!("The `Sid` `{name}` may hold only ASCII letters and digits."));
+                self.diagnostics.push(suggest(diagnostic.at_value(sid, ""), sid, &plain));
             } else if let Some(first) =
                 sids.insert(name.to_owned(), index).and_then(|first| statements[first].get("Sid"))
             {
-                let finding = RULE.error(format!("The `Sid` `{name}` is used twice, so IAM refuses the policy."));
-                let finding = finding.at_value(sid, "").at(first.span, "also here");
-                self.findings.push(finding.help("Give each statement a `Sid` of its own, or none."));
+                let diagnostic = RULE.failure(format!("The `Sid` `{name}` is used twice, so IAM refuses the policy."));
+                let diagnostic = diagnostic.at_value(sid, "").at(first.span, "also here");
+                self.diagnostics.push(diagnostic.help("Give each statement a `Sid` of its own, or none."));
             }
         }
     }
@@ -122,11 +122,11 @@ impl Grammar {
         match statement.get("Effect") {
             None if is_plain => self.lacks(statement, "Effect", "statement"),
             Some(effect) if is_not_one_of(effect, &["Allow", "Deny"]) => {
-                let finding = RULE.error("`Effect` must be exactly `Allow` or `Deny`.").at_value(effect, "");
-                self.findings.push(
+                let diagnostic = RULE.failure("`Effect` must be exactly `Allow` or `Deny`.").at_value(effect, "");
+                self.diagnostics.push(
                     match effect.as_str().and_then(|it| nearest(it, &mut ["Allow", "Deny"].into_iter())) {
-                        Some(meant) => suggest(finding, effect, meant),
-                        None => finding,
+                        Some(meant) => suggest(diagnostic, effect, meant),
+                        None => diagnostic,
                     },
                 );
             }
@@ -161,15 +161,15 @@ impl Grammar {
     fn bar(&mut self, statement: &Value, keys: &[&str], owner: &str) {
         for entry in keys.iter().filter_map(|key| statement.entry(key)).filter(|entry| !entry.value.is_null()) {
             let key = entry.key.clone();
-            let finding = RULE.error(format!("{owner} takes no `{key}`.")).at(key_span(entry), "");
-            self.findings.push(match (self.used_as, key.as_str()) {
+            let diagnostic = RULE.failure(format!("{owner} takes no `{key}`.")).at(key_span(entry), "");
+            self.diagnostics.push(match (self.used_as, key.as_str()) {
                 (Use::Trust, "NotPrincipal") => {
-                    finding.help("Use `Principal`, with a condition on `aws:PrincipalArn`.")
+                    diagnostic.help("Use `Principal`, with a condition on `aws:PrincipalArn`.")
                 }
-                (Use::Trust, _) => finding
+                (Use::Trust, _) => diagnostic
                     .help("Remove it: the resource is the role itself.")
                     .fix(format!("Remove `{key}`"), vec![Change::Remove { map: statement.clone(), key }]),
-                _ => finding.help("Remove it, or move the statement to the role's trust policy."),
+                _ => diagnostic.help("Remove it, or move the statement to the role's trust policy."),
             });
         }
     }
@@ -212,9 +212,10 @@ impl Grammar {
                 else {
                     continue;
                 };
-                let finding = RULE.error(format!("IAM refuses the principal `{text}`: it takes no wildcard there."));
+                let diagnostic =
+                    RULE.failure(format!("IAM refuses the principal `{text}`: it takes no wildcard there."));
                 let help = "Name each principal in full. For many roles, trust the account and test `aws:PrincipalArn` with `ArnLike`.";
-                self.findings.push(finding.at_value(name, "").help(help));
+                self.diagnostics.push(diagnostic.at_value(name, "").help(help));
             }
         }
     }
@@ -223,15 +224,15 @@ impl Grammar {
         for block in conditions.entries() {
             let operator = Operator::parse(&block.key);
             if block.key.is_empty() {
-                let finding = RULE.warning("This operator has no name: YAML reads a bare `Null` as nothing.");
-                self.findings.push(finding.at(key_span(block), "").help("Put it in quotes: `\"Null\"`."));
+                let diagnostic = RULE.risk("This operator has no name: YAML reads a bare `Null` as nothing.");
+                self.diagnostics.push(diagnostic.at(key_span(block), "").help("Put it in quotes: `\"Null\"`."));
             } else if operator.is_none() && !block.key.has_symbol() {
-                let finding =
-                    RULE.error(format!("`{}` is not a condition operator.", block.key)).at(key_span(block), "");
-                self.findings.push(match meant_operator(&block.key) {
-                    Some(meant) => suggest_key(finding, conditions, &block.key, &meant),
+                let diagnostic =
+                    RULE.failure(format!("`{}` is not a condition operator.", block.key)).at(key_span(block), "");
+                self.diagnostics.push(match meant_operator(&block.key) {
+                    Some(meant) => suggest_key(diagnostic, conditions, &block.key, &meant),
                     None => {
-                        finding.help("Keys stand under an operator, such as `StringEquals`, `StringLike` or `Null`.")
+                        diagnostic.help("Keys stand under an operator, such as `StringEquals`, `StringLike` or `Null`.")
                     }
                 });
                 continue;
@@ -244,8 +245,8 @@ impl Grammar {
                 let twin = twin.map(|twin| &block.value.entries()[twin]);
                 if let Some(twin) = twin.filter(|twin| twin.key != test.key) {
                     let message = format!("`{}` and `{}` are one key to IAM, which ignores case.", twin.key, test.key);
-                    let finding = RULE.error(message).at(key_span(test), "").at(key_span(twin), "also here");
-                    self.findings.push(finding.help("List the values under one of them."));
+                    let diagnostic = RULE.failure(message).at(key_span(test), "").at(key_span(twin), "also here");
+                    self.diagnostics.push(diagnostic.help("List the values under one of them."));
                 }
                 for value in test.value.items().iter().filter(|value| !value.is_null()) {
                     let Some(text) = value.as_str() else {
@@ -255,7 +256,7 @@ impl Grammar {
                     let is_open = || text.contains("${") || symbol::occurs_in(text);
                     if let Some(expected) = operator.and_then(|it| it.test.expects(text)).filter(|_| !is_open()) {
                         let message = format!("`{}` needs {expected}, not `{text}`.", block.key);
-                        self.findings.push(RULE.warning(message).at_value(value, ""));
+                        self.diagnostics.push(RULE.risk(message).at_value(value, ""));
                     }
                 }
             }

@@ -1,5 +1,5 @@
 use super::tests;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::{Operator, Statement, Test};
 use rolefit_model::Change;
 use rolefit_syntax::Value;
@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     limits: "Where the asterisk is meant, write `${*}`. Trust policies are checked with the service account that they are for.",
 };
 
-pub fn check(statement: &Statement, findings: &mut Vec<Finding>) {
+pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
     let Some(conditions) = statement.value.get("Condition") else { return };
     for (block, test) in tests(statement) {
         let is_literal = |operator: &Operator| matches!(operator.test, Test::String(mode) if !mode.has_wildcards);
@@ -30,10 +30,10 @@ pub fn check(statement: &Statement, findings: &mut Vec<Finding>) {
         let to = operator.replace("EqualsIgnoreCase", "Like").replace("Equals", "Like");
         let message =
             format!("`{operator}` takes the `*` in `{}` as a plain character.", value.as_str().unwrap_or_default());
-        let finding = RULE.warning(message).at_value(value, "").help(format!("Test `{key}` with `{to}`."));
+        let diagnostic = RULE.risk(message).at_value(value, "").help(format!("Test `{key}` with `{to}`."));
         let changes = match conditions.get(&to) {
             Some(other) if other.entry(key).is_some() => {
-                findings.push(finding);
+                diagnostics.push(diagnostic);
                 continue;
             }
             None if block.value.entries().len() == 1 => {
@@ -51,6 +51,6 @@ pub fn check(statement: &Statement, findings: &mut Vec<Finding>) {
                 },
             ],
         };
-        findings.push(finding.fix(format!("Use `{to}`"), changes));
+        diagnostics.push(diagnostic.fix(format!("Use `{to}`"), changes));
     }
 }

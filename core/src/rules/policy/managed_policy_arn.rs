@@ -1,6 +1,6 @@
 use super::spelling::{nearest, suggest};
-use crate::finding::{Finding, Rule};
-use crate::target::Subject;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::ClusterContext;
 use rolefit_iam::aws::{self, MANAGED_PATHS};
 use rolefit_model::{PolicyKind, role_name};
 use rolefit_syntax::Value;
@@ -27,12 +27,12 @@ pub static RULE: Rule = Rule {
              one, and as a warning.",
 };
 
-pub fn check(value: &Value, subject: &Subject<'_>) -> Option<Finding> {
+pub fn check(value: &Value, subject: &ClusterContext<'_>) -> Option<Diagnostic> {
     misspelt(value).or_else(|| bare_name(value, subject))
 }
 
 /// Any other word may be a note to fill something in.
-fn bare_name(value: &Value, subject: &Subject<'_>) -> Option<Finding> {
+fn bare_name(value: &Value, subject: &ClusterContext<'_>) -> Option<Diagnostic> {
     let name = value.as_str().filter(|name| !name.contains(':'))?;
     let declared = subject.inventory.policies.iter().find_map(|policy| match &policy.kind {
         PolicyKind::Managed { arn } if arn != name && role_name(arn) == name => Some(arn.to_string()),
@@ -42,20 +42,20 @@ fn bare_name(value: &Value, subject: &Subject<'_>) -> Option<Finding> {
     let of_aws = || MANAGED_PATHS.get(name).map(|(name, path)| format!("arn:{partition}:iam::aws:policy/{path}{name}"));
     let arn = declared.or_else(of_aws)?;
     let message = format!("A policy is attached by its ARN, but `{name}` is its name, so the attachment is refused.");
-    Some(suggest(RULE.error(message).at_value(value, ""), value, &arn))
+    Some(suggest(RULE.failure(message).at_value(value, ""), value, &arn))
 }
 
-fn misspelt(value: &Value) -> Option<Finding> {
+fn misspelt(value: &Value) -> Option<Diagnostic> {
     let (partition, path, name) = aws::split_managed_arn(value.as_str()?)?;
     if symbol::occurs_in(path) || symbol::occurs_in(name) {
         return None;
     }
-    let (finding, (real_name, real_path)) = match MANAGED_PATHS.get(name) {
+    let (diagnostic, (real_name, real_path)) = match MANAGED_PATHS.get(name) {
         Some((_, real_path)) if real_path == path => return None,
         Some(real) => {
             let message =
                 format!("AWS's policy `{name}` has the path `/{}`, not `/{path}`, so this ARN names nothing.", real.1);
-            (RULE.error(message), real)
+            (RULE.failure(message), real)
         }
         None => {
             // AWS numbers a policy's successors, and one may be newer than the data.
@@ -64,11 +64,11 @@ fn misspelt(value: &Value) -> Option<Finding> {
             };
             let meant = nearest(name, &mut MANAGED_PATHS.names_starting(""))
                 .filter(|meant| !meant[..unnumbered(meant)].eq_ignore_ascii_case(&name[..unnumbered(name)]))?;
-            (RULE.warning(format!("`{name}` is no AWS managed policy that rolefit knows.")), MANAGED_PATHS.get(meant)?)
+            (RULE.risk(format!("`{name}` is no AWS managed policy that rolefit knows.")), MANAGED_PATHS.get(meant)?)
         }
     };
     Some(suggest(
-        finding.at_value(value, ""),
+        diagnostic.at_value(value, ""),
         value,
         &format!("arn:{partition}:iam::aws:policy/{real_path}{real_name}"),
     ))

@@ -17,8 +17,8 @@ use std::collections::BTreeMap;
 
 pub use invalid_policy::refusals;
 
-use crate::finding::{Finding, Rule};
-use crate::target::Subject;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::ClusterContext;
 use rolefit_iam::{Statement, aws};
 use rolefit_model::{Attachment, Document, Policy, PolicyKind, Role, role_name};
 use rolefit_syntax::text::Span;
@@ -39,7 +39,7 @@ pub const RULES: &[&Rule] = &[
 ];
 
 /// Looking for what a name means is slow, so one policy's names are checked only until it has this many findings.
-const MOST_FINDINGS: usize = 100;
+const MOST_DIAGNOSTICS: usize = 100;
 
 /// The grammar that a document has to follow. A boundary has that of an identity policy.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,40 +51,34 @@ pub enum Use {
     Resource,
 }
 
-pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
+pub fn check(subject: &ClusterContext<'_>) -> Vec<Diagnostic> {
     let linted = Linted::of(subject);
-    let mut findings: Vec<_> =
+    let mut diagnostics: Vec<_> =
         linted.documents.iter().flat_map(|&(document, used_as)| lint(document, used_as)).collect();
-    policy_limit::check(&linted, &mut findings);
-    findings.extend(wrong_partition::check(&linted, subject.stated.partition.as_ref()));
-    findings.extend(linted.managed_arns().filter_map(|arn| managed_policy_arn::check(arn, subject)));
-    // One text may make many policies, in a loop or a module.
-    let mut seen: BTreeMap<String, usize> = BTreeMap::new();
-    findings.retain(|finding| {
-        let Span { input, start, .. } = finding.labels.first().map_or(Span::NOWHERE, |label| label.span);
-        seen.insert(format!("{input} {start} {}", finding.message), 0).is_none()
-    });
-    findings
+    policy_limit::check(&linted, &mut diagnostics);
+    diagnostics.extend(wrong_partition::check(&linted, subject.stated.partition.as_ref()));
+    diagnostics.extend(linted.managed_arns().filter_map(|arn| managed_policy_arn::check(arn, subject)));
+    diagnostics
 }
 
-fn lint(document: &Document, used_as: Use) -> Vec<Finding> {
-    let mut findings = Vec::new();
+fn lint(document: &Document, used_as: Use) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
     for statement in &document.compiled.statements {
-        if findings.len() >= MOST_FINDINGS {
+        if diagnostics.len() >= MOST_DIAGNOSTICS {
             break;
         }
-        unknown_action::check(statement, &mut findings);
-        unknown_condition_key::check(statement, &mut findings);
-        set_operator::check(statement, &mut findings);
+        unknown_action::check(statement, &mut diagnostics);
+        unknown_condition_key::check(statement, &mut diagnostics);
+        set_operator::check(statement, &mut diagnostics);
         if used_as != Use::Trust {
-            arn_shape::check(statement, &mut findings);
-            resource_type::check(statement, &document.compiled, &mut findings);
-            literal_wildcard::check(statement, &mut findings);
+            arn_shape::check(statement, &mut diagnostics);
+            resource_type::check(statement, &document.compiled, &mut diagnostics);
+            literal_wildcard::check(statement, &mut diagnostics);
         }
     }
-    findings.extend(variable_version::check(document));
-    findings.extend(refusals(&document.value, used_as));
-    findings
+    diagnostics.extend(variable_version::check(document));
+    diagnostics.extend(refusals(&document.value, used_as));
+    diagnostics
 }
 
 /// What the caller gave by name and, of what was found in a folder, what a controller runs under.
@@ -96,11 +90,8 @@ struct Linted<'a> {
 }
 
 impl<'a> Linted<'a> {
-    fn of(subject: &Subject<'a>) -> Self {
-        let is_wanted = |span: Span| {
-            let input = subject.sources.input(span.input);
-            input.is_some_and(|input| subject.lint_all || !input.discovered || subject.linked_policies.contains(&span))
-        };
+    fn of(subject: &ClusterContext<'a>) -> Self {
+        let is_wanted = |span: Span| subject.is_wanted(span);
         let inventory = subject.inventory;
         let policies: Vec<_> =
             inventory.policies.iter().filter(|policy| is_wanted(policy.span) && is_ours(policy)).collect();

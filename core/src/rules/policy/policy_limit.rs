@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::Linted;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_model::{Policy, PolicyKind, role_name};
 use rolefit_syntax::text::symbol::{self, Run};
 use rolefit_syntax::{Kind, Value};
@@ -36,14 +36,14 @@ const MANAGED_FOR_A_ROLE: usize = 10;
 const LONG_NAME: usize = 40;
 const SPLIT: &str = "Split its statements between two policies.";
 
-pub fn check(linted: &Linted<'_>, findings: &mut Vec<Finding>) {
+pub fn check(linted: &Linted<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for policy in &linted.policies {
-        findings.extend(too_large(policy));
+        diagnostics.extend(too_large(policy));
     }
     let trusts = linted.roles.iter().filter_map(|role| role.trust.as_ref());
-    findings.extend(trusts.filter_map(|trust| trust_too_large(&trust.value)));
-    inline_together(linted, findings);
-    too_many(linted, findings);
+    diagnostics.extend(trusts.filter_map(|trust| trust_too_large(&trust.value)));
+    inline_together(linted, diagnostics);
+    too_many(linted, diagnostics);
 }
 
 /// The length of compact JSON without white space, as IAM counts it.
@@ -114,7 +114,7 @@ fn grouped(number: usize) -> String {
     if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
 }
 
-fn too_large(policy: &Policy) -> Option<Finding> {
+fn too_large(policy: &Policy) -> Option<Diagnostic> {
     let document = &policy.document.value;
     let size = Size::of(document);
     let over = |limit, what| {
@@ -122,40 +122,40 @@ fn too_large(policy: &Policy) -> Option<Finding> {
         (size.least > limit)
             .then(|| format!("This policy has {has} without white space, and {what} takes {}.", grouped(limit)))
     };
-    let finding = match policy.kind {
+    let diagnostic = match policy.kind {
         PolicyKind::Inline { .. } => return None,
         PolicyKind::LooseTrust => return trust_too_large(document),
-        PolicyKind::Scp => RULE.warning(over(SCP, "a service control policy")?).help(SPLIT),
-        PolicyKind::Boundary => RULE.error(over(MANAGED, "a permissions boundary")?).help("Shorten it with wildcards."),
-        PolicyKind::Loose if size.least > INLINE_TOGETHER => {
-            RULE.warning(over(MANAGED, "a managed policy")?).help(SPLIT)
+        PolicyKind::Scp => RULE.risk(over(SCP, "a service control policy")?).help(SPLIT),
+        PolicyKind::Boundary => {
+            RULE.failure(over(MANAGED, "a permissions boundary")?).help("Shorten it with wildcards.")
         }
+        PolicyKind::Loose if size.least > INLINE_TOGETHER => RULE.risk(over(MANAGED, "a managed policy")?).help(SPLIT),
         PolicyKind::Loose => RULE
-            .warning(over(MANAGED, "a managed policy")?)
+            .risk(over(MANAGED, "a managed policy")?)
             .help("Split its statements between two policies, or make it an inline policy, which takes 10,240."),
         PolicyKind::Managed { .. } => match over(MANAGED, "a managed policy") {
-            Some(message) => RULE.error(message).help(SPLIT),
+            Some(message) => RULE.failure(message).help(SPLIT),
             None => {
                 let longest = (MANAGED - size.least).checked_div(size.unknown_names).filter(|it| *it < LONG_NAME)? + 1;
                 let message = format!(
                     "This policy fits in a managed policy's 6,144 characters only while the names that it leaves open \
                      average {longest} characters or fewer."
                 );
-                RULE.info(message).help(SPLIT)
+                RULE.advice(message).help(SPLIT)
             }
         },
     };
-    Some(finding.at(document.span, "").at(policy.span, ""))
+    Some(diagnostic.at(document.span, "").at(policy.span, ""))
 }
 
-fn trust_too_large(document: &Value) -> Option<Finding> {
+fn trust_too_large(document: &Value) -> Option<Diagnostic> {
     let size = Some(Size::of(document)).filter(|size| size.least > TRUST)?.spelled();
-    let finding =
-        RULE.warning(format!("This trust policy has {size} without white space, and IAM's default limit is 2,048."));
-    Some(finding.at_value(document, "").help("Shorten it, or have the quota raised in Service Quotas."))
+    let diagnostic =
+        RULE.risk(format!("This trust policy has {size} without white space, and IAM's default limit is 2,048."));
+    Some(diagnostic.at_value(document, "").help("Shorten it, or have the quota raised in Service Quotas."))
 }
 
-fn inline_together(linted: &Linted<'_>, findings: &mut Vec<Finding>) {
+fn inline_together(linted: &Linted<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let mut totals: BTreeMap<String, usize> = BTreeMap::new();
     for policy in &linted.policies {
         let PolicyKind::Inline { role } = &policy.kind else { continue };
@@ -174,13 +174,13 @@ fn inline_together(linted: &Linted<'_>, findings: &mut Vec<Finding>) {
                  takes 10,240 for them together.",
                 grouped(*total)
             );
-            let finding = RULE.error(message).at(policy.document.value.span, "").at(policy.span, "");
-            findings.push(finding.help("Move some statements to a managed policy."));
+            let diagnostic = RULE.failure(message).at(policy.document.value.span, "").at(policy.span, "");
+            diagnostics.push(diagnostic.help("Move some statements to a managed policy."));
         }
     }
 }
 
-fn too_many(linted: &Linted<'_>, findings: &mut Vec<Finding>) {
+fn too_many(linted: &Linted<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     for attachment in &linted.attachments {
         let role = role_name(&attachment.role);
@@ -190,10 +190,10 @@ fn too_many(linted: &Linted<'_>, findings: &mut Vec<Finding>) {
         let count = counts.entry(role.to_owned()).or_default();
         *count += 1;
         if *count == MANAGED_FOR_A_ROLE + 1 {
-            let finding =
-                RULE.warning(format!("`{role}` has more than 10 managed policies, which is IAM's default limit."));
+            let diagnostic =
+                RULE.risk(format!("`{role}` has more than 10 managed policies, which is IAM's default limit."));
             let help = "Merge some of them, or have the quota raised in Service Quotas.";
-            findings.push(finding.at(attachment.policy.span, "the eleventh").help(help));
+            diagnostics.push(diagnostic.at(attachment.policy.span, "the eleventh").help(help));
         }
     }
 }

@@ -1,5 +1,5 @@
 use super::{arn_shape, entries};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::aws::{self, Action, Shape};
 use rolefit_iam::{Arn, Policy, Statement, Truth};
 use rolefit_syntax::Value;
@@ -24,7 +24,7 @@ const SEND_A_STAR: [&str; 4] =
 /// Services for which AWS's own policies often name other types than its reference does.
 const LOOSELY_TYPED: [&str; 2] = ["waf", "ssm:"];
 
-pub fn check(statement: &Statement, policy: &Policy, findings: &mut Vec<Finding>) {
+pub fn check(statement: &Statement, policy: &Policy, diagnostics: &mut Vec<Diagnostic>) {
     if !statement.allows || statement.resources.iter().any(|resource| *resource == "*") {
         return;
     }
@@ -40,7 +40,7 @@ pub fn check(statement: &Statement, policy: &Policy, findings: &mut Vec<Finding>
     let (unscoped, mistyped): (Vec<_>, Vec<_>) = known
         .filter(|(_, action)| is_as_listed(statement, *action) && !is_served(*action))
         .partition(|(_, action)| action.takes_only_star());
-    findings.extend([unscoped, mistyped].iter().filter_map(|unserved| report(statement, unserved)));
+    diagnostics.extend([unscoped, mistyped].iter().filter_map(|unserved| report(statement, unserved)));
 }
 
 fn may_serve(statement: &Statement, action: Action) -> bool {
@@ -67,10 +67,10 @@ fn is_as_listed(statement: &Statement, action: Action) -> bool {
     }
 }
 
-fn report(statement: &Statement, unserved: &[(&Value, Action)]) -> Option<Finding> {
+fn report(statement: &Statement, unserved: &[(&Value, Action)]) -> Option<Diagnostic> {
     let &(entry, action) = unserved.first()?;
-    let mut finding = if action.takes_only_star() {
-        RULE.warning(format!(
+    let mut diagnostic = if action.takes_only_star() {
+        RULE.risk(format!(
             "{} no resource, so a statement that names ARNs does not allow {}.",
             subject(unserved, "has", "have"),
             pronoun(unserved)
@@ -80,7 +80,7 @@ fn report(statement: &Statement, unserved: &[(&Value, Action)]) -> Option<Findin
         let mut examples: Vec<_> = action.shapes().map(example).collect();
         let more = if examples.len() > MOST_NAMED { " and others" } else { "" };
         examples.truncate(MOST_NAMED);
-        RULE.warning(format!(
+        RULE.risk(format!(
             "{} none of this statement's resources, so the statement does not allow {}.",
             subject(unserved, "takes", "take"),
             pronoun(unserved)
@@ -89,9 +89,9 @@ fn report(statement: &Statement, unserved: &[(&Value, Action)]) -> Option<Findin
     }
     .at_value(entry, "");
     for (entry, _) in unserved.iter().take(MOST_NAMED) {
-        finding = finding.at(entry.span, "");
+        diagnostic = diagnostic.at(entry.span, "");
     }
-    Some(finding.at(statement.value.get("Resource")?.span, "the statement's resources"))
+    Some(diagnostic.at(statement.value.get("Resource")?.span, "the statement's resources"))
 }
 
 fn subject(unserved: &[(&Value, Action)], singular: &str, plural: &str) -> String {

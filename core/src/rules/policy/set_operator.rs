@@ -1,6 +1,4 @@
-use rolefit_types::Severity;
-
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Impact, Rule};
 use rolefit_iam::{Set, Statement, Test, aws};
 
 pub static RULE: Rule = Rule {
@@ -16,25 +14,25 @@ pub static RULE: Rule = Rule {
     limits: "Only keys that rolefit's data describes are checked.",
 };
 
-pub fn check(statement: &Statement, findings: &mut Vec<Finding>) {
+pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
     for condition in &statement.conditions {
         let Some(meaning) = condition.meaning.filter(|meaning| meaning.test != Test::Null) else { continue };
         let (operator, key) = (&condition.operator, &condition.key);
-        let finding = match (aws::is_multivalued(key), meaning.set) {
+        let diagnostic = match (aws::is_multivalued(key), meaning.set) {
             // AWS's own policies test some services' lists with a plain operator.
             (Some(true), None) => RULE
-                .finding(
-                    if key.starts_with("aws:") { Severity::Warning } else { Severity::Info },
+                .diagnostic(
+                    if key.starts_with("aws:") { Impact::Risk } else { Impact::Advice },
                     format!("`{key}` has many values, and AWS does not say what plain `{operator}` makes of them."),
                 )
                 .help(format!(
                     "Use `ForAllValues:{operator}` if each must pass, or `ForAnyValue:{operator}` if one is enough."
                 )),
             (Some(false), Some(Set::All)) if statement.allows => RULE
-                .info(format!("`{key}` has one value, and `{operator}` also holds for requests that lack it."))
+                .advice(format!("`{key}` has one value, and `{operator}` also holds for requests that lack it."))
                 .help("Leave out `ForAllValues:`, unless that is meant."),
             _ => continue,
         };
-        findings.push(finding.at(condition.span, ""));
+        diagnostics.push(diagnostic.at(condition.span, ""));
     }
 }

@@ -1,6 +1,6 @@
 //! "Did you mean", and the change that goes with it.
 
-use crate::finding::Finding;
+use crate::diagnostic::Diagnostic;
 use rolefit_model::Change;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
@@ -21,16 +21,16 @@ pub fn replace(value: &Value, text: impl Into<Text>) -> Change {
 }
 
 /// Suggests another text for a value.
-pub fn suggest(finding: Finding, value: &Value, meant: &str) -> Finding {
-    finding.help(format!("Did you mean `{meant}`?")).fix(format!("Write `{meant}`"), vec![replace(value, meant)])
+pub fn suggest(diagnostic: Diagnostic, value: &Value, meant: &str) -> Diagnostic {
+    diagnostic.help(format!("Did you mean `{meant}`?")).fix(format!("Write `{meant}`"), vec![replace(value, meant)])
 }
 
 /// Suggests another name for a key of `map`.
-pub fn suggest_key(finding: Finding, map: &Value, key: &Text, meant: &str) -> Finding {
-    let finding = finding.help(format!("Did you mean `{meant}`?"));
+pub fn suggest_key(diagnostic: Diagnostic, map: &Value, key: &Text, meant: &str) -> Diagnostic {
+    let diagnostic = diagnostic.help(format!("Did you mean `{meant}`?"));
     if map.entry(meant).is_some() {
-        return finding;
+        return diagnostic;
     }
     let rename = Change::RenameKey { map: map.clone(), key: key.clone(), to: meant.into() };
-    finding.fix(format!("Write `{meant}`"), vec![rename])
+    diagnostic.fix(format!("Write `{meant}`"), vec![rename])
 }

@@ -1,6 +1,6 @@
 use super::entries;
 use super::spelling::{nearest, suggest};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::aws::{self, ACTIONS, SERVICES};
 use rolefit_iam::{Statement, Truth, like};
 use rolefit_syntax::Value;
@@ -16,13 +16,13 @@ pub static RULE: Rule = Rule {
              newer than rolefit's data, and gives only a note.",
 };
 
-pub fn check(statement: &Statement, findings: &mut Vec<Finding>) {
+pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
     let written = entries(&statement.value, "Action").chain(entries(&statement.value, "NotAction"));
-    let room = super::MOST_FINDINGS.saturating_sub(findings.len());
-    findings.extend(written.filter_map(|entry| judge(entry, statement)).take(room));
+    let room = super::MOST_DIAGNOSTICS.saturating_sub(diagnostics.len());
+    diagnostics.extend(written.filter_map(|entry| judge(entry, statement)).take(room));
 }
 
-fn judge(entry: &Value, statement: &Statement) -> Option<Finding> {
+fn judge(entry: &Value, statement: &Statement) -> Option<Diagnostic> {
     let action = entry.text()?.literal().filter(|action| ACTIONS.get(action).is_none())?;
     // `invalid-policy` has the entries that are no action at all.
     let (service, name) = action.split_once(':').filter(|(service, name)| {
@@ -46,14 +46,14 @@ fn judge(entry: &Value, statement: &Statement) -> Option<Finding> {
     };
     let Some(meant) = meant else {
         let help = format!("Check its spelling. It may be newer than rolefit's data, which is from {}.", aws::DATE);
-        return Some(RULE.info(message).at_value(entry, "").help(help));
+        return Some(RULE.advice(message).at_value(entry, "").help(help));
     };
     if (statement.matches_action(&meant) == Truth::True) != statement.is_not_action {
         return Some(
-            RULE.info(message).at_value(entry, "").help(format!("Remove it: the statement has `{meant}` too.")),
+            RULE.advice(message).at_value(entry, "").help(format!("Remove it: the statement has `{meant}` too.")),
         );
     }
-    Some(suggest(RULE.warning(message).at_value(entry, ""), entry, &meant))
+    Some(suggest(RULE.risk(message).at_value(entry, ""), entry, &meant))
 }
 
 fn is_pattern_of_some(action: &str) -> bool {

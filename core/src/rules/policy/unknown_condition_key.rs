@@ -1,6 +1,6 @@
 use super::spelling::{nearest, suggest_key};
 use super::{key_span, tests};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::Statement;
 use rolefit_iam::aws::{self, CONDITION_KEYS, SERVICES};
 use rolefit_syntax::text::symbol;
@@ -18,16 +18,14 @@ pub static RULE: Rule = Rule {
     limits: "Only keys that resemble a known one are reported. Tag names and identity providers' keys are not checked.",
 };
 
-pub fn check(statement: &Statement, findings: &mut Vec<Finding>) {
+pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
     for (block, test) in tests(statement) {
-        if findings.len() < super::MOST_FINDINGS
+        if diagnostics.len() < super::MOST_DIAGNOSTICS
             && let Some(meant) = meant_key(&test.key)
         {
-            let finding = RULE.warning(format!(
-                "`{}` is no condition key that rolefit knows, so no request would have it.",
-                test.key
-            ));
-            findings.push(suggest_key(finding.at(key_span(test), ""), &block.value, &test.key, &meant));
+            let diagnostic = RULE
+                .risk(format!("`{}` is no condition key that rolefit knows, so no request would have it.", test.key));
+            diagnostics.push(suggest_key(diagnostic.at(key_span(test), ""), &block.value, &test.key, &meant));
         }
     }
 }

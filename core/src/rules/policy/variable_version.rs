@@ -1,5 +1,5 @@
 use super::spelling::replace;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::VERSION;
 use rolefit_model::Change;
 use rolefit_model::Document;
@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     limits: "Only the first variable of a policy is reported.",
 };
 
-pub fn check(document: &Document) -> Option<Finding> {
+pub fn check(document: &Document) -> Option<Diagnostic> {
     let version = document.value.get("Version");
     if version.is_some_and(|version| version.as_str() != Some("2008-10-17")) {
         return None;
@@ -30,9 +30,9 @@ pub fn check(document: &Document) -> Option<Finding> {
         path: vec!["Version".into()],
         value: Value::from_text(VERSION),
     };
-    let finding =
-        RULE.warning(format!("The variable in `{text}` is plain text, as the policy's `Version` is not `{VERSION}`."));
-    let finding =
-        finding.at(text.span().unwrap_or(document.value.span), "").help(format!("Set `Version` to `{VERSION}`."));
-    Some(finding.fix("Set the version", vec![version.map_or_else(insert, |version| replace(version, VERSION))]))
+    let diagnostic =
+        RULE.risk(format!("The variable in `{text}` is plain text, as the policy's `Version` is not `{VERSION}`."));
+    let diagnostic =
+        diagnostic.at(text.span().unwrap_or(document.value.span), "").help(format!("Set `Version` to `{VERSION}`."));
+    Some(diagnostic.fix("Set the version", vec![version.map_or_else(insert, |version| replace(version, VERSION))]))
 }

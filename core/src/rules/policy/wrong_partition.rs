@@ -1,6 +1,6 @@
 use super::spelling::replace;
 use super::{Linted, entries, tests};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, TextBuilder, symbol};
 
@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
 
 const MOST_LABELS: usize = 12;
 
-pub fn check(linted: &Linted<'_>, stated: Option<&Text>) -> Option<Finding> {
+pub fn check(linted: &Linted<'_>, stated: Option<&Text>) -> Option<Diagnostic> {
     let stated = stated.and_then(Text::literal);
     let mut wrong: Vec<(&Value, &str, &str)> = Vec::new();
     let mut lists: Vec<&Value> = linted.managed_arns().collect();
@@ -40,14 +40,14 @@ pub fn check(linted: &Linted<'_>, stated: Option<&Text>) -> Option<Finding> {
     }
     let &(_, written, right) = wrong.first()?;
     let arns = if wrong.len() == 1 { "An ARN is".into() } else { format!("{} ARNs are", wrong.len()) };
-    let mut finding = match stated {
-        Some(_) => RULE.error(format!(
+    let mut diagnostic = match stated {
+        Some(_) => RULE.failure(format!(
             "{arns} in the partition `{written}`, but the cluster is in `{right}`, where no resource has such an ARN."
         )),
-        None => RULE.warning(format!("{arns} in the partition `{written}`, with a region that belongs to `{right}`.")),
+        None => RULE.risk(format!("{arns} in the partition `{written}`, with a region that belongs to `{right}`.")),
     };
     for (value, ..) in wrong.iter().take(MOST_LABELS) {
-        finding = finding.at(value.span, "");
+        diagnostic = diagnostic.at(value.span, "");
     }
     let changes = wrong.iter().filter_map(|&(value, written, right)| {
         let text = value.text()?;
@@ -59,7 +59,7 @@ pub fn check(linted: &Linted<'_>, stated: Option<&Text>) -> Option<Finding> {
         Some(replace(value, mended))
     });
     Some(
-        finding
+        diagnostic
             .help(format!("Start each with `arn:{right}:`."))
             .fix(format!("Use the partition `{right}`"), changes.collect()),
     )

@@ -1,4 +1,4 @@
-//! Rules on the text itself. Readers meet the problems, and these say how severe each is.
+//! Rules on the text itself. Readers meet the problems, and these say how much each matters.
 
 pub mod duplicate_key;
 pub mod inactive_policy_version;
@@ -7,9 +7,8 @@ pub mod syntax;
 pub mod unrecognized_input;
 
 use rolefit_model::{Problem, ProblemKind};
-use rolefit_types::Severity;
 
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Impact, Rule};
 
 pub const RULES: &[&Rule] = &[
     &syntax::RULE,
@@ -19,19 +18,18 @@ pub const RULES: &[&Rule] = &[
     &moving_policy_url::RULE,
 ];
 
-pub fn finding(problem: &Problem) -> Finding {
-    let (rule, severity) = match problem.kind {
-        ProblemKind::Syntax | ProblemKind::Invalid | ProblemKind::Limit if problem.is_depended_on => {
-            (&syntax::RULE, Severity::Error)
-        }
+/// `matters` where the caller gave the file by name, or a result may depend on it.
+pub fn diagnostic(problem: &Problem, matters: bool) -> Diagnostic {
+    let (rule, impact) = match problem.kind {
+        ProblemKind::Syntax | ProblemKind::Invalid if problem.is_depended_on => (&syntax::RULE, Impact::Failure),
         ProblemKind::Syntax | ProblemKind::Invalid | ProblemKind::Limit | ProblemKind::Misleading => {
-            (&syntax::RULE, Severity::Warning)
+            (&syntax::RULE, Impact::Risk)
         }
-        ProblemKind::DuplicateKey => (&duplicate_key::RULE, Severity::Warning),
-        ProblemKind::InactivePolicyVersion => (&inactive_policy_version::RULE, Severity::Warning),
-        ProblemKind::Unrecognized => (&unrecognized_input::RULE, Severity::Warning),
-        ProblemKind::MovingPolicyUrl => (&moving_policy_url::RULE, Severity::Warning),
+        ProblemKind::DuplicateKey => (&duplicate_key::RULE, Impact::Risk),
+        ProblemKind::InactivePolicyVersion => (&inactive_policy_version::RULE, Impact::Risk),
+        ProblemKind::Unrecognized => (&unrecognized_input::RULE, Impact::Risk),
+        ProblemKind::MovingPolicyUrl => (&moving_policy_url::RULE, Impact::Risk),
     };
     let Problem { message, labels, help, fix, .. } = problem.clone();
-    Finding { labels, help, fix, ..rule.finding(severity, message) }
+    Diagnostic { labels, help, fix, ..rule.diagnostic(if matters { impact } else { Impact::Advice }, message) }
 }

@@ -1,4 +1,4 @@
-use crate::finding::Rule;
+use crate::diagnostic::Rule;
 
 pub static RULE: Rule = Rule {
     name: "unrecognized-input",

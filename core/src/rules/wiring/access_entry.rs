@@ -1,6 +1,6 @@
 use super::{Wiring, places};
-use crate::chain::is_same_role;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::is_same_role;
 use rolefit_model::Change;
 use rolefit_model::{AccessEntry, Cluster, role_name};
 use rolefit_syntax::made::list;
@@ -39,24 +39,26 @@ fn is_declared(entry: &AccessEntry) -> bool {
     !entry.declaration.entries().is_empty() && entry.declaration.get("accessEntryArn").is_none()
 }
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
     let declared = || inventory.access_entries.iter().filter(|entry| is_declared(entry));
-    findings.extend(
+    diagnostics.extend(
         declared()
             .filter_map(|entry| unknown_type(entry).or_else(|| system_group(entry)).or_else(|| node_groups(entry))),
     );
-    findings.extend(declared().flat_map(|entry| entry.policies.iter().flatten()).filter_map(|it| iam_policy(&it.arn)));
+    diagnostics
+        .extend(declared().flat_map(|entry| entry.policies.iter().flatten()).filter_map(|it| iam_policy(&it.arn)));
     for (_, roles) in places::aws_auth(inventory) {
-        findings.extend(roles.items().iter().filter_map(misnamed_key));
+        diagnostics.extend(roles.items().iter().filter_map(misnamed_key));
     }
     let [cluster] = &inventory.clusters[..] else { return };
-    findings.extend(declared().filter_map(|entry| made_by_eks(entry, cluster)));
+    diagnostics.extend(declared().filter_map(|entry| made_by_eks(entry, cluster)));
     let Some(mode) = &cluster.authentication_mode else { return };
     if let Some(entry) = declared().next().filter(|_| mode.str() == "CONFIG_MAP" && cluster.auto_mode.is_none()) {
-        let finding =
-            RULE.error("The cluster's authentication mode is `CONFIG_MAP`, in which EKS refuses access entries.");
-        findings.push(with_entries(finding.at_value(mode, "").at(entry.principal_arn.span, "an access entry"), mode));
+        let diagnostic =
+            RULE.failure("The cluster's authentication mode is `CONFIG_MAP`, in which EKS refuses access entries.");
+        diagnostics
+            .push(with_entries(diagnostic.at_value(mode, "").at(entry.principal_arn.span, "an access entry"), mode));
     }
     for (_, roles) in places::aws_auth(inventory).filter(|_| mode.str() == "API") {
         let has_entry = |role: &&Value| {
@@ -69,18 +71,18 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             "The cluster's authentication mode is `API`, so it ignores `aws-auth`, which maps `{}`.",
             role_name(role.str())
         );
-        findings.push(
-            RULE.warning(message).at(role.span, "").at(mode.span, "the mode").help("Give the role an access entry."),
+        diagnostics.push(
+            RULE.risk(message).at(role.span, "").at(mode.span, "the mode").help("Give the role an access entry."),
         );
     }
 }
 
-pub fn with_entries(finding: Finding, mode: &Value) -> Finding {
-    let finding = finding.help("Use `API_AND_CONFIG_MAP`, which reads both. The change cannot be undone.");
-    finding.fix("Use the mode `API_AND_CONFIG_MAP`", vec![Change::replace(mode, "API_AND_CONFIG_MAP")])
+pub fn with_entries(diagnostic: Diagnostic, mode: &Value) -> Diagnostic {
+    let diagnostic = diagnostic.help("Use `API_AND_CONFIG_MAP`, which reads both. The change cannot be undone.");
+    diagnostic.fix("Use the mode `API_AND_CONFIG_MAP`", vec![Change::replace(mode, "API_AND_CONFIG_MAP")])
 }
 
-fn misnamed_key(mapping: &Value) -> Option<Finding> {
+fn misnamed_key(mapping: &Value) -> Option<Diagnostic> {
     let is_meant =
         |key: &str| ["rolearn", "role", "arn", "userarn"].contains(&&*key.to_ascii_lowercase().replace(['_', '-'], ""));
     let mut entries = mapping.entries().iter().filter(|_| places::mapped_role(mapping).is_none());
@@ -90,35 +92,41 @@ fn misnamed_key(mapping: &Value) -> Option<Finding> {
         role_name(value.str())
     );
     let change = Change::RenameKey { map: mapping.clone(), key: key.clone(), to: "rolearn".into() };
-    let finding = RULE.error(message).at(key.span().unwrap_or(value.span), "").help("Write `rolearn`.");
-    Some(finding.fix("Write `rolearn`", vec![change]))
+    let diagnostic = RULE.failure(message).at(key.span().unwrap_or(value.span), "").help("Write `rolearn`.");
+    Some(diagnostic.fix("Write `rolearn`", vec![change]))
 }
 
-fn unknown_type(entry: &AccessEntry) -> Option<Finding> {
+fn unknown_type(entry: &AccessEntry) -> Option<Diagnostic> {
     let (kind, written) = (entry.kind.as_ref()?, kind_of(entry));
     let meant = TYPES.into_iter().find(|it| *it != written && it.eq_ignore_ascii_case(&written.replace('-', "_")))?;
-    let finding = RULE.error(format!("EKS knows no type of access entry `{written}`.")).at_value(kind, "");
-    Some(finding.help(format!("Write `{meant}`.")).fix(format!("Write `{meant}`"), vec![Change::replace(kind, meant)]))
+    let diagnostic = RULE.failure(format!("EKS knows no type of access entry `{written}`.")).at_value(kind, "");
+    Some(
+        diagnostic
+            .help(format!("Write `{meant}`."))
+            .fix(format!("Write `{meant}`"), vec![Change::replace(kind, meant)]),
+    )
 }
 
-fn iam_policy(policy: &Value) -> Option<Finding> {
+fn iam_policy(policy: &Value) -> Option<Diagnostic> {
     let arn = rolefit_iam::Arn::parse(policy.str()).filter(|arn| arn.service == "iam")?;
     let name = role_name(arn.resource);
     let message =
         format!("`{}` is an IAM policy's ARN, but an access entry takes only EKS's access policies.", policy.str());
-    let finding = RULE.error(message).at_value(policy, "");
+    let diagnostic = RULE.failure(message).at_value(policy, "");
     let is_access_policy =
         name.starts_with("AmazonEKS") && ["AutoNode", "Admin", "Edit", "View"].iter().any(|it| name.contains(it));
     if !is_access_policy {
-        return Some(finding.help("`aws eks list-access-policies` lists them."));
+        return Some(diagnostic.help("`aws eks list-access-policies` lists them."));
     }
     let right = format!("arn:{}:eks::aws:cluster-access-policy/{name}", arn.partition);
     Some(
-        finding.help(format!("Write `{right}`.")).fix(format!("Write `{right}`"), vec![Change::replace(policy, right)]),
+        diagnostic
+            .help(format!("Write `{right}`."))
+            .fix(format!("Write `{right}`"), vec![Change::replace(policy, right)]),
     )
 }
 
-fn system_group(entry: &AccessEntry) -> Option<Finding> {
+fn system_group(entry: &AccessEntry) -> Option<Diagnostic> {
     let groups = entry.groups.as_ref()?;
     let group = groups.items().iter().find(|group| group.str().starts_with("system:"))?;
     let is_for_nodes = matches!(group.str(), "system:nodes" | "system:bootstrappers");
@@ -135,24 +143,26 @@ fn system_group(entry: &AccessEntry) -> Option<Finding> {
         true => "Leave the groups out, and give the entry the type `EC2_LINUX`: EKS then adds them.",
         false => "Leave the group out, and associate an access policy such as `AmazonEKSClusterAdminPolicy`.",
     };
-    let finding = RULE.error(message).at_value(group, "").help(help);
+    let diagnostic = RULE.failure(message).at_value(group, "").help(help);
     let rest = groups.items().iter().filter(|group| !group.str().starts_with("system:")).cloned().collect();
     let changes = vec![Change::Replace { value: groups.clone(), with: list(rest) }];
-    Some(finding.fix("Leave out the groups that start with `system:`", changes))
+    Some(diagnostic.fix("Leave out the groups that start with `system:`", changes))
 }
 
-fn node_groups(entry: &AccessEntry) -> Option<Finding> {
+fn node_groups(entry: &AccessEntry) -> Option<Diagnostic> {
     let (kind, groups) = (kind_of(entry), entry.groups.as_ref()?);
     let is_own = |group: &Value| !group.is_unknown() && !group.str().starts_with("system:");
     (TYPES[2..].contains(&kind) && groups.items().iter().any(is_own)).then(|| {
         let message = format!(
             "An access entry of type `{kind}` takes no groups: EKS gives it those of a node, and refuses others."
         );
-        RULE.error(message).at_value(groups, "").help("Leave the groups out. They are for entries of type `STANDARD`.")
+        RULE.failure(message)
+            .at_value(groups, "")
+            .help("Leave the groups out. They are for entries of type `STANDARD`.")
     })
 }
 
-fn made_by_eks(entry: &AccessEntry, cluster: &Cluster) -> Option<Finding> {
+fn made_by_eks(entry: &AccessEntry, cluster: &Cluster) -> Option<Diagnostic> {
     let role = cluster
         .node_role_arn
         .as_ref()
@@ -161,6 +171,6 @@ fn made_by_eks(entry: &AccessEntry, cluster: &Cluster) -> Option<Finding> {
         "EKS makes the access entry of Auto Mode's node role `{}` by itself, so making it again fails as already in use.",
         role_name(role.str())
     );
-    let finding = RULE.warning(message).at(entry.principal_arn.span, "").at(role.span, "the cluster's node role");
-    Some(finding.help("Remove this entry, or import the one that EKS made. Only the other roles of NodeClasses need one of their own."))
+    let diagnostic = RULE.risk(message).at(entry.principal_arn.span, "").at(role.span, "the cluster's node role");
+    Some(diagnostic.help("Remove this entry, or import the one that EKS made. Only the other roles of NodeClasses need one of their own."))
 }

@@ -1,6 +1,6 @@
 use super::Wiring;
-use crate::chain::client;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::client;
 use rolefit_model::Change;
 use rolefit_syntax::Value;
 use rolefit_syntax::made::text;
@@ -29,7 +29,7 @@ spec:
     limits: "Without the controller's Deployment or all its Helm values it is a warning, since a flag may lend the credentials.",
 };
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for installation in wiring.subject.installations {
         let has_config =
             installation.values().any(|values| values.get("config").is_some_and(|it| !it.entries().is_empty()));
@@ -54,13 +54,14 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                 "The {kind} `{name}` has no credentials of its own, and {} lends its pod's to that kind only with `{flag}`. Its challenges fail.",
                 installation.controller.name
             );
-            let finding = if shows_flags { RULE.error(message) } else { RULE.warning(message) };
+            let diagnostic = if shows_flags { RULE.failure(message) } else { RULE.risk(message) };
             let Some(written) = client.object.value.get("kind") else { continue };
             let help = format!(
                 "Make it a `Cluster{kind}`, give it `{}`, or start the controller with `{flag}`.",
                 client.spec.service_account().map_or("credentials", |source| &source.at)
             );
-            let finding = finding.at(written.span, "").at(client.site.span, "no credentials are named here").help(help);
+            let diagnostic =
+                diagnostic.at(written.span, "").at(client.site.span, "no credentials are named here").help(help);
             // Each certificate names its issuer's kind as well.
             let references = wiring
                 .inventory
@@ -74,7 +75,8 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                 value: text(&format!("Cluster{kind}")),
             };
             let changes = std::iter::once(&client.object.value).chain(references).map(retarget).collect();
-            findings.push(finding.fix(format!("Make it a `Cluster{kind}`, which every namespace can use"), changes));
+            diagnostics
+                .push(diagnostic.fix(format!("Make it a `Cluster{kind}`, which every namespace can use"), changes));
         }
     }
 }

@@ -1,7 +1,7 @@
 use super::places::Reference;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::ClusterContext;
 use crate::rules::wording::capitalised;
-use crate::target::Subject;
 use rolefit_iam::{Arn, Truth, equals};
 use rolefit_model::Change;
 use rolefit_model::role_name;
@@ -33,7 +33,7 @@ resource "aws_eks_pod_identity_association" "uploads" {
              policies are the business of `wrong-partition`.",
 };
 
-pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
+pub fn check(reference: &Reference, subject: &ClusterContext<'_>) -> Option<Diagnostic> {
     let (value, written, stated) = (&reference.value, reference.value.str(), subject.stated);
     let differing =
         |ours: &Option<Text>, theirs: &str| ours.clone().filter(|ours| equals(ours, theirs) == Truth::False);
@@ -43,12 +43,12 @@ pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
             capitalised(reference.title()),
             reference.breaks()
         );
-        let finding = if is_error { RULE.error(message) } else { RULE.warning(message) };
+        let diagnostic = if is_error { RULE.failure(message) } else { RULE.risk(message) };
         let right = written.replacen(theirs, ours, 1);
-        let finding =
-            finding.at_value(value, "").at(ours.span().unwrap_or_default(), format!("the {field} is `{ours}`"));
+        let diagnostic =
+            diagnostic.at_value(value, "").at(ours.span().unwrap_or_default(), format!("the {field} is `{ours}`"));
         Some(
-            finding
+            diagnostic
                 .help(format!("Write `{right}`."))
                 .fix(format!("Use the {field} `{ours}`"), vec![Change::replace(value, right)]),
         )

@@ -1,8 +1,8 @@
 use super::{Wiring, removal};
-use crate::chain::hop::{ASSUME_ROLE, Caller, Hop};
-use crate::chain::is_same_role;
-use crate::chain::trial::Verdict;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::{ASSUME_ROLE, Caller, Hop};
+use crate::resolve::credentials::is_same_role;
+use crate::resolve::credentials::trust::TrustDecision;
 use rolefit_model::role_name;
 
 pub static RULE: Rule = Rule {
@@ -47,15 +47,15 @@ pub fn is_own(hop: &Hop) -> bool {
     matches!(&hop.caller, Caller::Role(caller) if is_same_role(caller.as_str(), hop.role.as_str()))
 }
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for hop in wiring.hops.iter().filter(|hop| is_own(hop)) {
         let (name, Caller::Role(own)) = (role_name(hop.role.str()), &hop.caller) else { continue };
         let start = format!("This makes the pod assume `{name}`, the role that it already has.");
-        let finding = match hop.trial(wiring.inventory, wiring.stated).map(|trial| trial.verdict) {
-            Some(Verdict::Refused(refusal)) => {
-                let finding =
-                    RULE.error(format!("{start} The role does not trust itself, so STS refuses `{ASSUME_ROLE}`."));
-                Finding { requests: vec![refusal.request.into()], ..finding }
+        let diagnostic = match hop.evaluate(wiring.inventory, wiring.stated).map(|evaluation| evaluation.decision) {
+            Some(TrustDecision::Denied(denial)) => {
+                let diagnostic =
+                    RULE.failure(format!("{start} The role does not trust itself, so STS refuses `{ASSUME_ROLE}`."));
+                Diagnostic { requests: vec![denial.request.into()], ..diagnostic }
             }
             Some(_) => continue,
             None if wiring
@@ -64,16 +64,18 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                 .iter()
                 .any(|it| is_same_role(it.resource.as_deref(), hop.role.as_str())) =>
             {
-                RULE.error(format!(
+                RULE.failure(format!(
                     "{start} The log shows that STS refuses `{ASSUME_ROLE}`: a role does not trust itself."
                 ))
             }
-            None => RULE.warning(format!(
+            None => RULE.risk(format!(
                 "{start} STS refuses `{ASSUME_ROLE}` unless the role's trust policy names the role itself."
             )),
         };
-        let finding = finding.at_value(&hop.role, "").at(own.span, "the pod's own role").help("Leave the setting out.");
-        findings
-            .push(finding.fix("Leave the setting out", removal::of(&hop.role, wiring.inventory).into_iter().collect()));
+        let diagnostic =
+            diagnostic.at_value(&hop.role, "").at(own.span, "the pod's own role").help("Leave the setting out.");
+        diagnostics.push(
+            diagnostic.fix("Leave the setting out", removal::of(&hop.role, wiring.inventory).into_iter().collect()),
+        );
     }
 }

@@ -2,12 +2,12 @@ use rolefit_types::Decision;
 
 use super::Wiring;
 use super::assume_own_role::is_own;
-use super::refused::Refused;
-use crate::chain::hop::{ASSUME_ROLE, Caller, Hop, TAG_SESSION, arn_of, bindings};
-use crate::chain::trial::{Trial, Verdict};
-use crate::finding::{Finding, Rule};
+use super::denied_hop::DeniedHop;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::RolePolicies;
+use crate::resolve::credentials::hop::{ASSUME_ROLE, Caller, Hop, TAG_SESSION, arn_of, bindings};
+use crate::resolve::credentials::trust::{TrustDecision, TrustEvaluation};
 use crate::rules::wording::quoted;
-use crate::target::RolePolicies;
 use rolefit_iam::{Arn, Layer, Policies, Principal, Request, Truth, equals};
 use rolefit_model::role_name;
 use rolefit_model::{Change, Grant};
@@ -57,38 +57,44 @@ Statement:
 
 const EFFECT: &str = "STS refuses the call, so nothing that needs this role works.";
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for hop in wiring
         .hops
         .iter()
         .filter(|hop| matches!(hop.caller, Caller::Role(_) | Caller::Node | Caller::Unknown) && !is_own(hop))
     {
-        let trial = hop.trial(wiring.inventory, wiring.stated);
+        let evaluation = hop.evaluate(wiring.inventory, wiring.stated);
         if let Caller::Role(caller) = &hop.caller {
-            findings.extend(not_permitted(hop, caller, trial.as_ref(), wiring));
+            diagnostics.extend(not_permitted(hop, caller, evaluation.as_ref(), wiring));
         }
-        let Some(trial) = trial else { continue };
-        if let (Caller::Node, Verdict::Undecided(_)) = (&hop.caller, &trial.verdict) {
-            findings.extend(not_the_node_role(hop, &trial, wiring));
+        let Some(evaluation) = evaluation else { continue };
+        if let (Caller::Node, TrustDecision::Undecided(_)) = (&hop.caller, &evaluation.decision) {
+            diagnostics.extend(not_the_node_role(hop, &evaluation, wiring));
         }
-        findings.extend(Refused::of(hop, trial).map(|refused| refused.finding(&RULE, EFFECT)));
+        diagnostics.extend(DeniedHop::of(hop, evaluation).map(|denied| denied.diagnostic(&RULE, EFFECT)));
     }
 }
 
 /// kube2iam calls as the node. The inputs may hold only some of the node roles, so this is a warning.
-fn not_the_node_role(hop: &Hop, trial: &Trial, wiring: &Wiring<'_>) -> Option<Finding> {
+fn not_the_node_role(hop: &Hop, evaluation: &TrustEvaluation, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let roles = wiring.inventory.instance_profiles.iter().filter_map(|profile| profile.role.as_ref());
     let hops: Vec<_> = roles.map(|role| Hop { caller: Caller::Role(role.clone()), ..hop.clone() }).collect();
-    let refused = hops.iter().map(|hop| Refused::of(hop, hop.against(&trial.trust, wiring.inventory, wiring.stated)));
-    let finding = refused
+    let denied =
+        hops.iter().map(|hop| DeniedHop::of(hop, hop.against(&evaluation.trust, wiring.inventory, wiring.stated)));
+    let diagnostic = denied
         .collect::<Option<Vec<_>>>()?
         .first()?
-        .finding(&RULE, "kube2iam calls as the node's role, and is refused.");
-    Some(Finding { severity: rolefit_types::Severity::Warning, ..finding })
+        .diagnostic(&RULE, "kube2iam calls as the node's role, and is refused.");
+    Some(diagnostic.unless_shown(false, "That holds unless the pod runs on nodes that the inputs do not show."))
 }
 
 /// The caller's own side of the hop.
-fn not_permitted(hop: &Hop, caller: &Value, trial: Option<&Trial>, wiring: &Wiring<'_>) -> Option<Finding> {
+fn not_permitted(
+    hop: &Hop,
+    caller: &Value,
+    evaluation: Option<&TrustEvaluation>,
+    wiring: &Wiring<'_>,
+) -> Option<Diagnostic> {
     let Wiring { inventory, stated, .. } = *wiring;
     // A role in the caller's own account keeps its spelling, so that a fix does not write the account out.
     let stated = &if hop.role.str().contains(&symbol::account()) || !hop.role.str().starts_with("arn:") {
@@ -103,11 +109,12 @@ fn not_permitted(hop: &Hop, caller: &Value, trial: Option<&Trial>, wiring: &Wiri
     let is_abroad = Arn::parse(&from)
         .zip(Arn::parse(&to))
         .is_some_and(|(from, to)| equals(from.account, to.account) == Truth::False);
-    let is_named = trial.map_or(Truth::Unknown, |trial| {
-        Policies { identity: vec![&trial.trust.compiled], bindings: &bindings, ..Policies::default() }
+    let is_named = evaluation.map_or(Truth::Unknown, |evaluation| {
+        Policies { identity: vec![&evaluation.trust.compiled], bindings: &bindings, ..Policies::default() }
             .names_caller(&call)
     });
-    let is_refused_anyway = trial.is_some_and(|trial| matches!(trial.verdict, Verdict::Refused(_)));
+    let is_refused_anyway =
+        evaluation.is_some_and(|evaluation| matches!(evaluation.decision, TrustDecision::Denied(_)));
     if !own.are_seen() || (!is_abroad && (is_named != Truth::False || is_refused_anyway)) {
         return None;
     }
@@ -125,29 +132,34 @@ fn not_permitted(hop: &Hop, caller: &Value, trial: Option<&Trial>, wiring: &Wiri
     let message =
         format!("The policies of `{name}` do not allow {actions} on `{to}`.{} {EFFECT}", why.unwrap_or_default());
     let is_grantable = explanation.decision == Decision::ImplicitDeny && explanation.layer == Layer::Identity;
-    let is_whole = own.gaps.is_empty() && own.role.is_some_and(|role| role.has_all_policies);
+    let is_whole = own.gap_for(ASSUME_ROLE).is_none() && own.are_whole();
     let closest = explanation.statement.map(|statement| (statement.value.clone(), explanation.failures.clone()));
-    let finding = if is_whole || !is_grantable { RULE.error(message) } else { RULE.warning(message) };
-    let finding = finding
+    let unseen = "The role may have policies that the inputs do not show.";
+    let diagnostic = RULE.failure(message).about(role_name(&to)).unless_shown(is_whole || !is_grantable, unseen);
+    let diagnostic = diagnostic
         .at(closest.as_ref().map(|(statement, _)| statement.span).unwrap_or_default(), "this comes closest")
         .at(hop.role.span, "the role is asked for here");
-    let finding = Finding {
+    let diagnostic = Diagnostic {
         requests: denied.iter().map(|request| request.clone().into()).collect(),
-        ..finding.at(own.role.map_or(caller.span, |role| role.name.span), "the caller")
+        ..diagnostic.at(own.role.map_or(caller.span, |role| role.name.span), "the caller")
     };
     if !is_grantable {
-        return Some(finding.help(
+        return Some(diagnostic.help(
             "A Deny, a permissions boundary or a service control policy stops it, so a further Allow does nothing.",
         ));
     }
     let grant =
         |request: Request| Grant { request, resource: to.clone(), closest: closest.clone(), ..Grant::default() };
-    let editable =
-        own.identity.iter().filter(|held| held.aws_name.is_none()).map(|held| held.document.clone()).collect();
+    let editable = own
+        .identity
+        .iter()
+        .filter(|attached| attached.aws_name.is_none())
+        .map(|attached| attached.document.clone())
+        .collect();
     let change =
         Change::Grant { role: own.name.clone(), policies: editable, grants: denied.into_iter().map(grant).collect() };
     Some(
-        finding
+        diagnostic
             .help(format!("Allow `{name}` {actions} on that role."))
             .fix(format!("Allow {actions} on `{to}`"), vec![change]),
     )

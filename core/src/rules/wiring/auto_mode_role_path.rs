@@ -1,6 +1,6 @@
 use super::Wiring;
-use crate::chain::route;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::path;
 use rolefit_iam::Arn;
 use rolefit_model::role_name;
 use rolefit_syntax::text::symbol;
@@ -19,22 +19,23 @@ pub static RULE: Rule = Rule {
              (https://github.com/aws/containers-roadmap/issues/2486). No fix is offered, since a new path replaces the role.",
 };
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for installation in wiring.subject.installations {
         let facts = installation.controller.facts();
         let Some(history) = facts.nodes.as_ref().and_then(|nodes| nodes.role_paths.as_ref()) else { continue };
         for spec in &facts.roles {
-            for hop in route::service_hops(installation, spec) {
+            for hop in path::service_hops(installation, spec) {
                 let (name, role) = (role_name(hop.role.str()), wiring.inventory.role(hop.role.str()));
                 let written =
                     Arn::parse(hop.role.str()).and_then(|arn| arn.resource.strip_prefix("role")?.strip_suffix(name));
                 let declared = role.map(|role| role.path()).filter(|path| !symbol::occurs_in(path));
                 let Some(path) = declared.or(written).filter(|path| path.matches('/').count() > 1) else { continue };
                 let message = format!("The {} `{name}` has the path `{path}`. {history}", spec.title);
-                let finding =
-                    role.iter().fold(RULE.warning(message), |finding, role| finding.at_value(&role.path, "the path"));
+                let diagnostic = role
+                    .iter()
+                    .fold(RULE.risk(message), |diagnostic, role| diagnostic.at_value(&role.path, "the path"));
                 let help = "AWS promised a fix, which may be in place by now. If node pools stay NotReady, use a role at the path `/`.";
-                findings.push(finding.at(hop.role.span, format!("the {}", spec.title)).help(help));
+                diagnostics.push(diagnostic.at(hop.role.span, format!("the {}", spec.title)).help(help));
             }
         }
     }

@@ -1,8 +1,8 @@
 use super::Wiring;
 use super::access_entry::with_entries;
-use crate::chain::account::given;
-use crate::chain::facts;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::data;
+use crate::resolve::credentials::service_account::given;
 use rolefit_model::Change;
 use rolefit_model::Cluster;
 use rolefit_model::catalog::Nodes;
@@ -29,53 +29,56 @@ spec: { instanceProfile: eks-auto-nodes }
     limits: "That the node role is not the role that created the cluster cannot be seen in any input.",
 };
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for cluster in &wiring.inventory.clusters {
         let Some(switch) = &cluster.auto_mode else { continue };
         if let Some(mode) = cluster.authentication_mode.as_ref().filter(|mode| mode.str() == "CONFIG_MAP") {
-            let finding = RULE.error("Auto Mode needs access entries, which the authentication mode `CONFIG_MAP` lacks. It takes `API` or `API_AND_CONFIG_MAP`.");
-            findings.push(with_entries(finding.at_value(mode, "").at(switch.span, "Auto Mode is on"), mode));
+            let diagnostic = RULE.failure("Auto Mode needs access entries, which the authentication mode `CONFIG_MAP` lacks. It takes `API` or `API_AND_CONFIG_MAP`.");
+            diagnostics.push(with_entries(diagnostic.at_value(mode, "").at(switch.span, "Auto Mode is on"), mode));
         }
-        findings.extend(pools_and_role(cluster));
+        diagnostics.extend(pools_and_role(cluster));
     }
     for installation in wiring.subject.installations {
         let Some(facts) = &installation.controller.facts().nodes else { continue };
-        findings.extend(
-            facts::found(&facts.classes, installation).iter().filter_map(|spec| node_class(spec, facts, wiring)),
+        diagnostics.extend(
+            data::found(&facts.classes, installation).iter().filter_map(|spec| node_class(spec, facts, wiring)),
         );
     }
 }
 
-fn pools_and_role(cluster: &Cluster) -> Option<Finding> {
+fn pools_and_role(cluster: &Cluster) -> Option<Diagnostic> {
     let pools = cluster.node_pools.as_ref().filter(|pools| !pools.items().is_empty());
     match (given(cluster.node_role_arn.as_ref()).filter(|role| !role.is_unknown()), pools) {
         (Some(role), None) if cluster.is_whole => {
-            let finding = RULE.error("`nodeRoleArn` can be set only with a built-in node pool, and this cluster has none, so EKS refuses it.");
+            let diagnostic = RULE.failure("`nodeRoleArn` can be set only with a built-in node pool, and this cluster has none, so EKS refuses it.");
             let help = "Add `general-purpose` or `system` to the node pools. Or leave the role out, and give it an access entry of type `EC2` with `AmazonEKSAutoNodePolicy`.";
-            let finding = finding
+            let diagnostic = diagnostic
                 .at_value(&role, "")
                 .at(cluster.node_pools.as_ref().map(|it| it.span).unwrap_or_default(), "")
                 .help(help);
             let (path, value) = (&["ComputeConfig", "NodePools"], list(vec![text("system")]));
             let change = Change::SetProperty { resource: cluster.declaration.clone(), path, value };
-            Some(finding.fix("Add the built-in node pool `system`", vec![change]))
+            Some(diagnostic.fix("Add the built-in node pool `system`", vec![change]))
         }
         (None, Some(pools)) if cluster.is_whole && cluster.node_role_arn.is_none() && !pools.is_unknown() => {
-            let finding = RULE
-                .error("The built-in node pools need a `nodeRoleArn`, and this cluster has none, so EKS refuses it.");
-            Some(finding.at_value(pools, "").help("Set the node role's ARN beside the node pools."))
+            let diagnostic = RULE
+                .failure("The built-in node pools need a `nodeRoleArn`, and this cluster has none, so EKS refuses it.");
+            Some(diagnostic.at_value(pools, "").help("Set the node role's ARN beside the node pools."))
         }
         _ => None,
     }
 }
 
-fn node_class(spec: &Value, facts: &Nodes, wiring: &Wiring<'_>) -> Option<Finding> {
+fn node_class(spec: &Value, facts: &Nodes, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let profile = spec.entry("instanceProfile").filter(|entry| !entry.value.str().is_empty())?;
     if let Some(role) = given(spec.get("role")).filter(|role| !role.is_unknown() && !profile.value.is_unknown()) {
-        let finding = RULE
-            .error("A node class takes `role` or `instanceProfile`, and this one has both, so the cluster refuses it.");
-        let finding = finding.at(profile.span(), "").at(role.span, "").help("Keep one of them.");
-        return Some(finding.fix("Keep `role`", vec![Change::Remove { map: spec.clone(), key: profile.key.clone() }]));
+        let diagnostic = RULE.failure(
+            "A node class takes `role` or `instanceProfile`, and this one has both, so the cluster refuses it.",
+        );
+        let diagnostic = diagnostic.at(profile.span(), "").at(role.span, "").help("Keep one of them.");
+        return Some(
+            diagnostic.fix("Keep `role`", vec![Change::Remove { map: spec.clone(), key: profile.key.clone() }]),
+        );
     }
     let (prefix, name) = (facts.profile_prefix.as_ref()?, profile.value.str());
     if name.starts_with(prefix.as_str()) || name.starts_with(symbol::is_reserved) || name.contains(['/', '{']) {
@@ -85,13 +88,13 @@ fn node_class(spec: &Value, facts: &Nodes, wiring: &Wiring<'_>) -> Option<Findin
         "The instance profile `{name}` does not start with `{prefix}`. Auto Mode may use no other, so no node launches."
     );
     let declared = wiring.inventory.instance_profiles.iter().map(|it| &it.name).find(|theirs| theirs.str() == name);
-    let finding = RULE
-        .error(message)
+    let diagnostic = RULE
+        .failure(message)
         .at_value(&profile.value, "")
         .at(declared.map(|it| it.span).unwrap_or_default(), "the profile");
     let right = format!("{prefix}-{name}");
-    let finding = finding.help(format!("Name the profile `{right}`, or use `role` and let EKS make one."));
-    let Some(declared) = declared else { return Some(finding) };
+    let diagnostic = diagnostic.help(format!("Name the profile `{right}`, or use `role` and let EKS make one."));
+    let Some(declared) = declared else { return Some(diagnostic) };
     let changes = [declared, &profile.value].map(|value| Change::replace(value, right.as_str())).into();
-    Some(finding.fix(format!("Name the profile `{right}`"), changes))
+    Some(diagnostic.fix(format!("Name the profile `{right}`"), changes))
 }

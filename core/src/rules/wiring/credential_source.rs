@@ -1,9 +1,9 @@
-use crate::chain::account::{self, Account, ROLE_ANNOTATION, TOKEN_FILE, search};
-use crate::chain::provider_config::Configs;
-use crate::chain::{facts, package};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::Target;
+use crate::resolve::credentials::provider_config::Configs;
+use crate::resolve::credentials::service_account::{self, ROLE_ANNOTATION, ServiceAccount, TOKEN_FILE, search};
+use crate::resolve::credentials::{data, package};
 use crate::rules::wording::either;
-use crate::target::Target;
 use rolefit_model::Change;
 use rolefit_model::Object;
 use rolefit_model::catalog::{ProviderSource, Range, Version};
@@ -47,39 +47,39 @@ spec:
 struct Provider<'p> {
     target: &'p Target<'p>,
     configs: Configs<'p>,
-    accounts: Vec<Account>,
+    accounts: Vec<ServiceAccount>,
 }
 
-pub fn check(target: &Target<'_>, findings: &mut Vec<Finding>) {
+pub fn check(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let Some(configs) = Configs::of(target.installation) else { return };
-    let provider = Provider { target, configs, accounts: account::of_installation(target.installation) };
+    let provider = Provider { target, configs, accounts: service_account::of_installation(target.installation) };
     // One fix for all the configurations, because they may share a change to the package.
     let (mut tokenless, mut too_new) = (Vec::new(), Vec::new());
     for config in provider.configs.all() {
-        findings.extend(provider.broken_chain(config));
+        diagnostics.extend(provider.broken_chain(config));
         let Some((source, facts)) =
             provider.configs.source(config).filter(|(source, _)| source.str().starts_with(char::is_alphabetic))
         else {
             continue;
         };
         let Some(facts) = facts else {
-            findings.push(provider.unknown_source(source));
+            diagnostics.push(provider.unknown_source(source));
             continue;
         };
         if !target.is_in(&facts.releases) {
             too_new.push(source);
-        } else if let Some(finding) = provider.incomplete(config, source, facts) {
-            findings.push(finding);
+        } else if let Some(diagnostic) = provider.incomplete(config, source, facts) {
+            diagnostics.push(diagnostic);
         } else if let Some(setting) =
             config.value.at(&["spec", "credentials", "webIdentity"]).and_then(|it| it.entry("tokenConfig"))
         {
-            findings.extend(provider.unknown_setting(setting).or_else(|| provider.half_set_variables(source)));
+            diagnostics.extend(provider.unknown_setting(setting).or_else(|| provider.half_set_variables(source)));
         } else if target.is_in(&facts.needs_token) {
             tokenless.push(source);
         }
     }
-    findings.extend(provider.no_token(&tokenless));
-    findings.extend(provider.too_new(&too_new));
+    diagnostics.extend(provider.no_token(&tokenless));
+    diagnostics.extend(provider.too_new(&too_new));
 }
 
 impl Provider<'_> {
@@ -122,18 +122,19 @@ impl Provider<'_> {
         self.target.installation.release_values.iter().filter_map(raise).collect()
     }
 
-    fn located(&self, finding: Finding, sources: &[&Value]) -> Finding {
-        let finding = sources.iter().fold(finding, |finding, source| finding.at_value(source, ""));
-        finding.at(self.target.installation.place(), format!("release {}", self.target.release()))
+    fn located(&self, diagnostic: Diagnostic, sources: &[&Value]) -> Diagnostic {
+        let diagnostic = sources.iter().fold(diagnostic, |diagnostic, source| diagnostic.at_value(source, ""));
+        diagnostic.at(self.target.installation.place(), format!("release {}", self.target.release()))
     }
 
-    fn no_token(&self, sources: &[&Value]) -> Option<Finding> {
+    fn no_token(&self, sources: &[&Value]) -> Option<Diagnostic> {
         let (installation, source) = (self.target.installation, sources.first()?.str());
         let (inventory, ambient, since) =
             (installation.inventory, self.configs.facts.ambient_source.as_str(), self.since(self.ambient_releases()));
-        let is_shown =
-            |it: &Account| it.annotations.is_some() || it.pod_role.is_some() || it.association(inventory).is_some();
-        let is_unconfigured = |it: &Account| it.origin.is_some() && package::configs(inventory).next().is_none();
+        let is_shown = |it: &ServiceAccount| {
+            it.annotations.is_some() || it.pod_role.is_some() || it.association(inventory).is_some()
+        };
+        let is_unconfigured = |it: &ServiceAccount| it.origin.is_some() && package::configs(inventory).next().is_none();
         let account =
             self.accounts.iter().find(|it| !it.has_token(inventory) && (is_shown(it) || is_unconfigured(it)))?;
         let association = account.association(inventory);
@@ -163,14 +164,14 @@ impl Provider<'_> {
             "`source: {source}` needs a web identity token file{from}, which the pod of release {} lacks: it {instead}.{error}",
             self.target.release()
         );
-        let finding = if is_shown(account) { RULE.error(message) } else { RULE.warning(message) };
-        let finding = self.located(finding, sources).at(place, "the pod's credentials");
+        let diagnostic = if is_shown(account) { RULE.failure(message) } else { RULE.risk(message) };
+        let diagnostic = self.located(diagnostic, sources).at(place, "the pod's credentials");
         let real_irsa = format!("annotate the provider's service account with `{ROLE_ANNOTATION}`");
         if sources.iter().any(|source| source.str() != self.configs.facts.token_source.as_str()) {
-            return Some(finding.help(format!("Set `webIdentity.tokenConfig`, or {real_irsa}.")));
+            return Some(diagnostic.help(format!("Set `webIdentity.tokenConfig`, or {real_irsa}.")));
         }
         let has_ambient = self.has_ambient_source();
-        let finding = finding.help(match has_ambient {
+        let diagnostic = diagnostic.help(match has_ambient {
             true => format!("Use `source: {ambient}` (from {since}), which takes whatever the SDK finds, kube2iam and the node's role included. Or {real_irsa}."),
             false => format!("No source works that way from {strict} until {since}. Go on to {since} and use `source: {ambient}`,{lenient} use a `Secret`, or {real_irsa}."),
         });
@@ -179,17 +180,20 @@ impl Provider<'_> {
             && package::configs(inventory).any(|it| !search(&it.value, &|key| key == ROLE_ANNOTATION).is_empty());
         let upgrade = if has_ambient { Vec::new() } else { self.upgrade() };
         if is_irsa_meant || (!has_ambient && upgrade.is_empty()) {
-            return Some(finding);
+            return Some(diagnostic);
         }
         let title = if has_ambient {
             format!("Use `source: {ambient}`")
         } else {
             format!("Go on to {since} and use `source: {ambient}`")
         };
-        Some(finding.fix(title, sources.iter().map(|source| Change::replace(source, ambient)).chain(upgrade).collect()))
+        Some(
+            diagnostic
+                .fix(title, sources.iter().map(|source| Change::replace(source, ambient)).chain(upgrade).collect()),
+        )
     }
 
-    fn too_new(&self, sources: &[&Value]) -> Option<Finding> {
+    fn too_new(&self, sources: &[&Value]) -> Option<Diagnostic> {
         let source = sources.first()?.str();
         let releases =
             self.configs.facts.sources.get(source)?.releases.describe(&self.target.installation.controller.releases);
@@ -197,25 +201,25 @@ impl Provider<'_> {
             "The provider has `source: {source}` in {releases}, and {} refuses the ProviderConfig.",
             self.target.release()
         );
-        let finding = self.located(RULE.error(message), sources);
+        let diagnostic = self.located(RULE.failure(message), sources);
         let (older, since) = (self.configs.facts.token_source.as_str(), self.since(self.ambient_releases()));
         if source != self.configs.facts.ambient_source.as_str() {
-            return Some(finding.help("Upgrade the provider."));
+            return Some(diagnostic.help("Upgrade the provider."));
         }
         let needs_token = self.target.is_in(self.token_releases()?);
         Some(if self.has_token() || !needs_token {
             let changes = sources.iter().map(|source| Change::replace(source, older)).collect();
-            finding
+            diagnostic
                 .help(format!("Use `source: {older}`, which works for this pod in this release, or go on to {since}."))
                 .fix(format!("Use `source: {older}`"), changes)
         } else {
-            finding
+            diagnostic
                 .help(format!("Go on to {since}: `source: {older}` needs a token file, which this pod lacks."))
                 .fix(format!("Go on to {since}"), self.upgrade())
         })
     }
 
-    fn unknown_source(&self, source: &Value) -> Finding {
+    fn unknown_source(&self, source: &Value) -> Diagnostic {
         let known = self.configs.facts.sources.keys().map(String::as_str);
         let respelt = known.clone().find(|it| it.eq_ignore_ascii_case(source.str()));
         let for_pod = if self.has_token() || !self.has_ambient_source() {
@@ -227,33 +231,33 @@ impl Provider<'_> {
         let whose = self.configs.facts.foreign_sources.get(source.str()).map(|it| format!(" {it}")).unwrap_or_default();
         let message =
             format!("This provider has no `source: {}`, and refuses the ProviderConfig.{whose}", source.str());
-        let finding = RULE
-            .error(message)
+        let diagnostic = RULE
+            .failure(message)
             .at_value(source, "")
             .help(format!("Use `{right}`. It takes {}.", either(known.take(4))));
-        finding.fix(format!("Use `source: {right}`"), vec![Change::replace(source, right)])
+        diagnostic.fix(format!("Use `source: {right}`"), vec![Change::replace(source, right)])
     }
 
-    fn incomplete(&self, config: &Object, source: &Value, facts: &ProviderSource) -> Option<Finding> {
+    fn incomplete(&self, config: &Object, source: &Value, facts: &ProviderSource) -> Option<Diagnostic> {
         if let Some(doubt) = &facts.gives_none {
             let right = if self.has_token() || !self.has_ambient_source() {
                 self.configs.facts.token_source.as_str()
             } else {
                 self.configs.facts.ambient_source.as_str()
             };
-            let finding =
-                RULE.warning(format!("`source: {}` gives no credentials. {doubt}", source.str())).at_value(source, "");
+            let diagnostic =
+                RULE.risk(format!("`source: {}` gives no credentials. {doubt}", source.str())).at_value(source, "");
             return Some(
-                finding
+                diagnostic
                     .help(format!("For the pod's own credentials, use `{right}`."))
                     .fix(format!("Use `source: {right}`"), vec![Change::replace(source, right)]),
             );
         }
         let (needs, credentials) = (facts.needs.as_ref()?, config.value.at(&["spec", "credentials"])?);
-        let Some(setting) = facts::dotted(credentials, needs) else {
-            let finding =
-                RULE.error(format!("`source: {}` needs `{needs}` beside it, so every resource fails.", source.str()));
-            return Some(finding.at_value(source, "").help(format!("Set `spec.credentials.{needs}`.")));
+        let Some(setting) = data::dotted(credentials, needs) else {
+            let diagnostic =
+                RULE.failure(format!("`source: {}` needs `{needs}` beside it, so every resource fails.", source.str()));
+            return Some(diagnostic.at_value(source, "").help(format!("Set `spec.credentials.{needs}`.")));
         };
         let is_it = |object: &&Object| {
             object.kind() == "Secret" && object.name().is_some_and(|name| name == setting.str_at(&["name"]))
@@ -262,12 +266,12 @@ impl Provider<'_> {
         let profiles = secret.value.at(&["stringData", setting.str_at(&["key"])])?;
         let is_ini = profiles.str().to_ascii_lowercase().contains("aws_access_key_id");
         (is_ini && !profiles.str().contains("[default]")).then(|| {
-            let finding = RULE.error("The provider reads the profile `[default]` from its Secret, and this text has none, so every resource fails.");
-            finding.at(profiles.span, "").at(setting.span, "it is read here").help("Put the keys under a line `[default]`.")
+            let diagnostic = RULE.failure("The provider reads the profile `[default]` from its Secret, and this text has none, so every resource fails.");
+            diagnostic.at(profiles.span, "").at(setting.span, "it is read here").help("Put the keys under a line `[default]`.")
         })
     }
 
-    fn unknown_setting(&self, setting: &rolefit_syntax::Entry) -> Option<Finding> {
+    fn unknown_setting(&self, setting: &rolefit_syntax::Entry) -> Option<Diagnostic> {
         let since = self.since(Some(&self.configs.facts.token_config));
         (!self.target.is_in(&self.configs.facts.token_config)).then(|| {
             let message = format!(
@@ -275,25 +279,25 @@ impl Provider<'_> {
                 setting.key,
                 self.target.release()
             );
-            let finding = self.located(RULE.error(message).at(setting.span(), ""), &[]);
-            finding.help(format!("Go on to {since}.")).fix(format!("Go on to {since}"), self.upgrade_to(&since))
+            let diagnostic = self.located(RULE.failure(message).at(setting.span(), ""), &[]);
+            diagnostic.help(format!("Go on to {since}.")).fix(format!("Go on to {since}"), self.upgrade_to(&since))
         })
     }
 
-    fn half_set_variables(&self, source: &Value) -> Option<Finding> {
-        let is_half_set = |it: &&Account| it.role.is_none() && it.environment.get("AWS_ROLE_ARN").is_none();
+    fn half_set_variables(&self, source: &Value) -> Option<Diagnostic> {
+        let is_half_set = |it: &&ServiceAccount| it.role.is_none() && it.environment.get("AWS_ROLE_ARN").is_none();
         let file = self.accounts.iter().filter(is_half_set).find_map(|account| account.environment.get(TOKEN_FILE))?;
-        let finding = RULE.error(format!(
+        let diagnostic = RULE.failure(format!(
             "With `tokenConfig`, the provider refuses a pod that has `{TOKEN_FILE}` without `AWS_ROLE_ARN`."
         ));
-        let finding = finding.at(file.span, "").at(source.span, "").help("Remove the variable, or set both.");
-        Some(finding.fix(
+        let diagnostic = diagnostic.at(file.span, "").at(source.span, "").help("Remove the variable, or set both.");
+        Some(diagnostic.fix(
             "Remove the variable",
             super::removal::of(file, self.target.installation.inventory).into_iter().collect(),
         ))
     }
 
-    fn broken_chain(&self, config: &Object) -> Option<Finding> {
+    fn broken_chain(&self, config: &Object) -> Option<Diagnostic> {
         let [_, second, ..] = config.value.items_at(&["spec", "assumeRoleChain"]) else { return None };
         let (broken, releases) = (&self.configs.facts.broken_chains, &self.target.installation.controller.releases);
         self.target.is_in(broken).then(|| {
@@ -306,7 +310,7 @@ impl Provider<'_> {
                 .find(|it| **it > self.target.release() && !broken.contains(**it))
                 .map(|it| it.to_string())
                 .unwrap_or_default();
-            self.located(RULE.warning(message), &[second])
+            self.located(RULE.risk(message), &[second])
                 .help(format!("Go on to {mended}."))
                 .fix(format!("Go on to {mended}"), self.upgrade_to(&mended))
         })

@@ -1,13 +1,12 @@
-use rolefit_types::Severity;
-
-use super::refused::{Refused, trust_policies};
+use super::denied_hop::DeniedHop;
 use super::token_faults::{self, EFFECT};
 use super::{Wiring, trust_alone};
-use crate::chain::account::Account;
-use crate::chain::hop::Caller;
-use crate::chain::route::Route;
-use crate::chain::token;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Basis, Diagnostic, Premise, Rule};
+use crate::resolve::credentials::hop::Caller;
+use crate::resolve::credentials::path::CredentialPath;
+use crate::resolve::credentials::service_account::ServiceAccount;
+use crate::resolve::credentials::trust_policies;
+use crate::resolve::credentials::{gives_role, token};
 use crate::rules::wording::quoted;
 use rolefit_model::Change;
 use rolefit_model::Role;
@@ -36,18 +35,16 @@ pub static RULE: Rule = Rule {
 const MODULE_SWITCH: &str = "enable_irsa";
 const MODULE_PROVIDER: &str = "irsa_oidc_provider_arn";
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let mut judged = Vec::new();
-    for hop in &wiring.hops {
-        let (Caller::Token(account), Some(trial)) = (&hop.caller, hop.trial(wiring.inventory, wiring.stated)) else {
+    for hop in wiring.hops {
+        let (Caller::Token(account), Some(evaluation)) = (&hop.caller, hop.evaluate(wiring.inventory, wiring.stated))
+        else {
             continue;
         };
-        let trust = trial.trust.clone();
-        let finding = match Refused::of(hop, trial) {
-            Some(refused) if is_bystander(&refused, wiring) => {
-                Some(Finding { severity: Severity::Warning, ..finding(&refused, account, wiring) })
-            }
-            Some(refused) => Some(finding(&refused, account, wiring)),
+        let trust = evaluation.trust.clone();
+        let diagnostic = match DeniedHop::of(hop, evaluation) {
+            Some(denied) => Some(diagnostic(&denied, account, wiring).assuming(premise(&denied, account, wiring))),
             None => wiring
                 .inventory
                 .role(hop.role.str())
@@ -55,28 +52,48 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                 .or_else(|| token_faults::other_region(&trust, wiring))
                 .map(|it| it.at(hop.role.span, "the role is asked for here")),
         };
-        judged.extend(finding.as_ref().map(|_| trust.value.span));
-        findings.extend(finding);
+        judged.extend(diagnostic.as_ref().map(|_| trust.value.span));
+        diagnostics.extend(diagnostic);
     }
     let unfaulted = trust_policies(wiring.inventory).filter(|trust| !judged.contains(&trust.value.span));
-    findings.extend(unfaulted.filter_map(|trust| token_faults::other_domain(trust, wiring)));
+    diagnostics.extend(unfaulted.filter_map(|trust| token_faults::other_domain(trust, wiring)));
     let is_only = trust_policies(wiring.inventory).count() == 1;
     let others = trust_policies(wiring.inventory).filter(|trust| !judged.contains(&trust.value.span));
-    findings.extend(others.filter_map(|trust| trust_alone::check(trust, is_only, wiring)));
+    diagnostics.extend(others.filter_map(|trust| trust_alone::check(trust, is_only, wiring)));
+}
+
+/// That some pod asks for the role, with this service account.
+fn premise(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wiring<'_>) -> Option<Premise> {
+    let mut releases = wiring.inventory.helm_releases.iter().filter(|release| gives_role(release, account));
+    if let Some(place) = releases.clone().find_map(|release| release.may_override(&["serviceAccount", "name"])) {
+        let text = "A later layer of the release's values is not known, and may rename the service account.";
+        return Some(Premise::new(Basis::GuessedSetting, text, "Give those values.").at(place));
+    }
+    let is_controllers = |(owner, route): &(Option<_>, CredentialPath<'_>)| {
+        owner.is_some() && route.hops.iter().any(|hop| hop.role.span == denied.hop.role.span)
+    };
+    let is_used = !wiring.is_discovered(denied.hop.role.span)
+        || denied.statement().is_some()
+        || wiring.has_pod(account)
+        || releases.next().is_some()
+        || wiring.routes.iter().any(is_controllers);
+    match (is_bystander(denied, wiring), is_used) {
+        (true, _) => Some(Premise::unseen("That matters only if this service account's pods call AWS.")),
+        (_, false) => Some(Premise::unseen("The inputs show no pod that runs as this service account.")),
+        _ => None,
+    }
 }
 
 /// Another workload that carries a controller's role, such as a job that installs it, may never call AWS.
-fn is_bystander(refused: &Refused<'_>, wiring: &Wiring<'_>) -> bool {
-    let Caller::Token(account) = &refused.hop.caller else { return false };
-    let is_own = |(owner, route): &(Option<_>, Route<'_>)| {
-        owner.is_some()
-            && route.binding.is_some()
-            && route.hops.iter().any(|hop| hop.role.span == refused.hop.role.span)
+fn is_bystander(denied: &DeniedHop<'_>, wiring: &Wiring<'_>) -> bool {
+    let Caller::Token(account) = &denied.hop.caller else { return false };
+    let is_own = |(owner, route): &(Option<_>, CredentialPath<'_>)| {
+        owner.is_some() && route.binding.is_some() && route.hops.iter().any(|hop| hop.role.span == denied.hop.role.span)
     };
     let usual = || wiring.subject.installations.iter().filter_map(|it| it.controller.service_account.as_ref());
     let mut trusted =
-        refused.statement().into_iter().flat_map(token::subjects).filter_map(|subject| token::split_subject(subject));
-    let is_idle = |it: &crate::target::Installation<'_>| {
+        denied.statement().into_iter().flat_map(token::subjects).filter_map(|subject| token::split_subject(subject));
+    let is_idle = |it: &crate::resolve::Installation<'_>| {
         it.controller.credentials().idle_service_account.as_deref() == Some(account.name.str())
     };
     trusted.any(|(_, name)| usual().any(|usual| usual.name == name))
@@ -85,80 +102,80 @@ fn is_bystander(refused: &Refused<'_>, wiring: &Wiring<'_>) -> bool {
             || wiring.subject.installations.iter().any(is_idle))
 }
 
-pub(super) fn finding(refused: &Refused<'_>, account: &Account, wiring: &Wiring<'_>) -> Finding {
-    let finding = match refused.statement() {
-        Some(_) if refused.refusal.is_explicit => refused.denied(&RULE, EFFECT),
-        Some(statement) => token_faults::explain(refused, statement, account, wiring),
-        None => under_aws(refused).unwrap_or_else(|| no_statement(refused, account, wiring)),
+pub(super) fn diagnostic(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wiring<'_>) -> Diagnostic {
+    let diagnostic = match denied.statement() {
+        Some(_) if denied.denial.is_explicit => denied.denied(&RULE, EFFECT),
+        Some(statement) => token_faults::explain(denied, statement, account, wiring),
+        None => under_aws(denied).unwrap_or_else(|| no_statement(denied, account, wiring)),
     };
     let label = account
         .origin
         .as_ref()
         .map_or("the service account".into(), |origin| format!("`{}`: {origin}", account.name.str()));
-    let finding = refused.located(finding);
+    let diagnostic = denied.located(diagnostic).about(account.name.str());
     if account.is_seen {
-        finding.at(account.name.span, label).at(account.namespace.span, "its namespace")
+        diagnostic.at(account.name.span, label).at(account.namespace.span, "its namespace")
     } else {
-        finding
+        diagnostic
     }
 }
 
 /// A module's call that turns IRSA on and leaves the provider's ARN out, which the module takes to be empty.
-fn no_provider(role: &Role) -> Option<Finding> {
+fn no_provider(role: &Role) -> Option<Diagnostic> {
     let call = &role.declaration;
     let switch = call.get(MODULE_SWITCH).filter(|it| it.as_bool() == Some(true) && role.is_of_known_module())?;
     let message = format!(
         "`{MODULE_SWITCH}` is on without `{MODULE_PROVIDER}`, so the module's trust policy names no OIDC provider. {EFFECT}"
     );
-    let finding = RULE.warning(message).at(switch.span, "");
+    let diagnostic = RULE.risk(message).at(switch.span, "");
     let is_left_out = call.get(MODULE_PROVIDER).is_none_or(Value::is_null);
-    is_left_out.then(|| finding.help(format!("Set `{MODULE_PROVIDER}` to the ARN of the cluster's OIDC provider.")))
+    is_left_out.then(|| diagnostic.help(format!("Set `{MODULE_PROVIDER}` to the ARN of the cluster's OIDC provider.")))
 }
 
 /// The provider stands under `Principal.AWS`.
-fn under_aws(refused: &Refused<'_>) -> Option<Finding> {
-    let principals = refused.trust.compiled.statements.iter().filter_map(|statement| statement.value.get("Principal"));
+fn under_aws(denied: &DeniedHop<'_>) -> Option<Diagnostic> {
+    let principals = denied.trust.compiled.statements.iter().filter_map(|statement| statement.value.get("Principal"));
     let (map, entry) = principals
         .filter_map(|map| Some((map, map.entry("AWS")?)))
         .find(|(_, entry)| entry.value.items().iter().all(|it| it.str().contains(":oidc-provider/")))?;
     let message = format!(
         "{} has the OIDC provider under `AWS`, which is for accounts, roles and users. {EFFECT}",
-        refused.policy()
+        denied.policy()
     );
     let change = Change::RenameKey { map: map.clone(), key: entry.key.clone(), to: "Federated".into() };
-    let finding = RULE.error(message).at(entry.span(), "").help("Put it under `Federated`.");
-    Some(finding.fix("Put the provider under `Federated`", vec![change]))
+    let diagnostic = RULE.failure(message).at(entry.span(), "").help("Put it under `Federated`.");
+    Some(diagnostic.fix("Put the provider under `Federated`", vec![change]))
 }
 
-fn no_statement(refused: &Refused<'_>, account: &Account, wiring: &Wiring<'_>) -> Finding {
-    let principals = refused.trust.compiled.statements.iter().flat_map(|statement| &statement.principals);
+fn no_statement(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wiring<'_>) -> Diagnostic {
+    let principals = denied.trust.compiled.statements.iter().flat_map(|statement| &statement.principals);
     let trusted = quoted(principals.clone().map(|trusted| trusted.name.as_str()));
     let message = format!(
         "{} trusts {trusted}, not the cluster's OIDC provider, but the service account `{}` asks for the role with its token. {EFFECT}",
-        refused.policy(),
+        denied.policy(),
         account.title()
     );
-    let is_for_pods = principals.clone().any(|trusted| trusted.name == crate::chain::hop::POD_IDENTITY);
+    let is_for_pods = principals.clone().any(|trusted| trusted.name == crate::resolve::credentials::hop::POD_IDENTITY);
     let other_way =
         if is_for_pods { ", or give the account a Pod Identity association in place of the annotation" } else { "" };
-    let is_of_module = wiring.inventory.role(refused.hop.role.str()).is_some_and(Role::is_of_known_module);
+    let is_of_module = wiring.inventory.role(denied.hop.role.str()).is_some_and(Role::is_of_known_module);
     let by_module = if is_of_module { " A module may add it only when asked to, as with `enable_irsa`." } else { "" };
     let help = format!(
         "Add a statement that allows `{}` to the provider, under `Principal.Federated`{other_way}.{by_module}",
         token::ACTION
     );
     // An association that the inputs do not show would win over the annotation.
-    let finding = if is_for_pods { RULE.warning(message) } else { RULE.error(message) };
-    let finding =
-        finding.at(principals.filter_map(|trusted| trusted.name.span()).next().unwrap_or_default(), "").help(help);
-    let call = wiring.inventory.role(refused.hop.role.str()).map(|role| &role.declaration);
+    let diagnostic = if is_for_pods { RULE.risk(message) } else { RULE.failure(message) };
+    let diagnostic =
+        diagnostic.at(principals.filter_map(|trusted| trusted.name.span()).next().unwrap_or_default(), "").help(help);
+    let call = wiring.inventory.role(denied.hop.role.str()).map(|role| &role.declaration);
     if let Some(call) = call.filter(|call| call.get(MODULE_PROVIDER).is_some()) {
         let on = Value::from_bool(true);
         let change = Change::Insert { map: call.clone(), path: vec![MODULE_SWITCH.into()], value: on };
-        return finding.fix("Set `enable_irsa`", vec![change]);
+        return diagnostic.fix("Set `enable_irsa`", vec![change]);
     }
-    let tests: Vec<_> = refused
-        .refusal
+    let tests: Vec<_> = denied
+        .denial
         .request
         .context
         .keys
@@ -166,8 +183,8 @@ fn no_statement(refused: &Refused<'_>, account: &Account, wiring: &Wiring<'_>) -
         .map(|(key, value)| (key.as_str(), text(value.values().first().map_or("", |it| it))))
         .collect();
     if tests.iter().any(|(key, value)| symbol::occurs_in(key) || symbol::occurs_in(value.str())) {
-        return finding;
+        return diagnostic;
     }
-    let change = refused.admission(refused.caller(), Some(map(vec![("StringEquals", map(tests))])));
-    finding.fix(format!("Trust the service account `{}`", account.title()), change.into_iter().collect())
+    let change = denied.admission(denied.caller(), Some(map(vec![("StringEquals", map(tests))])));
+    diagnostic.fix(format!("Trust the service account `{}`", account.title()), change.into_iter().collect())
 }

@@ -1,7 +1,7 @@
 use super::Wiring;
-use crate::chain::account::{Account, ROLE_ANNOTATION, Sighting, Slot, search};
-use crate::chain::facts;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::data;
+use crate::resolve::credentials::service_account::{KeyMatch, ROLE_ANNOTATION, ServiceAccount, Slot, search};
 use rolefit_model::Change;
 use rolefit_model::Object;
 use rolefit_model::catalog::glob;
@@ -30,7 +30,7 @@ metadata:
 
 /// Where the annotation belongs in an object of this kind, if the kind has to do with pods at all.
 pub fn right_path(annotation: &str, object: &Object) -> Option<Value> {
-    let all = facts::annotations();
+    let all = data::annotations();
     all.at(&[annotation, "paths"])?
         .entries()
         .iter()
@@ -49,36 +49,37 @@ pub fn resembles(key: &str, annotation: &str) -> bool {
         || (key.len().abs_diff(annotation.len()) <= 4 && key.contains(".com") && (is_close() || is_cut_short()))
 }
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
-    for annotation in facts::annotations().entries() {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
+    for annotation in data::annotations().entries() {
         let (key, belongs) = (annotation.key.as_str(), annotation.value.str_at(&["belongs"]));
         for object in &wiring.inventory.objects {
             let Some(path) = right_path(key, object) else { continue };
             let path: Vec<_> = path.str().split('.').filter(|step| !step.is_empty()).collect();
-            let sightings = search(&object.value, &|theirs| resembles(theirs, key));
-            let is_right = |found: &Sighting<'_>| found.path == path && found.entry.key == key;
-            if let Some(found) = sightings.first().filter(|_| !sightings.iter().any(is_right)) {
-                findings.extend(misplaced(found, object, &path, (key, belongs), wiring));
+            let matches = search(&object.value, &|theirs| resembles(theirs, key));
+            let is_right = |found: &KeyMatch<'_>| found.path == path && found.entry.key == key;
+            if let Some(found) = matches.first().filter(|_| !matches.iter().any(is_right)) {
+                diagnostics.extend(misplaced(found, object, &path, (key, belongs), wiring));
             }
         }
     }
 }
 
 fn misplaced(
-    found: &Sighting<'_>,
+    found: &KeyMatch<'_>,
     object: &Object,
     path: &[&str],
     (key, belongs): (&str, &str),
     wiring: &Wiring<'_>,
-) -> Option<Finding> {
+) -> Option<Diagnostic> {
     let (inventory, entry) = (wiring.inventory, found.entry);
-    let own = (object.kind() == "ServiceAccount").then(|| Account::of_object(object));
-    let account = own.or_else(|| Some(Account::of_workload(object)?.completed(inventory)));
-    let is_configured = |it: &&Account| {
+    let own = (object.kind() == "ServiceAccount").then(|| ServiceAccount::of_object(object));
+    let account = own.or_else(|| Some(ServiceAccount::of_workload(object)?.completed(inventory)));
+    let is_configured = |it: &&ServiceAccount| {
         object.value.span.contains(it.naming.as_ref().map(|slot| slot.map.span).unwrap_or(it.name.span))
     };
     let account = account.or_else(|| wiring.accounts().find(is_configured).cloned());
-    let has_role = |it: &Account| it.role.is_some() || it.pod_role.is_some() || it.association(inventory).is_some();
+    let has_role =
+        |it: &ServiceAccount| it.role.is_some() || it.pod_role.is_some() || it.association(inventory).is_some();
     if account.as_ref().is_some_and(has_role) {
         return None;
     }
@@ -94,17 +95,17 @@ fn misplaced(
         [] => account.as_ref().and_then(|it| it.annotations.clone()).filter(|_| key == ROLE_ANNOTATION),
         _ => Some(Slot::new(&object.value, path)),
     };
-    let finding = if slot.is_some() { RULE.error(message) } else { RULE.warning(message) };
-    let finding = finding
+    let diagnostic = if slot.is_some() { RULE.failure(message) } else { RULE.risk(message) };
+    let diagnostic = diagnostic
         .at(entry.span(), "")
         .at(account.filter(|it| it.is_seen).map(|it| it.name.span).unwrap_or_default(), "the service account");
-    let Some(slot) = slot else { return Some(finding.help(format!("Put it {belongs}."))) };
+    let Some(slot) = slot else { return Some(diagnostic.help(format!("Put it {belongs}."))) };
     let changes = match found.path == path {
         true => vec![Change::RenameKey { map: found.map.clone(), key: entry.key.clone(), to: key.into() }],
         false => super::removal::moved(found, &object.value, &slot, key),
     };
     Some(
-        finding
+        diagnostic
             .help(format!("Write `{key}` under `{}`, {belongs}.", slot.dotted()))
             .fix(format!("Put `{key}` {belongs}"), changes),
     )

@@ -8,6 +8,7 @@ mod assume_role;
 mod auto_mode_role_path;
 mod compute_config;
 mod credential_source;
+mod denied_hop;
 mod irsa_trust;
 mod misplaced_annotation;
 mod name_limit;
@@ -18,7 +19,6 @@ mod pod_identity_support;
 mod pod_identity_trust;
 mod provider_config;
 mod reference_form;
-mod refused;
 mod removal;
 mod role_not_bound;
 mod runtime_config;
@@ -31,16 +31,14 @@ mod trust_alone;
 mod unknown_name;
 mod unread_value;
 
-use rolefit_types::{LinkKind, LinkState, Severity};
-
 use self::places::Reference;
-use crate::chain::account::Account;
-use crate::chain::hop::{EC2, Hop};
-use crate::chain::route::{self, Route};
-use crate::chain::{Link, RoleUse, declared_accounts, is_same_role};
-use crate::finding::{Finding, Rule};
-use crate::target::{Installation, Stated, Subject, Target};
-use rolefit_model::{Association, Inventory, Listed};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::Workloads;
+use crate::resolve::credentials::hop::Hop;
+use crate::resolve::credentials::path::CredentialPath;
+use crate::resolve::credentials::service_account::ServiceAccount;
+use crate::resolve::{ClusterContext, ClusterFacts, Installation, Target};
+use rolefit_model::{Inventory, Listed};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Span, Text};
 
@@ -71,24 +69,21 @@ pub const RULES: &[&Rule] = &[
     &runtime_config::RULE,
 ];
 
-/// Every way in which a set-up hands out roles, followed once for all the rules.
+/// A cluster and its [`Workloads`], as each rule gets them.
 struct Wiring<'a> {
-    subject: Subject<'a>,
+    subject: ClusterContext<'a>,
     inventory: &'a Inventory,
-    stated: &'a Stated,
-    /// Those of the controllers, then those of the other service accounts and associations.
-    routes: Vec<(Option<&'a Installation<'a>>, Route<'a>)>,
-    /// The accounts that the workloads in the inputs run as.
-    running: Vec<Account>,
-    /// Those of the routes, and those by which AWS's services assume roles.
-    hops: Vec<Hop>,
+    stated: &'a ClusterFacts,
+    routes: &'a [(Option<&'a Installation<'a>>, CredentialPath<'a>)],
+    running: &'a [ServiceAccount],
+    hops: &'a [Hop],
 }
 
-/// The rules that hold whatever the release, for every service account and role in the set-up.
-pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
-    let wiring = Wiring::of(subject);
-    let mut findings = Vec::new();
-    check_references(&places::general(&wiring), subject, &mut findings);
+/// The rules that hold whatever the release, for every service account and role in the cluster.
+pub fn check<'a>(subject: &ClusterContext<'a>, workloads: &'a Workloads<'a>) -> Vec<Diagnostic> {
+    let wiring = Wiring::of(subject, workloads);
+    let mut diagnostics = Vec::new();
+    check_references(&places::general(&wiring), subject, &mut diagnostics);
     let rules = [
         misplaced_annotation::check,
         unread_value::check,
@@ -113,157 +108,69 @@ pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
         compute_config::check,
         auto_mode_role_path::check,
     ];
-    rules.iter().for_each(|rule| rule(&wiring, &mut findings));
-    one_for_each_cause(findings)
+    rules.iter().for_each(|rule| rule(&wiring, &mut diagnostics));
+    one_for_each_cause(diagnostics)
 }
 
 /// The rules that depend on a controller's release. Run for the controller's first role only.
-pub fn check_target(subject: &Subject<'_>, target: &Target<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    check_references(&places::of_target(target), subject, &mut findings);
-    unread_value::check_moved(target, &mut findings);
-    findings.extend(pod_identity_support::check_release(target, subject.stated));
-    findings.extend(shadowed_role::by_key_file(target, subject.stated));
-    credential_source::check(target, &mut findings);
-    provider_config::check(target, &mut findings);
-    one_for_each_cause(findings)
+pub fn check_target(subject: &ClusterContext<'_>, target: &Target<'_>) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    check_references(&places::of_target(target), subject, &mut diagnostics);
+    unread_value::check_moved(target, &mut diagnostics);
+    diagnostics.extend(pod_identity_support::check_release(target, subject.stated));
+    diagnostics.extend(shadowed_role::by_key_file(target, subject.stated));
+    credential_source::check(target, &mut diagnostics);
+    provider_config::check(target, &mut diagnostics);
+    one_for_each_cause(diagnostics)
 }
 
-/// Whether one of these rules made the finding, on the way to this role.
-pub fn is_about(finding: &Finding, role: &RoleUse<'_>) -> bool {
-    RULES.iter().any(|rule| rule.name == finding.rule.name)
-        && finding.labels.iter().any(|label| role.settings.contains(&label.span))
+/// Whether one of these rules made it, at one of the settings of a credential path.
+pub fn is_about(diagnostic: &Diagnostic, settings: &[Span]) -> bool {
+    RULES.iter().any(|rule| diagnostic.is_of(rule)) && settings.iter().any(|span| diagnostic.points_at(*span))
 }
 
-/// Breaks each link whose setting a finding blames. The links of trust were decided when the chain was followed.
-pub fn mark_broken(links: &mut [Link], findings: &[Finding]) {
-    let of_trust = [
+pub fn is_on_trust(diagnostic: &Diagnostic) -> bool {
+    let rules = [
         &irsa_trust::RULE,
         &pod_identity_trust::RULE,
         &assume_role::RULE,
         &assume_own_role::RULE,
         &service_trust::RULE,
     ];
-    let blames = |finding: &Finding, link: &Link| {
-        let is_among = |rules: &[&Rule]| rules.iter().any(|rule| rule.name == finding.rule.name);
-        let is_certain =
-            finding.severity == Severity::Error || (finding.is_alarm() && link.state == LinkState::NotSeen);
-        is_certain
-            && is_among(RULES)
-            && !is_among(&of_trust)
-            && finding.labels.iter().any(|label| label.span == link.span)
-    };
-    for link in links.iter_mut().filter(|link| link.kind == LinkKind::Binding) {
-        if let Some(finding) = findings.iter().find(|finding| blames(finding, link)) {
-            (link.state, link.note) = (LinkState::Broken, Some(finding.message.clone()));
-        }
-    }
+    rules.iter().any(|rule| diagnostic.is_of(rule))
 }
 
-fn check_references(references: &[Reference], subject: &Subject<'_>, findings: &mut Vec<Finding>) {
+fn check_references(references: &[Reference], subject: &ClusterContext<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let fault = |reference| {
         reference_form::check(reference, subject)
             .or_else(|| arn_mismatch::check(reference, subject))
             .or_else(|| unknown_name::check(reference, subject.inventory))
     };
-    findings.extend(references.iter().filter_map(fault));
+    diagnostics.extend(references.iter().filter_map(fault));
 }
 
-/// Of the findings that blame one place, the first stands, and takes the other places of its like.
-fn one_for_each_cause(findings: Vec<Finding>) -> Vec<Finding> {
-    let main = |finding: &Finding| finding.labels.first().map(|label| label.span);
-    let cure = |finding: &Finding| finding.fix.as_ref().map(|fix| fix.title.clone());
-    let mut kept: Vec<Finding> = Vec::new();
-    for finding in findings {
-        let is_like = |other: &Finding| {
-            other.message == finding.message || (cure(other).is_some() && cure(other) == cure(&finding))
+/// A reference in the wrong form is the cause of whatever else fails at its place.
+fn one_for_each_cause(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut kept: Vec<Diagnostic> = Vec::new();
+    for diagnostic in diagnostics {
+        let has_same_fix = |other: &Diagnostic| {
+            other.fix.as_ref().zip(diagnostic.fix.as_ref()).is_some_and(|(one, other)| one.title == other.title)
         };
-        let covers = |other: &&mut Finding| {
-            main(other) == main(&finding) && (other.rule.name == reference_form::RULE.name || is_like(other))
+        let covers = |other: &&mut Diagnostic| {
+            other.place() == diagnostic.place() && (other.is_of(&reference_form::RULE) || has_same_fix(other))
         };
         match kept.iter_mut().find(covers) {
-            Some(first) => {
-                *first = finding.labels.into_iter().fold(first.clone(), |all, label| all.at(label.span, label.text));
-                let new: Vec<_> = finding.requests.into_iter().filter(|it| !first.requests.contains(it)).collect();
-                first.requests.extend(new);
-            }
-            None => kept.push(finding),
+            Some(first) => first.absorb(diagnostic),
+            None => kept.push(diagnostic),
         }
     }
     kept
 }
 
 impl<'a> Wiring<'a> {
-    fn of(subject: &Subject<'a>) -> Self {
-        let Subject { inventory, stated, installations, .. } = *subject;
-        let mut routes = Vec::new();
-        for installation in installations {
-            routes
-                .extend(route::routes(installation, None, stated).into_iter().map(|route| (Some(installation), route)));
-        }
-        let controllers = routes.len();
-        let is_same = |known: &Route<'_>, route: &Route<'_>| match (known.hops.first(), route.hops.first()) {
-            // An association may have overridden the known account's annotation.
-            (Some(first), Some(new)) => {
-                let annotated = known.account.as_ref().and_then(|account| account.role.as_ref());
-                first.role.span == new.role.span || annotated.is_some_and(|role| role.span == new.role.span)
-            }
-            _ => known
-                .account
-                .as_ref()
-                .zip(route.account.as_ref())
-                .is_some_and(|(known, new)| is_same_account(known, new)),
-        };
-        let of_account = |account: Account| Route::of_account(&account, inventory, stated);
-        let of_associations = inventory.associations.iter().map(|it| Route::of_association(it, stated));
-        // An account that a chart names is taken to be the one whose association has the same role.
-        let is_associated = |account: &Account| {
-            let is_its = |it: &Association| {
-                is_same_role(it.role_arn.as_str(), account.role.as_ref().and_then(Value::as_str))
-                    && it.namespace.str() == account.namespace.str()
-            };
-            account.name.is_unknown() && inventory.associations.iter().any(is_its)
-        };
-        for route in declared_accounts(inventory)
-            .into_iter()
-            .filter(|it| !is_associated(it))
-            .map(of_account)
-            .chain(of_associations)
-        {
-            if !routes[..controllers].iter().any(|(_, known)| is_same(known, &route)) {
-                routes.push((None, route));
-            }
-        }
-        let running: Vec<_> = inventory.objects.iter().filter_map(Account::of_workload).collect();
-        // IRSA comes before kube2iam, so the pod's own annotation counts only if its account has none.
-        let with_manifest =
-            |it: &Account| if it.pod_role.is_some() { it.clone().completed(inventory) } else { it.clone() };
-        for route in running.iter().map(with_manifest).map(of_account) {
-            let is_its_own = route.account.as_ref().is_some_and(|it| {
-                it.pod_role.is_some() && it.role.is_none() || it.environment.get("AWS_ROLE_ARN").is_some()
-            });
-            let known = if is_its_own { &routes[..controllers] } else { &routes[..] };
-            if !known.iter().any(|(_, known)| is_same(known, &route)) {
-                routes.push((None, route));
-            }
-        }
-        let mut hops: Vec<_> = routes.iter().flat_map(|(_, route)| route.hops.iter().cloned()).collect();
-        crate::chain::logged::complete(&mut hops, inventory);
-        let pods = hops.len();
-        for installation in installations {
-            hops.extend(
-                installation.controller.facts().roles.iter().flat_map(|spec| route::service_hops(installation, spec)),
-            );
-        }
-        let of_clusters = inventory.clusters.iter().filter_map(|it| it.role_arn.as_ref());
-        let of_profiles = inventory.instance_profiles.iter().filter_map(|it| it.role.as_ref());
-        let of_clusters = of_clusters.map(|role| Hop::by_service("eks.amazonaws.com", "cluster role", role));
-        for hop in of_clusters.chain(of_profiles.map(|role| Hop::by_service(EC2, service_trust::PROFILE_ROLE, role))) {
-            if !hops[pods..].iter().any(|known| is_same_role(known.role.as_str(), hop.role.as_str())) {
-                hops.push(hop);
-            }
-        }
-        Self { subject: *subject, inventory, stated, routes, running, hops }
+    fn of(subject: &ClusterContext<'a>, workloads: &'a Workloads<'a>) -> Self {
+        let Workloads { routes, running, hops } = workloads;
+        Self { subject: *subject, inventory: subject.inventory, stated: subject.stated, routes, running, hops }
     }
 
     /// Whether a walk of a folder brought the input, so that nobody chose it.
@@ -278,24 +185,28 @@ impl<'a> Wiring<'a> {
         (differs && self.inventory.clusters.len() < 2).then_some((theirs, ours))
     }
 
-    fn accounts(&self) -> impl Iterator<Item = &Account> {
+    fn accounts(&self) -> impl Iterator<Item = &ServiceAccount> {
         self.routes.iter().filter_map(|(_, route)| route.account.as_ref())
     }
 
     /// Whether the inputs show every one of a kind, so that what they lack does not exist.
     fn shows_all(&self, kind: Listed) -> bool {
-        self.shows_whole_cluster() || self.listing(kind).is_some()
+        crate::resolve::shows_all(self.inventory, kind, &[])
     }
 
     fn listing(&self, kind: Listed) -> Option<Span> {
         self.inventory.listings.iter().find(|listing| listing.of == kind).map(|listing| listing.span)
     }
 
-    fn shows_whole_cluster(&self) -> bool {
-        matches!(&self.inventory.clusters[..], [only] if only.is_whole) && self.inventory.gaps.is_empty()
+    /// Whether the inputs show a pod that runs as this service account.
+    fn has_pod(&self, account: &ServiceAccount) -> bool {
+        let is_its =
+            |route: &CredentialPath<'_>| route.account.as_ref().is_some_and(|it| it.name.span == account.name.span);
+        self.running.iter().any(|running| is_same_account(running, account))
+            || self.routes.iter().any(|(owner, route)| owner.is_some_and(Installation::has_pod) && is_its(route))
     }
 }
 
-fn is_same_account(one: &Account, other: &Account) -> bool {
+fn is_same_account(one: &ServiceAccount, other: &ServiceAccount) -> bool {
     one.is_likely(other.namespace.str(), other.name.str())
 }

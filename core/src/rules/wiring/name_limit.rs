@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use super::Wiring;
-use crate::chain::hop::Caller;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::Caller;
 use rolefit_model::Change;
 use rolefit_model::Role;
 use rolefit_syntax::Value;
@@ -27,43 +27,57 @@ pub static RULE: Rule = Rule {
 /// The characters that Terraform adds to a `name_prefix`.
 const SUFFIX: usize = 26;
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
     let mut name = |what: &str, value: &Value, most: usize| {
-        findings.extend(too_long(what, value, most, wiring).or_else(|| stray_character(what, value)));
+        diagnostics.extend(too_long(what, value, most, wiring).or_else(|| stray_character(what, value)));
     };
-    inventory.roles.iter().for_each(|role| name("role's name", &role.name, 64));
-    inventory.policies.iter().filter_map(|policy| policy.name.as_ref()).for_each(|it| name("policy's name", it, 128));
-    inventory.instance_profiles.iter().for_each(|profile| name("instance profile's name", &profile.name, 128));
+    let roles = || inventory.roles.iter().filter(|role| wiring.subject.is_wanted(role.declaration.span));
+    roles().for_each(|role| name("role's name", &role.name, 64));
+    inventory
+        .policies
+        .iter()
+        .filter(|it| wiring.subject.is_wanted(it.span))
+        .filter_map(|policy| policy.name.as_ref())
+        .for_each(|it| name("policy's name", it, 128));
+    inventory
+        .instance_profiles
+        .iter()
+        .filter(|it| {
+            wiring.subject.is_wanted(it.name.span)
+                || it.role.as_ref().is_some_and(|held| roles().any(|role| role.is_named_by(held.str())))
+        })
+        .for_each(|profile| name("instance profile's name", &profile.name, 128));
     let of_configs = inventory
         .objects
         .iter()
         .filter_map(|it| it.value.at(&["spec", "credentials", "webIdentity", "roleSessionName"]));
     let of_pods = wiring.accounts().filter_map(|account| account.environment.get("AWS_ROLE_SESSION_NAME"));
     of_configs.chain(of_pods).for_each(|session| name("session's name", session, 64));
-    for hop in &wiring.hops {
+    for hop in wiring.hops {
         let is_bare_name = matches!(hop.caller, Caller::Service { .. }) && !hop.role.str().contains('/');
         if is_bare_name && inventory.role(hop.role.str()).is_none() {
-            findings.extend(too_long("role's name", &hop.role, 64, wiring));
+            diagnostics.extend(too_long("role's name", &hop.role, 64, wiring));
         }
         let Some(id) = &hop.external_id else { continue };
-        findings.extend(too_long("external id", id, 1224, wiring));
+        diagnostics.extend(too_long("external id", id, 1224, wiring));
         if id.str().len() == 1 {
-            findings.push(
-                RULE.error(format!("The external id `{}` has 1 character, and STS wants at least 2.", id.str()))
+            diagnostics.push(
+                RULE.failure(format!("The external id `{}` has 1 character, and STS wants at least 2.", id.str()))
                     .at_value(id, ""),
             );
         }
     }
-    let mut first_of_name = BTreeMap::<String, usize>::new();
-    for (index, role) in inventory.roles.iter().enumerate() {
-        findings.extend(too_long("path", &role.path, 512, wiring).or_else(|| unclosed_path(role)));
-        let first = *first_of_name.entry(role.name().to_ascii_lowercase()).or_insert(index);
-        findings.extend(inventory.roles[first..index].iter().find_map(|earlier| clash(earlier, role)));
+    let mut namesakes = BTreeMap::<String, Vec<&Role>>::new();
+    for role in roles() {
+        diagnostics.extend(too_long("path", &role.path, 512, wiring).or_else(|| unclosed_path(role)));
+        let earlier = namesakes.entry(role.name().to_ascii_lowercase()).or_default();
+        diagnostics.extend(earlier.iter().find_map(|earlier| clash(earlier, role)));
+        earlier.push(role);
     }
 }
 
-fn too_long(what: &str, value: &Value, most: usize, wiring: &Wiring<'_>) -> Option<Finding> {
+fn too_long(what: &str, value: &Value, most: usize, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let cluster = wiring.stated.cluster_name.as_deref();
     let fill = |run| match run {
         Run::Literal(literal) => literal,
@@ -88,42 +102,42 @@ fn too_long(what: &str, value: &Value, most: usize, wiring: &Wiring<'_>) -> Opti
         symbol::runs(text).map(|run| if let Run::Literal(it) = run { it.chars().count() } else { 1 }).sum();
     let at_least = if symbol::occurs_in(text) { "at least " } else { "" };
     (length > most).then(|| {
-        let finding =
-            RULE.error(format!("The {what} `{text}` has {at_least}{length} characters, and {limiter} allows {most}."));
-        finding.at_value(value, "").help(format!("Shorten it by {at_least}{}.", length - most))
+        let diagnostic = RULE
+            .failure(format!("The {what} `{text}` has {at_least}{length} characters, and {limiter} allows {most}."));
+        diagnostic.at_value(value, "").help(format!("Shorten it by {at_least}{}.", length - most))
     })
 }
 
-fn stray_character(what: &str, value: &Value) -> Option<Finding> {
+fn stray_character(what: &str, value: &Value) -> Option<Diagnostic> {
     // Brackets and the like are a sign of a template that is still to be filled in.
     let stray = value
         .str()
         .chars()
         .find(|it| " /:*?&|\\".contains(*it))
         .filter(|_| !value.str().contains(['{', '<', '(', '[']))?;
-    let finding = RULE.error(format!(
+    let diagnostic = RULE.failure(format!(
         "The {what} `{}` holds `{stray}`, and IAM allows only letters, digits and `+=,.@_-`.",
         value.str()
     ));
     let help = if stray == '/' { "A path is a setting of its own, beside the name." } else { "Choose another name." };
-    Some(finding.at_value(value, "").help(help))
+    Some(diagnostic.at_value(value, "").help(help))
 }
 
-fn unclosed_path(role: &Role) -> Option<Finding> {
+fn unclosed_path(role: &Role) -> Option<Diagnostic> {
     let path = role.path();
     let is_edge = |it: char| it == '/' || symbol::is_reserved(it);
     (!path.starts_with(is_edge) || !path.ends_with(is_edge)).then(|| {
         let right = format!("/{}/", path.trim_matches('/'));
-        let finding =
-            RULE.error(format!("The path `{path}` does not start and end with `/`, so IAM refuses the role."));
-        finding
+        let diagnostic =
+            RULE.failure(format!("The path `{path}` does not start and end with `/`, so IAM refuses the role."));
+        diagnostic
             .at_value(&role.path, "")
             .help(format!("Write `{right}`."))
             .fix(format!("Write `{right}`"), vec![Change::replace(&role.path, right)])
     })
 }
 
-fn clash(earlier: &Role, role: &Role) -> Option<Finding> {
+fn clash(earlier: &Role, role: &Role) -> Option<Diagnostic> {
     let is_namesake = earlier.name().eq_ignore_ascii_case(role.name()) && earlier.account == role.account;
     let is_another = || {
         earlier.name() != role.name()
@@ -134,6 +148,6 @@ fn clash(earlier: &Role, role: &Role) -> Option<Finding> {
         let message = format!(
             "The roles `{one}` and `{other}` cannot be in one account: a name is taken whatever its path and its case."
         );
-        RULE.warning(message).at(role.name.span, "").at(earlier.name.span, "the other role").help("Rename one of them.")
+        RULE.risk(message).at(role.name.span, "").at(earlier.name.span, "the other role").help("Rename one of them.")
     })
 }

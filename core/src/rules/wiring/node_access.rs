@@ -1,13 +1,13 @@
 use super::access_entry::kind_of;
 use super::{Wiring, places};
-use crate::chain::hop::{EC2, arn_of};
-use crate::chain::{is_same_role, route};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::{EC2, arn_of};
+use crate::resolve::credentials::{is_same_role, path};
 use crate::rules::wording::quoted;
 use rolefit_iam::{Truth, equals};
 use rolefit_model::Change;
 use rolefit_model::catalog::Nodes;
-use rolefit_model::{AccessEntry, Listed, role_name};
+use rolefit_model::{AccessEntry, Listed, NodeKind, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::made::{list, map, text};
 use rolefit_syntax::text::{Text, symbol};
@@ -49,13 +49,19 @@ struct NodeRole<'w> {
     wiring: &'w Wiring<'w>,
 }
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for installation in wiring.subject.installations {
         let Some(facts) = &installation.controller.facts().nodes else { continue };
-        let specs = installation.controller.facts().roles.iter().filter(|spec| route::service_of(spec) == EC2);
-        for hop in specs.flat_map(|spec| route::service_hops(installation, spec)) {
-            findings.extend(NodeRole { role: &hop.role, facts, wiring }.check());
+        let specs = installation.controller.facts().roles.iter().filter(|spec| path::service_of(spec) == EC2);
+        let mut roles: Vec<_> =
+            specs.flat_map(|spec| path::service_hops(installation, spec)).map(|hop| hop.role).collect();
+        // A module makes the role for these nodes, though the node class that names it is deployed from elsewhere.
+        let made =
+            wiring.inventory.node_roles.iter().filter(|it| it.kind == NodeKind::Karpenter && facts.takes_aws_auth);
+        if roles.is_empty() {
+            roles.extend(made.map(|it| it.role.clone()));
         }
+        diagnostics.extend(roles.iter().filter_map(|role| NodeRole { role, facts, wiring }.check()));
     }
 }
 
@@ -83,7 +89,7 @@ impl NodeRole<'_> {
         format!("an access entry of type `{}`{}", self.kind(), policy.unwrap_or_default())
     }
 
-    fn check(&self) -> Option<Finding> {
+    fn check(&self) -> Option<Diagnostic> {
         let inventory = self.wiring.inventory;
         let is_it = |other: &Value| is_same_role(other.as_str(), self.role.as_str());
         let may_be_it = |other: &Value| equals(role_name(other.str()), self.name()) != Truth::False;
@@ -116,20 +122,20 @@ impl NodeRole<'_> {
         if is_built_in || is_open || is_prefix { None } else { self.absent(maps.first()) }
     }
 
-    fn for_other_cluster(&self, theirs: &Value, ours: &Text) -> Finding {
+    fn for_other_cluster(&self, theirs: &Value, ours: &Text) -> Diagnostic {
         let (name, cluster) = (self.name(), theirs.str());
         let message = format!(
             "The access entry of the node role `{name}` is for the cluster `{cluster}`, not `{ours}`. {EFFECT}"
         );
-        let finding =
-            RULE.warning(message).at_value(theirs, "").at(ours.span().unwrap_or_default(), "the cluster in use");
-        finding
+        let diagnostic =
+            RULE.risk(message).at_value(theirs, "").at(ours.span().unwrap_or_default(), "the cluster in use");
+        diagnostic
             .at(self.role.span, "the node role")
             .help(format!("Name `{ours}`, unless that cluster has an entry of its own."))
     }
 
     /// Nodes are no objects of a namespace.
-    fn narrow_scope(&self, entry: &AccessEntry) -> Option<Finding> {
+    fn narrow_scope(&self, entry: &AccessEntry) -> Option<Diagnostic> {
         let wanted = self.facts.access_policy.as_ref()?;
         let policy = entry.policies.iter().flatten().find(|policy| *wanted == role_name(policy.arn.str()))?;
         let scope = policy.scope.as_ref().filter(|scope| scope.str() == "namespace")?;
@@ -137,16 +143,16 @@ impl NodeRole<'_> {
             "The node role `{}` has `{wanted}` in some namespaces only, but needs it at cluster scope. {EFFECT}",
             self.name()
         );
-        let finding = RULE.error(message).at_value(scope, "").at(self.role.span, "the node role");
-        Some(finding.help("Give the scope the type `cluster`, and no namespaces."))
+        let diagnostic = RULE.failure(message).at_value(scope, "").at(self.role.span, "the node role");
+        Some(diagnostic.help("Give the scope the type `cluster`, and no namespaces."))
     }
 
-    fn wrong_entry(&self, entry: &AccessEntry, is_built_in: bool) -> Option<Finding> {
+    fn wrong_entry(&self, entry: &AccessEntry, is_built_in: bool) -> Option<Diagnostic> {
         let (name, kind) = (self.name(), kind_of(entry));
         let is_right = self.facts.entry_types.iter().any(|it| equals(it, kind) != Truth::False);
         let place = entry.kind.as_ref().unwrap_or(&entry.principal_arn);
-        let located = |finding: Finding| {
-            finding.at_value(place, "").at(entry.principal_arn.span, "").at(self.role.span, "the node role")
+        let located = |diagnostic: Diagnostic| {
+            diagnostic.at_value(place, "").at(entry.principal_arn.span, "").at(self.role.span, "the node role")
         };
         let lacks_policy = self.policy().zip(entry.policies.as_ref()).filter(|(wanted, policies)| {
             !is_built_in
@@ -156,11 +162,11 @@ impl NodeRole<'_> {
         let association = lacks_policy.as_ref().map(|(policy, _)| set(&["AccessPolicies"], access_policies(policy)));
         if !is_right {
             let default = if entry.kind.is_none() { ", the default" } else { "" };
-            let finding = RULE.error(format!(
+            let diagnostic = RULE.failure(format!(
                 "The node role `{name}` has an access entry of type `{kind}`{default}, but needs {}. {EFFECT}",
                 self.wanted()
             ));
-            let finding = located(finding).help("An entry's type cannot be changed: delete it and make it again. A role has only one, so other kinds of node need a role of their own.");
+            let diagnostic = located(diagnostic).help("An entry's type cannot be changed: delete it and make it again. A role has only one, so other kinds of node need a role of their own.");
             let retype = match entry
                 .kind
                 .as_ref()
@@ -170,19 +176,19 @@ impl NodeRole<'_> {
                 None => set(&["Type"], text(self.kind())),
             };
             let changes = std::iter::once(retype).chain(association).collect();
-            return Some(finding.fix(format!("Use the type `{}`", self.kind()), changes));
+            return Some(diagnostic.fix(format!("Use the type `{}`", self.kind()), changes));
         }
         let Some((policy, _)) = lacks_policy else { return self.narrow_scope(entry).filter(|_| !is_built_in) };
         let message = format!(
             "The access entry of the node role `{name}` lacks the access policy `{}`. {EFFECT}",
             role_name(&policy)
         );
-        let finding = if self.wiring.inventory.gaps.is_empty() { RULE.error(message) } else { RULE.warning(message) };
-        let finding = located(finding).help(format!("Associate `{policy}` with it, at cluster scope."));
-        Some(finding.fix(format!("Associate `{}`", role_name(&policy)), association.into_iter().collect()))
+        let diagnostic = if self.wiring.inventory.gaps.is_empty() { RULE.failure(message) } else { RULE.risk(message) };
+        let diagnostic = located(diagnostic).help(format!("Associate `{policy}` with it, at cluster scope."));
+        Some(diagnostic.fix(format!("Associate `{}`", role_name(&policy)), association.into_iter().collect()))
     }
 
-    fn wrong_mapping(&self, mapping: &Value) -> Option<Finding> {
+    fn wrong_mapping(&self, mapping: &Value) -> Option<Diagnostic> {
         let groups = mapping.items_at(&["groups"]);
         let lacking: Vec<_> = NODE_GROUPS
             .into_iter()
@@ -197,23 +203,24 @@ impl NodeRole<'_> {
             Some(groups) => Change::Append { list: groups.clone(), items },
             None => Change::Insert { map: mapping.clone(), path: vec!["groups".into()], value: list(items) },
         };
-        let finding = RULE.error(format!("`aws-auth` maps the node role `{}` without {names}. {EFFECT}", self.name()));
-        let finding = finding
+        let diagnostic =
+            RULE.failure(format!("`aws-auth` maps the node role `{}` without {names}. {EFFECT}", self.name()));
+        let diagnostic = diagnostic
             .at(places::mapped_role(mapping)?.span, "")
             .at(mapping.get("groups").map(|it| it.span).unwrap_or_default(), "")
             .at(self.role.span, "the node role");
-        Some(finding.help(format!("Add {names} to its groups.")).fix(format!("Add {names}"), vec![change]))
+        Some(diagnostic.help(format!("Add {names} to its groups.")).fix(format!("Add {names}"), vec![change]))
     }
 
-    fn wrong_username(&self, username: &Value) -> Option<Finding> {
+    fn wrong_username(&self, username: &Value) -> Option<Diagnostic> {
         let written = username.str();
         (!written.starts_with("system:node:") && !symbol::occurs_in(written) && !written.contains("{{")).then(|| {
             let message = format!(
                 "`aws-auth` maps the node role `{}` to the user `{written}`, but Kubernetes takes only `system:node:NAME` for a node. {EFFECT}",
                 self.name()
             );
-            let finding = RULE.error(message).at_value(username, "").at(self.role.span, "the node role");
-            finding.help(format!("Write `{NODE_USER}`.")).fix(format!("Write `{NODE_USER}`"), vec![Change::replace(username, NODE_USER)])
+            let diagnostic = RULE.failure(message).at_value(username, "").at(self.role.span, "the node role");
+            diagnostic.help(format!("Write `{NODE_USER}`.")).fix(format!("Write `{NODE_USER}`"), vec![Change::replace(username, NODE_USER)])
         })
     }
 
@@ -224,7 +231,7 @@ impl NodeRole<'_> {
         })
     }
 
-    fn absent(&self, aws_auth: Option<&Value>) -> Option<Finding> {
+    fn absent(&self, aws_auth: Option<&Value>) -> Option<Diagnostic> {
         let Wiring { inventory, stated, .. } = *self.wiring;
         let (name, wanted, role) = (self.name(), self.wanted(), inventory.role(self.role.str()));
         let takes_aws_auth = self.facts.takes_aws_auth;
@@ -234,7 +241,7 @@ impl NodeRole<'_> {
         if !shows_entries && aws_auth.is_none() {
             let message = format!("It could not be confirmed that the node role `{name}` has {wanted}.");
             return (!takes_aws_auth).then(|| {
-                RULE.info(message)
+                RULE.advice(message)
                     .at(self.role.span, "")
                     .help("Add the output of `aws eks list-access-entries` and `aws eks describe-access-entry`.")
             });
@@ -245,9 +252,9 @@ impl NodeRole<'_> {
         let or_mapping = if takes_aws_auth && mode != "API" { ", or a mapping in `aws-auth`" } else { "" };
         let message =
             format!("Nothing in the inputs admits the node role `{name}`, which needs {wanted}{or_mapping}. {EFFECT}");
-        let finding = if is_certain { RULE.error(message) } else { RULE.warning(message) };
-        let finding =
-            finding.at_value(self.role, "").at(role.map(|role| role.name.span).unwrap_or_default(), "the role");
+        let diagnostic = if is_certain { RULE.failure(message) } else { RULE.risk(message) };
+        let diagnostic =
+            diagnostic.at_value(self.role, "").at(role.map(|role| role.name.span).unwrap_or_default(), "the role");
         let arn = arn_of(self.role.str(), inventory, stated);
         if let Some(roles) = aws_auth {
             let pathless = format!("{}:role/{name}", arn.split(":role/").next()?);
@@ -256,10 +263,10 @@ impl NodeRole<'_> {
                 ("username", text(NODE_USER)),
                 ("groups", list(NODE_GROUPS.map(text).into())),
             ]);
-            let finding = finding
+            let diagnostic = diagnostic
                 .at(roles.span, "`aws-auth` does not map it")
                 .help(format!("Map it to the groups {}.", quoted(NODE_GROUPS.into_iter())));
-            return Some(finding.fix(
+            return Some(diagnostic.fix(
                 format!("Map `{name}` in `aws-auth`"),
                 vec![Change::Append { list: roles.clone(), items: vec![mapping] }],
             ));
@@ -269,8 +276,10 @@ impl NodeRole<'_> {
         } else {
             " EKS does so by itself only for the node role of the built-in node pools."
         };
-        let finding = finding.help(format!("Give it {wanted}.{why}"));
-        let Some(cluster) = inventory.clusters.first().filter(|_| mode != "CONFIG_MAP") else { return Some(finding) };
+        let diagnostic = diagnostic.help(format!("Give it {wanted}.{why}"));
+        let Some(cluster) = inventory.clusters.first().filter(|_| mode != "CONFIG_MAP") else {
+            return Some(diagnostic);
+        };
         let mut properties =
             vec![("ClusterName", self.cluster_name()), ("PrincipalArn", text(&arn)), ("Type", text(self.kind()))];
         properties.extend(self.policy().map(|arn| ("AccessPolicies", access_policies(&arn))));
@@ -280,7 +289,7 @@ impl NodeRole<'_> {
             properties: map(properties),
         };
         Some(
-            finding
+            diagnostic
                 .at(cluster.auto_mode.as_ref().unwrap_or(&cluster.name).span, "the cluster")
                 .fix(format!("Add an access entry for `{name}`"), vec![change]),
         )

@@ -1,7 +1,7 @@
 use super::Wiring;
-use crate::chain::hop::Caller;
-use crate::chain::token::{self, bare_issuer};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::Caller;
+use crate::resolve::credentials::token::{self, bare_issuer};
 use crate::rules::wording::quoted;
 use rolefit_iam::{Truth, equals};
 use rolefit_model::Change;
@@ -28,12 +28,12 @@ pub static RULE: Rule = Rule {
     limits: "A provider is often made outside the files that make the cluster, so a missing one is at most a warning.",
 };
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
     let mut used = Vec::new();
-    for hop in &wiring.hops {
+    for hop in wiring.hops {
         let Caller::Token(account) = &hop.caller else { continue };
-        let trust = hop.trial(inventory, wiring.stated).map(|trial| trial.trust);
+        let trust = hop.evaluate(inventory, wiring.stated).map(|evaluation| evaluation.trust);
         let statements =
             trust.iter().flat_map(|trust| &trust.compiled.statements).filter(|it| token::is_for_a_cluster(it));
         let mut issuers: Vec<_> = statements.flat_map(token::providers).map(|provider| bare_issuer(provider)).collect();
@@ -47,27 +47,28 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         };
         if let Some(provider) = inventory.oidc_providers.iter().find(|provider| fit(provider) == Truth::True) {
             used.push(provider.url.span);
-            let finding = lacks_audience(provider, account.audience.as_ref().map_or(token::AUDIENCE, Value::str), true);
-            findings.extend(finding.map(|finding| {
-                finding
+            let diagnostic =
+                lacks_audience(provider, account.audience.as_ref().map_or(token::AUDIENCE, Value::str), true);
+            diagnostics.extend(diagnostic.map(|diagnostic| {
+                diagnostic
                     .at(account.audience.as_ref().unwrap_or(&hop.role).span, "this account's token has that audience")
             }));
         } else if let Some(trust) =
             trust.as_ref().filter(|_| inventory.oidc_providers.iter().all(|it| fit(it) == Truth::False))
         {
-            findings.extend(
+            diagnostics.extend(
                 missing(&issuers, trust, wiring)
-                    .map(|finding| finding.at(hop.role.span, "this role is asked for with a token")),
+                    .map(|diagnostic| diagnostic.at(hop.role.span, "this role is asked for with a token")),
             );
         }
     }
     let is_of_eks = |provider: &&OidcProvider| token::region_of(bare_issuer(provider.url.str())).is_some();
     let unused =
         inventory.oidc_providers.iter().filter(is_of_eks).filter(|provider| !used.contains(&provider.url.span));
-    findings.extend(unused.filter_map(|provider| lacks_audience(provider, token::AUDIENCE, false)));
+    diagnostics.extend(unused.filter_map(|provider| lacks_audience(provider, token::AUDIENCE, false)));
 }
 
-fn lacks_audience(provider: &OidcProvider, audience: &str, is_used: bool) -> Option<Finding> {
+fn lacks_audience(provider: &OidcProvider, audience: &str, is_used: bool) -> Option<Diagnostic> {
     let ids = &provider.client_ids;
     if ids.is_null() || ids.items().iter().any(|id| equals(id.str(), audience) != Truth::False) {
         return None;
@@ -76,16 +77,16 @@ fn lacks_audience(provider: &OidcProvider, audience: &str, is_used: bool) -> Opt
     let message = format!(
         "The OIDC provider lists {listed}, but tokens carry the audience `{audience}`. STS refuses them with `Incorrect token audience`."
     );
-    let finding = if is_used { RULE.error(message) } else { RULE.warning(message) };
-    let finding = finding.at_value(ids, "").help(format!("Add `{audience}` to the provider's client ids."));
+    let diagnostic = if is_used { RULE.failure(message) } else { RULE.risk(message) };
+    let diagnostic = diagnostic.at_value(ids, "").help(format!("Add `{audience}` to the provider's client ids."));
     Some(
-        finding
+        diagnostic
             .fix(format!("List `{audience}`"), vec![Change::Append { list: ids.clone(), items: vec![text(audience)] }]),
     )
 }
 
 /// Only where the inputs list the providers, or hold the cluster and show it whole or show other providers of EKS.
-fn missing(issuers: &[&str], trust: &Document, wiring: &Wiring<'_>) -> Option<Finding> {
+fn missing(issuers: &[&str], trust: &Document, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let inventory = wiring.inventory;
     let mut urls = inventory.clusters.iter().filter_map(|cluster| Some((cluster, cluster.issuer.as_ref()?)));
     let cluster = urls.find(|(_, url)| issuers.contains(&bare_issuer(url.str())));
@@ -103,15 +104,15 @@ fn missing(issuers: &[&str], trust: &Document, wiring: &Wiring<'_>) -> Option<Fi
     );
     let help = "Create one in the role's account (with eksctl, `iam.withOIDC: true`), unless `aws iam list-open-id-connect-providers` shows it.";
     let principal = trust.compiled.statements.iter().flat_map(token::providers).find_map(|provider| provider.span());
-    let finding = RULE
-        .warning(message)
+    let diagnostic = RULE
+        .risk(message)
         .at(cluster.map(|(cluster, url)| url.span.or(cluster.name.span)).unwrap_or_default(), "")
         .at(principal.unwrap_or_default(), "the role trusts it")
         .at(listing.unwrap_or_default(), "this does not have it")
         .at(other.map(|other| other.url.span).unwrap_or_default(), "this one is for another issuer")
         .help(help);
-    let Some((cluster, url)) = cluster else { return Some(finding) };
+    let Some((cluster, url)) = cluster else { return Some(diagnostic) };
     let properties = map(vec![("Url", url.clone()), ("ClientIdList", list(vec![text(token::AUDIENCE)]))]);
     let change = Change::Declare { beside: cluster.declaration.clone(), kind: "AWS::IAM::OIDCProvider", properties };
-    Some(finding.fix("Create the provider", vec![change]))
+    Some(diagnostic.fix("Create the provider", vec![change]))
 }

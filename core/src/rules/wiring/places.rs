@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::Wiring;
-use crate::chain::account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
-use crate::chain::facts;
-use crate::chain::hop::Caller;
-use crate::target::Target;
+use crate::resolve::Target;
+use crate::resolve::credentials::data;
+use crate::resolve::credentials::hop::Caller;
+use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
 use rolefit_iam::Statement;
 use rolefit_model::catalog::Place;
-use rolefit_model::{Inventory, Object, PolicyKind};
+use rolefit_model::{Inventory, Object, PolicyKind, role_name};
 use rolefit_syntax::{Value, parse_nested};
 
 /// A value that should mean a role, an instance profile or a queue.
@@ -51,7 +51,7 @@ fn references(place: &Rc<Place>, values: Vec<Value>) -> impl Iterator<Item = Ref
 
 pub fn general(wiring: &Wiring<'_>) -> Vec<Reference> {
     let mut found = Vec::new();
-    for place in &facts::places() {
+    for place in &data::places() {
         let mut values = part(&place.part, wiring);
         for query in &place.at {
             let objects = wiring.inventory.objects.iter().filter(|object| query.source.holds(object));
@@ -65,7 +65,7 @@ pub fn general(wiring: &Wiring<'_>) -> Vec<Reference> {
 pub fn of_target(target: &Target<'_>) -> Vec<Reference> {
     let mut found = Vec::new();
     for place in &target.installation.controller.facts().references {
-        let values = facts::found(&place.at, target.installation);
+        let values = data::found(&place.at, target.installation);
         if !values.is_empty() && target.is_in(&place.releases) {
             found.extend(references(place, values));
         }
@@ -92,7 +92,18 @@ fn part(name: &str, wiring: &Wiring<'_>) -> Vec<Value> {
     let mut add = |value: Option<&Value>| values.extend(value.into_iter().flat_map(Value::items).cloned());
     match name {
         "awsAuth" => {
-            aws_auth(inventory).for_each(|(_, roles)| roles.items().iter().for_each(|it| add(mapped_role(it))))
+            for (_, mappings) in aws_auth(inventory) {
+                let roles = || mappings.items().iter().filter_map(mapped_role);
+                // Mapping a role both with and without its path is a common way to be sure.
+                let has_twin = |role: &Value| {
+                    let pathless = role
+                        .str()
+                        .split_once(":role/")
+                        .map(|(start, _)| format!("{start}:role/{}", role_name(role.str())));
+                    roles().any(|other| Some(other.str()) == pathless.as_deref() && other.str() != role.str())
+                };
+                roles().filter(|role| !has_twin(role)).for_each(|role| add(Some(role)));
+            }
         }
         // EKS makes a node group's entry itself, and `aws-auth` wants that role without its path.
         "accessEntry" => {
@@ -125,7 +136,17 @@ fn part(name: &str, wiring: &Wiring<'_>) -> Vec<Value> {
             later.for_each(|hop| add(Some(&hop.role)));
         }
         "trustPrincipal" => {
-            let statements = super::refused::trust_policies(inventory).flat_map(|trust| &trust.compiled.statements);
+            let is_unrelated = |trust: &&Rc<rolefit_model::Document>| {
+                let mut owners =
+                    inventory.roles.iter().filter(|role| role.trust.as_ref().is_some_and(|own| Rc::ptr_eq(own, trust)));
+                owners.any(|role| {
+                    !wiring.subject.is_wanted(role.declaration.span)
+                        && !wiring.hops.iter().any(|hop| role.is_named_by(hop.role.str()))
+                })
+            };
+            let statements = crate::resolve::credentials::trust_policies(inventory)
+                .filter(|trust| !is_unrelated(trust))
+                .flat_map(|trust| &trust.compiled.statements);
             statements.for_each(|statement| add(statement.value.at(&["Principal", "AWS"])));
         }
         "roleResource" => {

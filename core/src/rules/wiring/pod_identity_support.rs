@@ -1,10 +1,10 @@
 use super::{Wiring, is_same_account};
-use crate::chain::account::Account;
-use crate::chain::hop::{Caller, Hop};
-use crate::chain::route::{self, Route};
-use crate::chain::{facts, is_same_role};
-use crate::finding::{Finding, Rule};
-use crate::target::{Installation, Stated, Target, stated_release};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::{Caller, Hop};
+use crate::resolve::credentials::path::{self, CredentialPath};
+use crate::resolve::credentials::service_account::ServiceAccount;
+use crate::resolve::credentials::{data, is_same_role};
+use crate::resolve::{ClusterFacts, Installation, Target, stated_release};
 use rolefit_iam::{Truth, equals, like};
 use rolefit_model::Change;
 use rolefit_model::{Addon, Association, Inventory, Listed, Object, role_name};
@@ -38,27 +38,28 @@ iam:
 ",
     controller: "",
     limits: "A Fargate selector with labels counts only where the pod's labels are in the inputs, or a label names the \
-             service account. A missing agent is a warning, and only where the inputs declare the cluster or list its add-ons.",
+             service account. A missing agent is reported only where the inputs declare the cluster or list its add-ons.",
 };
 
 const AGENT: &str = Addon::AGENT;
 const USE_IRSA: &str = "Use IRSA for this account: the annotation `eks.amazonaws.com/role-arn`, and a role that trusts the cluster's OIDC provider.";
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
-    let mut for_the_agent = None;
+    let mut for_the_agent = Vec::new();
     for (index, association) in inventory.associations.iter().enumerate() {
-        let account = Account::of_association(association);
-        let runs_as_it =
-            |object: &&Object| Account::of_workload(object).is_some_and(|theirs| is_same_account(&theirs, &account));
+        let account = ServiceAccount::of_association(association);
+        let runs_as_it = |object: &&Object| {
+            ServiceAccount::of_workload(object).is_some_and(|theirs| is_same_account(&theirs, &account))
+        };
         let workload = inventory.objects.iter().find(runs_as_it);
         match on_fargate(association, &account, workload, wiring)
             .or_else(|| on_windows(association, &account, workload?))
         {
-            Some(finding) => findings.push(finding),
-            None => for_the_agent = for_the_agent.or(Some(association)),
+            Some(diagnostic) => diagnostics.push(diagnostic),
+            None => for_the_agent.push(association),
         }
-        findings.extend(as_pattern(association));
+        diagnostics.extend(as_pattern(association));
         let is_rival = |other: &&Association| {
             account.is(other.namespace.str(), other.service_account.str()) == Truth::True
                 && !is_same_role(other.role_arn.as_str(), association.role_arn.as_str())
@@ -72,23 +73,21 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                 "The service account `{}` is associated with both `{one}` and `{other}`, and a cluster takes one role for it.",
                 account.title()
             );
-            let finding = RULE
-                .warning(message)
-                .at(association.role_arn.span, "")
-                .at(rival.role_arn.span, "the other association");
-            findings.push(finding.help("Keep one association, and give its role the policies of both."));
+            let diagnostic =
+                RULE.risk(message).at(association.role_arn.span, "").at(rival.role_arn.span, "the other association");
+            diagnostics.push(diagnostic.help("Keep one association, and give its role the policies of both."));
         }
     }
-    findings.extend(for_the_agent.and_then(|association| no_agent(association, wiring)));
-    findings.extend(only_logged(wiring));
+    diagnostics.extend(no_agent(&for_the_agent, wiring));
+    diagnostics.extend(only_logged(wiring));
 }
 
 /// A release that cannot take credentials from the agent.
-pub(super) fn check_release(target: &Target<'_>, stated: &Stated) -> Option<Finding> {
+pub(super) fn check_release(target: &Target<'_>, stated: &ClusterFacts) -> Option<Diagnostic> {
     let Installation { inventory, controller, .. } = target.installation;
     let facts =
         controller.credentials().without_pod_identity.as_ref().filter(|_| !inventory.associations.is_empty())?;
-    let routes = route::routes(target.installation, None, stated);
+    let routes = path::routes(target.installation, None, stated);
     let (hop, releases) = (routes.iter().find_map(through_agent)?, &facts.releases);
     if !target.is_in(releases) {
         return None;
@@ -101,20 +100,21 @@ pub(super) fn check_release(target: &Target<'_>, stated: &Stated) -> Option<Find
         role_name(hop.role.str())
     );
     let next = controller.releases.iter().find(|it| **it > release && !releases.contains(**it))?;
-    let finding = if inventory.clusters.len() <= 1 { RULE.error(message) } else { RULE.warning(message) };
-    let finding = finding.at(target.installation.place(), "").at(hop.role.span, "the association");
-    let finding = finding.at(old_sdk_in_logs(inventory).unwrap_or_default(), "the SDK refuses the agent's address");
-    Some(finding.help(format!("Upgrade to {next}, or use IRSA in place of the association.")))
+    let diagnostic = if inventory.clusters.len() <= 1 { RULE.failure(message) } else { RULE.risk(message) };
+    let diagnostic = diagnostic.at(target.installation.place(), "").at(hop.role.span, "the association");
+    let diagnostic =
+        diagnostic.at(old_sdk_in_logs(inventory).unwrap_or_default(), "the SDK refuses the agent's address");
+    Some(diagnostic.help(format!("Upgrade to {next}, or use IRSA in place of the association.")))
 }
 
 /// The first hop, if the pod has no access keys that would come before it.
-fn through_agent<'r>(route: &'r Route<'_>) -> Option<&'r Hop> {
+fn through_agent<'r>(route: &'r CredentialPath<'_>) -> Option<&'r Hop> {
     let has_keys = route.account.as_ref()?.access_key().is_some();
     route.hops.first().filter(|hop| matches!(hop.caller, Caller::PodIdentity) && !has_keys)
 }
 
 fn old_sdk_in_logs(inventory: &Inventory) -> Option<Span> {
-    let facts = facts::pod_identity("oldSdk");
+    let facts = data::pod_identity("oldSdk");
     let signs = facts.items_at(&["logs"]);
     let log = inventory.logs.iter().find(|log| signs.iter().all(|sign| log.contains(sign.str())))?;
     let first = signs.first()?.str();
@@ -122,7 +122,7 @@ fn old_sdk_in_logs(inventory: &Inventory) -> Option<Span> {
 }
 
 /// An old SDK that shows in a log, and that no controller's stated release accounts for.
-fn only_logged(wiring: &Wiring<'_>) -> Option<Finding> {
+fn only_logged(wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let place = old_sdk_in_logs(wiring.inventory)?;
     let is_old = |owner: &Installation<'_>| {
         let (facts, release) = (owner.controller.credentials().without_pod_identity.as_ref(), stated_release(owner));
@@ -133,17 +133,16 @@ fn only_logged(wiring: &Wiring<'_>) -> Option<Finding> {
     }
     let message =
         "The pod that wrote this log has an AWS SDK that is older than EKS Pod Identity, so it gets no credentials.";
-    let help =
-        format!("Run a release with at least {}, or use IRSA.", facts::pod_identity("oldSdk").str_at(&["needs"]));
-    Some(RULE.warning(message).at(place, "").help(help))
+    let help = format!("Run a release with at least {}, or use IRSA.", data::pod_identity("oldSdk").str_at(&["needs"]));
+    Some(RULE.risk(message).at(place, "").help(help))
 }
 
 fn on_fargate(
     association: &Association,
-    account: &Account,
+    account: &ServiceAccount,
     workload: Option<&Object>,
     wiring: &Wiring<'_>,
-) -> Option<Finding> {
+) -> Option<Diagnostic> {
     let mut owners =
         wiring.routes.iter().filter(|(_, route)| route.account.as_ref().is_some_and(|it| is_same_account(it, account)));
     let is_daemon = owners.any(|(owner, _)| owner.is_some_and(|it| it.controller.credentials().is_daemon_set));
@@ -168,22 +167,31 @@ fn on_fargate(
     );
     let is_certain = wiring.inventory.clusters.len() <= 1
         && (labels.is_some() || selector.get("labels").is_none_or(|it| it.entries().is_empty()));
-    let finding = if is_certain { RULE.error(message) } else { RULE.warning(message) };
-    let finding = finding.at(association.service_account.span, "the association").at(association.namespace.span, "");
+    let diagnostic = if is_certain { RULE.failure(message) } else { RULE.risk(message) };
+    let diagnostic =
+        diagnostic.at(association.service_account.span, "the association").at(association.namespace.span, "");
     Some(
-        finding.at(selector.get("namespace").unwrap_or(selector).span, "the Fargate profile selects it").help(USE_IRSA),
+        diagnostic
+            .at(selector.get("namespace").unwrap_or(selector).span, "the Fargate profile selects it")
+            .help(USE_IRSA),
     )
 }
 
-fn on_windows(association: &Association, account: &Account, workload: &Object) -> Option<Finding> {
+fn on_windows(association: &Association, account: &ServiceAccount, workload: &Object) -> Option<Diagnostic> {
     let system =
         workload.pod()?.at(&["spec", "nodeSelector", "kubernetes.io/os"]).filter(|system| system.str() == "windows")?;
     let message =
         format!("The pods of `{}` run on Windows, where EKS Pod Identity gives them no credentials.", account.title());
-    Some(RULE.error(message).at(association.service_account.span, "the association").at(system.span, "").help(USE_IRSA))
+    Some(
+        RULE.failure(message)
+            .at(association.service_account.span, "the association")
+            .at(system.span, "")
+            .help(USE_IRSA),
+    )
 }
 
-fn no_agent(association: &Association, wiring: &Wiring<'_>) -> Option<Finding> {
+fn no_agent(associations: &[&Association], wiring: &Wiring<'_>) -> Option<Diagnostic> {
+    let (association, others) = associations.split_first()?;
     let inventory = wiring.inventory;
     let cluster = inventory.clusters.first();
     let charts = inventory.helm_releases.iter().filter_map(|release| release.chart.as_ref());
@@ -194,7 +202,8 @@ fn no_agent(association: &Association, wiring: &Wiring<'_>) -> Option<Finding> {
         .chain(charts)
         .map(Value::str)
         .chain(inventory.objects.iter().filter_map(|it| Some(it.name()?.as_str())));
-    if !wiring.shows_all(Listed::Addons)
+    let is_shown = crate::resolve::shows_all(inventory, Listed::Addons, &[AGENT]);
+    if !(is_shown || matches!(&inventory.clusters[..], [only] if only.is_whole))
         || inventory.clusters.iter().any(|cluster| cluster.auto_mode.is_some())
         || names.any(|name| name.ends_with(AGENT) || equals(name, AGENT) != Truth::False)
     {
@@ -205,18 +214,21 @@ fn no_agent(association: &Association, wiring: &Wiring<'_>) -> Option<Finding> {
         "The cluster{name} has Pod Identity associations, but the inputs do not install the add-on `{AGENT}`. Without it, pods get no credentials."
     );
     let addons = wiring.listing(Listed::Addons).or(inventory.addons.first().map(|addon| addon.name.span));
-    let finding = RULE
-        .warning(message)
+    let diagnostic = RULE
+        .failure(message)
+        .unless_shown(is_shown, "Something that rolefit could not read may install it.")
         .at(association.service_account.span, "an association")
         .at(addons.unwrap_or_default(), "it is not among the add-ons")
         .help("Add it, unless the cluster runs in Auto Mode or `aws eks list-addons` shows that it is there.");
-    let Some(cluster) = cluster else { return Some(finding) };
+    let diagnostic =
+        others.iter().fold(diagnostic, |all, other| all.at(other.service_account.span, "another association"));
+    let Some(cluster) = cluster else { return Some(diagnostic) };
     let properties = map(vec![("ClusterName", cluster.name.clone()), ("AddonName", text(AGENT))]);
     let change = Change::Declare { beside: cluster.declaration.clone(), kind: "AWS::EKS::Addon", properties };
-    Some(finding.at(cluster.name.span, "the cluster").fix(format!("Install `{AGENT}`"), vec![change]))
+    Some(diagnostic.at(cluster.name.span, "the cluster").fix(format!("Install `{AGENT}`"), vec![change]))
 }
 
-fn as_pattern(association: &Association) -> Option<Finding> {
+fn as_pattern(association: &Association) -> Option<Diagnostic> {
     let pattern =
         [&association.service_account, &association.namespace].into_iter().find(|it| it.str().contains('*'))?;
     let message = format!(
@@ -224,6 +236,8 @@ fn as_pattern(association: &Association) -> Option<Finding> {
         pattern.str()
     );
     Some(
-        RULE.error(message).at_value(pattern, "").help("Give each account a fixed name and an association of its own."),
+        RULE.failure(message)
+            .at_value(pattern, "")
+            .help("Give each account a fixed name and an association of its own."),
     )
 }

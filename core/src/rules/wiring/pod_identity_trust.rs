@@ -1,7 +1,8 @@
 use super::Wiring;
-use super::refused::{Refused, trust_policies};
-use crate::chain::hop::{Caller, Hop, POD_IDENTITY, TAG_SESSION};
-use crate::finding::{Finding, Rule};
+use super::denied_hop::DeniedHop;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::{Caller, Hop, POD_IDENTITY, TAG_SESSION};
+use crate::resolve::credentials::trust_policies;
 use rolefit_iam::{Statement, Truth};
 use rolefit_model::Association;
 
@@ -15,18 +16,19 @@ pub static RULE: Rule = Rule {
     good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow",
   "Principal": { "Service": "pods.eks.amazonaws.com" }, "Action": ["sts:AssumeRole", "sts:TagSession"] } }"#,
     controller: "",
-    limits: "Tests of the source's ARN or organisation are left undecided. Without an association, a missing \
+    limits: "Tests of the source's organisation are left undecided. Without an association, a missing \
              `sts:TagSession` is a warning, since an association can turn session tags off.",
 };
 
 const EFFECT: &str =
     "EKS Pod Identity cannot assume the role, so the association is refused or its pods get no credentials.";
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
-    findings.extend(wiring.refused(|caller| matches!(caller, Caller::PodIdentity)).map(|it| it.finding(&RULE, EFFECT)));
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics
+        .extend(wiring.denied(|caller| matches!(caller, Caller::PodIdentity)).map(|it| it.diagnostic(&RULE, EFFECT)));
     let associated = wiring.hops.iter().filter(|hop| matches!(hop.caller, Caller::PodIdentity));
     let judged: Vec<_> =
-        associated.filter_map(|hop| Some(hop.trial(wiring.inventory, wiring.stated)?.trust.value.span)).collect();
+        associated.filter_map(|hop| Some(hop.evaluate(wiring.inventory, wiring.stated)?.trust.value.span)).collect();
     for trust in trust_policies(wiring.inventory).filter(|trust| !judged.contains(&trust.value.span)) {
         let is_for_pods =
             |statement: &&Statement| statement.allows && statement.principals.iter().any(|it| it.name == POD_IDENTITY);
@@ -36,7 +38,7 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
         {
             continue;
         }
-        let any = crate::chain::account::unknown("<any>", trust.value.span);
+        let any = crate::resolve::credentials::service_account::unknown("<any>", trust.value.span);
         let association = Association {
             namespace: any.clone(),
             service_account: any,
@@ -44,8 +46,10 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             ..Association::default()
         };
         let hop = Hop::by_association(&association, wiring.stated);
-        let finding =
-            Refused::of(&hop, hop.against(trust, wiring.inventory, wiring.stated)).map(|it| it.finding(&RULE, EFFECT));
-        findings.extend(finding.map(|finding| Finding { severity: rolefit_types::Severity::Warning, ..finding }));
+        let diagnostic = DeniedHop::of(&hop, hop.against(trust, wiring.inventory, wiring.stated))
+            .map(|it| it.diagnostic(&RULE, EFFECT));
+        diagnostics.extend(diagnostic.map(|diagnostic| {
+            diagnostic.unless_shown(false, "That holds unless its association turns session tags off.")
+        }));
     }
 }

@@ -1,7 +1,7 @@
-use crate::chain::account::Slot;
-use crate::chain::provider_config::{Configs, serves};
-use crate::finding::{Finding, Rule};
-use crate::target::Target;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::Target;
+use crate::resolve::credentials::provider_config::{Configs, serves};
+use crate::resolve::credentials::service_account::Slot;
 use rolefit_model::Change;
 use rolefit_model::Object;
 use rolefit_syntax::made::{map, text};
@@ -39,7 +39,7 @@ spec:
              likely one, and otherwise a note.",
 };
 
-pub fn check(target: &Target<'_>, findings: &mut Vec<Finding>) {
+pub fn check(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let installation = target.installation;
     let Some(configs) = Configs::of(installation) else { return };
     let is_ours = |resource: &&Object| {
@@ -56,20 +56,21 @@ pub fn check(target: &Target<'_>, findings: &mut Vec<Finding>) {
             releases.describe(&installation.controller.releases),
             target.release()
         );
-        let finding = RULE.error(message).at(object.value.get("apiVersion").map(|it| it.span).unwrap_or_default(), "");
+        let diagnostic =
+            RULE.failure(message).at(object.value.get("apiVersion").map(|it| it.span).unwrap_or_default(), "");
         let help = format!(
             "Upgrade the provider and Crossplane to 2.0 or later, or use the cluster-scoped kinds of `{}`.",
             configs.group(false)
         );
-        return findings.push(finding.at(installation.place(), "the release").help(help));
+        return diagnostics.push(diagnostic.at(installation.place(), "the release").help(help));
     }
-    findings.extend(configs.all().filter_map(|config| secret_elsewhere(config, &configs)));
+    diagnostics.extend(configs.all().filter_map(|config| secret_elsewhere(config, &configs)));
     if configs.all().next().is_some() {
         let unresolved =
             resources.iter().filter(|resource| !configs.all().any(|config| configs.is_read_by(config, resource)));
-        findings.extend(unresolved.filter_map(|resource| not_found(resource, &configs)));
+        diagnostics.extend(unresolved.filter_map(|resource| not_found(resource, &configs)));
     } else {
-        findings.extend(resources.iter().find_map(|resource| of_other_provider(resource, &configs, target)));
+        diagnostics.extend(resources.iter().find_map(|resource| of_other_provider(resource, &configs, target)));
     }
 }
 
@@ -85,7 +86,7 @@ fn describe(config: &Object, configs: &Configs<'_>) -> String {
     )
 }
 
-fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Finding> {
+fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Diagnostic> {
     let wanted = configs.wanted(resource);
     let reference = resource.value.at(&["spec", "providerConfigRef"]);
     if reference.is_some_and(|it| it.is_unknown()) || rolefit_syntax::text::symbol::occurs_in(wanted.name) {
@@ -120,25 +121,25 @@ fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Finding>
     let (place, label) =
         reference.map_or((resource.value.get("kind")?.span, "this has no `providerConfigRef`"), |it| (it.span, ""));
     let Some(config) = likely else {
-        let finding = RULE
-            .info(format!("{start}, which is not in the inputs, so its requests were not checked."))
+        let diagnostic = RULE
+            .advice(format!("{start}, which is not in the inputs, so its requests were not checked."))
             .at(place, label);
-        return Some(finding.help("Add the output of `kubectl get providerconfigs -A -o yaml`."));
+        return Some(diagnostic.help("Add the output of `kubectl get providerconfigs -A -o yaml`."));
     };
     let message = format!(
         "{start}, but the inputs have only {}. There is no fallback, so it is never created.",
         describe(config, configs)
     );
-    let finding = RULE.warning(message).at(place, label).at(config.value.get("kind")?.span, "this one is not read");
+    let diagnostic = RULE.risk(message).at(place, label).at(config.value.get("kind")?.span, "this one is not read");
     if !is_usable(&config) {
-        let finding = finding.at(config.value.get("apiVersion")?.span, "");
+        let diagnostic = diagnostic.at(config.value.get("apiVersion")?.span, "");
         let group = configs.group(wanted.is_namespaced);
-        let finding = finding.help(format!("Add a `{}` of `{group}` with the same credentials.", wanted.kind));
+        let diagnostic = diagnostic.help(format!("Add a `{}` of `{group}` with the same credentials.", wanted.kind));
         let is_read = configs.resources().any(|it| configs.is_read_by(config, it));
         return Some(if is_read {
-            finding
+            diagnostic
         } else {
-            finding.fix(format!("Make it a `{}` of `{group}`", wanted.kind), convert(config, resource, configs))
+            diagnostic.fix(format!("Make it a `{}` of `{group}`", wanted.kind), convert(config, resource, configs))
         });
     }
     let mut entries = vec![("kind", text(config.kind())), ("name", text(config.name()?))];
@@ -153,13 +154,13 @@ fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Finding>
             value: map(entries),
         },
     };
-    let finding =
-        finding.help(format!("Name it in `spec.providerConfigRef`, or add the `{}` that is asked for.", wanted.kind));
-    Some(finding.fix(format!("Read {}", describe(config, configs)), vec![change]))
+    let diagnostic = diagnostic
+        .help(format!("Name it in `spec.providerConfigRef`, or add the `{}` that is asked for.", wanted.kind));
+    Some(diagnostic.fix(format!("Read {}", describe(config, configs)), vec![change]))
 }
 
 /// The only configuration is that of another provider for AWS, which has no resource here.
-fn of_other_provider<'a>(resource: &'a Object, configs: &Configs<'a>, target: &Target<'_>) -> Option<Finding> {
+fn of_other_provider<'a>(resource: &'a Object, configs: &Configs<'a>, target: &Target<'_>) -> Option<Diagnostic> {
     let (foreign, wanted) = (configs.facts.foreign_group.as_ref()?, configs.wanted(resource));
     let mut theirs =
         target.installation.inventory.objects.iter().filter(|object| object.group().ends_with(foreign.as_str()));
@@ -172,9 +173,9 @@ fn of_other_provider<'a>(resource: &'a Object, configs: &Configs<'a>, target: &T
         resource.value.str_at(&["metadata", "name"]),
         wanted.kind
     );
-    let finding = RULE.warning(message).at(config.value.get("apiVersion")?.span, "");
-    let finding = finding.at(resource.value.get("apiVersion")?.span, "the resource's provider");
-    Some(finding.help(format!("Write it for `{group}`, whose credential sources differ too.")))
+    let diagnostic = RULE.risk(message).at(config.value.get("apiVersion")?.span, "");
+    let diagnostic = diagnostic.at(resource.value.get("apiVersion")?.span, "the resource's provider");
+    Some(diagnostic.help(format!("Write it for `{group}`, whose credential sources differ too.")))
 }
 
 /// Turns a configuration into the one that a resource asks for.
@@ -189,7 +190,7 @@ fn convert<'a>(config: &Object, resource: &'a Object, configs: &Configs<'a>) -> 
     differing.map(|(path, right)| Slot::new(&config.value, path).fill(text(right))).collect()
 }
 
-fn secret_elsewhere(config: &Object, configs: &Configs<'_>) -> Option<Finding> {
+fn secret_elsewhere(config: &Object, configs: &Configs<'_>) -> Option<Diagnostic> {
     let own = config.namespace().filter(|_| configs.is_namespaced(config) && config.kind() == "ProviderConfig")?;
     let theirs = config.value.at(&["spec", "credentials", "secretRef", "namespace"])?;
     (rolefit_iam::equals(own, theirs.str()) == rolefit_iam::Truth::False).then(|| {
@@ -197,8 +198,8 @@ fn secret_elsewhere(config: &Object, configs: &Configs<'_>) -> Option<Finding> {
             "A namespaced ProviderConfig reads its Secret in its own namespace, `{own}`, and not in `{}`.",
             theirs.str()
         );
-        let finding =
-            RULE.warning(message).at_value(theirs, "").at(own.span().unwrap_or_default(), "its own namespace");
-        finding.help(format!("Put the Secret in `{own}`, or use a `ClusterProviderConfig`."))
+        let diagnostic =
+            RULE.risk(message).at_value(theirs, "").at(own.span().unwrap_or_default(), "its own namespace");
+        diagnostic.help(format!("Put the Secret in `{own}`, or use a `ClusterProviderConfig`."))
     })
 }

@@ -1,10 +1,8 @@
-use rolefit_types::Severity;
-
 use super::places::Reference;
-use crate::chain::hop::arn_of;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Impact, Rule};
+use crate::resolve::ClusterContext;
+use crate::resolve::credentials::hop::arn_of;
 use crate::rules::wording::capitalised;
-use crate::target::Subject;
 use rolefit_iam::Arn;
 use rolefit_model::Change;
 use rolefit_model::{Inventory, Role, role_name};
@@ -50,7 +48,7 @@ impl Fault<'_> {
     }
 }
 
-pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
+pub fn check(reference: &Reference, subject: &ClusterContext<'_>) -> Option<Diagnostic> {
     let (value, written) = (&reference.value, reference.value.str());
     let fault = match reference.takes() {
         _ if value.is_unknown() => by_variable(reference),
@@ -69,15 +67,15 @@ pub fn check(reference: &Reference, subject: &Subject<'_>) -> Option<Finding> {
         fault.has,
         reference.breaks()
     );
-    let mut finding =
-        RULE.finding(if is_error { Severity::Error } else { Severity::Warning }, message).at_value(value, "");
+    let mut diagnostic =
+        RULE.diagnostic(if is_error { Impact::Failure } else { Impact::Risk }, message).at_value(value, "");
     if let Some(role) = fault.role {
-        finding = finding.at(role.path.span.or(role.name.span), format!("the role's path is `{}`", role.path()));
+        diagnostic = diagnostic.at(role.path.span.or(role.name.span), format!("the role's path is `{}`", role.path()));
     }
-    finding.help = fault.help.or_else(|| fault.right.as_ref().map(|right| format!("Write `{right}`.")));
+    diagnostic.help = fault.help.or_else(|| fault.right.as_ref().map(|right| format!("Write `{right}`.")));
     Some(match fault.right {
-        Some(right) => finding.fix(format!("Write `{right}`"), vec![Change::replace(value, right)]),
-        None => finding,
+        Some(right) => diagnostic.fix(format!("Write `{right}`"), vec![Change::replace(value, right)]),
+        None => diagnostic,
     })
 }
 
@@ -151,7 +149,7 @@ fn under_base<'a>(written: &str, inventory: &'a Inventory) -> Option<Fault<'a>> 
     (!right.eq_ignore_ascii_case(written)).then_some(Fault { is_certain: base.is_some(), role: Some(role), ..fault })
 }
 
-fn not_an_arn<'a>(reference: &Reference, subject: &Subject<'a>) -> Option<Fault<'a>> {
+fn not_an_arn<'a>(reference: &Reference, subject: &ClusterContext<'a>) -> Option<Fault<'a>> {
     let (written, inventory) = (reference.value.str(), subject.inventory);
     let of_role = |role: &str| {
         let arn = arn_of(role, inventory, subject.stated);
@@ -211,7 +209,7 @@ fn mended(written: &str) -> Option<String> {
     Some(format!("arn:{partition}:iam::{account}:role/{name}"))
 }
 
-fn wrong_path<'a>(reference: &Reference, arn: Arn<'_>, subject: &Subject<'a>) -> Option<Fault<'a>> {
+fn wrong_path<'a>(reference: &Reference, arn: Arn<'_>, subject: &ClusterContext<'a>) -> Option<Fault<'a>> {
     let written = reference.value.str();
     let name = role_name(written);
     let path = arn.resource.strip_prefix("role")?.strip_suffix(name).filter(|_| !arn.resource.contains(['*', '?']))?;

@@ -1,6 +1,6 @@
 //! The changes that take a setting out of, or move it in, the manifest or the values that hold it.
 
-use crate::chain::account::{Sighting, Slot};
+use crate::resolve::credentials::service_account::{KeyMatch, Slot};
 use rolefit_model::Change;
 use rolefit_model::Inventory;
 use rolefit_syntax::Value;
@@ -40,7 +40,7 @@ fn within(map: &Value, setting: &Value) -> Option<Change> {
 }
 
 /// Moves an entry of `tree` to `key` in a slot. A map that it alone was in goes with it.
-pub fn moved(found: &Sighting<'_>, tree: &Value, slot: &Slot, key: &str) -> Vec<Change> {
+pub fn moved(found: &KeyMatch<'_>, tree: &Value, slot: &Slot, key: &str) -> Vec<Change> {
     let insertion = slot.set(key, found.entry.value.clone());
     let (mut map, mut gone) = (found.map, &found.entry.key);
     for depth in (0..=found.path.len()).rev() {

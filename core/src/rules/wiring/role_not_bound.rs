@@ -1,9 +1,9 @@
 use super::{Wiring, is_same_account};
-use crate::chain::account::{Account, ROLE_ANNOTATION};
-use crate::chain::hop::{POD_IDENTITY, arn_of};
-use crate::chain::{logged, token};
-use crate::finding::{Finding, Rule};
-use crate::target::Installation;
+use crate::diagnostic::{Diagnostic, Impact, Rule};
+use crate::resolve::Installation;
+use crate::resolve::credentials::hop::{POD_IDENTITY, arn_of};
+use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount};
+use crate::resolve::credentials::{logged, token};
 use rolefit_iam::Truth;
 use rolefit_model::Change;
 use rolefit_model::{Listed, LoggedDenial, PolicyKind, Role, role_name};
@@ -53,43 +53,48 @@ const NO_CREDENTIALS: [&str; 2] = ["NoCredentialProviders", "no EC2 IMDS role fo
 
 /// An account with no role, and the controller that runs as it.
 pub(super) struct Unbound<'w> {
-    pub account: &'w Account,
+    pub account: &'w ServiceAccount,
     pub owner: Option<&'w Installation<'w>>,
     pub wiring: &'w Wiring<'w>,
 }
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for (owner, route) in wiring.routes.iter().filter(|(_, route)| route.binding.is_none()) {
         let Some(account) = route.account.as_ref().filter(|account| account.is_seen) else { continue };
-        let is_explained = |finding: &Finding| {
+        let is_explained = |diagnostic: &Diagnostic| {
             [&super::unread_value::RULE, &super::misplaced_annotation::RULE, &super::service_account_ref::RULE]
                 .iter()
-                .any(|rule| rule.name == finding.rule.name)
-                && finding.labels.iter().any(|label| label.span == account.name.span)
+                .any(|rule| rule.name == diagnostic.rule.name)
+                && diagnostic.labels.iter().any(|label| label.span == account.name.span)
         };
-        if account.access_key().is_some() || findings.iter().any(is_explained) {
+        if account.access_key().is_some() || diagnostics.iter().any(is_explained) {
             continue;
         }
         let unbound = Unbound { account, owner: *owner, wiring };
         let denial = unbound.denial_as_node();
-        let finding = unbound.on_sibling().or_else(|| unbound.stray_binding()).or_else(|| unbound.waiting_role());
-        let is_evident = finding.is_some();
-        let finding = finding.or_else(|| unbound.unassociated_role()).or_else(|| unbound.waiting_trust());
-        let finding = finding.or_else(|| unbound.shown_by_log(denial));
-        let Some(mut finding) = finding else { continue };
+        let stray = unbound.on_sibling().or_else(|| unbound.stray_binding());
+        let is_stray = stray.is_some();
+        let diagnostic = stray.or_else(|| unbound.waiting_role());
+        let is_evident = diagnostic.is_some();
+        let diagnostic = diagnostic.or_else(|| unbound.unassociated_role()).or_else(|| unbound.waiting_trust());
+        let diagnostic = diagnostic.or_else(|| unbound.shown_by_log(denial));
+        let Some(mut diagnostic) = diagnostic else { continue };
         let manifest = account.annotations.as_ref().filter(|slot| slot.map.str_at(&["kind"]) == "ServiceAccount");
         let manifest = manifest.and_then(|slot| slot.map.at(&["metadata", "name"]));
-        finding = finding.at(manifest.map(|name| name.span).unwrap_or_default(), "this account has no role");
+        diagnostic =
+            diagnostic.at(manifest.map(|name| name.span).unwrap_or_default(), "this service account has no role");
         if let Some(denial) = denial {
             let node_role = role_name(denial.principal.as_deref().unwrap_or_default());
-            finding = finding.at(denial.span, format!("this call was made as the node, with its role `{node_role}`"));
+            diagnostic =
+                diagnostic.at(denial.span, format!("this call was made as the node, with its role `{node_role}`"));
         }
-        let is_in_use = owner.is_some_and(|owner| owner.place().is_somewhere());
-        let shows_all = account.annotations.is_some() && is_in_use && wiring.shows_all(Listed::Associations);
-        if is_evident && (denial.is_some() || shows_all) {
-            finding.severity = rolefit_types::Severity::Error;
-        }
-        findings.push(finding);
+        let shows_all = account.annotations.is_some()
+            && wiring.has_pod(account)
+            && crate::resolve::shows_all(wiring.inventory, Listed::Associations, &[account.name.str()]);
+        let is_shown = is_evident && (denial.is_some() || shows_all);
+        // Without a binding that went astray, the pod may get its role at deployment, or need none.
+        diagnostic.impact = if is_shown || is_stray { Impact::Failure } else { Impact::Risk };
+        diagnostics.push(diagnostic.about(account.name.str()).unless_shown(is_shown, ""));
     }
 }
 
@@ -107,13 +112,13 @@ impl Unbound<'_> {
 
     /// Whether it is the one pod in inputs that somebody chose, so that they are all about it.
     pub(super) fn is_only_pod(&self) -> bool {
-        matches!(&self.wiring.running[..], [only] if is_same_account(only, self.account))
+        matches!(self.wiring.running, [only] if is_same_account(only, self.account))
             && self.wiring.inventory.helm_releases.is_empty()
             && !self.wiring.is_discovered(self.account.name.span)
     }
 
     /// A role that trusts this very account's token, and that no pod is given.
-    fn waiting_role(&self) -> Option<Finding> {
+    fn waiting_role(&self) -> Option<Diagnostic> {
         let (account, wiring) = (self.account, self.wiring);
         let is_of_addon = self.owner.and_then(|owner| owner.addon);
         (account.annotations.is_some() || is_of_addon.is_some()).then_some(())?;
@@ -126,7 +131,7 @@ impl Unbound<'_> {
         };
         let message =
             format!("The role `{}` trusts the service account `{}`, but {lacks}. {EFFECT}", name, account.title());
-        let finding = RULE.warning(message).at(account.name.span, "").at(subject, "the role trusts it");
+        let diagnostic = RULE.risk(message).at(account.name.span, "").at(subject, "the role trusts it");
         let Some(slot) = &account.annotations else {
             let change = Change::SetProperty {
                 resource: is_of_addon?.declaration.clone(),
@@ -136,14 +141,14 @@ impl Unbound<'_> {
             let help = format!(
                 "Give the add-on the service account role `{arn}`, which becomes the annotation `{ROLE_ANNOTATION}`."
             );
-            return Some(finding.help(help).fix(format!("Give it the role `{name}`"), vec![change]));
+            return Some(diagnostic.help(help).fix(format!("Give it the role `{name}`"), vec![change]));
         };
-        let finding = finding.help(format!("Annotate it with `{ROLE_ANNOTATION}: {arn}`, and restart its pods."));
-        Some(finding.fix(format!("Give it the role `{name}`"), vec![slot.set(ROLE_ANNOTATION, text(&arn))]))
+        let diagnostic = diagnostic.help(format!("Annotate it with `{ROLE_ANNOTATION}: {arn}`, and restart its pods."));
+        Some(diagnostic.fix(format!("Give it the role `{name}`"), vec![slot.set(ROLE_ANNOTATION, text(&arn))]))
     }
 
     /// A trust policy that names no role, and admits this very account's token.
-    fn waiting_trust(&self) -> Option<Finding> {
+    fn waiting_trust(&self) -> Option<Diagnostic> {
         let (account, wiring) = (self.account, self.wiring);
         let is_open = account.annotations.is_some() || self.owner.is_some_and(|owner| owner.addon.is_some());
         let loose = wiring
@@ -159,15 +164,13 @@ impl Unbound<'_> {
             "The trust policy admits the service account `{}`, but the account has no annotation `{ROLE_ANNOTATION}`. {EFFECT}",
             account.title()
         );
-        let finding = RULE
-            .warning(message)
-            .at(account.name.span, "")
-            .at(subject.span().unwrap_or_default(), "it is trusted here");
-        Some(finding.help("Give it the ARN of the role that has this trust policy, and restart its pods."))
+        let diagnostic =
+            RULE.risk(message).at(account.name.span, "").at(subject.span().unwrap_or_default(), "it is trusted here");
+        Some(diagnostic.help("Give it the ARN of the role that has this trust policy, and restart its pods."))
     }
 
     /// A role for Pod Identity that is named after the controller, where its association would be in view.
-    fn unassociated_role(&self) -> Option<Finding> {
+    fn unassociated_role(&self) -> Option<Diagnostic> {
         let (account, wiring) = (self.account, self.wiring);
         let owner = self.owner.filter(|owner| owner.place().is_somewhere() && account.annotations.is_some())?;
         let is_meant = |role: &&Role| {
@@ -192,14 +195,14 @@ impl Unbound<'_> {
             role.name(),
             account.title()
         );
-        let finding = RULE.warning(message).at(account.name.span, "").at(role.name.span, "the role");
-        let finding = finding.help(
+        let diagnostic = RULE.risk(message).at(account.name.span, "").at(role.name.span, "the role");
+        let diagnostic = diagnostic.help(
             "Add the association. A module may make one only when asked to, as with `create_pod_identity_association`.",
         );
         let (cluster, beside) = match (wiring.inventory.clusters.first(), &wiring.stated.cluster_name) {
             (Some(cluster), _) => (cluster.name.clone(), &cluster.declaration),
             (None, Some(name)) => (text(name), &role.declaration),
-            (None, None) => return Some(finding),
+            (None, None) => return Some(diagnostic),
         };
         let properties = map(vec![
             ("ClusterName", cluster),
@@ -208,11 +211,11 @@ impl Unbound<'_> {
             ("RoleArn", text(&arn_of(role.name(), wiring.inventory, wiring.stated))),
         ]);
         let change = Change::Declare { beside: beside.clone(), kind: "AWS::EKS::PodIdentityAssociation", properties };
-        Some(finding.fix("Add the association", vec![change]))
+        Some(diagnostic.fix("Add the association", vec![change]))
     }
 
     /// A log shows that the pod calls as its node, or finds no credentials at all.
-    fn shown_by_log(&self, denial: Option<&LoggedDenial>) -> Option<Finding> {
+    fn shown_by_log(&self, denial: Option<&LoggedDenial>) -> Option<Diagnostic> {
         let addon = self.owner.and_then(|owner| owner.addon);
         let usual = self.owner.and_then(|owner| owner.controller.service_account.as_ref());
         let is_seen = self.account.annotations.is_some() || addon.is_some();
@@ -234,7 +237,7 @@ impl Unbound<'_> {
             self.account.title()
         );
         Some(
-            RULE.warning(message)
+            RULE.risk(message)
                 .at(self.account.name.span, "")
                 .at(place, "no credentials")
                 .help("Give the account a role of its own, by that annotation or a Pod Identity association."),
@@ -253,7 +256,7 @@ fn is_given(role: &Role, wiring: &Wiring<'_>) -> bool {
 }
 
 /// The ARN of a role that no pod is given and that trusts this very account's token, and the place where it does.
-pub(super) fn role_trusting(account: &Account, wiring: &Wiring<'_>) -> Option<(Text, Span)> {
+pub(super) fn role_trusting(account: &ServiceAccount, wiring: &Wiring<'_>) -> Option<(Text, Span)> {
     let trusting = |role: &Role| {
         let statements = &role.trust.as_ref()?.compiled.statements;
 

@@ -1,8 +1,8 @@
 use super::Wiring;
-use crate::chain::account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
-use crate::chain::package::{self, Runtime};
-use crate::finding::{Finding, Rule};
-use crate::target::Installation;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::Installation;
+use crate::resolve::credentials::package::{self, Runtime};
+use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
 use rolefit_model::Change;
 use rolefit_model::{Inventory, Object};
 use rolefit_syntax::Value;
@@ -47,16 +47,16 @@ spec:
              configuration is not followed, and silences the finding.",
 };
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for installation in wiring.subject.installations {
         for runtime in package::runtimes(installation) {
-            let finding = other_core(&runtime, installation).or_else(|| unreferenced(&runtime, wiring.inventory));
-            findings.extend(finding.or_else(|| discarded_account(&runtime, wiring.inventory)));
+            let diagnostic = other_core(&runtime, installation).or_else(|| unreferenced(&runtime, wiring.inventory));
+            diagnostics.extend(diagnostic.or_else(|| discarded_account(&runtime, wiring.inventory)));
         }
     }
 }
 
-fn other_core(runtime: &Runtime<'_>, installation: &Installation<'_>) -> Option<Finding> {
+fn other_core(runtime: &Runtime<'_>, installation: &Installation<'_>) -> Option<Diagnostic> {
     let (version, stated) = package::core(installation).1?;
     let reference = runtime.package.map(package::reference).and_then(|(kind, name)| Some((kind, name?)));
     let kind = runtime.config.map(Object::kind).or(reference.map(|(kind, _)| kind))?;
@@ -66,13 +66,14 @@ fn other_core(runtime: &Runtime<'_>, installation: &Installation<'_>) -> Option<
         "Crossplane {version} has no `{kind}`: {}. The provider's pod gets none of its settings.",
         facts.history
     );
-    let finding = RULE
-        .error(message)
+    let diagnostic = RULE
+        .failure(message)
         .at(runtime.config.and_then(|it| it.value.get("kind")).map(|it| it.span).unwrap_or_default(), "");
-    let finding = finding.at(reference.map(|(_, name)| name.span).unwrap_or_default(), "the provider asks for it");
-    let finding = finding.at(stated.span, "Crossplane's version").help(format!("Use {}.", facts.instead));
+    let diagnostic =
+        diagnostic.at(reference.map(|(_, name)| name.span).unwrap_or_default(), "the provider asks for it");
+    let diagnostic = diagnostic.at(stated.span, "Crossplane's version").help(format!("Use {}.", facts.instead));
     Some(
-        finding
+        diagnostic
             .fix("Make it a `DeploymentRuntimeConfig`", converted(runtime, installation.inventory).unwrap_or_default()),
     )
 }
@@ -107,7 +108,7 @@ fn converted(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Vec<Change>
     Some(changes)
 }
 
-fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Finding> {
+fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnostic> {
     let package = runtime
         .package
         .filter(|_| runtime.config.is_none() && inventory.objects.iter().all(|it| it.kind() != "ImageConfig"))?;
@@ -136,8 +137,8 @@ fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Finding>
         config.kind(),
         name.str()
     );
-    let finding = RULE
-        .warning(message)
+    let diagnostic = RULE
+        .risk(message)
         .at(asked.unwrap_or(own).span, "")
         .at(name.span, "this has the role")
         .help(format!("Set `spec.{key}.name` to `{}`.", name.str()));
@@ -152,10 +153,10 @@ fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Finding>
             .filter(|it| it.key != key)
             .map(|it| Change::Remove { map: spec.clone(), key: it.key.clone() }),
     );
-    Some(finding.fix(format!("Refer to `{}`", name.str()), changes))
+    Some(diagnostic.fix(format!("Refer to `{}`", name.str()), changes))
 }
 
-fn discarded_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Finding> {
+fn discarded_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnostic> {
     let (named, account) = (runtime.foreign_account()?, runtime.account().completed(inventory));
     let template = runtime.config?.value.at(&["spec", "serviceAccountTemplate", "metadata"])?;
     let role = template
@@ -165,11 +166,11 @@ fn discarded_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Fin
         "The pod template's `serviceAccountName` is `{}`, which is not the name in `serviceAccountTemplate`. Crossplane then creates no account, and the role annotation goes nowhere.",
         named.str()
     );
-    let finding = RULE
-        .error(message)
+    let diagnostic = RULE
+        .failure(message)
         .at_value(&named, "")
         .at(role.span, "this is not applied")
         .help(format!("Set `serviceAccountTemplate.metadata.name` to `{}`.", named.str()));
     let change = Change::Insert { map: template.clone(), path: vec!["name".into()], value: text(named.str()) };
-    Some(finding.fix(format!("Name the account `{}`", named.str()), vec![change]))
+    Some(diagnostic.fix(format!("Name the account `{}`", named.str()), vec![change]))
 }

@@ -1,9 +1,9 @@
 use super::Wiring;
-use super::refused::trust_policies;
-use crate::chain::account::{Account, ROLE_ANNOTATION, given};
-use crate::chain::client::{self, Client};
-use crate::chain::token;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::client::{self, Client};
+use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount, given};
+use crate::resolve::credentials::token;
+use crate::resolve::credentials::trust_policies;
 use rolefit_iam::{Truth, equals, like};
 use rolefit_model::Change;
 use rolefit_model::Object;
@@ -41,7 +41,7 @@ spec:
              namespace is a warning.",
 };
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for installation in wiring.subject.installations {
         for client in client::clients(installation, None) {
             let Some(source) = client.spec.service_account().filter(|source| !source.takes_role) else { continue };
@@ -50,11 +50,11 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             else {
                 continue;
             };
-            if let Some(finding) =
+            if let Some(diagnostic) =
                 foreign(&client, reference).or_else(|| elsewhere(&client, reference, &account, wiring))
             {
                 let binding = account.role.as_ref().unwrap_or(&account.name);
-                findings.push(finding.at(binding.span, format!("`{}` is looked up", account.title())));
+                diagnostics.push(diagnostic.at(binding.span, format!("`{}` is looked up", account.title())));
                 continue;
             }
             if account.role.is_some() {
@@ -68,13 +68,13 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                 account.title(),
                 client.object.kind()
             );
-            let finding = match (&account.annotations, association) {
-                (Some(_), _) => RULE.error(message),
-                (None, Some(_)) => RULE.warning(message),
+            let diagnostic = match (&account.annotations, association) {
+                (Some(_), _) => RULE.failure(message),
+                (None, Some(_)) => RULE.risk(message),
                 (None, None) => continue,
             };
             let reference = reference.get("name").unwrap_or(&auth.value);
-            let finding = finding.at(reference.span, "").at(
+            let diagnostic = diagnostic.at(reference.span, "").at(
                 account
                     .annotations
                     .as_ref()
@@ -83,31 +83,32 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                     .span,
                 "the service account",
             );
-            let finding = finding.at(association.map(|it| it.role_arn.span).unwrap_or_default(), "the association");
+            let diagnostic =
+                diagnostic.at(association.map(|it| it.role_arn.span).unwrap_or_default(), "the association");
             let waiting = super::role_not_bound::role_trusting(&account, wiring).zip(account.annotations.as_ref());
-            findings.push(match (association, waiting) {
+            diagnostics.push(match (association, waiting) {
                 (Some(_), _) => {
-                    let finding = finding.help(format!(
+                    let diagnostic = diagnostic.help(format!(
                         "Leave `{}` out, so that the controller uses its pod's own credentials.",
                         auth.key
                     ));
-                    finding.fix(
+                    diagnostic.fix(
                         format!("Leave `{}` out", auth.key),
                         vec![Change::Remove { map: client.site.clone(), key: auth.key.clone() }],
                     )
                 }
                 (None, Some(((arn, _), slot))) => {
-                    let finding = finding.help(format!("Annotate the account with `{ROLE_ANNOTATION}: {arn}`."));
-                    finding.fix("Annotate the service account", vec![slot.set(ROLE_ANNOTATION, text(&arn))])
+                    let diagnostic = diagnostic.help(format!("Annotate the account with `{ROLE_ANNOTATION}: {arn}`."));
+                    diagnostic.fix("Annotate the service account", vec![slot.set(ROLE_ANNOTATION, text(&arn))])
                 }
-                (None, None) => finding.help("Annotate the account with a role that trusts it."),
+                (None, None) => diagnostic.help("Annotate the account with a role that trusts it."),
             });
         }
     }
 }
 
 /// A store in one namespace that names an account in another.
-fn foreign(client: &Client<'_>, reference: &Value) -> Option<Finding> {
+fn foreign(client: &Client<'_>, reference: &Value) -> Option<Diagnostic> {
     let (own, named) = (given(client.object.namespace_value())?, given(reference.get("namespace"))?);
     if client.is_cluster_wide() || equals(own.str(), named.str()) != Truth::False {
         return None;
@@ -118,11 +119,16 @@ fn foreign(client: &Client<'_>, reference: &Value) -> Option<Finding> {
         named.str()
     );
     let help = format!("Make it a `Cluster{kind}`, or leave `namespace` out and create the account in `{home}`.");
-    Some(RULE.error(message).at_value(&named, "").at(own.span, "the store's namespace").help(help))
+    Some(RULE.failure(message).at_value(&named, "").at(own.span, "the store's namespace").help(help))
 }
 
 /// An account that nothing shows, beside one of its name in another namespace that has a role or is trusted by one.
-fn elsewhere(client: &Client<'_>, reference: &Value, account: &Account, wiring: &Wiring<'_>) -> Option<Finding> {
+fn elsewhere(
+    client: &Client<'_>,
+    reference: &Value,
+    account: &ServiceAccount,
+    wiring: &Wiring<'_>,
+) -> Option<Diagnostic> {
     let (namespace, name) = (account.namespace.str(), account.name.str());
     let annotated = wiring.accounts().filter(|it| it.role.is_some());
     let annotated = annotated.map(|it| (it.namespace.str(), it.name.str(), it.namespace.span));
@@ -141,16 +147,16 @@ fn elsewhere(client: &Client<'_>, reference: &Value, account: &Account, wiring: 
     let message = format!(
         "The {kind} looks for the service account `{name}` in `{namespace}`{why}, but the inputs have it only in `{other}`. Without it there are no credentials."
     );
-    let finding = RULE.warning(message).at(account.name.span, "").at(account.namespace.span, "it is looked for here");
-    let finding = finding.at(place, "it is here");
+    let diagnostic = RULE.risk(message).at(account.name.span, "").at(account.namespace.span, "it is looked for here");
+    let diagnostic = diagnostic.at(place, "it is here");
     // Where the other namespace uses the store too, its account is one tenant's, and no other may have it.
     let is_in_other = |it: &Object| it.kind().ends_with("Secret") && it.namespace().is_some_and(|own| own == other);
     let is_tenants = wiring.inventory.objects.iter().filter(|it| it.kind() != "Secret").any(is_in_other);
     if !client.is_cluster_wide() || is_tenants || other.contains(['*', '?']) {
-        return Some(finding.help(format!("Create the account in `{namespace}`, with a role that trusts it.")));
+        return Some(diagnostic.help(format!("Create the account in `{namespace}`, with a role that trusts it.")));
     }
     let change = Change::Insert { map: reference.clone(), path: vec!["namespace".into()], value: text(other) };
-    let finding =
-        finding.help(format!("Set the reference's `namespace` to `{other}`, or create the account in `{namespace}`."));
-    Some(finding.fix(format!("Use the account in `{other}`"), vec![change]))
+    let diagnostic = diagnostic
+        .help(format!("Set the reference's `namespace` to `{other}`, or create the account in `{namespace}`."));
+    Some(diagnostic.fix(format!("Use the account in `{other}`"), vec![change]))
 }

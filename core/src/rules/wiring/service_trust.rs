@@ -1,9 +1,8 @@
-use rolefit_types::Severity;
-
 use super::Wiring;
-use crate::chain::hop::{Caller, EC2, Hop};
-use crate::chain::{is_same_role, route};
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::PROFILE_ROLE;
+use crate::resolve::credentials::hop::{Caller, EC2, Hop};
+use crate::resolve::credentials::{is_same_role, path};
 use rolefit_model::role_name;
 
 pub static RULE: Rule = Rule {
@@ -31,70 +30,67 @@ resource "aws_iam_role" "nodes" {
     limits: "Tests of the source's ARN or account are left undecided.",
 };
 
-/// What a role is called that only an instance profile shows to be for EC2.
-pub const PROFILE_ROLE: &str = "role of an instance profile";
-
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
-    for hop in &wiring.hops {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
+    for hop in wiring.hops {
         let Caller::Service { name, title } = &hop.caller else { continue };
-        let trial = hop.trial(wiring.inventory, wiring.stated);
-        let is_seen = trial.is_some();
-        let refused = trial.and_then(|trial| super::refused::Refused::of(hop, trial));
+        let evaluation = hop.evaluate(wiring.inventory, wiring.stated);
+        let is_seen = evaluation.is_some();
+        let denied = evaluation.and_then(|evaluation| super::denied_hop::DeniedHop::of(hop, evaluation));
         let is_of_pod = |other: &&Hop| {
             matches!(other.caller, Caller::Token(_) | Caller::PodIdentity)
                 && is_same_role(other.role.as_str(), hop.role.as_str())
         };
         let is_of_no_cluster = title == PROFILE_ROLE && wiring.is_discovered(hop.role.span);
-        match wiring.hops.iter().find(is_of_pod).filter(|_| name == EC2 && (refused.is_some() || !is_seen)) {
-            Some(pod) => findings.push(pods_role(hop, pod, title, is_seen && !is_of_no_cluster, wiring)),
-            None => findings.extend(refused.map(|refused| {
+        match wiring.hops.iter().find(is_of_pod).filter(|_| name == EC2 && (denied.is_some() || !is_seen)) {
+            Some(pod) => diagnostics.push(pods_role(hop, pod, title, is_seen && !is_of_no_cluster, wiring)),
+            None => diagnostics.extend(denied.map(|denied| {
                 let effect = if name == EC2 {
                     "Instances get no credentials, and cannot join a cluster."
                 } else {
                     "EKS cannot manage the cluster or its nodes with it."
                 };
-                let finding = refused.finding(&RULE, &format!("It is the {title}. {effect}"));
-                if is_of_no_cluster { Finding { severity: Severity::Warning, ..finding } } else { finding }
+                let diagnostic = denied.diagnostic(&RULE, &format!("It is the {title}. {effect}"));
+                diagnostic.unless_shown(!is_of_no_cluster, "The inputs do not show that a cluster uses it.")
             })),
         }
     }
 }
 
 /// Where nothing names the role that a service tags its sessions in, the only one that trusts the service is taken for it.
-pub(super) fn check_unnamed(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check_unnamed(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for installation in wiring.subject.installations {
         let specs = installation.controller.facts().roles.iter().filter(|spec| spec.trust_actions.len() > 1);
-        for spec in specs.filter(|spec| route::service_hops(installation, spec).is_empty()) {
+        for spec in specs.filter(|spec| path::service_hops(installation, spec).is_empty()) {
             let trusts_it = |trust: &&std::rc::Rc<rolefit_model::Document>| {
                 trust
                     .compiled
                     .statements
                     .iter()
                     .flat_map(|it| &it.principals)
-                    .any(|it| it.name == route::service_of(spec))
+                    .any(|it| it.name == path::service_of(spec))
             };
-            let mut trusts = super::refused::trust_policies(wiring.inventory).filter(trusts_it);
+            let mut trusts = crate::resolve::credentials::trust_policies(wiring.inventory).filter(trusts_it);
             let (Some(trust), None) = (trusts.next(), trusts.next()) else { continue };
-            let hop = route::service_hop(spec, &wiring.owner_of(trust));
+            let hop = path::service_hop(spec, &wiring.owner_of(trust));
             if wiring.hops.iter().any(|other| is_same_role(other.role.as_str(), hop.role.as_str())) {
                 continue;
             }
-            let refused = super::refused::Refused::of(&hop, hop.against(trust, wiring.inventory, wiring.stated));
-            let finding = refused
-                .map(|it| it.finding(&RULE, &format!("If this is the {}, no node joins the cluster.", spec.title)));
-            findings.extend(finding.map(|it| Finding { severity: rolefit_types::Severity::Warning, ..it }));
+            let denied = super::denied_hop::DeniedHop::of(&hop, hop.against(trust, wiring.inventory, wiring.stated));
+            let diagnostic = denied
+                .map(|it| it.diagnostic(&RULE, &format!("If this is the {}, no node joins the cluster.", spec.title)));
+            diagnostics.extend(diagnostic.map(|it| it.unless_shown(false, "")));
         }
     }
 }
 
 /// Trusting EC2 would hand a controller's rights to every node, so the cure is another role.
-fn pods_role(hop: &Hop, pod: &Hop, title: &str, is_refused: bool, wiring: &Wiring<'_>) -> Finding {
+fn pods_role(hop: &Hop, pod: &Hop, title: &str, is_refused: bool, wiring: &Wiring<'_>) -> Diagnostic {
     let message = format!(
         "`{}` is a pod's role, but it is given as the {title}, which has to trust `{EC2}`. Nodes get no credentials and never join.",
         role_name(hop.role.str())
     );
-    let finding = if is_refused { RULE.error(message) } else { RULE.warning(message) };
-    let finding = finding
+    let diagnostic = if is_refused { RULE.failure(message) } else { RULE.risk(message) };
+    let diagnostic = diagnostic
         .at_value(&hop.role, "")
         .at(pod.role.span, "a pod has this role")
         .help("Name the role that was made for the nodes.");
@@ -102,7 +98,7 @@ fn pods_role(hop: &Hop, pod: &Hop, title: &str, is_refused: bool, wiring: &Wirin
         let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements);
         statements.flat_map(|statement| &statement.principals).any(|trusted| trusted.name.starts_with(EC2))
     };
-    let [only] = wiring.inventory.roles.iter().filter(is_for_nodes).collect::<Vec<_>>()[..] else { return finding };
+    let [only] = wiring.inventory.roles.iter().filter(is_for_nodes).collect::<Vec<_>>()[..] else { return diagnostic };
     let right = if hop.role.str().starts_with("arn:") { only.arn() } else { only.name().into() };
-    finding.fix(format!("Use the role `{}`", only.name()), vec![rolefit_model::Change::replace(&hop.role, right)])
+    diagnostic.fix(format!("Use the role `{}`", only.name()), vec![rolefit_model::Change::replace(&hop.role, right)])
 }

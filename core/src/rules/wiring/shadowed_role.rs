@@ -1,8 +1,8 @@
 use super::Wiring;
-use crate::chain::account::{Account, ROLE_ANNOTATION, Slot};
-use crate::chain::{facts, is_same_role, route};
-use crate::finding::{Finding, Rule};
-use crate::target::{Stated, Target};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount, Slot};
+use crate::resolve::credentials::{data, is_same_role, path};
+use crate::resolve::{ClusterFacts, Target};
 use rolefit_model::role_name;
 use rolefit_syntax::Value;
 
@@ -37,7 +37,7 @@ resource "aws_eks_pod_identity_association" "uploads" {
              seen, but a chart that points at a file which nothing fills is.",
 };
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for (_, route) in wiring.routes.iter().filter(|(_, route)| route.binding.is_some()) {
         let Some((account, first)) = route.account.as_ref().zip(route.hops.first()) else { continue };
         let used = role_name(first.role.str());
@@ -45,11 +45,11 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             let message = format!(
                 "The pod has `AWS_ACCESS_KEY_ID` in its environment. The SDK takes access keys first, so it never uses the role `{used}`."
             );
-            let finding = RULE
-                .warning(message)
+            let diagnostic = RULE
+                .risk(message)
                 .at(key.key.span().unwrap_or(key.value.span), "")
                 .at(first.role.span, "this role is passed over");
-            findings.push(finding.help("Take the access keys out of the pod's environment."));
+            diagnostics.push(diagnostic.help("Take the access keys out of the pod's environment."));
         }
         let is_other = |role: &&_| {
             !is_same_role(Value::as_str(role), first.role.as_str())
@@ -65,16 +65,16 @@ pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                 account.title(),
                 role_name(annotated.str())
             );
-            let finding = RULE.warning(message).at_value(annotated, "").at(first.role.span, "the pod gets this role");
-            let finding = finding
+            let diagnostic = RULE.risk(message).at_value(annotated, "").at(first.role.span, "the pod gets this role");
+            let diagnostic = diagnostic
                 .help("Remove the annotation, or the association if the annotation's role is the one that you mean.");
-            findings.push(without_annotation(finding, account, wiring));
+            diagnostics.push(without_annotation(diagnostic, account, wiring));
         }
     }
 }
 
 /// A chart that by default points the controller at a file of access keys, and values that put none in it.
-pub(super) fn by_key_file(target: &Target<'_>, stated: &Stated) -> Option<Finding> {
+pub(super) fn by_key_file(target: &Target<'_>, stated: &ClusterFacts) -> Option<Diagnostic> {
     let installation = target.installation;
     let facts = installation.controller.credentials().key_file.as_ref()?;
     let (switch, helm) = (&facts.switch, installation.helm?);
@@ -84,11 +84,11 @@ pub(super) fn by_key_file(target: &Target<'_>, stated: &Stated) -> Option<Findin
         || installation.values().any(|values| values.get(section).is_some_and(Value::is_unknown));
     if is_open
         || set.is_some_and(|it| it.as_bool() != Some(true))
-        || !facts::found(&facts.filled_by, installation).is_empty()
+        || !data::found(&facts.filled_by, installation).is_empty()
     {
         return None;
     }
-    let routes = route::routes(installation, None, stated);
+    let routes = path::routes(installation, None, stated);
     let role = &routes.iter().find(|route| route.binding == Some(ROLE_ANNOTATION))?.hops.first()?.role;
     if !target.is_in(&facts.releases) {
         return None;
@@ -101,16 +101,14 @@ pub(super) fn by_key_file(target: &Target<'_>, stated: &Stated) -> Option<Findin
     );
     let values = installation.values().find(|values| values.get(section).is_some()).unwrap_or(&helm.values);
     let change = Slot::new(values, &[section]).set(key, Value::from_bool(false));
-    let finding = RULE
-        .warning(message)
-        .at(set.map(|it| it.span).unwrap_or_default(), "")
-        .at(role.span, "this role is passed over");
-    Some(finding.help(format!("Set `{switch}` to `false`.")).fix(format!("Turn `{switch}` off"), vec![change]))
+    let diagnostic =
+        RULE.risk(message).at(set.map(|it| it.span).unwrap_or_default(), "").at(role.span, "this role is passed over");
+    Some(diagnostic.help(format!("Set `{switch}` to `false`.")).fix(format!("Turn `{switch}` off"), vec![change]))
 }
 
-fn without_annotation(finding: Finding, account: &Account, wiring: &Wiring<'_>) -> Finding {
+fn without_annotation(diagnostic: Diagnostic, account: &ServiceAccount, wiring: &Wiring<'_>) -> Diagnostic {
     match account.role.as_ref().and_then(|role| super::removal::of(role, wiring.inventory)) {
-        Some(change) => finding.fix("Remove the annotation", vec![change]),
-        None => finding,
+        Some(change) => diagnostic.fix("Remove the annotation", vec![change]),
+        None => diagnostic,
     }
 }

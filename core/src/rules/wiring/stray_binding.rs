@@ -1,10 +1,10 @@
 //! A role that is bound to another account than the pod's, or in another cluster, for `role-not-bound`.
 
 use super::role_not_bound::{EFFECT, RULE, Unbound};
-use super::unknown_name::is_slip;
+use super::unknown_name::is_typo;
 use super::{Wiring, is_same_account};
-use crate::chain::account::{Account, ROLE_ANNOTATION, Slot};
-use crate::finding::Finding;
+use crate::diagnostic::Diagnostic;
+use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount, Slot};
 use rolefit_iam::Truth;
 use rolefit_model::Change;
 use rolefit_syntax::made::{map, text};
@@ -12,7 +12,7 @@ use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Syntax, Value};
 
 /// A controller whose only associations are for another cluster.
-pub(super) fn check_cluster(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check_cluster(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let of_controllers = wiring.routes.iter().filter(|(owner, _)| owner.is_some_and(|it| it.place().is_somewhere()));
     for account in of_controllers.filter_map(|(_, route)| route.account.as_ref()).filter(|it| it.role.is_none()) {
         let own = wiring
@@ -27,24 +27,24 @@ pub(super) fn check_cluster(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             account.title(),
             theirs.str()
         );
-        let finding =
-            RULE.warning(message).at_value(theirs, "").at(ours.span().unwrap_or_default(), "the cluster in use");
-        findings.push(finding.help(format!("Name `{ours}`, unless that cluster has an association of its own.")));
+        let diagnostic =
+            RULE.risk(message).at_value(theirs, "").at(ours.span().unwrap_or_default(), "the cluster in use");
+        diagnostics.push(diagnostic.help(format!("Name `{ours}`, unless that cluster has an association of its own.")));
     }
 }
 
 impl Unbound<'_> {
     /// The role is on another account of the same controller, which calls no AWS API.
-    pub(super) fn on_sibling(&self) -> Option<Finding> {
+    pub(super) fn on_sibling(&self) -> Option<Diagnostic> {
         let sibling = self.owner?.controller.credentials().idle_service_account.as_deref()?;
-        let is_it = |account: &Account| sibling == account.name.str();
+        let is_it = |account: &ServiceAccount| sibling == account.name.str();
         let (_, route) =
             self.wiring.routes.iter().find(|(_, it)| it.binding.is_some() && it.account.as_ref().is_some_and(is_it))?;
         let (ours, theirs, role) = (self.account.name.str(), route.account.as_ref()?, &route.hops.first()?.role);
         let message =
             format!("The role is given to `{sibling}`, but it is the pods of `{ours}` that call AWS. {EFFECT}");
-        let finding = RULE
-            .warning(message)
+        let diagnostic = RULE
+            .failure(message)
             .at(theirs.name.span, "")
             .at(role.span, "the role")
             .at(self.account.name.span, "this has none");
@@ -53,12 +53,14 @@ impl Unbound<'_> {
             None => Change::replace(&theirs.name, ours),
         };
         Some(
-            finding.help(format!("Give the role to `{ours}`.")).fix(format!("Give the role to `{ours}`"), vec![change]),
+            diagnostic
+                .help(format!("Give the role to `{ours}`."))
+                .fix(format!("Give the role to `{ours}`"), vec![change]),
         )
     }
 
     /// Whether a binding for the account of this name was likely meant for ours.
-    fn is_akin(&self, theirs: &Account) -> bool {
+    fn is_similar(&self, theirs: &ServiceAccount) -> bool {
         let (ours, name) = (self.account.name.str(), theirs.name.str());
         let usual = self.owner.is_some_and(|owner| {
             let controller = &owner.controller;
@@ -74,25 +76,27 @@ impl Unbound<'_> {
             let mut usual = self.wiring.subject.installations.iter().flat_map(|it| &it.controller.service_account);
             usual.any(|usual| usual.name == name)
         };
-        let is_alike = name == ours || usual || is_longer || (is_slip(ours, name) && !is_anothers());
-        (is_forgotten || (is_alike && (self.owner.is_some() || (is_chosen() && ours != "default"))))
+        let is_alike = name == ours || usual || is_longer || (is_typo(ours, name) && !is_anothers());
+        (is_forgotten
+            || (is_alike
+                && (self.owner.is_some() || ((is_chosen() || self.wiring.has_pod(self.account)) && ours != "default"))))
             && self.account.is(theirs.namespace.str(), name) == Truth::False
     }
 
     /// An association or an annotated account that no pod in the inputs uses.
-    pub(super) fn stray_binding(&self) -> Option<Finding> {
+    pub(super) fn stray_binding(&self) -> Option<Diagnostic> {
         let (ours, wiring) = (self.account, self.wiring);
         let running = &wiring.running;
-        let is_declared = |theirs: &Account| {
+        let is_declared = |theirs: &ServiceAccount| {
             wiring
                 .inventory
                 .objects
                 .iter()
-                .any(|it| it.kind() == "ServiceAccount" && is_same_account(&Account::of_object(it), theirs))
+                .any(|it| it.kind() == "ServiceAccount" && is_same_account(&ServiceAccount::of_object(it), theirs))
         };
         let (route, theirs) =
             wiring.routes.iter().filter(|(_, route)| route.binding.is_some()).find_map(|(owner, route)| {
-                let theirs = route.account.as_ref().filter(|theirs| self.is_akin(theirs))?;
+                let theirs = route.account.as_ref().filter(|theirs| self.is_similar(theirs))?;
                 let is_used = owner.is_some_and(|owner| owner.place().is_somewhere())
                     || running.iter().any(|it| is_same_account(it, theirs));
                 // Two manifests of one name are two accounts, unless a pod is known to run as ours.
@@ -106,8 +110,8 @@ impl Unbound<'_> {
         let is_elsewhere = rolefit_iam::equals(ours.namespace.str(), theirs.namespace.str()) == Truth::False;
         let (main, own) = if is_elsewhere { (&theirs.namespace, &ours.namespace) } else { (&theirs.name, &ours.name) };
         let label = ours.origin.clone().filter(|_| !is_elsewhere).unwrap_or_else(|| "the pod's own".into());
-        let finding = RULE
-            .warning(message)
+        let diagnostic = RULE
+            .failure(message)
             .at(main.span, "")
             .at(own.span, label)
             .at(ours.name.span, "")
@@ -122,11 +126,13 @@ impl Unbound<'_> {
                 changes.extend(run_as(slot, theirs.name.str(), is_declared(theirs) && ours.annotations.is_some()));
             }
             _ if symbol::occurs_in(ours.name.str()) => {
-                return Some(finding.help("Give the service account a fixed name, and use that name in both places."));
+                return Some(
+                    diagnostic.help("Give the service account a fixed name, and use that name in both places."),
+                );
             }
             _ => changes.push(Change::replace(&theirs.name, ours.name.str())),
         }
-        Some(finding.help(help).fix("Use one service account in both places", changes))
+        Some(diagnostic.help(help).fix("Use one service account in both places", changes))
     }
 }
 

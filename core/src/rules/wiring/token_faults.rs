@@ -1,12 +1,12 @@
 //! Why a statement refuses a service account's token, for `irsa-trust`.
 
 use super::Wiring;
+use super::denied_hop::{DeniedHop, entry};
 use super::irsa_trust::RULE;
-use super::refused::{Refused, entry};
-use crate::chain::account::Account;
-use crate::chain::package::DIGEST;
-use crate::chain::token::{self, SUBJECT, bare_issuer};
-use crate::finding::Finding;
+use crate::diagnostic::Diagnostic;
+use crate::resolve::credentials::package::DIGEST;
+use crate::resolve::credentials::service_account::ServiceAccount;
+use crate::resolve::credentials::token::{self, SUBJECT, bare_issuer};
 use crate::rules::wording::either;
 use rolefit_iam::{Arn, Failure, Part, Statement, Truth, equals, like};
 use rolefit_model::Change;
@@ -20,9 +20,9 @@ const ASK_FOR_ISSUER: &str =
     "`aws eks describe-cluster --name NAME --query cluster.identity.oidc.issuer` prints the issuer: check its id too.";
 
 struct Case<'c> {
-    refused: &'c Refused<'c>,
+    denied: &'c DeniedHop<'c>,
     statement: &'c Statement,
-    account: &'c Account,
+    account: &'c ServiceAccount,
     wiring: &'c Wiring<'c>,
     /// Those of the token.
     issuer: &'c str,
@@ -40,37 +40,42 @@ struct Test<'c> {
 }
 
 /// Tells of the first part that fails, and points at and mends them all.
-pub(super) fn explain(refused: &Refused<'_>, statement: &Statement, account: &Account, wiring: &Wiring<'_>) -> Finding {
-    let claim = |index: usize| refused.refusal.request.context.keys.get(index);
+pub(super) fn explain(
+    denied: &DeniedHop<'_>,
+    statement: &Statement,
+    account: &ServiceAccount,
+    wiring: &Wiring<'_>,
+) -> Diagnostic {
+    let claim = |index: usize| denied.denial.request.context.keys.get(index);
     let value = |index| claim(index).and_then(|(_, value)| value.values().first()).map_or("", Text::as_str);
     let issuer = claim(0).and_then(|(key, _)| key.strip_suffix(":sub")).unwrap_or_default();
-    let case = Case { refused, statement, account, wiring, issuer, subject: value(0), audience: value(1) };
-    let merge = |mut all: Finding, next: Finding| {
+    let case = Case { denied, statement, account, wiring, issuer, subject: value(0), audience: value(1) };
+    let merge = |mut all: Diagnostic, next: Diagnostic| {
         if let Some((fix, more)) = all.fix.as_mut().zip(next.fix) {
             fix.changes.extend(more.changes);
         }
         next.labels.into_iter().fold(all, |all, label| all.at(label.span, label.text))
     };
-    let faults = refused.refusal.failures.iter().map(|failure| case.fault(failure));
+    let faults = denied.denial.failures.iter().map(|failure| case.fault(failure));
     case.two_issuers()
         .or_else(|| faults.reduce(merge))
-        .unwrap_or_else(|| RULE.error(format!("{} does not allow the token. {EFFECT}", refused.policy())))
+        .unwrap_or_else(|| RULE.failure(format!("{} does not allow the token. {EFFECT}", denied.policy())))
 }
 
 impl Case<'_> {
-    fn error(&self, failure: &Failure, fault: &str) -> Finding {
-        RULE.error(format!("{} {fault}. {EFFECT}", self.refused.policy())).at(failure.span, "")
+    fn error(&self, failure: &Failure, fault: &str) -> Diagnostic {
+        RULE.failure(format!("{} {fault}. {EFFECT}", self.denied.policy())).at(failure.span, "")
     }
 
-    fn fault(&self, failure: &Failure) -> Finding {
+    fn fault(&self, failure: &Failure) -> Diagnostic {
         let (operator, key) = match &failure.part {
             Part::Condition { operator, key } => (operator, key),
-            Part::Action => return self.refused.lacks_action(&RULE, failure, EFFECT),
+            Part::Action => return self.denied.lacks_action(&RULE, failure, EFFECT),
             _ => return self.wrong_provider(failure),
         };
         let block = self.statement.value.at(&["Condition", operator]);
         let Some((block, values)) = block.and_then(|block| Some((block, block.get(key)?))) else {
-            return self.refused.fails_test(&RULE, failure, EFFECT);
+            return self.denied.fails_test(&RULE, failure, EFFECT);
         };
         let test = Test { failure, operator, key, block, values };
         let names_accounts = failure.policy_has.iter().any(|value| value.starts_with(SUBJECT));
@@ -89,12 +94,12 @@ impl Case<'_> {
             }
             "sub" if !operator.contains("Not") => self.wrong_subject(&test),
             "aud" if !operator.contains("Not") => self.wrong_audience(&test),
-            _ => self.refused.fails_test(&RULE, failure, EFFECT),
+            _ => self.denied.fails_test(&RULE, failure, EFFECT),
         }
     }
 
-    fn wrong_provider(&self, failure: &Failure) -> Finding {
-        let (written, right) = (failure.policy_has.first().map_or("", Text::as_str), self.refused.caller());
+    fn wrong_provider(&self, failure: &Failure) -> Diagnostic {
+        let (written, right) = (failure.policy_has.first().map_or("", Text::as_str), self.denied.caller());
         let fault = match Arn::parse(written).zip(Arn::parse(right)) {
             _ if bare_issuer(written) != self.issuer => {
                 format!("trusts the issuer `{}`, but the cluster's is `{}`", bare_issuer(written), self.issuer)
@@ -109,41 +114,41 @@ impl Case<'_> {
         };
         let cluster =
             token::known_issuers(self.wiring.inventory).into_iter().find(|url| bare_issuer(url.str()) == self.issuer);
-        let finding =
+        let diagnostic =
             self.error(failure, &fault).at(cluster.map(|url| url.span).unwrap_or_default(), "the cluster's issuer");
         let change =
             entry(self.statement.value.at(&["Principal", "Federated"]), written).map(|it| Change::replace(it, right));
-        let finding = finding
+        let diagnostic = diagnostic
             .help(format!("Name `{right}` as the principal, and start each condition key with `{}`.", self.issuer));
-        finding.fix(format!("Trust the issuer `{}`", self.issuer), change.into_iter().collect())
+        diagnostic.fix(format!("Trust the issuer `{}`", self.issuer), change.into_iter().collect())
     }
 
-    fn wrong_key(&self, test: &Test<'_>, claim: &str) -> Finding {
+    fn wrong_key(&self, test: &Test<'_>, claim: &str) -> Diagnostic {
         let (key, right) = (test.key, format!("{}:{claim}", self.issuer));
         let what = if claim == "sub" { "service account" } else { "audience" };
-        let mut finding =
+        let mut diagnostic =
             self.error(test.failure, &format!("tests `{key}`, but a token has its {what} under `{right}`"));
         if key.strip_prefix("https://") == Some(&right) {
-            finding.severity = rolefit_types::Severity::Warning;
+            diagnostic.impact = crate::diagnostic::Impact::Risk;
         }
         if !key.contains(self.issuer) {
             let provider = token::providers(self.statement).find(|it| it.contains(self.issuer)).and_then(Text::span);
-            finding = finding.at(provider.unwrap_or_default(), "the principal names that issuer");
+            diagnostic = diagnostic.at(provider.unwrap_or_default(), "the principal names that issuer");
         }
         // Where the two keys are swapped, the other one is renamed too.
         let is_renamed = |failure: &Failure| {
             matches!(&failure.part, Part::Condition { key, .. } if *key == *right)
                 && failure.policy_has.iter().all(|value| value.starts_with(SUBJECT) != (claim == "sub"))
         };
-        let change = match test.block.get(&right).filter(|_| !self.refused.refusal.failures.iter().any(is_renamed)) {
+        let change = match test.block.get(&right).filter(|_| !self.denied.denial.failures.iter().any(is_renamed)) {
             Some(_) => Change::Remove { map: test.block.clone(), key: key.clone() },
             None => Change::RenameKey { map: test.block.clone(), key: key.clone(), to: right.as_str().into() },
         };
-        finding.help(format!("Write the key as `{right}`.")).fix(format!("Test `{right}`"), vec![change])
+        diagnostic.help(format!("Write the key as `{right}`.")).fix(format!("Test `{right}`"), vec![change])
     }
 
     /// A statement that tests this token's claims and another issuer's too.
-    fn two_issuers(&self) -> Option<Finding> {
+    fn two_issuers(&self) -> Option<Diagnostic> {
         let of_issuer = |key: &'_ str| token::claim(key).map(|(issuer, _)| issuer.to_owned());
         let conditions = &self.statement.conditions;
         let other = token::providers(self.statement).find(|provider| {
@@ -153,9 +158,9 @@ impl Case<'_> {
         });
         let other = other.filter(|_| conditions.iter().any(|it| of_issuer(&it.key).as_deref() == Some(self.issuer)))?;
         let (mut changes, mut operators) = (Vec::new(), Vec::new());
-        let mut finding = RULE.error(format!(
+        let mut diagnostic = RULE.failure(format!(
             "{} tests the issuers `{}` and `{}` in one statement. All its tests must hold, and a token has one issuer. {EFFECT}",
-            self.refused.policy(),
+            self.denied.policy(),
             self.issuer,
             bare_issuer(other)
         ));
@@ -163,30 +168,30 @@ impl Case<'_> {
             let theirs =
                 block.value.entries().iter().filter(|test| of_issuer(&test.key).as_deref() == Some(bare_issuer(other)));
             for test in theirs.clone() {
-                finding = finding.at(test.span(), "");
+                diagnostic = diagnostic.at(test.span(), "");
                 changes.push(Change::Remove { map: block.value.clone(), key: test.key.clone() });
             }
             let tests: Vec<_> = theirs.map(|test| (test.key.as_str(), test.value.clone())).collect();
             operators.extend((!tests.is_empty()).then(|| (block.key.as_str(), map(tests))));
         }
-        changes.extend(self.refused.admission(other, Some(map(operators))));
-        Some(finding.help("Give each cluster a statement of its own.").fix("Split the statement by issuer", changes))
+        changes.extend(self.denied.admission(other, Some(map(operators))));
+        Some(diagnostic.help("Give each cluster a statement of its own.").fix("Split the statement by issuer", changes))
     }
 
-    fn wrong_audience(&self, test: &Test<'_>) -> Finding {
+    fn wrong_audience(&self, test: &Test<'_>) -> Diagnostic {
         let (theirs, ours) = (either(test.failure.policy_has.iter().map(Text::as_str)), self.audience);
-        let finding = self.error(test.failure, &format!("wants the audience {theirs}, but the token's is `{ours}`"));
+        let diagnostic = self.error(test.failure, &format!("wants the audience {theirs}, but the token's is `{ours}`"));
         let help = format!(
             "Test for `{ours}`. The audience is `{}` in every partition, unless the annotation `eks.amazonaws.com/audience` changes it.",
             token::AUDIENCE
         );
-        let finding =
-            finding.at(self.account.audience.as_ref().map(|it| it.span).unwrap_or_default(), "the token's audience");
+        let diagnostic =
+            diagnostic.at(self.account.audience.as_ref().map(|it| it.span).unwrap_or_default(), "the token's audience");
         let change = test.values.items().first().map(|first| Change::replace(first, ours));
-        finding.help(help).fix(format!("Test for the audience `{ours}`"), change.into_iter().collect())
+        diagnostic.help(help).fix(format!("Test for the audience `{ours}`"), change.into_iter().collect())
     }
 
-    fn wrong_subject(&self, test: &Test<'_>) -> Finding {
+    fn wrong_subject(&self, test: &Test<'_>) -> Diagnostic {
         let trusted = &test.failure.policy_has;
         let is_exact = test.operator.contains("Equals");
         if let Some(pattern) =
@@ -196,18 +201,18 @@ impl Case<'_> {
                 "tests the pattern `{pattern}` with `{}`, under which `*` and `?` are plain characters",
                 test.operator
             );
-            let finding = self.error(test.failure, &fault).help("Test the subject with `StringLike`.");
-            let role = self.wiring.inventory.role(self.refused.hop.role.str());
+            let diagnostic = self.error(test.failure, &fault).help("Test the subject with `StringLike`.");
+            let role = self.wiring.inventory.role(self.denied.hop.role.str());
             if role.is_some_and(|role| role.is_of_known_module() && role.operator_argument.is_none()) {
-                return finding.help(
+                return diagnostic.help(
                     "Test the subject with `StringLike`. terraform-aws-iam does so for `oidc_subjects_with_wildcards` (from version 6, `oidc_wildcard_subjects`).",
                 );
             }
-            let finding = match role.and_then(|role| role.operator_argument) {
-                Some(argument) => finding.help(format!("Set the module's `{argument}` to `StringLike`.")),
-                None => finding,
+            let diagnostic = match role.and_then(|role| role.operator_argument) {
+                Some(argument) => diagnostic.help(format!("Set the module's `{argument}` to `StringLike`.")),
+                None => diagnostic,
             };
-            return finding.fix("Test the subject with `StringLike`", self.as_pattern(test, None));
+            return diagnostic.fix("Test the subject with `StringLike`", self.as_pattern(test, None));
         }
         let nearest = trusted.first().map_or("", Text::as_str);
         let (namespace, name) = token::split_subject(nearest).unwrap_or_default();
@@ -216,18 +221,18 @@ impl Case<'_> {
             if ours.namespace.is_unknown() && !namespace.is_empty() { namespace } else { ours.namespace.str() };
         let shown = format!("{SUBJECT}{own_namespace}:{}", ours.name.str());
         let fault = format!("admits {}, but the token is for `{shown}`", either(trusted.iter().map(Text::as_str)));
-        let mut finding = self.error(test.failure, &fault);
+        let mut diagnostic = self.error(test.failure, &fault);
         // A key that is joined from parts begins far above its value.
         if test.key.has_symbol() && test.values.syntax == rolefit_syntax::Syntax::Json {
-            finding = finding.at(test.values.span, "the subject");
+            diagnostic = diagnostic.at(test.values.span, "the subject");
         }
         if let Some(start) = shown.strip_suffix(&symbol::named(DIGEST)) {
-            return self.generated_name(finding, test, start);
+            return self.generated_name(diagnostic, test, start);
         }
         let is_misnamed = ours.stem.is_some() || (ours.name.str() == "default" && ours.origin.is_some());
         if let Some(slot) = ours.naming.as_ref().filter(|_| is_misnamed && !name.is_empty() && !name.contains('*')) {
-            let finding = finding.help(format!("Set `{}` to `{name}`.", slot.dotted()));
-            return finding.fix(format!("Run as the service account `{name}`"), vec![slot.fill(text(name))]);
+            let diagnostic = diagnostic.help(format!("Set `{}` to `{name}`.", slot.dotted()));
+            return diagnostic.fix(format!("Run as the service account `{name}`"), vec![slot.fill(text(name))]);
         }
         let is_used = self
             .wiring
@@ -237,22 +242,23 @@ impl Case<'_> {
             Some(value) if !is_used && trusted.len() == 1 => Change::replace(value, shown.as_str()),
             _ => Change::Append { list: test.values.clone(), items: vec![text(&shown)] },
         };
-        let finding = finding.help(format!("Admit `{shown}`, or run the pod as the account that the policy names."));
-        finding.fix(format!("Trust `{shown}`"), vec![change])
+        let diagnostic =
+            diagnostic.help(format!("Admit `{shown}`, or run the pod as the account that the policy names."));
+        diagnostic.fix(format!("Trust `{shown}`"), vec![change])
     }
 
-    fn generated_name(&self, mut finding: Finding, test: &Test<'_>, start: &str) -> Finding {
+    fn generated_name(&self, mut diagnostic: Diagnostic, test: &Test<'_>, start: &str) -> Diagnostic {
         let is_digest = |rest: &str| rest.len() == 12 && rest.bytes().all(|byte| byte.is_ascii_hexdigit());
         if let Some(pinned) = test.failure.policy_has.iter().find(|it| it.strip_prefix(start).is_some_and(is_digest)) {
             let message = format!(
                 "{} admits `{pinned}`. That name ends in the package's digest, so the next upgrade locks the pod out.",
-                self.refused.policy()
+                self.denied.policy()
             );
-            finding = RULE.warning(message).at(test.failure.span, "");
+            diagnostic = RULE.risk(message).at(test.failure.span, "");
         }
         let pattern = format!("{start}*");
         let help = format!("Admit `{pattern}` with `StringLike`, or give the service account a fixed name.");
-        finding.help(help).fix(format!("Trust `{pattern}`"), self.as_pattern(test, Some(&pattern)))
+        diagnostic.help(help).fix(format!("Trust `{pattern}`"), self.as_pattern(test, Some(&pattern)))
     }
 
     /// Moves a test under `StringLike`, perhaps with one more value.
@@ -263,7 +269,7 @@ impl Case<'_> {
             return append.into_iter().collect();
         };
         let like = test.operator.replace("EqualsIgnoreCase", "Like").replace("Equals", "Like");
-        let role = self.wiring.inventory.role(self.refused.hop.role.str());
+        let role = self.wiring.inventory.role(self.denied.hop.role.str());
         let change = if let Some((role, argument)) = role.and_then(|role| Some((role, role.operator_argument?))) {
             Change::Insert { map: role.declaration.clone(), path: vec![argument.into()], value: text(&like) }
         } else if conditions.get(&like).is_none() {
@@ -282,7 +288,7 @@ impl Case<'_> {
 }
 
 /// Where the cluster's issuer is not known, its region still is.
-pub(super) fn other_region(trust: &Document, wiring: &Wiring<'_>) -> Option<Finding> {
+pub(super) fn other_region(trust: &Document, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let ours = wiring.stated.region.as_ref().filter(|_| token::known_issuers(wiring.inventory).is_empty())?;
     let mut statements = trust.compiled.statements.iter().filter(|statement| token::is_for_a_cluster(statement));
     let region = |provider: &'_ Text| {
@@ -297,19 +303,19 @@ pub(super) fn other_region(trust: &Document, wiring: &Wiring<'_>) -> Option<Find
         bare_issuer(provider),
         bare_issuer(provider).replace(&theirs, ours).split("/id/").next()?.to_owned() + "/id/..."
     );
-    let finding = RULE
-        .warning(message)
+    let diagnostic = RULE
+        .risk(message)
         .at(provider.span().unwrap_or(statement.value.span), "")
         .at(ours.span().unwrap_or_default(), "the cluster's region");
     Some(
-        finding
+        diagnostic
             .help(ASK_FOR_ISSUER)
             .fix(format!("Name the issuer in `{ours}`"), respelled(statement, provider, &theirs, ours)),
     )
 }
 
 /// An issuer in China that lacks the ending of China's hosts.
-pub(super) fn other_domain(trust: &Document, wiring: &Wiring<'_>) -> Option<Finding> {
+pub(super) fn other_domain(trust: &Document, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     const ELSEWHERE: &str = ".amazonaws.com/id/";
     const CHINA: &str = ".amazonaws.com.cn/id/";
     let statements = || trust.compiled.statements.iter().filter(|statement| token::is_for_a_cluster(statement));
@@ -325,8 +331,8 @@ pub(super) fn other_domain(trust: &Document, wiring: &Wiring<'_>) -> Option<Find
         "The trust policy names the issuer `{}`, but the host of an issuer in China ends in `amazonaws.com.cn`. {EFFECT}",
         bare_issuer(provider)
     );
-    let finding = RULE.warning(message).at(provider.span().unwrap_or(statement.value.span), "").help(ASK_FOR_ISSUER);
-    Some(finding.fix("Name the issuer in China", respelled(statement, provider, ELSEWHERE, CHINA)))
+    let diagnostic = RULE.risk(message).at(provider.span().unwrap_or(statement.value.span), "").help(ASK_FOR_ISSUER);
+    Some(diagnostic.fix("Name the issuer in China", respelled(statement, provider, ELSEWHERE, CHINA)))
 }
 
 /// Replaces a part of the issuer, in the principal and in the keys of the conditions.

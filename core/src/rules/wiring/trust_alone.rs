@@ -2,54 +2,53 @@
 
 use std::rc::Rc;
 
-use rolefit_types::Severity;
-
-use super::refused::Refused;
+use super::denied_hop::DeniedHop;
 use super::{Wiring, irsa_trust, token_faults};
-use crate::chain::account::{Account, implied};
-use crate::chain::hop::Hop;
-use crate::chain::{is_same_role, token};
-use crate::finding::Finding;
+use crate::diagnostic::Diagnostic;
+use crate::resolve::credentials::hop::Hop;
+use crate::resolve::credentials::service_account::{ServiceAccount, implied};
+use crate::resolve::credentials::{is_same_role, token};
 use rolefit_iam::Statement;
 use rolefit_model::Change;
 use rolefit_model::{Document, Inventory};
 use rolefit_syntax::made::text;
 use rolefit_syntax::text::{Span, Text, symbol};
 
-pub(super) fn check(trust: &Rc<Document>, is_only: bool, wiring: &Wiring<'_>) -> Option<Finding> {
-    if let Some(finding) = trust.compiled.statements.iter().find_map(|statement| issuer_as_principal(statement, wiring))
+pub(super) fn check(trust: &Rc<Document>, is_only: bool, wiring: &Wiring<'_>) -> Option<Diagnostic> {
+    if let Some(diagnostic) =
+        trust.compiled.statements.iter().find_map(|statement| issuer_as_principal(statement, wiring))
     {
-        return Some(finding);
+        return Some(diagnostic);
     }
     let owner = wiring.owner_of(trust);
     let is_chosen = !wiring.is_discovered(trust.value.span);
     let is_used = || wiring.hops.iter().any(|hop| is_same_role(hop.role.as_str(), owner.as_str()));
     // The cluster is left out: the role may serve another.
-    let refusal = |account: &Account| {
+    let denial = |account: &ServiceAccount| {
         let hop = Hop::by_token(account, &owner);
-        let refused = Refused::of(&hop, hop.against(trust, &Inventory::default(), wiring.stated))?;
-        Some(irsa_trust::finding(&refused, account, wiring))
+        let denied = DeniedHop::of(&hop, hop.against(trust, &Inventory::default(), wiring.stated))?;
+        Some(irsa_trust::diagnostic(&denied, account, wiring))
     };
-    let doubted = |finding| Finding { severity: Severity::Warning, ..finding };
+    let doubted = |diagnostic: Diagnostic| diagnostic.unless_shown(false, "");
     let statements = trust.compiled.statements.iter().filter(|statement| token::is_for_a_cluster(statement));
     let accounts: Vec<_> = statements.filter_map(implied_account).collect();
-    if let Some(finding) = accounts.iter().find_map(refusal) {
-        return Some(if is_used() || !is_chosen { doubted(finding) } else { finding });
+    if let Some(diagnostic) = accounts.iter().find_map(denial) {
+        return Some(if is_used() || !is_chosen { doubted(diagnostic) } else { diagnostic });
     }
     // A regional or a Chinese endpoint of STS is seldom an audience that an account asks for.
-    let is_endpoint = |account: &&Account| {
+    let is_endpoint = |account: &&ServiceAccount| {
         let audience = account.audience.as_ref().map_or("", |it| it.str());
         audience.starts_with("sts.")
             && !symbol::occurs_in(audience)
             && !wiring.accounts().any(|it| it.audience.as_ref().is_some_and(|asked| asked.str() == audience))
     };
-    let usual = |account: &Account| refusal(&Account { audience: None, ..account.clone() }).map(doubted);
-    let finding = accounts.iter().filter(is_endpoint).find_map(usual);
-    finding.or_else(|| token_faults::other_region(trust, wiring).filter(|_| is_only && is_chosen))
+    let usual = |account: &ServiceAccount| denial(&ServiceAccount { audience: None, ..account.clone() }).map(doubted);
+    let diagnostic = accounts.iter().filter(is_endpoint).find_map(usual);
+    diagnostic.or_else(|| token_faults::other_region(trust, wiring).filter(|_| is_only && is_chosen))
 }
 
 /// An issuer that is not known yet could be any text to the evaluator, but it is never an ARN.
-fn issuer_as_principal(statement: &Statement, wiring: &Wiring<'_>) -> Option<Finding> {
+fn issuer_as_principal(statement: &Statement, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let issuers =
         wiring.inventory.clusters.iter().filter_map(|cluster| Some(token::bare_issuer(cluster.issuer.as_ref()?.str())));
     let principals = statement.value.items_at(&["Principal", "Federated"]);
@@ -59,12 +58,12 @@ fn issuer_as_principal(statement: &Statement, wiring: &Wiring<'_>) -> Option<Fin
         "The trust policy names the cluster's issuer where the ARN of its OIDC provider belongs. {}",
         token_faults::EFFECT
     );
-    let finding = irsa_trust::RULE.error(message).at_value(principal, "");
-    let finding = finding.help("Name the provider's ARN, as in a module's output `oidc_provider_arn`.");
-    Some(finding.fix("Name the provider's ARN", vec![Change::replace(principal, right)]))
+    let diagnostic = irsa_trust::RULE.failure(message).at_value(principal, "");
+    let diagnostic = diagnostic.help("Name the provider's ARN, as in a module's output `oidc_provider_arn`.");
+    Some(diagnostic.fix("Name the provider's ARN", vec![Change::replace(principal, right)]))
 }
 
-fn implied_account(statement: &Statement) -> Option<Account> {
+fn implied_account(statement: &Statement) -> Option<ServiceAccount> {
     let tested = |claim: &'static str| {
         statement
             .conditions
@@ -88,5 +87,9 @@ fn implied_account(statement: &Statement) -> Option<Account> {
     (namespace.is_some() || !symbol::occurs_in(name)).then_some(())?;
     // An account may ask for any audience.
     let audience = tested(":aud").find(|it| !it.starts_with(token::SUBJECT)).map(|it| text(it));
-    Some(Account { audience, is_seen: false, ..Account::new(namespace.as_ref(), implied(name, Span::NOWHERE)) })
+    Some(ServiceAccount {
+        audience,
+        is_seen: false,
+        ..ServiceAccount::new(namespace.as_ref(), implied(name, Span::NOWHERE))
+    })
 }

@@ -1,8 +1,8 @@
 use super::Wiring;
 use super::places::Reference;
-use crate::chain::hop::{Caller, arn_of};
-use crate::chain::token;
-use crate::finding::{Finding, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::{Caller, arn_of};
+use crate::resolve::credentials::token;
 use crate::rules::wording::capitalised;
 use rolefit_iam::{Truth, equals};
 use rolefit_model::Change;
@@ -31,7 +31,7 @@ resource "aws_eks_access_entry" "uploads" {
     limits: "Always a warning: a thing of that name may exist outside the inputs. A name that resembles none is not reported.",
 };
 
-pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Finding> {
+pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Diagnostic> {
     let (value, thing) = (&reference.value, reference.thing());
     let name = role_name(value.str());
     let declared: Vec<&Value> = match thing {
@@ -46,7 +46,7 @@ pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Finding> {
     {
         return None;
     }
-    let is_near = |theirs: &&Value| is_prefix_of(name, theirs.str()) || is_slip(name, theirs.str());
+    let is_near = |theirs: &&Value| is_prefix_of(name, theirs.str()) || is_typo(name, theirs.str());
     let is_only_queue =
         |theirs: &&Value| thing == "queue" && theirs.str().contains(name) && equals(theirs.str(), name) == Truth::False;
     let counterpart = inventory.instance_profiles.iter().find_map(|profile| match (thing, profile.role.as_ref()?) {
@@ -61,11 +61,11 @@ pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Finding> {
         capitalised(reference.title()),
         role_name(meant.str())
     );
-    let finding = RULE.warning(message).at_value(value, "").at(meant.span, format!("the {thing} is named here"));
+    let diagnostic = RULE.risk(message).at_value(value, "").at(meant.span, format!("the {thing} is named here"));
     Some(match symbol::occurs_in(meant.str()) {
-        true => finding
+        true => diagnostic
             .help(format!("The {thing}'s name is made up when it is created. Refer to it, or give it a fixed name.")),
-        false => finding
+        false => diagnostic
             .help(format!("Did you mean `{right}`?"))
             .fix(format!("Write `{right}`"), vec![Change::replace(value, right)]),
     })
@@ -78,7 +78,7 @@ pub fn is_prefix_of(name: &str, theirs: &str) -> bool {
 }
 
 /// Names that differ in a digit or in their last letters are likely siblings.
-pub fn is_slip(name: &str, theirs: &str) -> bool {
+pub fn is_typo(name: &str, theirs: &str) -> bool {
     let digits = |text: &str| text.replace(|it: char| !it.is_ascii_digit(), "");
     let stem = |text: &'_ str| text.rsplit_once('-').filter(|(_, end)| end.len() <= 3).map(|(stem, _)| stem.to_owned());
     let is_close =
@@ -90,7 +90,7 @@ pub fn is_slip(name: &str, theirs: &str) -> bool {
 }
 
 /// An annotation that names an unseen role, while a role that nothing uses trusts that very account.
-pub(super) fn check_trusted(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check_trusted(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
     for hop in wiring.hops.iter().filter(|hop| inventory.role(role_name(hop.role.str())).is_none()) {
         let (Caller::Token(account), name) = (&hop.caller, role_name(hop.role.str())) else { continue };
@@ -101,8 +101,9 @@ pub(super) fn check_trusted(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
                 && equals(role.name(), name) == Truth::False
                 && !wiring.hops.iter().any(|other| role.is_named_by(other.role.str()))
         };
-        let is_new =
-            findings.iter().all(|finding| finding.labels.first().is_none_or(|label| label.span != hop.role.span));
+        let is_new = diagnostics
+            .iter()
+            .all(|diagnostic| diagnostic.labels.first().is_none_or(|label| label.span != hop.role.span));
         let Some(role) = inventory.roles.iter().find(is_meant).filter(|_| is_new && !symbol::occurs_in(name)) else {
             continue;
         };
@@ -112,9 +113,9 @@ pub(super) fn check_trusted(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
             account.title(),
             role.name()
         );
-        let finding = RULE.warning(message).at_value(&hop.role, "").at(role.name.span, "this role trusts the account");
-        findings.push(
-            finding
+        let diagnostic = RULE.risk(message).at_value(&hop.role, "").at(role.name.span, "this role trusts the account");
+        diagnostics.push(
+            diagnostic
                 .help(format!("Did you mean `{right}`?"))
                 .fix(format!("Write `{right}`"), vec![Change::replace(&hop.role, right)]),
         );

@@ -1,9 +1,9 @@
 use super::misplaced_annotation::resembles;
 use super::{Wiring, removal};
-use crate::chain::account::{Account, ROLE_ANNOTATION, Sighting, Slot, search};
-use crate::chain::facts;
-use crate::finding::{Finding, Rule};
-use crate::target::{Installation, Target};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::data;
+use crate::resolve::credentials::service_account::{KeyMatch, ROLE_ANNOTATION, ServiceAccount, Slot, search};
+use crate::resolve::{Installation, Target};
 use rolefit_model::Change;
 use rolefit_model::HelmRelease;
 use rolefit_syntax::made;
@@ -28,31 +28,37 @@ rbac:
     limits: "It knows the controllers' own charts, and only the keys that bear on credentials and on the names in policies.",
 };
 
-pub(super) fn check(wiring: &Wiring<'_>, findings: &mut Vec<Finding>) {
+pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for installation in wiring.subject.installations {
         let Some(usual) = installation.controller.service_account.as_ref().filter(|it| !it.values_key.is_empty())
         else {
             continue;
         };
         let right: Vec<_> = usual.values_key.iter().map(String::as_str).collect();
-        let account = crate::chain::account::of_installation(installation).pop().unwrap_or_default();
+        let account =
+            crate::resolve::credentials::service_account::of_installation(installation).pop().unwrap_or_default();
         if account.role.is_none() && account.association(wiring.inventory).is_none() {
             let check = |values| {
                 annotation(values, &right, &account, installation)
                     .or_else(|| as_list(values, &right))
                     .or_else(|| section(values, &right))
             };
-            findings.extend(installation.values().find_map(check).map(|it| it.at(account.name.span, "")));
+            diagnostics.extend(installation.values().find_map(check).map(|it| it.at(account.name.span, "")));
         }
     }
-    findings.extend(wiring.inventory.helm_releases.iter().filter_map(split_key));
+    diagnostics.extend(wiring.inventory.helm_releases.iter().filter_map(split_key));
 }
 
-fn annotation(values: &Value, right: &[&str], account: &Account, installation: &Installation<'_>) -> Option<Finding> {
+fn annotation(
+    values: &Value,
+    right: &[&str],
+    account: &ServiceAccount,
+    installation: &Installation<'_>,
+) -> Option<Diagnostic> {
     let others = &installation.controller.credentials().other_service_accounts;
     let right_path = [right, &["annotations"]].concat();
     // A path that ends in the right one belongs to a chart that wraps this one.
-    let is_read = |found: &Sighting<'_>| {
+    let is_read = |found: &KeyMatch<'_>| {
         let is_of_other = others.iter().any(|other| found.path.join(".").starts_with(other));
         is_of_other
             || (found.path.len() > right_path.len()
@@ -62,8 +68,8 @@ fn annotation(values: &Value, right: &[&str], account: &Account, installation: &
     let found = search(values, &|key| resembles(key, ROLE_ANNOTATION)).into_iter().find(|found| !is_read(found))?;
     let (written, key) = (found.path.join("."), &found.entry.key);
     let report = |message: String| {
-        let finding = if account.annotations.is_some() { RULE.error(message) } else { RULE.warning(message) };
-        finding.at(found.entry.span(), "")
+        let diagnostic = if account.annotations.is_some() { RULE.failure(message) } else { RULE.risk(message) };
+        diagnostic.at(found.entry.span(), "")
     };
     if found.path == right_path && key == ROLE_ANNOTATION {
         let create = values.at(right)?.get("create").filter(|create| create.as_bool() == Some(false))?;
@@ -71,14 +77,14 @@ fn annotation(values: &Value, right: &[&str], account: &Account, installation: &
             "With `{}.create` off, the chart makes no service account, so its annotation `{key}` goes nowhere.",
             right.join(".")
         );
-        let finding = report(message)
+        let diagnostic = report(message)
             .at(create.span, "")
             .help(format!("Let the chart create the account, or annotate `{}` where it is made.", account.title()));
         let change = Change::Replace { value: create.clone(), with: Value::from_bool(true) };
         return Some(if account.annotations.is_some() {
-            finding
+            diagnostic
         } else {
-            finding.fix("Let the chart create the account", vec![change])
+            diagnostic.fix("Let the chart create the account", vec![change])
         });
     }
     let set_name = installation.helm.and_then(|helm| text_at(&helm.declaration, key.span()?));
@@ -96,17 +102,17 @@ fn annotation(values: &Value, right: &[&str], account: &Account, installation: &
         Some(name) => vec![Change::replace(name, format!("{wanted}.{}", ROLE_ANNOTATION.replace('.', r"\.")))],
         None => removal::moved(&found, values, &Slot::new(values, &right_path), ROLE_ANNOTATION),
     };
-    let finding = report(if written == wanted {
+    let diagnostic = report(if written == wanted {
         format!("Nothing reads the annotation `{key}`: its name is `{ROLE_ANNOTATION}`. The pods get no role.")
     } else {
         format!(
             "`{key}` is under `{written}`, but the chart takes the controller's from `{wanted}`. Its pods get no role."
         )
     });
-    Some(finding.help(format!("Move it to `{wanted}`.")).fix(format!("Move the annotation to `{wanted}`"), changes))
+    Some(diagnostic.help(format!("Move it to `{wanted}`.")).fix(format!("Move the annotation to `{wanted}`"), changes))
 }
 
-fn as_list(values: &Value, right: &[&str]) -> Option<Finding> {
+fn as_list(values: &Value, right: &[&str]) -> Option<Diagnostic> {
     let list = values.at(right)?.get("annotations").filter(|it| it.is_list())?;
     let entries: Vec<_> =
         list.items().iter().flat_map(Value::entries).map(|it| (it.key.as_str(), it.value.clone())).collect();
@@ -116,12 +122,13 @@ fn as_list(values: &Value, right: &[&str]) -> Option<Finding> {
         right.join(".")
     );
     let change = Change::Replace { value: list.clone(), with: made::map(entries) };
-    is_meant
-        .then(|| RULE.error(message).at(list.span, "").help("Leave out the dashes.").fix("Make it a map", vec![change]))
+    is_meant.then(|| {
+        RULE.failure(message).at(list.span, "").help("Leave out the dashes.").fix("Make it a map", vec![change])
+    })
 }
 
 /// The usual `serviceAccount` section, in a chart that has its own elsewhere.
-fn section(values: &Value, right: &[&str]) -> Option<Finding> {
+fn section(values: &Value, right: &[&str]) -> Option<Diagnostic> {
     let name = values
         .at(&["serviceAccount", "name"])
         .filter(|_| values.at(right).is_none_or(|it| it.get("name").is_none()))?;
@@ -130,8 +137,8 @@ fn section(values: &Value, right: &[&str]) -> Option<Finding> {
         "The chart reads its service account from `{wanted}`, not `serviceAccount`, so its pods do not run as `{}`.",
         name.str()
     );
-    let finding = RULE.warning(message).at(name.span, "").help(format!("Move the section to `{wanted}`."));
-    Some(finding.fix(format!("Move it to `{wanted}`"), nested(values, &["serviceAccount"], right)))
+    let diagnostic = RULE.risk(message).at(name.span, "").help(format!("Move the section to `{wanted}`."));
+    Some(diagnostic.fix(format!("Move it to `{wanted}`"), nested(values, &["serviceAccount"], right)))
 }
 
 /// Puts a section under the keys that it lacks, in front of it or behind it.
@@ -162,19 +169,20 @@ fn nested(values: &Value, section: &[&str], right: &[&str]) -> Vec<Change> {
 }
 
 /// `--set` splits at every dot that is not escaped.
-fn split_key(release: &HelmRelease) -> Option<Finding> {
+fn split_key(release: &HelmRelease) -> Option<Diagnostic> {
     let found = search(&release.values, &|key| key.starts_with("com/role-arn")).pop()?;
     let place = found.entry.key.span().unwrap_or(found.entry.value.span);
     let message = format!(
         "The dots in `{ROLE_ANNOTATION}` are not escaped, so Helm makes nested maps of the key, and the service account gets no role."
     );
-    let finding = RULE.error(message).at(place, "");
-    let finding = finding.help(r"Write `eks\.amazonaws\.com/role-arn`, with each backslash doubled in Terraform.");
+    let diagnostic = RULE.failure(message).at(place, "");
+    let diagnostic =
+        diagnostic.help(r"Write `eks\.amazonaws\.com/role-arn`, with each backslash doubled in Terraform.");
     let escape = |name: &Value| {
         let (section, _) = name.str().split_once("eks.amazonaws")?;
         Some(Change::replace(name, format!("{}{}", section.trim_end_matches('"'), ROLE_ANNOTATION.replace('.', r"\."))))
     };
-    Some(finding.fix("Escape the dots", text_at(&release.declaration, place).and_then(escape).into_iter().collect()))
+    Some(diagnostic.fix("Escape the dots", text_at(&release.declaration, place).and_then(escape).into_iter().collect()))
 }
 
 /// The string that a place is in.
@@ -186,12 +194,12 @@ fn text_at(tree: &Value, place: Span) -> Option<&Value> {
         .or_else(|| parts.find_map(|part| text_at(part, place)))
 }
 
-pub fn check_moved(target: &Target<'_>, findings: &mut Vec<Finding>) {
+pub fn check_moved(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let installation = target.installation;
     for row in &installation.controller.facts().moved_values {
         let (from, to) = (row.from.as_str(), row.to.as_str());
         let is_set = |values: &Value, path| {
-            facts::dotted(values, path).is_some_and(|value| !matches!(value.as_str(), Some("" | "false")))
+            data::dotted(values, path).is_some_and(|value| !matches!(value.as_str(), Some("" | "false")))
         };
         let Some(values) = installation.values().find(|values| is_set(values, from)) else { continue };
         if installation.values().any(|values| is_set(values, to)) || !target.is_in(&row.releases) {
@@ -211,7 +219,8 @@ pub fn check_moved(target: &Target<'_>, findings: &mut Vec<Finding>) {
             target.release()
         );
         let is_whole = installation.helm.is_some_and(|helm| helm.has_all_values) && row.is_required;
-        let finding = if is_whole { RULE.error(message) } else { RULE.warning(message) };
-        findings.push(finding.at(entry.span(), "").help(format!("Set `{to}`.")).fix(format!("Set `{to}`"), changes));
+        let diagnostic = if is_whole { RULE.failure(message) } else { RULE.risk(message) };
+        diagnostics
+            .push(diagnostic.at(entry.span(), "").help(format!("Set `{to}`.")).fix(format!("Set `{to}`"), changes));
     }
 }

@@ -92,7 +92,7 @@ fn lines(inventory: &Inventory, sources: &Sources<'_>) -> Vec<String> {
     for finding in &inventory.problems {
         lines.push(format!(
             "{:?} at {}: {}",
-            rolefit_core::rules::text::finding(finding).severity,
+            rolefit_core::grade::severity(&rolefit_core::rules::text::diagnostic(finding, true)),
             at(finding.labels[0].span),
             finding.message
         ));

@@ -35,10 +35,11 @@ pub fn outline_of(call: &CheckCall) -> String {
     lines.extend(inventory.helm_releases.iter().map(|release| format!("values {}", to_json(&release.values))));
     lines.extend(inventory.gaps.iter().map(|gap| format!("unread: {}. {}", gap.what, gap.instead)));
     for finding in &inventory.problems {
-        let (rule, place) = (rolefit_core::rules::text::finding(finding).rule.name, at(finding.labels[0].span));
+        let (rule, place) =
+            (rolefit_core::rules::text::diagnostic(finding, true).rule.name, at(finding.labels[0].span));
         lines.push(format!(
             "{:?} [{rule}] {} at {place}",
-            rolefit_core::rules::text::finding(finding).severity,
+            rolefit_core::grade::severity(&rolefit_core::rules::text::diagnostic(finding, true)),
             finding.message
         ));
     }

@@ -28,10 +28,8 @@ fn each_cluster_fills_in_its_own_variables() {
         account("${ROLE:=scaler}-${NAME}")
     ));
     let report = check_folder(&format!("{}{}\n# apps/karpenter.yaml\n{chart}", cluster("blue"), cluster("green")));
-    let expected = [
-        "karpenter@1.6.0 as scaler-blue for blue in clusters/blue",
-        "karpenter@1.6.0 as scaler-green for green in clusters/green",
-    ];
+    let expected =
+        ["karpenter@1.6.0 as scaler-blue for blue in blue", "karpenter@1.6.0 as scaler-green for green in green"];
     assert_eq!(targets(&report), expected);
 }
 

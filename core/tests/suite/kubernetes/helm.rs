@@ -99,8 +99,8 @@ serviceAccount:
     eks.amazonaws.com/role-arn: arn:aws:iam::{{ requiredEnv "ACCOUNT" }}:role/{{ .Release.Name }}-{{ .Environment.Name }}"#,
     );
     let expected = [
-        "karpenter@1.5.0 as karpenter-prod for eks-prod in helmfile.yaml.gotmpl (prod)",
-        "karpenter@1.7.0 as karpenter-dev for eks-dev in helmfile.yaml.gotmpl (dev)",
+        "karpenter@1.5.0 as karpenter-prod for eks-prod in eks-prod",
+        "karpenter@1.7.0 as karpenter-dev for eks-dev in eks-dev",
     ];
     assert_eq!(targets(&report), expected);
 }

@@ -69,16 +69,20 @@ fn paths_tell_environments_apart() {
 }
 
 #[test]
-fn two_possible_joins_are_reported_until_the_caller_chooses() {
+fn two_roles_of_one_name_are_each_judged_until_the_caller_chooses() {
     let mut call = folder(&[root("a", "one", IMAGES), root("b", "one", SUBNETS), chart("x", Some("one"))].concat());
     let report = run(&call);
-    assert!(gaps(&report).contains(&"the role `one`, which both `a` and `b` have"));
-    assert!(!allows(&report, "in x", IMAGES) && !allows(&report, "in x", SUBNETS));
+    assert!(allows(&report, "with a", IMAGES) && allows(&report, "with b", SUBNETS));
+    let fails_on = |action| {
+        let mut errors = report.findings.iter().filter(|it| it.severity == rolefit_core::types::Severity::Error);
+        errors.any(|error| error.requests.first().is_some_and(|request| request.action == action))
+    };
+    assert!(fails_on("ssm:GetParameter") && !fails_on(IMAGES) && !fails_on(SUBNETS));
 
     call.clusters =
         vec![ClusterPaths { name: "blue".into(), paths: vec!["./b/".into(), "x".into()], var_files: vec![] }];
     let report = run(&call);
-    assert!(allows(&report, "in blue", SUBNETS) && gaps(&report).is_empty());
+    assert!(allows(&report, "in blue", SUBNETS) && !allows(&report, "in blue", IMAGES) && gaps(&report).is_empty());
 
     call.clusters[0].paths = vec!["elsewhere".into()];
     assert!(gaps(&run(&call)).contains(&"the cluster `blue`, whose paths hold no root, stack or entry point"));
@@ -119,7 +123,11 @@ fn a_service_control_policy_binds_every_cluster() {
 fn files_that_are_given_together_are_one_set_up() {
     let listing = [root("iam/dev", "one", IMAGES), chart("k8s/prod", None)].concat();
     assert_eq!(targets(&run(&given(&listing))), ["karpenter@1.6.0 as one"]);
-    assert_eq!(check_folder(&listing).targets.len(), 2);
+    // In a walked folder, only the association's service account links the two.
+    assert_eq!(
+        targets(&check_folder(&listing.replace("\"karpenter\"", "\"other\""))),
+        ["karpenter@1.6.0 in k8s/prod/karpenter.yaml"]
+    );
 }
 
 #[test]
@@ -149,9 +157,8 @@ fn a_role_name_with_a_variable_serves_the_clusters_that_fill_it_in() {
     let charts =
         [chart("dev", Some("dev-karpenter")), chart("prod", Some("prod-karpenter")), chart("qa", Some("qa-scaler"))];
     let report = check_folder(&(general + &charts.concat()));
-    assert!(
-        allows(&report, "in dev", IMAGES) && allows(&report, "in prod", IMAGES) && !allows(&report, "in qa", IMAGES)
-    );
+    assert!(allows(&report, "in dev", IMAGES) && allows(&report, "in prod", IMAGES));
+    assert!(report.targets.iter().all(|target| target.status != rolefit_core::types::Status::Checked));
     assert!(
         report
             .findings

@@ -123,11 +123,11 @@ fn a_remote_base_gives_the_release_in_its_address_or_its_image() {
         ["external-dns@0.16.1"]
     );
     assert_eq!(
-        remote("https://github.com/cert-manager/cert-manager/releases/download/v1.17.0/cert-manager.yaml", ""),
-        ["cert-manager@1.17.0"]
+        remote("https://github.com/kubernetes-sigs/external-dns/releases/download/v0.17.0/external-dns.yaml", ""),
+        ["external-dns@0.17.0"]
     );
     assert!(
-        remote("https://github.com/cert-manager/cert-manager/releases/download/v1.17.0/cert-manager.crds.yaml", "")
+        remote("https://github.com/kubernetes-sigs/external-dns/releases/download/v0.17.0/external-dns.crds.yaml", "")
             .is_empty()
     );
 }

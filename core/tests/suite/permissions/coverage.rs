@@ -25,8 +25,10 @@ fn without_a_release_it_is_an_error_only_if_none_works() {
 #[test]
 fn a_release_past_the_catalog_is_partial() {
     let report = run(&demo::call("2.5.0", &[("policy.json", &demo::policy(&[READS, TAGS]))]));
-    assert_eq!((report.verdict, report.targets[0].status), (Verdict::Warn, Status::Partial));
-    assert_snapshot!(alarms(&report));
+    assert_eq!((report.verdict, report.targets[0].status), (Verdict::Partial, Status::Partial));
+    assert!(
+        report.findings.iter().any(|it| it.message == "Demo 2.5.0 is not in the catalog, so it is checked as 2.0.0.")
+    );
 }
 
 #[test]
@@ -54,19 +56,19 @@ fn a_bad_call_names_the_valid_choices() {
 }
 
 #[test]
-fn past_the_limit_on_node_classes_the_check_is_partial() {
+fn every_node_class_is_checked_however_many_there_are() {
     let status = |count| {
         let class = |index| {
             format!(
-                "apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {{ name: n{index} }}\nspec: {{ role: r }}\n---\n"
+                "apiVersion: karpenter.k8s.aws/v1\nkind: EC2NodeClass\nmetadata: {{ name: n{index} }}\nspec: {{ role: r{index} }}\n---\n"
             )
         };
         let (classes, policy) =
             ((0..count).map(class).collect::<String>(), demo::policy(&[r#""Action": "*", "Resource": "*""#]));
         let report = run(&call("karpenter@1.7.0", &[("classes.yaml", &classes), ("policy.json", &policy)]));
-        (report.targets[0].status, alarms(&report).contains("rolefit's limits"))
+        (report.targets[0].status, report.requests.iter().filter(|it| it.action == "iam:PassRole").count())
     };
-    assert_eq!([status(3), status(150)], [(Status::Checked, false), (Status::Partial, true)]);
+    assert_eq!([status(3), status(150)], [(Status::Checked, 6), (Status::Checked, 300)]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 mod causes;
 mod coverage;
-mod doubts;
+mod gaps;
 mod logs;
 mod releases;
 mod rule_pages;

@@ -39,7 +39,9 @@ fn each_limit_is_named() {
 fn modules_that_call_each_other_do_not_pass_in_silence() {
     let files =
         [("a/main.tf", "module \"b\" { source = \"../b\" }"), ("b/main.tf", "module \"a\" { source = \"../a\" }")];
-    assert!(alarms(&run(&folder("", &files))).contains("calls itself"));
+    let report = run(&folder("", &files));
+    assert!(report.findings.iter().any(|finding| finding.message.contains("calls itself")));
+    assert_eq!(report.verdict, rolefit_core::types::Verdict::Unchecked);
 }
 
 #[test]

@@ -179,5 +179,5 @@ resource "aws_eks_pod_identity_association" "dns" {{
     let files = [("shared/main.tf", shared), ("dev/main.tf", &dev), ("prod/main.tf", &prod)];
     let report = crate::support::run(&super::folder("external-dns@0.16.1", &files));
     let errors = report.findings.iter().filter(|finding| finding.severity == rolefit_core::types::Severity::Error);
-    assert_eq!(errors.count(), 2);
+    assert_eq!(errors.map(|error| error.targets.len()).collect::<Vec<_>>(), [2]);
 }

@@ -1,0 +1,39 @@
+//! Holds what the logs show against what the rules found.
+
+use super::job::Survey;
+use crate::diagnostic::{Diagnostic, Impact};
+use crate::grade::Outcome;
+use crate::resolve::credentials::logged;
+use crate::rules::observed::{known_symptom, logged_denial};
+
+pub fn explain(survey: &Survey<'_>, outcomes: &mut [Outcome<'_>], diagnostics: &mut Vec<Diagnostic>) {
+    let (inventory, catalog) = (&survey.view.inventory, &survey.statements.catalog);
+    let impact = |id: &str| {
+        let own = || outcomes.iter().filter(|outcome| outcome.installation.controller.id == id);
+        if own().flat_map(|outcome| &outcome.diagnostics).chain(diagnostics.iter()).any(Diagnostic::is_certain) {
+            Impact::Advice
+        } else if own().any(|outcome| outcome.installation.has_pod() || outcome.are_policies_seen()) {
+            Impact::Risk
+        } else {
+            Impact::Failure
+        }
+    };
+    let symptoms = known_symptom::check(inventory, catalog, &impact);
+    let mut found = outcomes.iter().flat_map(|outcome| &outcome.diagnostics).chain(&*diagnostics);
+    if symptoms.is_empty() && !found.any(Diagnostic::is_fault) {
+        diagnostics.extend(inventory.unnamed_denials.first().map(|place| logged_denial::unnamed(*place)));
+        diagnostics.extend(known_symptom::general(inventory));
+    }
+    diagnostics.extend(symptoms);
+
+    for denial in &inventory.denials {
+        let suspects =
+            logged_denial::suspects(denial, &outcomes.iter().map(|it| it.context(catalog)).collect::<Vec<_>>());
+        let may_be_its = |it: &&mut Outcome<'_>| logged::may_be_by(denial, it.evaluation.policies.name.as_deref());
+        let own = outcomes.iter_mut().filter(may_be_its).flat_map(|outcome| &mut outcome.diagnostics);
+        if !logged_denial::corroborate(denial, &suspects, own.chain(diagnostics.iter_mut())) {
+            let targets: Vec<_> = outcomes.iter().map(|outcome| outcome.context(catalog)).collect();
+            diagnostics.push(logged_denial::diagnostic(denial, &targets, inventory, catalog));
+        }
+    }
+}

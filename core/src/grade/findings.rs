@@ -1,0 +1,96 @@
+//! One finding for each cause, however many targets and clusters share it.
+
+use std::collections::BTreeMap;
+
+use rolefit_model::{Fix, Inventory};
+use rolefit_syntax::text::Label;
+use rolefit_types::Severity;
+
+use crate::diagnostic::{Cause, Diagnostic, Premise};
+use crate::rules::wording::distinct;
+
+pub struct Finding<'a> {
+    pub diagnostic: Diagnostic,
+    pub severity: Severity,
+    /// The numbers of its targets. The first is the one that its words are for, unless that is none.
+    pub targets: Vec<usize>,
+    pub inventory: &'a Inventory,
+}
+
+#[derive(Default)]
+pub struct Findings<'a> {
+    all: Vec<Finding<'a>>,
+    by_cause: BTreeMap<Cause, usize>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn add(&mut self, diagnostic: &Diagnostic, target: Option<usize>, inventory: &'a Inventory) {
+        let (severity, diagnostic) = (super::severity(diagnostic), diagnostic.clone());
+        let index = *self.by_cause.entry(diagnostic.cause()).or_insert(self.all.len());
+        let mut new = Finding { diagnostic, severity, targets: target.into_iter().collect(), inventory };
+        let Some(known) = self.all.get_mut(index) else { return self.all.push(new) };
+        if new.rank() < known.rank() {
+            std::mem::swap(known, &mut new);
+        }
+        // A target that is only warned is not failed by another's error.
+        if new.severity != known.severity && !new.targets.is_empty() {
+            return self.add_lesser(new);
+        }
+        new.targets.retain(|target| !known.targets.contains(target));
+        known.targets.extend(new.targets);
+        known.diagnostic.absorb(new.diagnostic);
+    }
+
+    fn add_lesser(&mut self, lesser: Finding<'a>) {
+        let aspect = format!("{} as {:?}", lesser.diagnostic.aspect, lesser.severity);
+        for target in lesser.targets {
+            self.add(&lesser.diagnostic.clone().about(&aspect), Some(target), lesser.inventory);
+        }
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.all.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// The gravest first.
+    pub fn sorted(mut self) -> Vec<Finding<'a>> {
+        self.all.sort_by_key(|finding| finding.severity);
+        self.all
+    }
+}
+
+impl Finding<'_> {
+    fn rank(&self) -> (Severity, bool) {
+        (self.severity, self.diagnostic.premises.iter().any(Premise::is_guess))
+    }
+
+    /// Of its premises, every guess and the first gap that has words of its own.
+    fn premises(&self) -> impl Iterator<Item = &Premise> {
+        let all = self.diagnostic.premises.iter().filter(|it| self.diagnostic.is_fault() && !it.text.is_empty());
+        all.clone().filter(|it| it.is_guess()).chain(all.filter(|it| !it.is_guess()).take(1))
+    }
+
+    pub fn message(&self) -> String {
+        let premises = self.premises().map(|premise| premise.text.as_str());
+        distinct(std::iter::once(self.diagnostic.message.trim_end()).chain(premises)).join(" ")
+    }
+
+    pub fn help(&self) -> Option<String> {
+        let settling = self.premises().map(|premise| premise.settle.as_str()).filter(|it| !it.is_empty());
+        let sentences = distinct(self.diagnostic.help.as_deref().into_iter().chain(settling));
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    pub fn labels(&self) -> Vec<Label> {
+        let mut labels = self.diagnostic.labels.clone();
+        for premise in self.premises() {
+            Label::add(&mut labels, premise.span, if premise.is_guess() { "guessed from this" } else { "not known" });
+        }
+        labels
+    }
+
+    /// A fix rests on no guess.
+    pub fn fix(&self) -> Option<&Fix> {
+        self.diagnostic.fix.as_ref().filter(|_| !self.diagnostic.premises.iter().any(Premise::is_guess))
+    }
+}

@@ -1,0 +1,188 @@
+//! One controller under one role, with its diagnostics, and how complete its check is.
+
+use rolefit_model::catalog::Catalog;
+use rolefit_model::role_name;
+use rolefit_syntax::text::{Sources, Span};
+use rolefit_types::{Decision, Evidence, LinkKind, LinkState, Status};
+
+use crate::diagnostic::{Diagnostic, Impact, Premise};
+use crate::evaluate::{EvaluatedRequest, Evaluation};
+use crate::resolve::credentials::{Link, RoleUse};
+use crate::resolve::{Installation, Release};
+use crate::rules::coverage::{uncovered_kind, unread_input};
+use crate::rules::permission::TargetContext;
+use crate::rules::wording::{distinct, quoted};
+
+pub struct Outcome<'a> {
+    pub installation: &'a Installation<'a>,
+    pub role: RoleUse,
+    /// How the policies are known to be its own.
+    pub evidence: Evidence,
+    pub is_of_node: bool,
+    pub has_loose: bool,
+    /// Left out where it is neither given nor detected.
+    pub release: Option<Release>,
+    pub evaluation: Evaluation<'a>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The guesses and open choices that even a clean result rests on.
+    pub premises: Vec<Premise>,
+    /// What to add, where the policies that are shown are plainly not those that its requests are sent under.
+    pub is_elsewhere: Option<String>,
+}
+
+impl<'a> Outcome<'a> {
+    pub fn context<'d>(&'d self, catalog: &'d Catalog) -> TargetContext<'d, 'a> {
+        let (installation, evaluation) = (self.installation, &self.evaluation);
+        TargetContext { installation, evaluation, catalog, who: self.who(), is_of_node: self.is_of_node }
+    }
+
+    /// The sender as messages name it.
+    pub fn who(&self) -> String {
+        let controller = &self.installation.controller;
+        let release = self.release.map_or(self.evaluation.release, Release::stated);
+        let who = match controller.releases.len() {
+            0 | 1 => controller.name.clone(),
+            _ => format!("{} {release}", controller.name),
+        };
+        let spec = controller.facts().roles.iter().find(|spec| Some(&spec.id) == self.role.spec.as_ref());
+        spec.map_or_else(|| who.clone(), |spec| format!("the {} of {who}", spec.title))
+    }
+
+    /// Makes the result rest on a premise, and each fault with it.
+    pub fn assume(&mut self, premise: &Premise) {
+        self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.premises.push(premise.clone()));
+        self.premises.push(premise.clone());
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.impact == Impact::Failure)
+    }
+
+    pub fn sent(&self) -> impl Iterator<Item = &EvaluatedRequest<'a>> {
+        self.evaluation.requests.iter().filter(|evaluated| evaluated.is_sent())
+    }
+
+    pub fn are_policies_seen(&self) -> bool {
+        self.evaluation.policies.are_seen() && self.is_elsewhere.is_none()
+    }
+
+    /// How much was checked, and the one thing that would complete it.
+    pub fn status(&self) -> (Status, Option<String>) {
+        if matches!(self.release, Some(Release::Older(_))) {
+            return (Status::Unchecked, Some("Name a release that the catalog has.".into()));
+        }
+        if !self.are_policies_seen() && self.sent().next().is_some() {
+            return (Status::Unchecked, Some(self.how_to_show_policies()));
+        }
+        let missing = self.open_premise().or_else(|| self.open_permission()).or_else(|| self.open_link());
+        (if missing.is_some() { Status::Partial } else { Status::Checked }, missing)
+    }
+
+    fn open_premise(&self) -> Option<String> {
+        let premise = self.premises.first()?;
+        Some(if premise.settle.starts_with("Name") {
+            premise.settle.clone()
+        } else {
+            format!("{} {}", premise.text, premise.settle)
+        })
+    }
+
+    fn open_permission(&self) -> Option<String> {
+        let policies = &self.evaluation.policies;
+        let matters =
+            |it: &&EvaluatedRequest<'_>| it.decision.is_denied() && Impact::of_need(it.need) != Impact::Advice;
+        let denied = || self.evaluation.requests.iter().filter(matters);
+        let open_features = distinct(denied().filter_map(|it| Some(it.depends_on?.feature.id.as_str())));
+        let gap = policies
+            .unknown_gap()
+            .or_else(|| denied().filter(|it| it.is_sent()).find_map(|it| policies.gap_for(&it.need.action)));
+        let boundary = policies.guardrails.unseen_boundary.filter(|_| self.sent().next().is_some());
+        Some(if let Some(Release::Newer { stated, .. }) = self.release {
+            format!("Update rolefit, or bring a catalog file that has {stated}.")
+        } else if let Some(gap) = gap.or(policies.conditions.first()) {
+            format!("rolefit could not read {}. {}", gap.what, gap.instead)
+        } else if let Some(boundary) = boundary {
+            format!("Give the permissions boundary `{}` as a boundary.", role_name(boundary.str()))
+        } else if self.sent().any(|evaluated| evaluated.decision == Decision::Unknown) {
+            "Confirm by hand the requests that could not be decided.".into()
+        } else if self.evaluation.is_cut_short.get() {
+            unread_input::FEWER_AT_ONCE.into()
+        } else if self.diagnostics.iter().any(|diagnostic| diagnostic.is_of(&uncovered_kind::RULE)) {
+            "Describe the kinds that are not covered in a catalog file.".into()
+        } else if self.installation.helm.is_some_and(|helm| helm.chart.is_some() && !helm.has_all_values) {
+            "Add the values that could not be read: `helm get values RELEASE`.".into()
+        } else if !open_features.is_empty() {
+            format!(
+                "The role falls short for features that the inputs leave open. Set each: `{}`.",
+                open_features.join("`, `")
+            )
+        } else if !policies.are_seen() {
+            "Add the resources or the settings that make it call AWS, and the role's policies.".into()
+        } else {
+            return None;
+        })
+    }
+
+    /// With no pod shown, no link is missing.
+    fn open_link(&self) -> Option<String> {
+        let links = self.role.links.iter().filter(|_| self.installation.has_pod());
+        links.filter(|link| link.state == LinkState::NotSeen).find_map(|link| link.note.clone())
+    }
+
+    fn how_to_show_policies(&self) -> String {
+        let (policies, account) = (&self.evaluation.policies, self.role.account.as_ref().filter(|it| it.is_seen));
+        match (&self.is_elsewhere, policies.gaps.first(), policies.name.as_deref().map(role_name), account) {
+            (Some(how), ..) => how.clone(),
+            (_, Some(gap), ..) => format!("rolefit could not read {}. {}", gap.what, gap.instead),
+            (_, _, Some(name), _) => format!(
+                "Add the policies of the role `{name}`: `aws iam list-attached-role-policies --role-name {name}` lists them."
+            ),
+            _ if self.role.has_keys => {
+                "It signs in with access keys. Give their user's policies, and name the controller.".into()
+            }
+            (.., Some(account)) => {
+                format!(
+                    "No IAM role is bound to `{}` in the inputs. Add what binds one, and its policies.",
+                    account.title()
+                )
+            }
+            _ => "Add its role's policies, as JSON, Terraform, CloudFormation or AWS CLI output.".into(),
+        }
+    }
+
+    /// Whose policies were judged, and how they were chosen.
+    pub fn whose_policies(&self, sources: &Sources<'_>) -> Option<String> {
+        let policies = &self.evaluation.policies;
+        let files = quoted(policies.identity.iter().filter_map(|it| Some(sources.input(it.span.input)?.name.as_str())));
+        let whose = match (policies.name.as_deref().map(role_name), self.has_loose) {
+            (Some(name), false) if self.is_of_node => format!("those of the node role `{name}`"),
+            (Some(name), false) => format!("those of the role `{name}`"),
+            (Some(name), true) => format!("those in {files}, taken to be the role `{name}`'s"),
+            (None, _) => format!("all that belong to no role, in {files}"),
+        };
+        let guessed = if self.evidence == Evidence::Guessed { ", by a guess" } else { "" };
+        self.are_policies_seen().then(|| whose + guessed)
+    }
+
+    /// From the pod to the policies.
+    pub fn chain(&self) -> Vec<Link> {
+        let policies = &self.evaluation.policies;
+        let name = match policies.identity.len() {
+            0 => "policies".into(),
+            1 => "1 policy".into(),
+            count => format!("{count} policies"),
+        };
+        let place = policies.identity.first().map_or(Span::NOWHERE, |attached| attached.span);
+        let guess = self.premises.iter().find(|_| self.evidence == Evidence::Guessed).map(|it| it.text.clone());
+        let link = Link { evidence: self.evidence, note: guess, ..Link::sound(LinkKind::Policies, &name, place) };
+        let denied = self.sent().filter(|evaluated| evaluated.decision.is_denied()).count();
+        let last = if !self.are_policies_seen() {
+            link.not_seen(self.how_to_show_policies())
+        } else if self.diagnostics.iter().any(|it| it.is_certain() && it.why.is_some()) {
+            link.broken(format!("{denied} of its requests {} denied.", if denied == 1 { "is" } else { "are" }))
+        } else {
+            link
+        };
+        self.role.links.iter().cloned().chain([last]).collect()
+    }
+}

@@ -1,0 +1,88 @@
+//! Service accounts as Helm charts name them.
+
+use super::service_account::{
+    KeyMatch, POD_ANNOTATION, ROLE_ANNOTATION, ServiceAccount, Slot, given, implied, search, unknown,
+};
+use crate::resolve::Installation;
+use rolefit_model::HelmRelease;
+use rolefit_model::catalog::ServiceAccount as UsualAccount;
+use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol;
+
+/// Kubernetes allows no longer name, so charts cut theirs here.
+const LONGEST_NAME: usize = 63;
+
+pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &UsualAccount) -> ServiceAccount {
+    let at = |path: &[&str]| installation.values().find_map(|values| values.at(path));
+    let under = |key| usual.values_key.iter().map(String::as_str).chain([key]).collect::<Vec<_>>();
+    let place = helm.name.as_ref().or(helm.chart.as_ref()).unwrap_or(&helm.values).span;
+    let is_created = at(&under("create")).is_none_or(|create| create.as_bool() != Some(false));
+    let is_open =
+        !helm.has_all_values || helm.values.is_unknown() || at(&under("name")[..1]).is_some_and(Value::is_unknown);
+    let (mut stem, mut origin) = (None, None);
+    let name = given(at(&under("name"))).unwrap_or_else(|| {
+        let is_derived = usual.chart_name.contains("{fullname}");
+        let base = usual.chart_base.as_deref().unwrap_or(&installation.controller.id);
+        let base = at(&["nameOverride"]).map(Value::str).filter(|name| !name.is_empty()).unwrap_or(base);
+        let release = helm.name.as_ref().map(Value::str).filter(|name| !name.is_empty());
+        let full_name = match (given(at(&["fullnameOverride"])), release) {
+            (Some(name), _) => name.str().to_owned(),
+            (None, Some(release)) if release.contains(base) => release.to_owned(),
+            (None, release) => {
+                let is_unknown = is_derived && is_created && release.is_none_or(symbol::occurs_in);
+                stem = is_unknown.then(|| base.to_owned());
+                format!("{}-{base}", release.map_or_else(|| symbol::fresh("<release>", place), str::to_owned))
+            }
+        };
+        let full_name = full_name.get(..LONGEST_NAME).filter(|_| full_name.is_ascii()).unwrap_or(&full_name);
+        let key = under("name").join(".");
+        let (name, why) = match is_created || !is_derived {
+            true => {
+                (usual.chart_name.replace("{fullname}", full_name.trim_end_matches('-')), "the chart picks the name")
+            }
+            false => ("default".into(), "the chart creates no account and falls back to `default`"),
+        };
+        origin = Some(format!("{why}, since `{key}` is not set"));
+        if is_open {
+            unknown("<service account>", place)
+        } else {
+            implied(&name, at(&under("create")).filter(|_| !is_created).map_or(place, |off| off.span))
+        }
+    });
+    let namespace = given(at(&["namespaceOverride"])).or_else(|| helm.namespace.clone());
+    let has_role =
+        |values: &&Value| values.at(&under("annotations")).is_some_and(|it| it.get(ROLE_ANNOTATION).is_some());
+    let values = installation.values().find(has_role).unwrap_or(&helm.values);
+    let account = ServiceAccount {
+        stem,
+        origin,
+        naming: Some(Slot::new(values, &under("name"))),
+        pod_role: given(at(&["podAnnotations", POD_ANNOTATION]).or(at(&[
+            "controller",
+            "podAnnotations",
+            POD_ANNOTATION,
+        ]))),
+        ..ServiceAccount::new(namespace.as_ref(), name)
+    };
+    let account = if is_created { account.annotated(values, &under("annotations")) } else { account };
+    ServiceAccount { annotations: account.annotations.clone().filter(|_| !is_open), ..account }
+}
+
+/// The accounts that the values of any chart give a role, going by Helm's conventions.
+pub fn in_values(release: &HelmRelease) -> Vec<ServiceAccount> {
+    let account = |found: &KeyMatch<'_>| {
+        let ["annotations", parent, ..] = found.path.iter().rev().copied().collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let section = release.values.at(&found.path[..found.path.len() - 1])?;
+        let is_account = parent.to_ascii_lowercase().contains("serviceaccount");
+        let name = given(section.get("name")).filter(|_| is_account);
+        let name = name.unwrap_or_else(|| unknown("<service account>", found.entry.value.span));
+        let is_moved = release.values.get("namespaceOverride").or(release.values.get("namespace")).is_some();
+        Some(
+            ServiceAccount::new(release.namespace.as_ref().filter(|_| !is_moved), name)
+                .annotated(section, &["annotations"]),
+        )
+    };
+    search(&release.values, &|key| key == ROLE_ANNOTATION).iter().filter_map(account).collect()
+}

@@ -1,0 +1,209 @@
+//! Objects that give one AWS client its own way to a role: stores, issuers and the secrets of storage classes.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::data;
+use super::hop::Hop;
+use super::path::{CredentialPath, usual_hop};
+use super::service_account::{self, ServiceAccount, given};
+use crate::resolve::Installation;
+use rolefit_iam::{Truth, equals};
+use rolefit_model::catalog::{Assume, ClientSpec, CredentialSource, Referrer, Test, Version};
+use rolefit_model::{Object, role_name};
+use rolefit_syntax::Value;
+
+/// An object's settings for one AWS client, such as an issuer's solver.
+pub struct Client<'a> {
+    pub object: &'a Object,
+    pub site: &'a Value,
+    /// The objects that name it, where they decide which way the requests take.
+    pub referrers: Vec<&'a Object>,
+    pub spec: Rc<ClientSpec>,
+}
+
+/// The ways of a controller's clients, which start from the pods' `own`. Without clients, those.
+pub(super) fn routes<'a>(
+    installation: &Installation<'a>,
+    release: Option<Version>,
+    own: Vec<CredentialPath<'a>>,
+) -> Vec<CredentialPath<'a>> {
+    let mut clients = clients(installation, release);
+    // A role that the inputs lack, or that has the pod's name, leaves just the pod's own `sts:AssumeRole` to check.
+    let is_own =
+        |role: &str| own.iter().flat_map(|it| &it.hops).any(|hop| role_name(hop.role.str()) == role_name(role));
+    let is_shown = |role: Value| installation.inventory.role(role.str()).is_some() && !is_own(role.str());
+    clients.retain(|client| !client.spec.is_optional || client.role().is_some_and(is_shown));
+    let Some(pod) = own.first().filter(|_| !clients.is_empty()) else { return own };
+    let is_served = |object| clients.iter().flat_map(|it| &it.referrers).any(|it| std::ptr::eq(*it, object));
+    let optional = installation.controller.credentials().clients.iter().filter(|spec| spec.is_optional);
+    let mut users: Vec<_> = optional.flat_map(|spec| referrers(installation, spec, &|_, _, _| true)).collect();
+    users.retain(|object| !is_served(*object));
+    let direct = (!users.is_empty()).then(|| CredentialPath { users, ..pod.clone() });
+    direct.into_iter().chain(clients.iter().map(|client| client.route(installation, pod))).collect()
+}
+
+/// The objects whose requests only the client that they name sends. That may not be in the inputs, or not be for AWS.
+/// Where the caller's word brings them and no such client is shown, they are taken to be the pod's.
+pub(super) fn of_any_client<'a>(installation: &Installation<'a>) -> Vec<&'a Object> {
+    let specs = installation.controller.credentials().clients.iter().filter(|spec| !spec.is_optional);
+    let specs = specs.filter(|spec| !installation.is_stated || installation.shows(&spec.at.source));
+    specs.flat_map(|spec| referrers(installation, spec, &|_, _, _| true)).collect()
+}
+
+/// The objects that have a wanted reference to a kind of client.
+fn referrers<'a>(
+    installation: &Installation<'a>,
+    spec: &ClientSpec,
+    is_wanted: &dyn Fn(&Object, &Value, &Referrer) -> bool,
+) -> Vec<&'a Object> {
+    let mut found = Vec::new();
+    for row in &spec.referrers {
+        for object in installation.objects(&row.at.source) {
+            if row.at.test.select(&object.value).iter().any(|reference| is_wanted(object, reference, row)) {
+                found.push(object);
+            }
+        }
+    }
+    found
+}
+
+pub(super) fn assumes<'i>(
+    installation: &'i Installation<'_>,
+    release: Option<Version>,
+) -> impl Iterator<Item = &'i Assume> {
+    let assumes = installation.controller.facts().assumes.iter();
+    assumes.filter(move |assume| release.is_none_or(|release| assume.releases.contains(release)))
+}
+
+/// The test for the map that holds what `test` reaches, or for another key of that map.
+pub(super) fn beside(test: &Test, key: Option<&str>) -> Option<Test> {
+    let mut path = test.path();
+    path.pop();
+    let quoted: Vec<_> = path.into_iter().chain(key).map(|key| format!("\"{key}\"")).collect();
+    Test::parse(&quoted.join(".")).ok()
+}
+
+pub fn clients<'a>(installation: &Installation<'a>, release: Option<Version>) -> Vec<Client<'a>> {
+    let mut clients = Vec::new();
+    let specs = installation.controller.credentials().clients.iter();
+    for spec in specs.filter(|spec| release.is_none_or(|release| spec.releases.contains(release))) {
+        for object in installation.objects(&spec.at.source) {
+            for site in spec.at.test.select(&object.value) {
+                let client = |referrers| Client { object, site, referrers, spec: spec.clone() };
+                clients.extend(client(Vec::new()).uses(installation).into_iter().map(client));
+            }
+        }
+    }
+    clients
+}
+
+impl<'a> Client<'a> {
+    /// Every object that names it, and whose requests it therefore sends.
+    pub fn all_referrers(&self, installation: &Installation<'a>) -> Vec<&'a Object> {
+        referrers(installation, &self.spec, &|referrer, reference, row| {
+            let may_be = |theirs: &str, own: &str| equals(theirs, own) != Truth::False;
+            let namespace = row.namespace.as_ref().map_or(referrer.namespace_value(), |key| reference.get(key));
+            let namespaces = namespace.zip(self.object.namespace_value()).filter(|_| !self.is_cluster_wide());
+            let kind = row.kind.as_ref().and_then(|key| reference.get(key)).map(Value::str);
+            self.object.name().is_some_and(|own| own == reference.str_at(&[&row.name]))
+                && namespaces.is_none_or(|(theirs, own)| may_be(theirs.str(), own.str()))
+                && kind.or(row.default_kind.as_deref()).is_none_or(|kind| may_be(kind, self.object.kind()))
+        })
+    }
+
+    /// The role that its settings name.
+    pub fn role(&self) -> Option<Value> {
+        given(self.site.get(self.spec.role.as_ref()?))
+    }
+
+    /// The map that names another service account.
+    pub fn service_account_reference(&self) -> Option<&'a Value> {
+        data::dotted(self.site, &self.spec.service_account()?.at)
+    }
+
+    /// Its referrers, in one group for each way that their requests take.
+    fn uses(&self, installation: &Installation<'a>) -> Vec<Vec<&'a Object>> {
+        let mut groups: Vec<Vec<&Object>> = Vec::new();
+        if self.spec.is_optional {
+            groups.extend(self.role().map(|_| self.all_referrers(installation)).filter(|it| !it.is_empty()));
+            return groups;
+        }
+        let follows_referrer = self.spec.service_account().is_some_and(|source| source.in_referrers_namespace);
+        let reference = self.service_account_reference().filter(|_| follows_referrer);
+        if self.is_cluster_wide() && reference.is_some_and(|it| given(it.get("namespace")).is_none()) {
+            let mut by_namespace = BTreeMap::<_, Vec<&Object>>::new();
+            for object in self.all_referrers(installation) {
+                by_namespace.entry(object.namespace_value().map(Value::str)).or_default().push(object);
+            }
+            groups.extend(by_namespace.into_values());
+        }
+        if groups.is_empty() { vec![Vec::new()] } else { groups }
+    }
+
+    pub fn is_cluster_wide(&self) -> bool {
+        self.object.kind().starts_with("Cluster")
+    }
+
+    pub fn has_keys(&self) -> bool {
+        self.spec.sources.iter().any(|source| matches!(source, CredentialSource::Keys(_)) && self.sets(source))
+    }
+
+    fn sets(&self, source: &CredentialSource) -> bool {
+        match source {
+            CredentialSource::Keys(paths) => paths.iter().any(|path| path.holds(self.site)),
+            CredentialSource::ServiceAccount(source) => {
+                given(data::dotted(self.site, &source.at).and_then(|reference| reference.get("name"))).is_some()
+            }
+            CredentialSource::Pod(_) => true,
+        }
+    }
+
+    fn takes_role(&self) -> bool {
+        self.spec.service_account().is_some_and(|source| source.takes_role)
+    }
+
+    /// The service account whose token it uses in place of the pod's credentials.
+    pub fn account(&self, installation: &Installation<'_>) -> Option<ServiceAccount> {
+        let reference = self.service_account_reference()?;
+        let home = if self.is_cluster_wide() { self.referrers.first().copied() } else { Some(self.object) };
+        let namespace = home.and_then(Object::namespace_value);
+        let named = ServiceAccount::new(namespace.or(reference.get("namespace")), given(reference.get("name"))?);
+        let audience = reference.items_at(&["audiences"]).first().cloned().filter(|_| self.takes_role());
+        let mut own = service_account::of_installation(installation).into_iter();
+        let own = own.find(|own| own.is_seen && own.is_likely(named.namespace.str(), named.name.str()));
+        let account = own.unwrap_or_else(|| named.completed(installation.inventory));
+        Some(ServiceAccount { audience, ..account })
+    }
+
+    fn route(&self, installation: &Installation<'a>, pod: &CredentialPath<'a>) -> CredentialPath<'a> {
+        let mut role = self.role();
+        let has_keys =
+            matches!(self.spec.sources.iter().find(|source| self.sets(source)), Some(CredentialSource::Keys(_)));
+        let mut route = match self.account(installation) {
+            _ if has_keys => CredentialPath::default(),
+            Some(account) => {
+                let first = if self.takes_role() { role.take() } else { account.role.clone() };
+                let unseen = ServiceAccount { is_seen: account.annotations.is_some(), ..account.clone() };
+                let hops = first.as_ref().map_or_else(
+                    || usual_hop(&unseen, installation.inventory),
+                    |role| vec![Hop::by_token(&account, role)],
+                );
+                let binding = first.map(|_| "serviceAccountRef");
+                CredentialPath { account: Some(account), binding, hops, users: Vec::new() }
+            }
+
+            None => pod.clone(),
+        };
+        for earlier in self.spec.earlier_roles.iter().flat_map(|key| self.site.items_at(&[key])) {
+            route.then(earlier, |hop| hop);
+        }
+        if let Some(role) = role {
+            let (external_id_key, tags_key) = (self.spec.external_id.as_deref(), self.spec.session_tags.as_deref());
+            route.then(&role, |hop| hop.set_in(self.site, external_id_key, tags_key.unwrap_or_default()));
+        }
+        let referrers =
+            if self.referrers.is_empty() { self.all_referrers(installation) } else { self.referrers.clone() };
+        CredentialPath { users: [vec![self.object], referrers].concat(), ..route }
+    }
+}

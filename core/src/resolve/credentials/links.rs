@@ -1,0 +1,111 @@
+//! A route as the report draws it: each link sound, broken or not seen.
+
+use rolefit_types::{Evidence, LinkKind, LinkState};
+
+use super::Link;
+use super::hop::{Caller, Hop};
+use super::path::CredentialPath;
+use super::service_account::ServiceAccount;
+use super::trust::TrustDecision;
+use crate::resolve::{ClusterFacts, Installation};
+use rolefit_iam::Part;
+use rolefit_model::{Inventory, role_name};
+use rolefit_syntax::text::Span;
+
+impl Link {
+    pub fn sound(kind: LinkKind, name: &str, span: Span) -> Self {
+        Self { kind, name: name.into(), state: LinkState::Sound, evidence: Evidence::Declared, note: None, span }
+    }
+
+    pub fn not_seen(self, note: String) -> Self {
+        Self { state: LinkState::NotSeen, note: Some(note), ..self }
+    }
+
+    pub fn broken(self, note: String) -> Self {
+        Self { state: LinkState::Broken, note: Some(note), ..self }
+    }
+}
+
+pub fn of_route(
+    route: &CredentialPath<'_>,
+    owner: Option<&Installation<'_>>,
+    inventory: &Inventory,
+    stated: &ClusterFacts,
+) -> Vec<Link> {
+    let mut links = Vec::new();
+    if let Some(account) = &route.account {
+        if let Some(owner) = owner {
+            let pod = Link::sound(LinkKind::Pod, &owner.controller.id, owner.place());
+            let how = "Add its Helm values, or the output of `kubectl get deployment -A -o yaml`.";
+            links.push(if owner.has_pod() { pod } else { pod.not_seen(how.into()) });
+        }
+        let link = Link::sound(LinkKind::ServiceAccount, &account.title(), account.name.span);
+        links.push(if account.is_seen { link } else { link.not_seen(how_to_see(account)) });
+        links.push(binding(route, account));
+    }
+    links.extend(route.hops.iter().flat_map(|hop| of_hop(hop, inventory, stated)));
+    links
+}
+
+fn how_to_see(account: &ServiceAccount) -> String {
+    let name = account.name.text().and_then(|name| name.literal()).unwrap_or("NAME");
+    let namespace = account.namespace.text().and_then(|namespace| namespace.literal()).unwrap_or("NAMESPACE");
+    format!("Add the output of `kubectl get serviceaccount {name} -n {namespace} -o yaml`.")
+}
+
+fn binding(route: &CredentialPath<'_>, account: &ServiceAccount) -> Link {
+    if let Some((name, first)) = route.binding.zip(route.hops.first()) {
+        return Link::sound(LinkKind::Binding, name, first.role.span);
+    }
+    Link::sound(LinkKind::Binding, "annotation or association", account.name.span).not_seen(match account.annotations {
+        Some(_) => "The service account has no role annotation. If it has an association, add the output of `aws eks describe-pod-identity-association`.".into(),
+        None => how_to_see(account),
+    })
+}
+
+pub fn of_hop(hop: &Hop, inventory: &Inventory, stated: &ClusterFacts) -> [Link; 2] {
+    let name = role_name(hop.role.str());
+    let caller = match &hop.caller {
+        Caller::Token(_) => "trust in the cluster's token".into(),
+        Caller::PodIdentity => "trust in EKS Pod Identity".into(),
+        Caller::Service { name, .. } => format!("trust in {name}"),
+        Caller::Role(caller) => format!("trust in {}", role_name(caller.str())),
+        Caller::Node => "trust in the node's role".into(),
+        Caller::Unknown => "trust in the caller".to_owned(),
+    };
+    let get_role = || format!("Add the output of `aws iam get-role --role-name {name}`.");
+    let evaluation = hop.evaluate(inventory, stated);
+    let trust =
+        Link::sound(LinkKind::Trust, &caller, evaluation.as_ref().map(|it| it.trust.value.span).unwrap_or_default());
+    let trust = match evaluation.map(|evaluation| evaluation.decision) {
+        None => trust.not_seen(get_role()),
+        Some(TrustDecision::Allowed) => trust,
+        Some(TrustDecision::Undecided(parts)) => {
+            let mut open: Vec<String> = Vec::new();
+            for failure in parts {
+                let name = match failure.part {
+                    Part::Condition { key, .. } => format!("`{key}`"),
+                    Part::Principal => "the principal".into(),
+                    _ => continue,
+                };
+                if !open.contains(&name) {
+                    open.push(name);
+                }
+            }
+            let open = if open.is_empty() { "a value".into() } else { open.join(" and ") };
+            trust.not_seen(format!("Cannot verify the trust policy: the inputs do not give {open}."))
+        }
+        Some(TrustDecision::Denied(denial)) => {
+            trust.broken(match denial.failures.first().map(|failure| &failure.part) {
+                Some(Part::Condition { key, .. }) => format!("Its test of `{key}` fails."),
+                Some(Part::Action) => format!("It does not allow `{}`.", denial.request.action),
+                _ => "It does not admit this caller.".into(),
+            })
+        }
+    };
+    let role = match inventory.role(hop.role.str()) {
+        Some(role) => Link::sound(LinkKind::Role, name, role.name.span),
+        None => Link::sound(LinkKind::Role, name, hop.role.span).not_seen(get_role()),
+    };
+    [trust, role]
+}

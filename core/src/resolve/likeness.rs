@@ -1,0 +1,102 @@
+//! Whether a name or a policy looks like a controller's. A likeness is only ever the reason for a guess.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rolefit_iam::names_action;
+use rolefit_model::Document;
+use rolefit_model::catalog::{Catalog, Controller, Need, Range, Segment};
+use rolefit_syntax::text::{Text, has_wildcard};
+use rolefit_types::Severity;
+
+/// Whether a role's or a service account's name holds the controller's, or that of its usual service account.
+pub fn is_named_after(name: &str, controller: &Controller) -> bool {
+    let letters = |text: &str| text.to_ascii_lowercase().replace(|it: char| !it.is_ascii_alphanumeric(), "");
+    let holds = |own: &str| letters(name).contains(&letters(own));
+    // People leave out the cloud's name and the kind of component, which say nothing of what it does.
+    let subject = controller.id.trim_start_matches("aws-").trim_end_matches("-driver");
+    let is_usual = |usual: &str| name.ends_with(usual);
+    holds(subject) || controller.service_account.as_ref().is_some_and(|usual| is_usual(&usual.name))
+}
+
+/// Whether the policies name something that the controller sends as a rule, and no other explains them better.
+pub fn resembles(documents: &[&Document], controller: &Controller, spec: Option<&str>, catalog: &Catalog) -> bool {
+    let granted = granted(documents);
+    let is_granted = |need: &Need| granted.iter().any(|grant| names_action(grant, &need.action));
+    if !usual_needs(controller, spec).into_iter().any(is_granted) {
+        return false;
+    }
+    let own = explained(&granted, controller, spec);
+    let explains_more = |other: &Rc<Controller>| {
+        let theirs = explained(&granted, other, None);
+        theirs.len() > own.len() && theirs.is_superset(&own)
+    };
+    own.len() == granted.len() || spec.is_some() || !senders(&granted, catalog).iter().any(explains_more)
+}
+
+/// Whether the policies name no service that the controller has no use for.
+pub fn stays_within(documents: &[&Document], controller: &Controller) -> bool {
+    let all: BTreeSet<_> = controller.facts().needs.iter().map(|need| service(&need.action)).collect();
+    granted(documents).iter().map(|grant| service(grant)).all(|it| it == "sts" || all.contains(&it))
+}
+
+/// Whether the policies name just the controller's services, and among them each that it cannot do without.
+pub fn has_its_services(documents: &[&Document], controller: &Controller) -> bool {
+    let services: BTreeSet<_> = granted(documents).iter().map(|grant| service(grant)).collect();
+    let mut vital = usual_needs(controller, None).into_iter().filter(|need| need.severity == Severity::Error);
+    stays_within(documents, controller) && vital.all(|need| services.contains(&service(&need.action)))
+}
+
+/// Whether they name something that it sends for the whole account. Any application may use a bucket or a secret.
+pub fn has_account_wide_need(documents: &[&Document], controller: &Controller) -> bool {
+    let granted = granted(documents);
+    let is_wide = |need: &&Need| matches!(&need.resource.0[..], [Segment::Literal(resource)] if resource == "*");
+    controller.facts().needs.iter().filter(is_wide).any(|need| granted.contains(need.action.as_str()))
+}
+
+/// The controller whose services the policies name, and that explains all that any other such does.
+pub fn recognise(documents: &[&Document], catalog: &Catalog) -> Option<Rc<Controller>> {
+    let granted = granted(documents);
+    let fits = |it: &Rc<Controller>| has_its_services(documents, it) && has_account_wide_need(documents, it);
+    let fitting = senders(&granted, catalog).into_iter().filter(fits);
+    let fitting: Vec<_> = fitting.map(|controller| (explained(&granted, &controller, None), controller)).collect();
+    let mut best = fitting.iter().filter(|(own, _)| fitting.iter().all(|(theirs, _)| own.is_superset(theirs)));
+    best.next().filter(|_| best.next().is_none()).map(|(_, controller)| controller.clone())
+}
+
+fn service(action: &str) -> String {
+    action.split(':').next().unwrap_or_default().to_ascii_lowercase()
+}
+
+/// `"Action": "*"` is left out, or an administrator's policy would look like every controller's.
+fn granted<'d>(documents: &[&'d Document]) -> BTreeSet<&'d str> {
+    let statements = documents.iter().flat_map(|document| &document.compiled.statements);
+    let allows = statements.filter(|statement| statement.allows && !statement.is_not_action);
+    let actions = allows.flat_map(|statement| &statement.actions).filter(|action| !action.has_symbol());
+    actions.map(Text::as_str).filter(|action| *action != "*").collect()
+}
+
+/// The grants that the controller has a use for.
+fn explained<'g>(granted: &BTreeSet<&'g str>, controller: &Controller, spec: Option<&str>) -> BTreeSet<&'g str> {
+    let needs = controller.facts().needs.iter().filter(|need| need.role.as_deref() == spec);
+    let actions: BTreeSet<_> = needs.map(|need| need.action.as_str()).collect();
+    let is_used = |grant: &&str| actions.contains(grant) || actions.iter().any(|action| names_action(grant, action));
+    granted.iter().copied().filter(is_used).collect()
+}
+
+/// What it sends with its default features or, if that is nothing, with any.
+fn usual_needs<'c>(controller: &'c Controller, spec: Option<&str>) -> Vec<&'c Need> {
+    let facts = controller.facts();
+    let is_usual = |id: &str| facts.features.iter().any(|it| it.id == id && it.default != Range::none());
+    let needs = facts.needs.iter().filter(|need| need.role.as_deref() == spec);
+    let usual = needs.clone().filter(|need| need.gate.features.iter().all(|(id, on)| !on || is_usual(id)));
+    if usual.clone().next().is_some() { usual.collect() } else { needs.collect() }
+}
+
+/// The workloads that send any of the actions. One that manages whatever it is told to has no policy of its own look.
+fn senders(granted: &BTreeSet<&str>, catalog: &Catalog) -> Vec<Rc<Controller>> {
+    let plain = granted.iter().filter(|grant| !has_wildcard(grant));
+    let ids: BTreeSet<_> = plain.flat_map(|action| catalog.senders(action)).collect();
+    let controllers = ids.into_iter().filter_map(|id| catalog.get(id).ok());
+    controllers.filter(|it| it.service_account.is_some() && it.facts().manages.is_empty()).collect()
+}

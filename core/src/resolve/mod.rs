@@ -1,0 +1,30 @@
+//! Decides what belongs to what: files to clusters, pods to roles, roles to policies. Each link says how it is known.
+
+pub mod clusters;
+pub mod credentials;
+pub mod likeness;
+
+mod candidates;
+mod detect;
+mod facts;
+mod guardrails;
+mod identities;
+mod installation;
+mod objects;
+mod podless;
+mod policies;
+mod query;
+mod release;
+mod statements;
+mod workloads;
+
+pub use candidates::{Candidate, Finder};
+pub use detect::Detection;
+pub use facts::{ClusterFacts, partition_of};
+pub use identities::{Identity, identities};
+pub use installation::{ClusterContext, Installation, KnownRole, Target};
+pub use objects::{ObjectSet, visible_to_each};
+pub use policies::{AttachedPolicy, RolePolicies};
+pub use release::{Release, release_classes, stated_release};
+pub use statements::{Settings, Statements, known_release, named_release, validate_features};
+pub use workloads::{PROFILE_ROLE, Workloads, shows_all};

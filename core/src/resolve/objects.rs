@@ -1,0 +1,104 @@
+//! Which Kubernetes objects refer to which, and so whose requests each store or node class sends.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rolefit_iam::{Truth, equals};
+use rolefit_model::Object;
+use rolefit_model::catalog::Facts;
+use rolefit_syntax::Value;
+
+/// Some objects of one inventory.
+#[derive(Debug, Clone, Default)]
+pub struct ObjectSet(BTreeSet<*const Object>);
+
+impl ObjectSet {
+    pub fn contains(&self, object: &Object) -> bool {
+        self.0.contains(&std::ptr::from_ref(object))
+    }
+
+    pub fn remove(&mut self, object: &Object) {
+        self.0.remove(&std::ptr::from_ref(object));
+    }
+}
+
+impl<'a> FromIterator<&'a Object> for ObjectSet {
+    fn from_iter<I: IntoIterator<Item = &'a Object>>(objects: I) -> Self {
+        Self(objects.into_iter().map(std::ptr::from_ref).collect())
+    }
+}
+
+/// An entry such as `secretStoreRef` or `nodeClassRef`.
+pub struct Reference<'a> {
+    /// The last word of the kind that its key speaks of.
+    pub suffix: &'a str,
+    pub name: &'a str,
+    pub kind: Option<&'a str>,
+}
+
+/// The last word of a name in camel case, which a kind shares with the keys that refer to it.
+pub fn kind_suffix(kind: &str) -> String {
+    last_word(kind).to_ascii_lowercase()
+}
+
+fn last_word(name: &str) -> &str {
+    name.rfind(|it: char| it.is_ascii_uppercase()).and_then(|start| name.get(start..)).unwrap_or(name)
+}
+
+/// The references in an object's spec, through maps alone.
+pub fn references(object: &Object) -> Vec<Reference<'_>> {
+    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(object.value.get("spec")));
+    while let Some(map) = pending.pop() {
+        for entry in map.entries() {
+            let Some(subject) = entry.key.strip_suffix("Ref").or(entry.key.strip_suffix("Refs")) else {
+                pending.push(&entry.value);
+                continue;
+            };
+            for item in entry.value.items() {
+                let kind = item.get("kind").map(Value::str);
+                found.extend(item.text_at(&["name"]).map(|name| Reference { suffix: last_word(subject), name, kind }));
+            }
+        }
+    }
+    found
+}
+
+/// For each object that requests repeat for, what it sees: itself, what refers to it, and what refers to none of its like.
+pub fn visible_to_each<'a>(objects: &'a [Object], facts: &Facts, hidden: &ObjectSet) -> Vec<Vec<&'a Object>> {
+    let mut is_read = BTreeMap::new();
+    let mut reads = |object: &'a Object| {
+        let ask = || facts.queries().iter().any(|query| query.source.holds(object));
+        *is_read.entry((object.kind(), object.group())).or_insert_with(ask)
+    };
+    let is_of_kind = |object: &&Object| facts.each.iter().any(|query| query.source.holds(object));
+    let is_unit = |object: &Object| facts.each.iter().any(|it| it.source.holds(object) && it.test.holds(&object.value));
+    let shown = objects.iter().filter(|object| !hidden.contains(object) && reads(object));
+    let (mut units, others): (Vec<_>, Vec<_>) = shown.partition(is_of_kind);
+    units.retain(|object| is_unit(object));
+    if units.len() < 2 {
+        return vec![[units, others].concat()];
+    }
+
+    let mut by_name = BTreeMap::<&str, Vec<(usize, &Object)>>::new();
+    for (index, unit) in units.iter().enumerate() {
+        by_name.entry(unit.name().map_or("", |name| name)).or_default().push((index, unit));
+    }
+    let (mut own, mut common) = (BTreeMap::<usize, Vec<&Object>>::new(), Vec::new());
+    for object in others {
+        let mut meant = BTreeSet::new();
+        for reference in references(object) {
+            let namesakes = by_name.get(reference.name).into_iter().flatten();
+            meant.extend(namesakes.filter(|(_, unit)| may_mean(&reference, object, unit)).map(|(index, _)| *index));
+        }
+        common.extend(meant.is_empty().then_some(object));
+        meant.into_iter().for_each(|index| own.entry(index).or_default().push(object));
+    }
+    let with = |(index, unit)| [&[unit][..], &own.remove(&index).unwrap_or_default(), &common].concat();
+    units.into_iter().enumerate().map(with).collect()
+}
+
+fn may_mean(reference: &Reference<'_>, referrer: &Object, object: &Object) -> bool {
+    let may_be = |one: &str, other: &str| equals(one, other) != Truth::False;
+    let namespaces = referrer.namespace().zip(object.namespace()).filter(|_| !object.kind().starts_with("Cluster"));
+    reference.kind.is_none_or(|kind| may_be(kind, object.kind()))
+        && namespaces.is_none_or(|(one, other)| may_be(one, other))
+}

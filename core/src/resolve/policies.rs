@@ -1,0 +1,194 @@
+//! The policies that are in force for a role, with what is not known of them.
+
+use std::rc::Rc;
+
+use rolefit_iam::{self as iam, Statement, aws};
+use rolefit_model::{Document, Gap, GapKind, Inventory, MayGrant, Policy, PolicyKind, Role, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Span, Text};
+
+use super::guardrails::Guardrails;
+
+#[derive(Debug, Clone, Default)]
+pub struct RolePolicies<'a> {
+    /// The role's name or ARN, as the link spells it.
+    pub name: Option<Text>,
+    pub role: Option<&'a Role>,
+    pub identity: Vec<AttachedPolicy>,
+    pub guardrails: Guardrails<'a>,
+    /// What could not be read, and might grant more.
+    pub gaps: Vec<Gap>,
+    /// What is not known, and decides whether some of them are in force.
+    pub conditions: Vec<Gap>,
+}
+
+/// A policy that is in force.
+#[derive(Debug, Clone)]
+pub struct AttachedPolicy {
+    pub document: Rc<Document>,
+    /// Its declaration or, for one of AWS's, its attachment.
+    pub span: Span,
+    /// Where its ARN ties it to the role.
+    pub link: Span,
+    /// The name of a policy that the user cannot edit: one of AWS's, or a module's.
+    pub aws_name: Option<Text>,
+}
+
+impl From<&Policy> for AttachedPolicy {
+    fn from(policy: &Policy) -> Self {
+        let upstream = policy.document.upstream.as_ref();
+        let span = upstream.map_or(policy.span, |upstream| upstream.span);
+        Self {
+            document: policy.document.clone(),
+            span,
+            link: Span::NOWHERE,
+            aws_name: upstream.map(|upstream| upstream.title.as_str().into()),
+        }
+    }
+}
+
+impl<'a> RolePolicies<'a> {
+    /// What the inputs give the role of this name or ARN, with all that limits it and nothing assumed.
+    pub fn declared(inventory: &'a Inventory, name: &Text) -> Self {
+        Self::of_role(inventory, name).completed(inventory)
+    }
+
+    /// Its identity policies alone.
+    pub(super) fn of_role(inventory: &'a Inventory, name: &Text) -> Self {
+        let role = inventory.role(name);
+        let mut found = Self { name: Some(name.clone()), role, ..Self::default() };
+        let is_inline = |it: &&Policy| matches!(&it.kind, PolicyKind::Inline { role } if found.is_for(role));
+        found.identity = inventory.policies.iter().filter(is_inline).map(AttachedPolicy::from).collect();
+        let attachments: Vec<_> = inventory.attachments.iter().filter(|it| found.is_for(&it.role)).collect();
+        for attachment in attachments {
+            match managed(inventory, &attachment.policy) {
+                Some(attached) => found.identity.push(attached),
+                None => found.gaps.push(unknown_policy(&attachment.policy)),
+            }
+        }
+        found
+    }
+
+    /// Adds what limits the identity policies, and the gaps that bear on them.
+    pub(super) fn completed(mut self, inventory: &'a Inventory) -> Self {
+        self.guardrails = Guardrails::of(inventory, self.role);
+        let may_grant = |gap: &&Gap| match &gap.grants {
+            MayGrant::NoOne | MayGrant::Decides(_) => false,
+            MayGrant::Role(role) => self.is_for(role),
+            MayGrant::AnyRole => true,
+        };
+        let gaps: Vec<_> = inventory.gaps.iter().filter(may_grant).cloned().collect();
+        self.gaps.extend(gaps);
+        let bears_on = |gap: &&Gap| {
+            let touches = |it: &AttachedPolicy| {
+                decides(gap, it, None) || it.document.compiled.statements.iter().any(|one| decides(gap, it, Some(one)))
+            };
+            let is_read = self.guardrails.scps.iter().any(|scp| scp.link.is_somewhere() && scp.link == gap.span);
+            (gap.grants == MayGrant::Decides(Span::NOWHERE) && !is_read) || self.all().any(touches)
+        };
+        let conditions: Vec<_> = inventory.gaps.iter().filter(bears_on).cloned().collect();
+        self.conditions.extend(conditions);
+        self
+    }
+
+    /// Whether a reference, in any spelling, means this role.
+    pub fn is_for(&self, reference: &str) -> bool {
+        match (self.role, &self.name) {
+            (Some(role), _) => role.is_named_by(reference),
+            (None, name) => name.as_ref().is_some_and(|name| role_name(name) == role_name(reference)),
+        }
+    }
+
+    /// Whether the inputs show every policy that the role has.
+    pub fn are_whole(&self) -> bool {
+        self.role.is_some_and(|role| role.has_all_policies)
+    }
+
+    /// Whether there is anything to judge: a policy, or a role that is known to have none.
+    pub fn are_seen(&self) -> bool {
+        !self.identity.is_empty() || (self.gaps.is_empty() && self.are_whole())
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &AttachedPolicy> {
+        let Guardrails { boundary, session, scps, .. } = &self.guardrails;
+        self.identity.iter().chain(boundary).chain(session).chain(scps)
+    }
+
+    pub fn documents(&self) -> Vec<&Document> {
+        self.identity.iter().map(|attached| &*attached.document).collect()
+    }
+
+    pub fn evaluator<'p>(&'p self, bindings: &'p [(Text, Text)]) -> iam::Policies<'p> {
+        let compiled = |all: &'p [AttachedPolicy]| all.iter().map(|it| &it.document.compiled).collect::<Vec<_>>();
+        iam::Policies {
+            identity: compiled(&self.identity),
+            boundary: compiled(&self.guardrails.boundary),
+            session: compiled(&self.guardrails.session),
+            scps: self.guardrails.levels(),
+            bindings,
+            ..iam::Policies::default()
+        }
+    }
+
+    /// What was not read and may allow this action.
+    pub fn gap_for(&self, action: &str) -> Option<&Gap> {
+        self.gaps.iter().find(|gap| may_allow(gap, action) != Some(false))
+    }
+
+    /// What was not read and may deny anything. AWS's policies that go unread only allow.
+    pub fn unknown_gap(&self) -> Option<&Gap> {
+        self.gaps.iter().find(|gap| may_allow(gap, "").is_none())
+    }
+
+    /// What it depends on whether this policy, or this statement of it, is in force.
+    pub fn condition_on(&self, attached: &AttachedPolicy, statement: Option<&Statement>) -> Option<&Gap> {
+        self.conditions.iter().find(|gap| decides(gap, attached, statement))
+    }
+}
+
+/// Nothing where the gap is not one of AWS's managed policies.
+pub(super) fn may_allow(gap: &Gap, action: &str) -> Option<bool> {
+    let arn = gap.mentions.first().filter(|_| gap.kind == GapKind::ManagedPolicy)?;
+    aws::managed_policy_may_allow(arn, action).filter(|_| arn.contains(':'))
+}
+
+fn decides(gap: &Gap, attached: &AttachedPolicy, statement: Option<&Statement>) -> bool {
+    let MayGrant::Decides(place) = gap.grants else { return false };
+    let overlaps = |span: Span| span.is_somewhere() && (place.contains(span) || span.contains(place));
+    place.is_somewhere()
+        && (place.contains(attached.span)
+            || place.contains(attached.link)
+            || statement.is_some_and(|it| overlaps(it.value.span)))
+}
+
+/// Names are unique in an account whatever the path, and a reference may spell the account as a symbol.
+pub(super) fn is_same_policy(left: &str, right: &str) -> bool {
+    let is_aws = |arn: &str| arn.contains(":iam::aws:");
+    role_name(left) == role_name(right) && is_aws(left) == is_aws(right)
+}
+
+pub(super) fn managed(inventory: &Inventory, reference: &Value) -> Option<AttachedPolicy> {
+    let wanted = reference.text()?;
+    let is_it = |policy: &&Policy| matches!(&policy.kind, PolicyKind::Managed { arn } if is_same_policy(arn, wanted));
+    inventory
+        .policies
+        .iter()
+        .find(is_it)
+        .map(|policy| AttachedPolicy { link: reference.span, ..AttachedPolicy::from(policy) })
+        .or_else(|| {
+            let document = Document::new(iam::managed_policy(wanted)?);
+            Some(AttachedPolicy {
+                document,
+                span: reference.span,
+                link: reference.span,
+                aws_name: Some(role_name(wanted).into()),
+            })
+        })
+}
+
+fn unknown_policy(reference: &Value) -> Gap {
+    let arn = reference.as_str().unwrap_or_default();
+    let instead = format!("Add its document: `aws iam get-policy-version --policy-arn {arn} --version-id VERSION`.");
+    let gap = Gap::new(format!("the policy `{}`", role_name(arn)), instead, reference.span);
+    Gap { kind: GapKind::ManagedPolicy, mentions: vec![arn.into()], ..gap }
+}

@@ -1,0 +1,77 @@
+//! What a denial rests on, besides the policies that were read.
+
+use rolefit_iam::Layer;
+use rolefit_model::{Gap, MayGrant};
+use rolefit_types::Decision;
+
+use super::TargetContext;
+use super::denial::{Cause, Denial};
+use crate::diagnostic::{Basis, Premise};
+use crate::evaluate::Switch;
+
+impl<'a> TargetContext<'_, 'a> {
+    pub(super) fn premises(&self, denial: &Denial<'_, 'a>) -> Vec<Premise> {
+        let in_force = self.condition_on(denial).map(|gap| {
+            Premise::of_gap(gap, format!("That holds only if it is in force, and rolefit could not read {}.", gap.what))
+        });
+        let undecided = (denial.evaluated.decision == Decision::Unknown).then(|| Premise::unseen(""));
+        let all = [undecided, self.on_feature(denial), self.on_grants(denial), in_force, self.on_levels(denial)];
+        all.into_iter().flatten().collect()
+    }
+
+    /// That it is sent at all.
+    fn on_feature(&self, denial: &Denial<'_, 'a>) -> Option<Premise> {
+        let with =
+            |switch: &Switch<'_>| format!("{} {}", if switch.is_on { "with" } else { "without" }, switch.feature.title);
+        let settle = |switch: &Switch<'_>| {
+            format!("If that is not so, set the feature `{}` to {}.", switch.feature.id, !switch.is_on)
+        };
+        if let Some(switch) = &denial.evaluated.depends_on {
+            let text = format!("That holds only {}, which an unknown setting decides.", with(switch));
+            return Some(Premise::new(Basis::Gap, text, settle(switch)).at(switch.depends_on?));
+        }
+        let switches = self.evaluation.context(denial.evaluated).switches.iter();
+        let gate = &denial.evaluated.need.gate.features;
+        let mut guessed = switches.filter(|it| it.is_guessed && gate.iter().any(|(id, _)| *id == it.feature.id));
+        let switch = guessed.find(|switch| !self.evaluation.is_sent_otherwise(denial.evaluated.need, switch))?;
+        let text = format!("That holds {}, which is the default. The inputs do not show its settings.", with(switch));
+        Some(Premise::new(Basis::GuessedSetting, text, settle(switch)))
+    }
+
+    /// That nothing else allows it.
+    fn on_grants(&self, denial: &Denial<'_, 'a>) -> Option<Premise> {
+        let policies = &self.evaluation.policies;
+        if matches!(denial.cause, Cause::Deny(_) | Cause::Guardrail(_)) {
+            return None;
+        }
+        if let Some(gap) = policies.gap_for(&denial.evaluated.need.action) {
+            return Some(Premise::of_gap(gap, format!("rolefit could not read {}, which may allow it.", gap.what)));
+        }
+        let text = "The inputs give the role no policy at all, though one may be attached elsewhere.";
+        (policies.identity.is_empty() && policies.gaps.is_empty()).then(|| Premise::unseen(text))
+    }
+
+    /// What decides whether the Deny, the boundary or the failing condition is there.
+    fn condition_on(&self, denial: &Denial<'_, 'a>) -> Option<&Gap> {
+        let (policies, statement) = (&self.evaluation.policies, denial.explanation.statement);
+        match denial.cause {
+            Cause::Deny(_) => policies.condition_on(self.holder(statement?)?, statement),
+            Cause::Guardrail(Layer::Boundary) => policies.condition_on(policies.guardrails.boundary.first()?, None),
+            Cause::Condition(_) => {
+                let tests = statement?.value.get("Condition")?.span;
+                let decides = |gap: &&Gap| matches!(gap.grants, MayGrant::Decides(place) if place.is_somewhere() && tests.contains(place));
+                policies.conditions.iter().find(decides)
+            }
+            _ => None,
+        }
+    }
+
+    fn on_levels(&self, denial: &Denial<'_, 'a>) -> Option<Premise> {
+        let is_open =
+            denial.cause == Cause::Guardrail(Layer::Scp) && self.evaluation.is_allowed_at_one_level(denial.evaluated);
+        let text =
+            "Another of the service control policies allows it, which counts only if both are attached at one level.";
+        let settle = "If they are, give their statements as one policy.";
+        is_open.then(|| Premise::new(Basis::Gap, text, settle))
+    }
+}
