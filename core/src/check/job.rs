@@ -51,13 +51,14 @@ impl<'a> Job<'a> {
 
     pub fn surveys(&self) -> Vec<PerView<'_, Survey<'_>>> {
         let statements = &self.statements;
-        let survey = |view| {
-            let view: &View = view;
-            let detection = Detection::new(&view.inventory, statements, &view.pins, &view.roles_used_elsewhere);
-            Survey { statements, view, installations: detection.in_cluster(&view.named), detection }
-        };
         let of = |cluster| {
             let cluster: &Cluster = cluster;
+            let survey = |view| {
+                let view: &View = view;
+                let detection = Detection::new(&view.inventory, statements, &view.pins, &view.roles_used_elsewhere)
+                    .in_cluster_called(&cluster.label);
+                Survey { statements, view, installations: detection.in_cluster(&view.named), detection }
+            };
             let parts = cluster.parts.iter().map(|views| views.iter().map(survey).collect()).collect();
             PerView { cluster, views: cluster.views.iter().map(survey).collect(), parts }
         };

@@ -22,6 +22,8 @@ pub struct Detection<'d, 'a> {
     /// In lower case, the roles whose workloads are another cluster's.
     pub(super) roles_used_elsewhere: &'d BTreeSet<String>,
     pub stated: ClusterFacts,
+    /// What the report calls the cluster, where there are several.
+    label: &'d str,
     known_roles: OnceCell<Vec<KnownRole>>,
     all: OnceCell<Vec<Rc<Controller>>>,
 }
@@ -35,7 +37,11 @@ impl<'d, 'a> Detection<'d, 'a> {
     ) -> Self {
         let stated = ClusterFacts::new(inventory, &statements.values(pins));
         let (known_roles, all) = Default::default();
-        Self { inventory, statements, pins, roles_used_elsewhere, stated, known_roles, all }
+        Self { inventory, statements, pins, roles_used_elsewhere, stated, label: "", known_roles, all }
+    }
+
+    pub fn in_cluster_called(self, label: &'d str) -> Self {
+        Self { label, ..self }
     }
 
     /// Every installation that shows, and each of the `named` controllers whether it shows or not.
@@ -93,8 +99,11 @@ impl<'d, 'a> Detection<'d, 'a> {
     pub(super) fn links(&self) -> impl Iterator<Item = &'d StatedLink> {
         let pins = self.pins.iter().filter_map(|index| self.statements.pins.get(*index));
         let names = pins.filter_map(|it| it.pin.name.as_deref()).chain(self.stated.cluster_name.as_deref());
-        let is_here =
-            move |link: &&StatedLink| link.cluster.as_ref().is_none_or(|it| names.clone().any(|name| name == it));
+        // A cluster without a name goes by its folder, which a config spells from its own.
+        let (label, is_folder) = (self.label, |rest: &str| rest.is_empty() || rest.ends_with('/'));
+        let is_called =
+            move |it: &String| names.clone().any(|name| name == it) || label.strip_suffix(it).is_some_and(is_folder);
+        let is_here = move |link: &&StatedLink| link.cluster.as_ref().is_none_or(&is_called);
         self.statements.call.links.iter().filter(is_here)
     }
 
