@@ -1,5 +1,6 @@
 //! The calls that judge a set-up.
 
+mod beyond;
 mod cluster;
 mod compare;
 mod job;

@@ -167,6 +167,7 @@ impl Publisher<'_> {
             values,
             features,
             chain: outcome.chain().iter().map(|link| self.link(link)).collect(),
+            beyond: super::beyond::beyond(&outcome.evaluation, &self.statements.sources),
         }
     }
 

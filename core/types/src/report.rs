@@ -142,6 +142,17 @@ records! {
         pub values: BTreeMap<String, TargetValue>,
         pub features: BTreeMap<String, TargetFeature>,
         pub chain: Vec<Link>,
+        /// What its policies allow that the release never sends, or sends only for particular resources.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub beyond: Vec<Grant>,
+    }
+
+    /// An entry of a statement's `Action`, and that statement's resources, as the policy spells them.
+    pub struct Grant {
+        pub action: String,
+        pub resource: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub location: Option<Location>,
     }
 
     /// A service account and its role, whether or not the catalog knows the workload.

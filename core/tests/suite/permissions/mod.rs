@@ -1,3 +1,4 @@
+mod beyond;
 mod causes;
 mod coverage;
 mod gaps;
