@@ -19,7 +19,7 @@ process.env.PATH = [join(conda, "bin"), join(cargo, "bin"), process.env.PATH, jo
 
 /** @param {string} crate @param {string} version */
 function cargoInstall(crate, version) {
-  run("cargo", ["install", crate, "--version", version, "--locked", "--debug", "--force", "--root", cargo]);
+  run("cargo", ["install", crate, "--version", version, "--locked", "--debug", "--force", "--root", cargo], { CARGO_PROFILE_DEV_DEBUG: "false" });
 }
 
 function hasWasmTarget() {
