@@ -116,6 +116,19 @@ test("a typed line picks its newest release, and the pick outlasts a paste", asy
   await verdictIs(page, /Karpenter 1\.0\.\d+ .*Based on pasted/);
 });
 
+test("Compare says what is granted beyond the controller's needs", async (t) => {
+  const page = await withOwn(t, MENDED_POLICY);
+  await button(page, "Compare").click();
+  await button(page, "Copy After here").click();
+  await verdictIs(page, "No difference");
+  await replaceText(page, ALLOW_ALL, side(page, "After"));
+  await verdictIs(page, "After grants more than Karpenter 0.33.0 needs");
+  await sees(page.getByRole("table", { name: "Beyond its needs" }), "tbody tr", /^New\*\*policy:\d/);
+  await replaceText(page, ALLOW_ALL, side(page, "Before"));
+  await replaceText(page, MENDED_POLICY, side(page, "After"));
+  await verdictIs(page, /Karpenter 0\.33\.0 loses.* 0 gained(?! ·)/);
+});
+
 test("the headline and the strip follow the findings, with or without a controller", async (t) => {
   const page = await withOwn(t, READ_ONLY_POLICY);
   const errors = /(\d+ errors?)/.exec(await page.locator(".banner.bad").innerText())[1];

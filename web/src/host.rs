@@ -52,7 +52,7 @@ extern "C" {
     pub fn watch_undo(root: &HtmlElement, travel: JsValue);
 
     #[wasm_bindgen(js_name = drawCluster)]
-    pub fn draw_cluster(parent: &HtmlElement, title: &str, report: &JsValue, identities: JsValue, pick: &JsValue);
+    pub fn draw_cluster(parent: &HtmlElement, title: &str, identities: JsValue, indexes: JsValue, pick: &JsValue);
     #[wasm_bindgen(js_name = saveCluster)]
     pub fn save_cluster(parent: &HtmlElement, name: &str);
 

@@ -1,7 +1,7 @@
 // Draws a cluster's identities as SVG. Its colours are attributes, so that a saved file has them, and the page's
 // style sheet overrides them with the theme's.
 
-import type { Report } from "rolefit";
+import type { Identity } from "rolefit";
 import { download } from "../browser.ts";
 import { COLUMNS, type Node, type Row, rowsOf, type State, STATES } from "./rows.ts";
 
@@ -106,9 +106,9 @@ function makeOperable(nodes: SVGElement[][], rows: Row[], pick: Pick): void {
   }
 }
 
-/** Draws the identities of `report` at `indexes` in `parent`. */
-export function drawCluster(parent: HTMLElement, title: string, report: Report | undefined, indexes: number[], pick: Pick): void {
-  const rows = rowsOf(report?.identities ?? [], indexes);
+/** Draws the identities at `indexes` in `parent`. */
+export function drawCluster(parent: HTMLElement, title: string, identities: Identity[], indexes: number[], pick: Pick): void {
+  const rows = rowsOf(identities, indexes);
   const step = NODE.height + GAP.y;
   const nodes = rows.map(({ nodes }, row) => nodes.map((node, column) => drawNode(node, column, HEAD + row * step)));
   makeOperable(nodes, rows, pick);

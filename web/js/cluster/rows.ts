@@ -45,12 +45,13 @@ function nodeOf(identity: Identity, kinds: LinkKind[]): Node {
   const account = [identity.namespace, identity.serviceAccount].filter(Boolean).join("/");
   const given = own === "role" ? identity.role : own === "service-account" ? account : undefined;
   const name = given || links.find(({ kind }) => kind === own)?.name || "";
+  const isStated = state === "verified" && links.some(({ evidence }) => evidence === "stated") && own === "role";
   const isWiringOnly = own === "policies" && !identity.target && state === "not seen";
   const placed = [gravest, ...links].find((link) => link?.location);
   return {
     name: name.replaceAll("`", ""),
     state,
-    detail: isWiringOnly ? "not checked: wiring only" : gravest && gravest.kind !== own ? `${gravest.kind} ${state}` : state,
+    detail: isWiringOnly ? "wiring only" : isStated ? "as you stated" : gravest && gravest.kind !== own ? `${gravest.kind} ${state}` : state,
     link: placed && identity.chain.indexOf(placed),
   };
 }

@@ -19,7 +19,8 @@ function compareSides(page: Named, beforeFiles: Input[]) {
   const [before, after] = [inputsOf(beforeFiles), inputsOf(page.files)];
   const reports = [before, after].map((inputs) => check({ ...settings, inputs }));
   const unreadable = reports.map(({ findings }) => findings.find(({ rule, severity }) => rule === "syntax" && severity === "error"));
-  return { differences: unreadable.some(Boolean) ? [] : compare({ ...settings, before, after }), unreadable };
+  const [had, has] = reports.map(({ targets }) => targets.flatMap(({ beyond = [] }) => beyond));
+  return { differences: unreadable.some(Boolean) ? [] : compare({ ...settings, before, after }), unreadable, had, has };
 }
 
 const jobs = {

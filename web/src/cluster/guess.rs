@@ -25,11 +25,12 @@ pub fn settle(session: Session, identity: &Identity, all: &[Identity]) -> AnyVie
             .map(|target| target.controller.clone())
             .filter(|_| !identity.has_pod || service_account.is_none()),
         service_account,
-        cluster: identity.cluster.clone(),
+        cluster: identity.cluster.clone().filter(|_| all.iter().any(|other| other.cluster != identity.cluster)),
     };
     let guess = identity.chain.iter().find(|link| link.evidence == Evidence::Guessed);
-    let reason =
-        guess.and_then(|link| link.note.as_deref()).unwrap_or("The files do not say which role it runs under.");
+    let reason = guess.map_or("The files do not say which role it runs under.".into(), |link| {
+        format!("This is a guess. {}", link.note.as_deref().unwrap_or_default())
+    });
     let channel = Channel::new();
     let confirmed = link.clone();
     let confirm = (!link.role.is_empty())
@@ -38,7 +39,7 @@ pub fn settle(session: Session, identity: &Identity, all: &[Identity]) -> AnyVie
         all.iter().filter_map(|other| other.role.clone()).filter(|role| *role != link.role).collect();
     let correct = Picker {
         name: "Role",
-        shown: Box::new(|| ("Pick or type another".into(), "")),
+        shown: Box::new(|| ("Pick or type a role".into(), "")),
         choices: Box::new(move |query| {
             let choice = |role: &str, detail: &str| Choice {
                 value: Some(role.into()),
@@ -54,7 +55,7 @@ pub fn settle(session: Session, identity: &Identity, all: &[Identity]) -> AnyVie
             record(session, channel, &StatedLink { role: role.unwrap_or_default(), ..link.clone() });
         }),
     };
-    block("question doubtful", vec![prose("", &format!("This is a guess. {reason}")), maybe(confirm), correct.view()])
+    block("question doubtful", vec![prose("", &reason), maybe(confirm), correct.view()])
 }
 
 /// The config that the check reads, or else a new one at the top of the folder that was opened.
@@ -79,7 +80,11 @@ fn config(files: &[File]) -> File {
 
 fn record(session: Session, channel: Channel, link: &StatedLink) {
     let mut config = config(&session.call.read_untracked().files);
-    channel.ask("withLink", vec![config.text.as_str().into(), host::encode(link)], move |answer| {
+    // A cluster without a name goes by its folder, which the config spells from its own.
+    let home = config.name.strip_suffix(CONFIG).unwrap_or_default();
+    let cluster = link.cluster.as_deref().map(|cluster| cluster.strip_prefix(home).unwrap_or(cluster).to_owned());
+    let link = host::encode(&StatedLink { cluster, ..link.clone() });
+    channel.ask("withLink", vec![config.text.as_str().into(), link], move |answer| {
         match answer.and_then(host::decode) {
             Ok(text) => config.set_text(text),
             Err(reason) => return session.tell(Tone::Bad, reason),

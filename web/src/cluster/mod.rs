@@ -1,6 +1,7 @@
 //! The cluster at a glance: a picture of each cluster's identities, and under it the one that is picked.
 
 mod guess;
+mod identities;
 
 use std::collections::BTreeMap;
 
@@ -8,6 +9,8 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use rolefit_types::{Evidence, Identity, LinkState, Wiring};
 use wasm_bindgen::prelude::*;
+
+pub use identities::with_policies;
 
 use crate::host;
 use crate::results::chain_list;
@@ -50,8 +53,7 @@ pub fn tally(identities: &[&Identity]) -> String {
 }
 
 pub fn cluster(session: Session) -> AnyView {
-    let identities =
-        Memo::new(move |_| session.report.read().as_ref().map(|report| report.identities.clone()).unwrap_or_default());
+    let identities = session.identities;
     let picked = RwSignal::new(None::<Key>);
     let pick = Closure::<dyn Fn(usize, Option<usize>)>::new(move |index: usize, link: Option<usize>| {
         let Some(identity) = identities.try_get_untracked().and_then(|all| all.get(index).cloned()) else { return };
@@ -86,7 +88,9 @@ pub fn cluster(session: Session) -> AnyView {
             let close = Button::symbol(Icon::CLOSE, "Close the details").on_click(move || picked.set(None));
             let parts = vec![
                 block("picture-head", vec![label("title", &title), close]),
-                maybe(is_guessed(identity).then(|| guess::settle(session, identity, &all))),
+                maybe(
+                    (is_guessed(identity) || identity.role.is_none()).then(|| guess::settle(session, identity, &all)),
+                ),
                 findings(session, identity),
                 chain_list(session, &identity.chain),
             ];
@@ -132,7 +136,7 @@ fn picture(
             host::draw_cluster(
                 &node,
                 &title,
-                &session.raw_report.get_value(),
+                host::encode(&*session.identities.read_untracked()),
                 host::encode(&members),
                 &pick.get_value(),
             );

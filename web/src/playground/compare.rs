@@ -1,13 +1,13 @@
 //! Two copies of a policy, and the requests that they decide differently.
 
 use leptos::prelude::*;
-use rolefit_types::{Decision, Difference, Finding};
+use rolefit_types::{Decision, Difference, Finding, Grant};
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
 
 use super::{columns, subject};
 use crate::engine::Channel;
-use crate::results::{banner, files_in_words, question, request_name, scroller};
+use crate::results::{banner, files_in_words, place_link, question, request_name, scroller};
 use crate::session::Session;
 use crate::widgets::{Button, badge, block, effect, label, live, maybe, nothing, table};
 use crate::words::{self, Tone};
@@ -22,6 +22,16 @@ struct Comparison {
     differences: Vec<Difference>,
     /// A syntax error of each side.
     unreadable: Vec<Option<Finding>>,
+    /// What Before grants beyond the controller's needs, and what After does.
+    had: Vec<Grant>,
+    has: Vec<Grant>,
+}
+
+impl Comparison {
+    fn is_new(&self, grant: &Grant) -> bool {
+        let covers = |old: &str, new: &str| old.strip_suffix('*').map_or(old == new, |start| new.starts_with(start));
+        !self.had.iter().any(|old| covers(&old.action, &grant.action) && covers(&old.resource, &grant.resource))
+    }
 }
 
 pub fn compare(session: Session) -> AnyView {
@@ -37,10 +47,15 @@ pub fn compare(session: Session) -> AnyView {
         }
     });
     let head = move || match &*comparison.read() {
-        Ok(comparison) => summary(session, &comparison.differences),
+        Ok(comparison) => summary(session, comparison),
         Err(reason) => banner(Tone::Neutral, "Nothing to compare yet", std::slice::from_ref(reason)),
     };
-    let body = move || comparison.read().as_ref().map_or_else(|_| nothing(), |found| differences(&found.differences));
+    let body = move || {
+        comparison.read().as_ref().map_or_else(
+            |_| nothing(),
+            |found| block("stack", vec![differences(&found.differences), beyond(session, found)]),
+        )
+    };
     let panes = SIDES.map(|(side, title)| {
         let copy = (side == Side::Before).then(|| live(move || copy_after(session)));
         block(
@@ -85,11 +100,14 @@ fn is_lost(difference: &Difference) -> bool {
     difference.before == Decision::Allow || (difference.after.is_denied() && !difference.before.is_denied())
 }
 
-fn summary(session: Session, differences: &[Difference]) -> AnyView {
+fn summary(session: Session, comparison: &Comparison) -> AnyView {
+    let differences = &comparison.differences;
     let name = subject(session).map(|(_, name)| name).unwrap_or_default();
     let lost = differences.iter().filter(|difference| is_lost(difference)).count();
     let gained = differences.iter().filter(|difference| difference.after == Decision::Allow).count();
-    let counts = format!("{} lost · {gained} gained", words::count(lost, "request"));
+    let extra = comparison.has.iter().filter(|grant| comparison.is_new(grant)).count();
+    let mut counts = format!("{} lost · {gained} gained", words::count(lost, "request"));
+    counts.extend((extra > 0).then(|| format!(" · {} beyond its needs", words::count(extra, "new grant"))));
     let workspace = session.workspace.read();
     let [before, after] = SIDES.map(|(side, _)| files_in_words(&written(workspace.side(side))));
     let whose = if workspace.sample.is_some() { "the sample's " } else { "" };
@@ -97,6 +115,9 @@ fn summary(session: Session, differences: &[Difference]) -> AnyView {
     let is_unsettled = SIDES.iter().any(|(side, _)| !workspace.unsettled(*side).is_empty());
     match (differences.len(), lost) {
         _ if is_unsettled => banner(Tone::Doubtful, "The comparison depends on one answer", &[basis]),
+        (_, 0) if extra > 0 => {
+            banner(Tone::Doubtful, &format!("After grants more than {name} needs"), &[counts, basis])
+        }
         (0, _) => {
             let hint = "Both sides decide each of its requests alike.";
             banner(Tone::Neutral, &format!("No difference for {name}"), &[hint.into(), basis])
@@ -118,4 +139,17 @@ fn differences(differences: &[Difference]) -> AnyView {
     };
     let rows: Vec<_> = lost.into_iter().chain(others).map(row).collect();
     maybe((!rows.is_empty()).then(|| table("Differences", &["Before", "After", "Request"], rows)))
+}
+
+fn beyond(session: Session, comparison: &Comparison) -> AnyView {
+    let (new, old): (Vec<_>, Vec<_>) = comparison.has.iter().partition(|grant| comparison.is_new(grant));
+    let row = |grant: &Grant| {
+        let since = if comparison.is_new(grant) { badge(Tone::Doubtful, "New") } else { label("muted", "Both") };
+        let place = grant.location.as_ref().map(|location| place_link(session, location));
+        vec![since, block("request", vec![request_name(&grant.action, &grant.resource, None), maybe(place)])]
+    };
+    let rows: Vec<_> = new.into_iter().chain(old).map(row).collect();
+    maybe(
+        (!rows.is_empty()).then(|| table("Beyond its needs", &["Side", "Granted beyond the controller's needs"], rows)),
+    )
 }

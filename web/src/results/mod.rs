@@ -40,7 +40,11 @@ pub fn results(session: Session) -> AnyView {
         let Some(report) = report.as_ref().filter(|_| reported != opened) else { return };
         reported = opened;
         let is_calm = report.findings.iter().all(|finding| finding.severity == Severity::Info);
-        panel.set(if is_calm && report.identities.len() > 1 { Panel::Cluster } else { Panel::Findings });
+        panel.set(if is_calm && session.identities.read_untracked().len() > 1 {
+            Panel::Cluster
+        } else {
+            Panel::Findings
+        });
     });
     let shown = Memo::new(move |_| panel.get());
     let content = move || match shown.get() {
@@ -87,7 +91,7 @@ fn panel_tabs(session: Session, panel: RwSignal<Panel>) -> AnyView {
         (Panel::Findings, "Findings", count(session.read_findings(<[_]>::len))),
         (Panel::Requests, "Requests", count(requests)),
         (Panel::Chain, "Credentials", chain_is_broken(session).then(|| badge(Tone::Bad, "broken"))),
-        (Panel::Cluster, "Cluster", count(report.as_ref().map_or(0, |report| report.identities.len()))),
+        (Panel::Cluster, "Cluster", count(session.identities.read().len())),
         (Panel::Settings, "Settings", None),
     ]
     .map(|(tab, text, extra)| {
@@ -100,8 +104,8 @@ fn panel_tabs(session: Session, panel: RwSignal<Panel>) -> AnyView {
 fn findings_panel(session: Session, panel: RwSignal<Panel>) -> AnyView {
     let chain = move || maybe(chain_is_broken(session).then(|| chain::diagram(session)));
     let glance = move || {
-        let report = session.report.read();
-        let identities: Vec<_> = report.iter().flat_map(|report| &report.identities).collect();
+        let all = session.identities.read();
+        let identities: Vec<_> = all.iter().collect();
         let open = Button::new("plain", "See the cluster").icon(Icon::GRID).on_click(move || panel.set(Panel::Cluster));
         maybe(
             (identities.len() > 1)

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::web_sys::HtmlElement;
-use rolefit_types::{ControllerInfo, Finding, Location, Report, Severity, Target};
+use rolefit_types::{ControllerInfo, Finding, Identity, Location, Report, Severity, Target};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
+use crate::cluster::with_policies;
 use crate::controls::in_page_terms;
 use crate::engine::Channel;
 use crate::history::History;
@@ -68,6 +69,7 @@ pub struct Session {
     pub busy: RwSignal<bool>,
     pub target_index: RwSignal<usize>,
     pub target: Memo<Option<Target>>,
+    pub identities: Memo<Vec<Identity>>,
     /// The name of the open file on each side.
     open_tabs: [RwSignal<String>; 2],
     pub reveal: RwSignal<Option<(Side, Location, Showing)>>,
@@ -101,12 +103,12 @@ impl Session {
                 let targets = &report.as_ref()?.targets;
                 targets.get(target_index.get()).or(targets.first()).cloned()
             }),
+            identities: Memo::new(move |_| report.read().as_ref().map(with_policies).unwrap_or_default()),
             open_tabs: [RwSignal::default(), RwSignal::default()],
             reveal: RwSignal::new(None),
             notice: RwSignal::new(None),
         };
-        session.keep_checking();
-        session.accept_undo_keys();
+        // First in the queue, so that no verdict shows before its controller has a name.
         let channel = Channel::new();
         effect(move || {
             session.retry.track();
@@ -114,6 +116,8 @@ impl Session {
                 session.controllers.set(answer.and_then(host::decode).unwrap_or_default());
             });
         });
+        session.keep_checking();
+        session.accept_undo_keys();
         session
     }
 
