@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rolefit_read::paths::{joined, normalized, parent};
 use rolefit_types::{Input, SecretKind};
 
 use super::scan::{Key, Scalar, Scanner};
@@ -30,8 +31,15 @@ pub struct Found {
     pub kind: SecretKind,
 }
 
-/// The names of variables, locals and parameters whose values are secret.
-type Names<'t> = BTreeMap<&'t str, SecretKind>;
+/// Where a name holds: a variable or a parameter in its module's folder, and a local in its own.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Home {
+    Variable(String),
+    Local(String),
+}
+
+/// The variables, locals and parameters whose values are secret.
+type Names<'t> = BTreeMap<&'t str, BTreeMap<Home, SecretKind>>;
 
 /// In the order of the inputs and their texts. No two overlap.
 pub fn find(inputs: &[Input]) -> Vec<Found> {
@@ -39,8 +47,12 @@ pub fn find(inputs: &[Input]) -> Vec<Found> {
     finders.iter_mut().for_each(Finder::by_key);
     let mut known = Names::new();
     for _ in 0..MOST_HOPS {
-        let mut names: Names<'_> = finders.iter_mut().flat_map(|finder| std::mem::take(&mut finder.names)).collect();
-        names.retain(|name, kind| known.insert(name, *kind).is_none());
+        let mut names = Names::new();
+        for (name, home, kind) in finders.iter_mut().flat_map(|finder| std::mem::take(&mut finder.names)) {
+            if known.entry(name).or_default().insert(home.clone(), kind).is_none() {
+                names.entry(name).or_default().insert(home, kind);
+            }
+        }
         if names.is_empty() {
             break;
         }
@@ -74,6 +86,9 @@ fn first_word<'t>(scanner: &Scanner<'t>, key: Key<'_>) -> &'t str {
 }
 
 fn kind_of_key(name: &str) -> Option<SecretKind> {
+    if !name.ends_with(['d', 's', 'y', 'n', 'D', 'S', 'Y', 'N']) {
+        return None;
+    }
     let letters = || name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
     let ends_with = |ending: &str| letters().take(ending.len()).eq(ending.bytes().rev());
     // To External Secrets, `secretKey` is the name of a key in a Secret.
@@ -84,14 +99,25 @@ fn kind_of_key(name: &str) -> Option<SecretKind> {
 struct Finder<'t> {
     scanner: Scanner<'t>,
     is_terraform: bool,
+    is_var_file: bool,
+    folder: String,
     found: Vec<(Range<usize>, SecretKind)>,
-    names: Names<'t>,
+    /// The names that its secrets refer to.
+    names: Vec<(&'t str, Home, SecretKind)>,
 }
 
 impl<'t> Finder<'t> {
     fn new(input: &'t Input) -> Self {
         let is_terraform = [".tf", ".tofu", ".hcl"].iter().any(|ending| input.name.ends_with(ending));
-        Self { scanner: Scanner::new(&input.text), is_terraform, found: Vec::new(), names: Names::new() }
+        let folder = normalized(parent(&input.name));
+        Self {
+            scanner: Scanner::new(&input.text),
+            is_terraform,
+            is_var_file: input.name.contains(".tfvars"),
+            folder,
+            found: Vec::new(),
+            names: Vec::new(),
+        }
     }
 
     fn all_keys(&self) -> Vec<Key<'t>> {
@@ -99,6 +125,8 @@ impl<'t> Finder<'t> {
     }
 
     fn by_key(&mut self) {
+        let has_blocks =
+            self.is_terraform && ["kubernetes_secret", "set_sensitive"].iter().any(|it| self.scanner.text.contains(it));
         for key in self.all_keys() {
             if self.scanner.is_exhausted() {
                 return;
@@ -113,7 +141,7 @@ impl<'t> Finder<'t> {
                         self.take_beside(key, VALUE_KEYS, kind);
                     }
                 }
-                name if self.is_terraform && (DATA_KEYS.contains(&name) || name == "value") => {
+                name if has_blocks && (DATA_KEYS.contains(&name) || name == "value") => {
                     let heading = self.scanner.heading(&self.scanner.map_around(key));
                     if heading.starts_with("resource \"kubernetes_secret") || heading.starts_with("set_sensitive") {
                         self.take(key, SecretKind::SecretData);
@@ -146,35 +174,50 @@ impl<'t> Finder<'t> {
 
     /// Where variables and parameters get their values.
     fn by_name(&mut self, names: &Names<'_>) {
-        let text = self.scanner.text;
-        if !names.keys().any(|name| text.contains(name)) {
-            return;
-        }
-        for (name, kind) in names {
+        let (text, own) = (self.scanner.text, Home::Variable(self.folder.clone()));
+        for (name, kind) in names.iter().filter_map(|(name, homes)| Some((name, *homes.get(&own)?))) {
             for (at, opening) in text.match_indices(&format!("variable \"{name}\"")) {
                 let block = Key { name, start: at, value: at + opening.len() };
-                self.take_within(block, "default", *kind);
+                self.take_within(block, "default", kind);
             }
         }
+        // Outside its module's own files, a variable is set by its name alone.
+        let anywhere = |name: &str| {
+            names.get(name)?.iter().find(|(home, _)| matches!(home, Home::Variable(_))).map(|(_, kind)| *kind)
+        };
         for key in self.all_keys() {
             if self.scanner.is_exhausted() {
                 return;
             }
             if key.name == "ParameterKey"
-                && let Some(kind) = names.get(first_word(&self.scanner, key))
+                && let Some(kind) = anywhere(first_word(&self.scanner, key))
             {
-                self.take_beside(key, VALUE_KEYS, *kind);
+                self.take_beside(key, VALUE_KEYS, kind);
             }
-            let Some(kind) = names.get(key.name) else { continue };
-            let heading = self.scanner.heading(&self.scanner.map_around(key)).trim_matches('"');
-            let is_yaml = self.scanner.at(key.start + key.name.len()..key.value) == ":";
-            match heading {
-                "Parameters" if self.scanner.scalars(key).len() > 1 => self.take_within(key, "Default", *kind),
-                "Parameters" | "locals" | "inputs" | "variables" => self.take(key, *kind),
-                _ if !is_yaml && (heading.is_empty() || heading.starts_with("module ")) => self.take(key, *kind),
-                _ => {}
-            }
+            let Some(homes) = names.get(key.name) else { continue };
+            let map = self.scanner.map_around(key);
+            let is_assignment = !self.is_terraform && self.scanner.at(key.start..key.value).ends_with('=');
+            let kind = match self.scanner.heading(&map).trim_matches('"') {
+                "Parameters" if self.scanner.scalars(key).len() > 1 => {
+                    anywhere(key.name).into_iter().for_each(|kind| self.take_within(key, "Default", kind));
+                    None
+                }
+                "Parameters" | "inputs" | "variables" => anywhere(key.name),
+                "" if self.is_var_file || is_assignment => anywhere(key.name),
+                "locals" => homes.get(&Home::Local(self.folder.clone())).copied(),
+                heading if heading.starts_with("module ") => {
+                    self.module_in(map).and_then(|home| homes.get(&home).copied())
+                }
+                _ => None,
+            };
+            kind.into_iter().for_each(|kind| self.take(key, kind));
         }
+    }
+
+    /// The local module that a block calls.
+    fn module_in(&self, block: Range<usize>) -> Option<Home> {
+        let source = self.scanner.keys(block).find(|key| key.name == "source")?;
+        Some(Home::Variable(joined(&self.folder, first_word(&self.scanner, source))))
     }
 
     /// `key` says that the variable or the parameter around it is sensitive.
@@ -182,7 +225,7 @@ impl<'t> Finder<'t> {
         let heading = self.scanner.heading(&self.scanner.map_around(key));
         let name = heading.strip_prefix("variable ").unwrap_or(heading).trim().trim_matches('"');
         if !name.is_empty() && !name.contains(' ') {
-            self.names.insert(name, SecretKind::SensitiveVariable);
+            self.names.push((name, Home::Variable(self.folder.clone()), SecretKind::SensitiveVariable));
             self.take_beside(key, &["default", "Default"], SecretKind::SensitiveVariable);
         }
     }
@@ -220,9 +263,15 @@ impl<'t> Finder<'t> {
             return;
         }
         let is_parameter = is_reference("Ref");
-        for scalar in self.scanner.scalars(key) {
+        let scalars = self.scanner.scalars(key);
+        // Among a function's several arguments, a string is a separator, a key or a file's name.
+        let rest = self.scanner.at(key.value..self.scanner.text.len()).trim_start();
+        let after_word = rest.trim_start_matches(|it: char| it.is_ascii_lowercase() || it == '_');
+        let is_encoded = ["jsonencode(", "yamlencode(", "sensitive("].iter().any(|call| rest.starts_with(call));
+        let is_call = self.is_terraform && scalars.len() > 1 && after_word.starts_with('(') && !is_encoded;
+        for scalar in scalars.into_iter().filter(|scalar| scalar.is_bare || !is_call) {
             if is_parameter {
-                self.names.insert(self.scanner.at(scalar.range), kind);
+                self.names.push((self.scanner.at(scalar.range), Home::Variable(self.folder.clone()), kind));
             } else {
                 self.take_scalar(scalar, kind);
             }
@@ -231,16 +280,22 @@ impl<'t> Finder<'t> {
 
     fn take_scalar(&mut self, Scalar { range, is_bare }: Scalar, kind: SecretKind) {
         let text = self.scanner.at(range.clone());
-        let referred = ["var.", "local.", "!Ref "].iter().flat_map(|lead| text.split(lead).skip(1));
         let is_name = |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '-');
-        let names: Vec<_> = referred.filter_map(|rest| rest.split(|character| !is_name(character)).next()).collect();
-        let is_expression = ["${", "{{", "$("].iter().any(|opening| text.starts_with(opening))
-            || (is_bare && (!names.is_empty() || text.starts_with(['!', '*', '$'])))
-            || (is_bare && self.is_terraform && text.contains('.') && !text.contains([' ', '=']));
-        // What a Secret is made of, such as a region, does not become secret by that.
-        if kind != SecretKind::SecretData {
-            self.names.extend(names.into_iter().map(|name| (name, kind)));
+        let mut refers = false;
+        for lead in ["var.", "local.", "!Ref "] {
+            for rest in text.split(lead).skip(1) {
+                let (name, after) = rest.split_at(rest.len() - rest.trim_start_matches(is_name).len());
+                refers = true;
+                // Neither what a Secret is made of, such as a region, nor the rest of a map that holds a secret becomes one.
+                if kind != SecretKind::SecretData && !after.starts_with(['.', '[']) && !text.contains("==") {
+                    let home = if lead == "local." { Home::Local } else { Home::Variable };
+                    self.names.push((name, home(self.folder.clone()), kind));
+                }
+            }
         }
+        let is_expression = ["${", "{{", "$("].iter().any(|opening| text.starts_with(opening))
+            || (is_bare && (refers || text.starts_with(['!', '*', '$'])))
+            || (is_bare && self.is_terraform && text.contains('.') && !text.contains([' ', '=']));
         if !is_expression && !matches!(text, "" | "true" | "false" | "null" | "*" | "~") {
             self.found.push((range, kind));
         }

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use base64::Engine;
 use rolefit_syntax::text::Sources;
-use rolefit_types::{Edit, Finding, Input, MaskedInput, Secret, SecretKind};
+use rolefit_types::{Edit, Finding, Input, MaskedInput, Report, Secret, SecretKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -220,21 +220,24 @@ impl<'a> Secrets<'a> {
     }
 
     /// Whether an edit would show a secret, or copy one to another place.
-    fn is_in(&self, edit: &Edit) -> bool {
-        let Some((index, input)) = self.inputs.iter().enumerate().find(|(_, input)| input.name == edit.input) else {
-            return false;
-        };
+    pub fn is_in(&self, edit: &Edit) -> bool {
+        let named = || self.inputs.iter().enumerate().find(|(_, input)| input.name == edit.input);
+        let Some((index, input)) = self.found.first().and_then(|_| named()) else { return false };
         let sources = Sources::new(std::slice::from_ref(input));
         let offset = |byte: usize| sources.utf16_offset(0, byte as u32).unwrap_or_default();
         let overlaps = |range: &Range<usize>| offset(range.start) < edit.end && edit.start < offset(range.end);
         !self.occurrences(&edit.text).is_empty() || self.ranges(index).iter().any(overlaps)
     }
 
+    pub fn clear_report(&self, mut report: Report) -> Result<Report, CallError> {
+        report.findings.iter_mut().chain(&mut report.silenced).for_each(|finding| self.clear(finding));
+        self.mask_all(report)
+    }
+
     /// Takes out of a finding what masking its words would miss.
     pub fn clear(&self, finding: &mut Finding) {
         self.unquote(finding);
-        if !self.found.is_empty() && finding.fix.take_if(|fix| fix.edits.iter().any(|edit| self.is_in(edit))).is_some()
-        {
+        if finding.fix.take_if(|fix| fix.edits.iter().any(|edit| self.is_in(edit))).is_some() {
             crate::fix::explain_absence(finding, "the change would show or copy a secret");
         }
     }

@@ -228,7 +228,8 @@ impl<'t> Scanner<'t> {
             };
             let is_key = self.after(next).trim_start_matches(' ').starts_with([':', '=', '('])
                 || self.before(next).ends_with(':');
-            scalars.extend(scalar.filter(|_| !is_key));
+            let is_index = self.before(at).strip_suffix('[').is_some_and(|indexed| indexed.ends_with(is_word));
+            scalars.extend(scalar.filter(|_| !is_key && !is_index));
             at = next;
         }
         self.spend(at - start);

@@ -66,6 +66,23 @@ fn what_only_points_at_a_secret_is_none() {
 }
 
 #[test]
+fn a_secret_is_followed_to_its_own_modules_callers_and_no_further() {
+    let call = |source, id| {
+        format!("module \"m\" {{\n  source = \"{source}\"\n  id = local.id\n}}\nlocals {{\n  id = \"{id}\"\n}}\n")
+    };
+    let inputs = [
+        Input::new(
+            "m/main.tf",
+            "provider \"aws\" {\n  external_id = var.id\n  access_key = lookup(local.all.keys, \"main\")\n}\nlocals {\n  all = \"open\"\n}\n",
+        ),
+        Input::new("a/main.tf", call("../m", SECRET)),
+        Input::new("b/main.tf", call("../other", "open")),
+    ];
+    let places: Vec<_> = find_secrets(&inputs).into_iter().map(|secret| secret.input).collect();
+    assert_eq!(places, ["a/main.tf"]);
+}
+
+#[test]
 fn a_sensitive_variable_is_hidden_wherever_its_value_goes() {
     let terraform = r#"
 variable "action" {
@@ -120,4 +137,12 @@ fn no_text_stops_the_search_or_gives_ranges_that_overlap() {
         prop_assert_eq!(mask_secrets(&inputs).len(), 1);
         Ok(())
     });
+}
+
+#[test]
+fn a_suggested_command_quotes_a_name() {
+    let values =
+        "serviceAccount:\n  annotations:\n    eks.amazonaws.com/role-arn: arn:aws:iam::111122223333:role/a;b'c\n";
+    let shown = shown(&demo::call("1.0.0", &[("values.yaml", values)]));
+    assert!(shown.contains(r"--role-name 'a;b'\''c'") && !shown.contains("--role-name a;"), "{shown}");
 }
