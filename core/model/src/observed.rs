@@ -11,6 +11,8 @@ pub struct LoggedDenial {
     pub resource: Option<Text>,
     /// The caller's ARN, usually a session's, or the subject of a service account's token.
     pub principal: Option<Text>,
+    /// The AWS service that made the call, such as `eks.amazonaws.com`, where CloudTrail names one.
+    pub service: Option<Text>,
     /// The kind of policy that AWS blames, in its own words, such as `service control policy`.
     pub blamed: Option<Text>,
     pub is_explicit: bool,

@@ -1,16 +1,23 @@
 //! Holds what the logs show against what the rules found.
 
+use rolefit_iam::names_action;
+use rolefit_model::LoggedDenial;
+
 use super::job::Survey;
 use crate::diagnostic::{Diagnostic, Impact};
 use crate::grade::Outcome;
 use crate::resolve::credentials::logged;
 use crate::rules::observed::{known_symptom, logged_denial};
+use crate::rules::wiring::auto_mode_role_path;
 
 pub fn explain(survey: &Survey<'_>, outcomes: &mut [Outcome<'_>], diagnostics: &mut Vec<Diagnostic>) {
     let (inventory, catalog) = (&survey.view.inventory, &survey.statements.catalog);
+    let causes: Vec<_> = inventory.denials.iter().filter_map(auto_mode_role_path::in_log).collect();
     let impact = |id: &str| {
         let own = || outcomes.iter().filter(|outcome| outcome.installation.controller.id == id);
-        if own().flat_map(|outcome| &outcome.diagnostics).chain(diagnostics.iter()).any(Diagnostic::is_certain) {
+        if !causes.is_empty()
+            || own().flat_map(|outcome| &outcome.diagnostics).chain(diagnostics.iter()).any(Diagnostic::is_certain)
+        {
             Impact::Advice
         } else if own().any(|outcome| outcome.installation.has_pod() || outcome.are_policies_seen()) {
             Impact::Risk
@@ -18,15 +25,27 @@ pub fn explain(survey: &Survey<'_>, outcomes: &mut [Outcome<'_>], diagnostics: &
             Impact::Failure
         }
     };
-    let symptoms = known_symptom::check(inventory, catalog, &impact);
+    let mut symptoms = known_symptom::check(inventory, catalog, &impact);
+    let gentlest = outcomes.iter().map(|outcome| impact(&outcome.installation.controller.id)).max();
+    let (telling, explained): (Vec<_>, Vec<_>) =
+        known_symptom::telling(inventory, gentlest.unwrap_or(Impact::Failure)).into_iter().unzip();
+    let is_explained = |denial: &LoggedDenial| {
+        denial.is_inferred && explained.iter().flatten().any(|it| names_action(it, &denial.action))
+    };
+    let repeats = |it: &Diagnostic| {
+        symptoms.iter().any(|own| own.place().contains(it.place()) || it.place().contains(own.place()))
+    };
+    symptoms.extend(telling.into_iter().filter(|it| !repeats(it)).collect::<Vec<_>>());
     let mut found = outcomes.iter().flat_map(|outcome| &outcome.diagnostics).chain(&*diagnostics);
     if symptoms.is_empty() && !found.any(Diagnostic::is_fault) {
         diagnostics.extend(inventory.unnamed_denials.first().map(|place| logged_denial::unnamed(*place)));
         diagnostics.extend(known_symptom::general(inventory));
     }
-    diagnostics.extend(symptoms);
+    diagnostics.extend(causes.into_iter().chain(symptoms));
 
-    for denial in &inventory.denials {
+    for denial in
+        inventory.denials.iter().filter(|denial| auto_mode_role_path::in_log(denial).is_none() && !is_explained(denial))
+    {
         let suspects =
             logged_denial::suspects(denial, &outcomes.iter().map(|it| it.context(catalog)).collect::<Vec<_>>());
         let may_be_its = |it: &&mut Outcome<'_>| logged::may_be_by(denial, it.evaluation.policies.name.as_deref());

@@ -49,6 +49,10 @@ pub const DATE: &str = "August 2026";
 // `BUILT_IN` and `SENDERS`, which `build.rs` makes from `core/catalog`.
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
 
+pub fn built_in_texts() -> impl Iterator<Item = &'static str> {
+    BUILT_IN.iter().map(|(_, text)| *text)
+}
+
 thread_local! {
     static LOADED: Vec<OnceCell<Result<Rc<Controller>, CallError>>> = vec![OnceCell::new(); BUILT_IN.len()];
 }

@@ -12,7 +12,7 @@ use rolefit_syntax::{Entry, Value, parse_nested};
 /// Where a log file, `lookup-events`, EventBridge and `decode-authorization-message` put them.
 const HOLDERS: [&str; 5] = ["Records", "Events", "CloudTrailEvent", "detail", "DecodedMessage"];
 const MAX_HOLDERS: usize = 3;
-const EVENT_KEYS: [&str; 4] = ["eventSource", "eventName", "errorCode", "arn"];
+const EVENT_KEYS: [&str; 5] = ["eventSource", "eventName", "errorCode", "arn", "sourceIPAddress"];
 
 /// Says whether the document holds any, denied or not.
 pub fn read(document: &Value, depth: usize, denials: &mut LoggedDenials) -> bool {
@@ -73,6 +73,8 @@ fn event(event: &Value, denials: &mut LoggedDenials) {
     }
     for mut denial in in_message.named {
         denial.principal = denial.principal.or_else(|| principal.clone());
+        denial.service =
+            event.text_at(&["sourceIPAddress"]).filter(|source| source.ends_with(".amazonaws.com")).cloned();
         denial.resource = denial.resource.or_else(|| resource.clone());
         denials.add(denial);
     }

@@ -46,6 +46,14 @@ pub fn read(text: &Text, denials: &mut LoggedDenials) {
                     (call, refusal) = (None, None);
                 }
             }
+            // STS answers a web identity with 403 only where the trust policy refuses it.
+            "403" | "403," if refusal.is_none() => {
+                let call = call.take_if(|(at, action)| is_near(*at) && *action == "sts:AssumeRoleWithWebIdentity");
+                refusal = call.map(|(start, action)| {
+                    let span = place(text, start, words.at);
+                    (words.at, LoggedDenial { action, is_inferred: true, span, ..LoggedDenial::default() })
+                });
+            }
             _ if word.ends_with([':', ')']) && refusal.is_none() => {
                 let call = call.take_if(|(at, _)| is_near(*at) && (is_refusal(bare(word)) || word == "Forbidden:"));
                 if call.is_some() || is_refusal(bare(word)) {

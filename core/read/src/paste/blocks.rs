@@ -83,7 +83,7 @@ fn without_line_numbers(text: &Text) -> Text {
 }
 
 /// The text without the indentation or the `>` of a quotation that all its lines share.
-fn without_margin(text: &Text) -> Text {
+pub fn without_margin(text: &Text) -> Text {
     let margin_of = |line: &str| line.len() - line.trim_start_matches([' ', '>']).len();
     let mut margin = usize::MAX;
     for line in text.lines().filter(|line| !line.trim_start_matches([' ', '>']).is_empty()) {

@@ -47,6 +47,8 @@ fn replacement(rest: &str) -> Option<(usize, &'static str)> {
         // UTF-16 that was read as UTF-8 has a NUL beside each character.
         '\0' | '\u{1A}' | '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => "",
         '\u{A0}' | '\u{2000}'..='\u{200A}' | '\u{202F}' | '\u{3000}' => " ",
+        // A list's bullet, before a manifest that is one of its items.
+        '•' if rest.starts_with("• ") => " ",
         '\r' if !rest.starts_with("\r\n") && !rest.starts_with("\r\0\n") => "\n",
         '\u{1B}' => {
             // A terminal's colours.

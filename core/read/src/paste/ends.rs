@@ -64,9 +64,25 @@ fn opens_manifest(text: &str, start: usize) -> bool {
     first.is_none_or(|line| has_manifest_key(line) || line.starts_with("---"))
 }
 
+/// Where a manifest ends that is indented as a whole, as in a list of a report. It has a slip if YAML goes on further left.
+pub fn end_of_indented(text: &str, start: usize) -> Option<usize> {
+    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    let margin = lines(text, start)
+        .next()
+        .filter(|(_, line)| has_manifest_key(line.trim_start()))
+        .map(|(_, line)| indent(line))?;
+    match lines(text, start).find(|(_, line)| !line.trim().is_empty() && indent(line) < margin) {
+        Some((at, line)) => (!is_yaml(line.trim_start()) && !is_comment(line.trim_start())).then_some(at),
+        None => (margin > 0).then_some(text.len()),
+    }
+}
+
 fn is_sentence(line: &str) -> bool {
+    let numbered = line.trim_start_matches(|first: char| first.is_ascii_digit()).strip_prefix(['.', ')']);
+    let item = numbered.and_then(|rest| rest.strip_prefix(' '));
+    let line = item.unwrap_or(line);
     line.starts_with(char::is_alphabetic)
-        && line.split(' ').nth(2).is_some()
+        && (item.is_some() || line.split(' ').nth(2).is_some())
         && !is_yaml(line)
         && !line.contains(['=', '{'])
 }

@@ -1,7 +1,7 @@
 //! Tells the JSON, YAML, HCL, logs and prose of a block apart.
 
-use super::blocks::Block;
-use super::ends::{end_of_hcl, end_of_yaml};
+use super::blocks::{Block, without_margin};
+use super::ends::{end_of_hcl, end_of_indented, end_of_yaml};
 use super::lines::{has_trouble, is_comment, is_hcl_attribute, is_log, is_yaml, lines, opens_hcl_block, opens_json};
 use super::lines::{is_separator, opens_events, opens_values};
 use super::{MAX_PARTS, Part, yaml};
@@ -43,8 +43,13 @@ pub fn read(block: &Block, is_hcl: bool, is_paste: bool, parts: &mut Vec<Part>) 
         if is_log || (has_trouble(before) && !is_all_comments()) {
             parts.push(Part::new(text.slice(at..start), Content::Log));
         }
-        let (part, end) = match format {
+        let indented = end_of_indented(text, start).filter(|_| is_paste && format == Some(Format::Yaml));
+        let (mut part, end) = match format {
             None => return,
+            Some(_) if indented.is_some() => {
+                let end = indented.unwrap_or(text.len());
+                (yaml::read(without_margin(&text.slice(start..end))), end)
+            }
             Some(Format::Json) => json(text, start, at == 0),
             Some(Format::EncodedJson) => encoded_json(text, start),
             Some(Format::HclValue) => hcl_value(text, start),
@@ -60,12 +65,28 @@ pub fn read(block: &Block, is_hcl: bool, is_paste: bool, parts: &mut Vec<Part>) 
                 (if format == Format::Hcl { Part::new(section, Content::Hcl) } else { yaml::read(section) }, end)
             }
         };
+        if is_paste && format == Some(Format::Yaml) && !part.problems.is_empty() && is_remark(&part.text) {
+            part = Part::new(part.text, Content::Log);
+        }
         // What only looks like a document, in the prose around fences, is no fault.
         if !block.is_prose || part.problems.is_empty() || part.text.contains("\"Effect\"") {
             parts.push(part);
         }
         at = end.max(start + 1);
     }
+}
+
+/// Whether text that is no valid YAML is prose that starts as YAML does, such as `Note: it fails: every time`.
+fn is_remark(text: &str) -> bool {
+    let is_structure = |line: &str| {
+        let is_nested =
+            line.starts_with([' ', '\t']) && is_yaml(line.trim_start()) && !line.trim_start().starts_with("- ");
+        is_nested || opens_values(line) || DOCUMENT_STARTS.iter().any(|key| line.starts_with(key))
+    };
+    let is_sentence = |line: &str| {
+        line.split(' ').filter(|word| word.chars().all(char::is_alphabetic) && !word.is_empty()).nth(2).is_some()
+    };
+    !text.contains(['{', '[']) && !text.lines().any(is_structure) && text.lines().any(is_sentence)
 }
 
 /// Where the next document begins, its format, and whether a log comes before it.

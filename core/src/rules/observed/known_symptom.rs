@@ -2,7 +2,7 @@ use crate::diagnostic::{Diagnostic, Impact, Rule};
 use crate::resolve::credentials::data;
 use rolefit_model::Inventory;
 use rolefit_model::catalog::{Catalog, Symptom};
-use rolefit_syntax::text::Text;
+use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "known-symptom",
@@ -12,19 +12,31 @@ pub static RULE: Rule = Rule {
     good: "Normal  CreatedExternalResource  Successfully requested creation of external resource",
     controller: "",
     limits: "It goes by the words alone. Beside its controller's manifests or policy it is a warning, or a note if another finding has the cause. \
-             A message that any pod may log is a warning, and only where there is no other.",
+             A message that may have many causes is a warning, and only where there is no other.",
 };
 
-/// A message that is of no one controller.
+/// The first place in the logs of a message that is of no one controller. With `after`, its log has one of those too.
+fn in_logs(symptom: &Value, inventory: &Inventory, impact: Impact) -> Option<Diagnostic> {
+    let (text, after) = (symptom.str_at(&["text"]), symptom.items_at(&["after"]));
+    let mut logs =
+        inventory.logs.iter().filter(|log| after.is_empty() || after.iter().any(|it| log.contains(it.str())));
+    let place = logs.find_map(|log| log.find(text).map(|at| log.span_of(at..at + text.len()).unwrap_or_default()))?;
+    Some(RULE.diagnostic(impact, symptom.str_at(&["means"])).at(place, "").help(symptom.str_at(&["help"])))
+}
+
+/// A message that may have many causes.
 pub fn general(inventory: &Inventory) -> Option<Diagnostic> {
-    let in_log = |log: &Text| {
-        data::logs().items().iter().find_map(|symptom| {
-            let text = symptom.str_at(&["text"]);
-            let place = log.find(text).map(|at| log.span_of(at..at + text.len()).unwrap_or_default())?;
-            Some(RULE.risk(symptom.str_at(&["means"])).at(place, "").help(symptom.str_at(&["help"])))
-        })
+    let is_general = |symptom: &&Value| symptom.entry("explains").is_none();
+    data::logs().items().iter().filter(is_general).find_map(|symptom| in_logs(symptom, inventory, Impact::Risk))
+}
+
+/// The messages that name their cause, each with the actions whose denial it accounts for.
+pub fn telling(inventory: &Inventory, impact: Impact) -> Vec<(Diagnostic, Vec<String>)> {
+    let found = |symptom: &Value| {
+        let actions = symptom.entry("explains")?.value.items().iter().map(|action| action.str().to_owned()).collect();
+        Some((in_logs(symptom, inventory, impact)?, actions))
     };
-    inventory.logs.iter().find_map(in_log)
+    if inventory.logs.is_empty() { Vec::new() } else { data::logs().items().iter().filter_map(found).collect() }
 }
 
 /// `impact` is asked with the id of the controller that the symptom is of.

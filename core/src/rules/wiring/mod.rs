@@ -5,7 +5,7 @@ mod ambient_credentials;
 mod arn_mismatch;
 mod assume_own_role;
 mod assume_role;
-mod auto_mode_role_path;
+pub mod auto_mode_role_path;
 mod compute_config;
 mod credential_source;
 mod denied_hop;

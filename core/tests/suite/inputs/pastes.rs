@@ -241,3 +241,26 @@ fn broken_values_are_no_log_for_holding_the_word_error() {
     assert!(outline("logLevel: error\n  replicas: 2\n").starts_with("Error [syntax]"));
     assert_eq!(outline("panic: fetching queue url, NonExistentQueue: gone\n\ngoroutine 1 [running]:\n"), "");
 }
+
+#[test]
+fn prose_around_a_manifest_is_no_syntax_error_and_hides_nothing() {
+    let manifest = "apiVersion: aws.upbound.io/v1beta1\nkind: ProviderConfig\nmetadata:\n  name: default\nspec:\n  credentials:\n    source: Irsa\n";
+    let item = format!("• {}", manifest.trim_end().replace('\n', "\n  "));
+    let reports = [
+        format!("What we run\n\n{manifest}\n1. Apply it.\n2. Wait for the bucket.\n"),
+        format!("Note: it broke on Monday: nothing had changed\nWe tried this twice\n\n{manifest}"),
+        format!("1. It is set up like this:\n\n{item}\n\n2. Then it stops working.\n"),
+    ];
+    let rules = |text: &str| {
+        let findings = crate::support::check("crossplane-provider-aws@1.12.0", &[("report.txt", text)]).findings;
+        findings
+            .into_iter()
+            .filter(|it| it.severity == rolefit_core::types::Severity::Error)
+            .map(|it| it.rule)
+            .collect::<Vec<_>>()
+    };
+    for report in reports {
+        assert_eq!(rules(&report), ["credential-source"], "{report}");
+    }
+    assert_eq!(rules(&manifest.replace("  name: default", "  name: a b c: d")), ["syntax"]);
+}

@@ -68,3 +68,66 @@ fn a_denial_that_only_a_tag_lets_through_names_the_tag() {
     );
     assert!(shown("").contains("It is not the one that was in force"));
 }
+
+fn alarming_rules(text: &str) -> Vec<String> {
+    let findings = crate::support::check("", &[("report.txt", text)]).findings.into_iter();
+    findings.filter(|it| it.severity != rolefit_core::types::Severity::Info).map(|it| it.rule).collect()
+}
+
+#[test]
+fn a_denial_of_eks_itself_asks_for_no_grant() {
+    let event = |source: &str| {
+        format!(
+            r#"{{ "eventSource": "eks.amazonaws.com", "eventName": "DescribeAccessEntry", "sourceIPAddress": "{source}", "errorCode": "AccessDenied" }}"#
+        )
+    };
+    assert_eq!(alarming_rules(&event("eks.amazonaws.com")), ["auto-mode-role-path"]);
+    assert_eq!(alarming_rules(&event("203.0.113.7")), ["logged-denial"]);
+}
+
+#[test]
+fn a_missing_token_in_the_log_counts_for_more_than_the_release_in_the_manifest() {
+    let provider = "apiVersion: pkg.crossplane.io/v1\nkind: Provider\nmetadata: { name: s3 }\n\
+                    spec: { package: upbound/provider-aws-s3:v1.2.0, controllerConfigRef: { name: kube2iam } }\n---\n";
+    let manifests =
+        provider.to_owned() + rolefit_core::rules::all().find(|rule| rule.name == "credential-source").unwrap().bad;
+    let has_it = |text: &str| alarming_rules(text).contains(&"credential-source".to_owned());
+    let log = "\nError: cannot calculate the hash for the credentials file: token file name cannot be empty\n";
+    assert_eq!([has_it(&manifests), has_it(&(manifests + log))], [false, true]);
+}
+
+#[test]
+fn a_message_that_names_no_permission_gets_its_cause_and_the_next_command() {
+    let messages = [
+        (
+            "operation error STS: AssumeRoleWithWebIdentity, https response error StatusCode: 403, RequestID: a",
+            "rolefit collect",
+        ),
+        (
+            "operation error Secrets Manager: GetSecretValue, api error AccessDeniedException: Access to KMS is not allowed",
+            "aws secretsmanager describe-secret",
+        ),
+        (
+            "InvalidConfigurationRequest: Access Denied for bucket: logs. Please check S3bucket permission",
+            "aws s3api get-bucket-policy",
+        ),
+        ("mount.nfs4: access denied by server while mounting 127.0.0.1:/", "aws efs describe-file-system-policy"),
+        (
+            "Could not create volume \"pvc-1\": InvalidVolume.NotFound: The volume 'vol-1' does not exist.",
+            "aws ec2 get-ebs-default-kms-key-id",
+        ),
+        (
+            "unable to construct route53 provider: empty credentials; perhaps you meant to enable ambient credentials?",
+            "kubectl get issuers",
+        ),
+    ];
+    for (message, command) in messages {
+        let report = crate::support::check("", &[("pod.log", &format!("error: {message}\n"))]);
+        let helps: Vec<_> = report.findings.iter().filter_map(|finding| finding.help.as_deref()).collect();
+        assert!(matches!(helps[..], [help] if help.contains(command)), "{message}: {helps:?}");
+    }
+    assert_eq!(
+        alarming_rules("error: detach failed: InvalidVolume.NotFound: The volume does not exist.\n"),
+        ["nothing-to-check"]
+    );
+}
