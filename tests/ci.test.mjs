@@ -34,12 +34,12 @@ test("a pinned path with nothing in it is not a pass", () => {
 
 test("a bad config is refused at the fault", () => {
   const faults = [
-    ['{\n  "version": 1\n  "checks": []\n}', /rolefit\.json:3:3: the config is not valid JSON: comma expected/],
+    ['{\n  "version": 1\n  "checks": []\n}', /rolefit\.json:2:15: the config is not valid JSON: expected comma/],
     [{ version: 2 }, /has version 2.*upgrade rolefit/],
     [{}, /version is missing/],
     ['{ "version": 1, "checks": [],\n  "checks": [] }', /rolefit\.json:2:3: the config has the key `checks` twice/],
     [{ version: 1, checks: [{ paths: [] }] }, /checks\[0\]\.paths is empty/],
-    [{ version: 1, checks: [{ path: "." }] }, /checks\[0\] has no field `path`; its fields are name, paths/],
+    [{ version: 1, checks: [{ path: "." }] }, /checks\[0\].*unknown field `path`, expected one of `name`, `paths`/],
     [{ version: 1, silences: [{ rule: RULE, reason: " " }] }, /reason must be a sentence that says why/],
     [{ version: 1, checks: [{ paths: ["."], controller: "carpenter" }] }, /the config's check of \.: .*karpenter/],
   ];
@@ -118,11 +118,11 @@ const rows = ({ targets }) => targets.map(({ controller, release, status }) => `
 
 test("a pin leaves the other controllers of its paths checked", () => {
   const checks = [{ paths: ["infra"], controller: "karpenter@0.32.0" }];
-  const here = folder({ "rolefit.json": { version: 1, checks }, "infra/p.json": POLICY, "infra/main.tf": chart("cert-manager", "1.16.0") });
-  assert.deepEqual(rows(here.report()), ["karpenter 0.32.0 checked", "cert-manager 1.16.0 unchecked"]);
+  const here = folder({ "rolefit.json": { version: 1, checks }, "infra/p.json": POLICY, "infra/main.tf": chart("external-dns", "1.16.1") });
+  assert.deepEqual(rows(here.report()), ["karpenter 0.32.0 checked", "external-dns 0.16.1 unchecked"]);
   assert.deepEqual([here.rolefit("check").status, here.rolefit("check", "--fail-on", "unchecked").status], [0, 1]);
   assert.deepEqual(rows(here.report("-c", "karpenter")), ["karpenter 0.32.0 checked"]);
-  assert.deepEqual(rows(here.report("-c", "karpenter", "-c", "cert-manager")).length, 2);
+  assert.deepEqual(rows(here.report("-c", "karpenter", "-c", "external-dns")).length, 2);
 });
 
 test("a controller that was asked for has a row, though no pin names it", () => {
@@ -137,7 +137,7 @@ test("a pin that the inputs have left behind is a warning", () => {
     const report = folder({ "rolefit.json": { version: 1, checks }, "p.json": POLICY, "main.tf": chart("karpenter", installed) }).report(...args);
     return alarms(report).flatMap(({ rule, message, locations }) => (rule === "conflicting-values" ? [message, locations[0].line] : []));
   };
-  assert.deepEqual(found("0.33.0"), ["The config pins karpenter at `0.32.0`, but the inputs install `0.33.0`.", 4]);
+  assert.deepEqual(found("0.33.0"), ["The config pins Karpenter 0.32.0, but the inputs install 0.33.0.", 4]);
   assert.deepEqual(found("0.32.0"), []);
   assert.deepEqual(found("0.33.0", "-c", "karpenter@1.0.0"), []);
 });
@@ -210,7 +210,16 @@ test("a silence for another controller is not stale in a run that leaves it out"
   }
 });
 
-const dns = (actions) => `provider "aws" {}\n${chart("external-dns", "1.16.1")}resource "aws_iam_policy" "dns" {
+const dns = (actions) => `provider "aws" {}
+resource "helm_release" "dns" {
+  name = "external-dns"
+  chart = "external-dns"
+  version = "1.16.1"
+  values = [yamlencode({ serviceAccount = { annotations = { "eks.amazonaws.com/role-arn" = aws_iam_role.dns.arn } } })]
+}
+resource "aws_iam_role" "dns" {}
+resource "aws_iam_role_policy" "dns" {
+  role = aws_iam_role.dns.name
   policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = ${actions}, Resource = "*" }] })\n}\n`;
 const [ALL, LISTS] = ['["route53:List*", "route53:Change*"]', '["route53:List*"]'];
 
@@ -224,7 +233,7 @@ test("a pin in one cluster leaves its controller checked in the others", () => {
   const here = folder({ ...files, "rolefit.json": { version: 1, checks: [{ paths: ["envs/dev"], controller: "external-dns" }] } });
   const { status, stdout } = here.rolefit("upgrade", "external-dns", ".");
   assert.equal(status, 1);
-  assert.match(stdout, /^envs\/dev: external-dns[^]*needs no change[^]*^The other files: [^]*it adds no fault, but the errors above hold for 0\.16\.1 too/m);
+  assert.match(stdout, /^external-dns in .*dev.*prod[^]*ChangeResourceRecordSets[^]*it adds no fault, but the errors above hold for 0\.16\.1 too/m);
 });
 
 test("entries that differ in their var-files each have their other controllers checked", () => {
@@ -238,7 +247,7 @@ test("entries that differ in their var-files each have their other controllers c
 test("one cluster's baseline serves no other, and serves it from any folder", () => {
   const root = 'provider "aws" {}\nmodule "dns" {\n  source = "../../dns"\n  actions = ACTIONS\n}\n';
   const module = `variable "actions" {}\n${dns("var.actions").replace('provider "aws" {}', "")}`;
-  const here = folder({ "dns/main.tf": module, "envs/dev/main.tf": root.replace("ACTIONS", LISTS), "envs/prod/main.tf": root.replace("ACTIONS", ALL) });
+  const here = folder({ ".git/HEAD": "", "dns/main.tf": module, "envs/dev/main.tf": root.replace("ACTIONS", LISTS), "envs/prod/main.tf": root.replace("ACTIONS", ALL) });
   here.rolefit("check", "--baseline", "known.json", "--update-baseline", ".");
   const within = (cwd, ...args) => here.run(process.execPath, [CLI, "check", ...args], { cwd: `${here.path}/${cwd}` }).status;
   assert.equal(within("envs", "--baseline", "../known.json", "."), 0);
@@ -255,9 +264,9 @@ test("a fix for one entry of the config that would break another is left out", (
   assert.ok(report.findings.every(({ severity, target }) => severity !== "error" || target !== report.targets[0].id), here.read("p.json"));
 });
 
-test("upgrade and diff refuse clusters that they would mix up", () => {
+test("upgrade and diff do not mix up clusters", () => {
   const here = folder({ "envs/dev/main.tf": dns(ALL), "envs/prod/main.tf": dns(ALL).replace("1.16.1", "1.15.0") });
-  assert.match(here.rolefit("upgrade", "external-dns", ".").stderr, /install 0\.16\.1 in envs\/dev and 0\.15\.0 in envs\/prod/);
+  assert.match(here.rolefit("upgrade", "external-dns", ".").stdout, /^external-dns +0\.15\.0 .*prod\nexternal-dns +0\.16\.1 .*dev$/m);
   assert.equal(here.rolefit("upgrade", "external-dns", "--from", "0.15.0", ".").status, 0);
   assert.match(here.rolefit("diff", "-c", "external-dns@0.16.1", "envs/dev", "envs").stderr, /`after` holds several clusters/);
 });
@@ -296,7 +305,7 @@ test("a silence that nearly matches says where it misses", () => {
   assert.match(help({ controller: WORKS[1] }), /^The one at p\.json:20 is not for `karpenter@0\.32\.0`/);
   assert.match(help({ actions: ["ec2:*"] }), /^The one at p\.json:20 lists `ec2:CreateTags`\. Name each/);
   for (const comment of [`# rolefit-ignore: ${RULE} -- read-only`, `/* rolefit-ignore ${RULE} -- read-only */`]) {
-    const text = dns(LISTS).replace('resource "aws_iam_policy"', `${comment}\n$&`);
+    const text = dns(LISTS).replace('resource "aws_iam_role_policy"', `${comment}\n$&`);
     assert.deepEqual(rulesOf(folder({ "main.tf": text }).report(".")), [], comment);
   }
 });

@@ -69,7 +69,7 @@ test("a mistake on the command line says what is valid", () => {
 
 test("every command's help has an example, and --version has the catalog's date", () => {
   const names = rolefit("--help").stdout.match(/(?<=^ {2})\w+(?= {2})/gm);
-  assert.deepEqual(names, ["check", "fix", "upgrade", "diff", "policy", "controllers", "needs", "changes", "explain"]);
+  assert.deepEqual(names, ["check", "fix", "upgrade", "audit", "collect", "diff", "policy", "controllers", "needs", "changes", "explain"]);
   for (const name of names) assert.match(rolefit(name, "--help").stdout, new RegExp(`Examples:\n  rolefit ${name}`));
   const { version } = JSON.parse(readFileSync(`${root}/package.json`, "utf8"));
   assert.match(rolefit("--version").stdout, new RegExp(`^rolefit ${version} \\(catalog of .*20\\d\\d.*\\)\n$`));
@@ -116,7 +116,7 @@ test("upgrade shows where it first breaks, and the order of the steps", () => {
   const { status, stdout } = rolefit("upgrade", "karpenter", "--from", "0.32.0", "--to", "0.34.0", "policy.json");
   assert.equal(status, 1);
   assert.match(stdout, /0\.32\.0 to 0\.32\.10 +works\n +0\.33\.0 to 0\.34\.0 +FAILS +1 error/);
-  assert.match(stdout, /first breaks at 0\.33\.0[^]*spot-instances-request[^]*1\. Mend[^]*2\. Upgrade to 0\.34\.0/);
+  assert.match(stdout, /first breaks at 0\.33\.0[^]*spot-instances-request[^]*1\. Fix[^]*2\. Upgrade to 0\.34\.0/);
   assert.equal(rolefit("upgrade", "karpenter", "--from", "0.32.0", "--to", "0.34.0", "mended.json").status, 0);
 });
 

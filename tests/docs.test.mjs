@@ -2,7 +2,8 @@
 // a copy of examples/:
 //
 // - a block marked `file=NAME` is written to that file;
-// - in a `console` block, each `$ rolefit` line is run, and must print the lines below it, where `...` is any lines;
+// - in a `console` block, each `$ rolefit` line is run, as are those that prepare files for it, and must print the lines
+//   below it, where `...` is any lines;
 // - a `js` block that imports rolefit is run, and must print a following `text output` block. `norun` skips a block.
 
 import assert from "node:assert/strict";
@@ -12,6 +13,7 @@ import { test } from "node:test";
 import { CLI, folder, root } from "./support/command.mjs";
 
 const FENCE = /^( *)(`{3,})(.*)\n([^]*?)^\1\2$/gm;
+const GIT_USER = { GIT_AUTHOR_NAME: "Test", GIT_COMMITTER_NAME: "Test", EMAIL: "test@example.com" };
 const pages = ["README.md", "ARCHITECTURE.md", ...readdirSync(join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`)];
 const read = (page) => readFileSync(join(root, page), "utf8");
 
@@ -30,9 +32,9 @@ function assertPrinted(shown, expected, example) {
 
 function runSession(here, text) {
   for (const [, line, expected] of text.matchAll(/^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)/gm)) {
-    if (!/^(npx )?rolefit /.test(line)) continue;
+    if (!/^((npx )?rolefit|cp|git (init|add|commit)|sed) /.test(line)) continue;
     const script = `exec 2>&1; rolefit() { "$NODE" "$CLI" "$@"; }; ${line.replace(/^npx /, "")}`;
-    const { status, stdout } = here.run("sh", ["-c", script], { env: { NODE: process.execPath, CLI } });
+    const { status, stdout } = here.run("sh", ["-c", script], { env: { NODE: process.execPath, CLI, ...GIT_USER } });
     assertPrinted(stdout, expected, line);
     assert.ok(status < 2 || expected.trim() !== "", `${line}\n${stdout}`);
   }

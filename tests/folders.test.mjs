@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { applyFixes } from "rolefit";
 import { alarms, CLI, FAILS, folder, POLICY, WORKS } from "./support/command.mjs";
+import { controller } from "./support/platform.mjs";
 
 /** Gives a finding wherever it is read. */
 const REFUSED = { Version: "2012-10-17", Statement: [{ Effect: "Permit", Action: "s3:GetObject", Resource: "*" }] };
@@ -33,7 +34,7 @@ test("a file that Git tracks is read, though a pattern matches it", () => {
 });
 
 test("each link to a shared folder is read, and links that lead round in a ring end", () => {
-  const repository = folder({ "common/a.json": REFUSED, "other/README.md": "", "envs/dev/README.md": "", "envs/prod/README.md": "" });
+  const repository = folder({ ".git/HEAD": "", "common/a.json": REFUSED, "other/README.md": "", "envs/dev/README.md": "", "envs/prod/README.md": "" });
   const links = { "envs/dev/iam": "../../common", "envs/prod/iam": "../../common", "common/on": "../other", "other/back": "../common" };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(repository.path, name));
   assert.deepEqual(filesRead(repository, "envs"), ["envs/dev/iam/a.json", "envs/prod/iam/a.json"]);
@@ -64,6 +65,7 @@ test("a module that terraform init has fetched is read, though it is ignored", (
 
 test("a local module outside the folder is followed", () => {
   const repository = folder({
+    ".git/HEAD": "",
     "envs/prod/main.tf": 'module "iam" {\n  source = "../../modules/iam"\n}\n',
     "modules/iam/main.tf": POLICY_MODULE,
     "modules/iam/policy.json": POLICY,
@@ -101,10 +103,10 @@ test("every encoding gives the same places", () => {
 
 test("clusters that share a faulty module each fail, and the finding is shown and fixed once", () => {
   const cluster = 'provider "aws" {}\nmodule "iam" {\n  source = "../iam"\n}\n';
-  const module = `resource "aws_iam_policy" "karpenter" {\n  policy = jsonencode(${POLICY})\n}\nresource "helm_release" "karpenter" {\n  chart = "karpenter"\n  version = "0.33.0"\n}\n`;
+  const module = `variable "name" { default = "prod" }\n${controller("karpenter", '"0.33.0"', POLICY)}`;
   const here = folder({ "dev/main.tf": cluster, "prod/main.tf": cluster, "iam/main.tf": module });
   const report = here.report(".");
-  assert.deepEqual(alarms(report).map(({ target }) => target), report.targets.map(({ id }) => id));
+  assert.deepEqual(alarms(report).map(({ targets }) => targets), [report.targets.map(({ id }) => id)]);
   const { stdout } = here.rolefit("check", ".");
   assert.deepEqual(stdout.match(/^(dev|prod) .* FAIL|^error|^Failed: \d/gm).map((line) => line.split(" ")[0]), ["dev", "prod", "error", "Failed:"]);
   assert.match(stdout, /for: karpenter 0\.33\.0 in dev\n +karpenter 0\.33\.0 in prod\n[^]*Failed: 1 error/);

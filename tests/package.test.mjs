@@ -53,10 +53,14 @@ test("import, require and npx run a check", () => {
 });
 
 test("strict TypeScript takes it, without the DOM's or Node's types", () => {
-  const source = `import { check, compile, type Decision, type Report } from "rolefit";
+  const source = `import { check, compile, type ControllerId, type Decision, type FeatureId, type Report, type RuleName } from "rolefit";
     const report: Report = check(${CALL});
     const line: number | undefined = report.findings[0]?.locations[0]?.line;
     const decision: Decision = compile({ identity: [] }).decide({ action: "s3:GetObject", resource: "*", context: { "aws:TagKeys": ["a"] } });
+    type BuiltIn<Id> = Id extends string ? (string extends Id ? never : Id) : never;
+    const ids: [BuiltIn<RuleName>, BuiltIn<ControllerId>, BuiltIn<FeatureId>, ControllerId] = ["syntax", "karpenter", "spot", "my-own"];
+    // @ts-expect-error
+    const misspelt: BuiltIn<RuleName> = "sintax";
     // @ts-expect-error
     const mistyped = () => check({ inputs: "policy.json" });
     declare const console: { log(...values: unknown[]): void };

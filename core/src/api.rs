@@ -7,12 +7,26 @@ use rolefit_types::{
     UpgradePlan,
 };
 
+use crate::CallError;
 use crate::secrets::Secrets;
-use crate::workspace::with_inputs;
-use crate::{CallError, fix};
+use crate::workspace::fixes::{self, Alone};
+use crate::workspace::{self, with_inputs};
 
 pub fn check(call: &CheckCall) -> Result<Report, CallError> {
-    if call.workspace { with_inputs(call, |workspace| Ok(workspace.check()?.0)) } else { check_inputs(call) }
+    if call.workspace {
+        return with_inputs(call, |workspace| Ok(workspace.check()?.0));
+    }
+    let mut report = crate::check::check(call)?;
+    fixes::offer(call, &mut report, &Alone)?;
+    Secrets::new(&call.inputs).clear_report(report)
+}
+
+/// What each role allows beyond its workloads' needs, and who else can get it.
+pub fn audit(call: &CheckCall) -> Result<Report, CallError> {
+    if call.workspace {
+        return workspace::audit(call);
+    }
+    Secrets::new(&call.inputs).clear_report(crate::check::audit(call)?)
 }
 
 /// The errors and warnings that `check` would give for each release, oldest first.
@@ -35,26 +49,12 @@ pub fn compare(call: &CompareCall) -> Result<Vec<Difference>, CallError> {
 /// Checks, and keeps each proposed fix that makes its finding go away and brings no new fault.
 pub fn mend(call: &CheckCall) -> Result<Mended, CallError> {
     if !call.workspace {
-        let (inputs, fixed, report) = fix::mend(call, &|_, _| {})?;
+        let (inputs, fixed, report) = fixes::make(call, &Alone)?;
         return Ok(mended(call, inputs, fixed, report)?.0);
     }
     let mended = with_inputs(call, |workspace| Ok(workspace.mend()?.0))?;
     // The workspace has left some inputs out, such as the config.
-    let changed: std::collections::HashMap<_, _> =
-        mended.inputs.iter().map(|input| (&input.name, &input.text)).collect();
-    let current = |input: &Input| Input {
-        text: changed.get(&input.name).map_or(&input.text, |text| text).clone(),
-        ..input.clone()
-    };
-    let inputs = call.inputs.iter().map(current).collect();
-    Ok(Mended { inputs, ..mended })
-}
-
-pub(crate) fn check_inputs(call: &CheckCall) -> Result<Report, CallError> {
-    let mut report = crate::check::check(call)?;
-    let secrets = Secrets::new(&call.inputs);
-    report.findings.iter_mut().for_each(|finding| secrets.clear(finding));
-    secrets.mask_all(report)
+    Ok(Mended { inputs: fixes::with_texts(call, &mended.inputs).inputs, ..mended })
 }
 
 pub(crate) fn upgrade_inputs(call: &UpgradeCall) -> Result<UpgradePlan, CallError> {
@@ -69,10 +69,9 @@ pub(crate) fn mended(
     call: &CheckCall,
     inputs: Vec<Input>,
     fixed: Vec<Finding>,
-    mut report: Report,
+    report: Report,
 ) -> Result<(Mended, Report), CallError> {
-    let secrets = Secrets::new(&inputs);
-    report.findings.iter_mut().for_each(|finding| secrets.clear(finding));
+    let report = Secrets::new(&inputs).clear_report(report)?;
     let (report, fixed) = Secrets::new(&call.inputs).mask_all((report, fixed))?;
     let remaining = report.findings.iter().filter(|finding| finding.severity != Severity::Info).cloned().collect();
     Ok((Mended { inputs, fixed, remaining }, report))

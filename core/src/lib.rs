@@ -19,7 +19,7 @@ mod guide;
 mod inputs;
 mod secrets;
 
-pub use api::{check, compare, matrix, mend, upgrade};
+pub use api::{audit, check, compare, matrix, mend, upgrade};
 pub use compiled::Compiled;
 pub use fix::apply_fixes;
 pub use generate::generate;

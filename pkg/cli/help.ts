@@ -5,7 +5,7 @@ const indented = (lines: string[]) => lines.map((line) => `  ${line}\n`).join(""
 
 export function generalHelp(commands: Command[]): string {
   return `rolefit: will this controller, at this release, work with this IAM set-up?
-It reads files only: no AWS credentials, no network.
+It reads files only: no AWS credentials, no network. \`collect\` alone runs your kubectl and aws.
 
 Usage: rolefit COMMAND [OPTIONS]
 

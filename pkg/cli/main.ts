@@ -1,15 +1,16 @@
 #!/usr/bin/env node
 import { about } from "../js/api.js";
-import { type Command, Options } from "./options.js";
+import { type Command, Misuse, Options } from "./options.js";
 import { changes, controllers, explain, needs, policy } from "./commands/catalog.js";
-import { check } from "./commands/check.js";
+import { audit, check } from "./commands/check.js";
+import { collect } from "./commands/collect.js";
 import { diff } from "./commands/diff.js";
 import { fix } from "./commands/fix.js";
 import { upgrade } from "./commands/upgrade.js";
 import { commandHelp, generalHelp } from "./help.js";
 import { Exit, print, warn } from "./terminal.js";
 
-const COMMANDS: Command[] = [check, fix, upgrade, diff, policy, controllers, needs, changes, explain];
+const COMMANDS: Command[] = [check, fix, upgrade, audit, collect, diff, policy, controllers, needs, changes, explain];
 
 function find(name: string): Command {
   const command = COMMANDS.find((command) => command.name === name);
@@ -17,7 +18,7 @@ function find(name: string): Command {
   throw new Error(`there is no command \`${name}\`; the commands are ${COMMANDS.map(({ name }) => name).join(", ")}`);
 }
 
-function run([name, ...args]: string[]): Exit {
+async function run([name, ...args]: string[]): Promise<Exit> {
   if (name === "--version" || name === "-V") {
     const { version, catalogDate } = about();
     print(`rolefit ${version} (catalog of ${catalogDate})\n`);
@@ -34,9 +35,10 @@ function run([name, ...args]: string[]): Exit {
   return Exit.Passed;
 }
 
-try {
-  process.exitCode = run(process.argv.slice(2));
-} catch (error) {
+function fail(error: unknown): Exit {
   warn(`error: ${error instanceof Error ? error.message : String(error)}`);
-  process.exitCode = Exit.CouldNotCheck;
+  if (error instanceof Misuse) error.advice.forEach(warn);
+  return Exit.CouldNotCheck;
 }
+
+void run(process.argv.slice(2)).catch(fail).then((exit) => (process.exitCode = exit));

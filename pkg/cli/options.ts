@@ -13,6 +13,9 @@ interface Option {
 
 const options = {
   controller: { value: "ID[@RELEASE]", short: "c", help: "the controller; left out, controllers are detected" },
+  pod: { value: "NAMESPACE/NAME", help: "only this pod, or the pods of this workload" },
+  role: { value: "NAME", help: "only the workloads that run under this IAM role" },
+  since: { value: "REVISION", help: "only what has broken or been fixed since this Git revision" },
   set: { value: "KEY=VALUE", help: "a value, such as clusterName=prod or region=eu-west-1" },
   feature: { value: "ID[=on|off]", help: "turn one of the controller's features on or off" },
   boundary: { value: "FILE", help: "the role's permissions boundary" },
@@ -30,6 +33,8 @@ const options = {
   from: { value: "RELEASE", help: "the release that runs now" },
   to: { value: "RELEASE", help: "the release to move to" },
   out: { value: "FOLDER", help: "write files there, in place of printing them" },
+  "dry-run": { help: "print the commands, and run none" },
+  context: { value: "NAME", help: "kubectl's context; left out, the current one" },
   format: { value: "FORMAT", short: "f", help: "" },
   color: { value: "auto|always|never", help: "auto: on a terminal, unless NO_COLOR is set" },
   verbose: { short: "v", help: "also show notes, every request and how it was decided" },
@@ -49,7 +54,7 @@ export interface Command {
   formats?: string[];
   examples: string[];
   exits?: string;
-  run(options: Options): Exit;
+  run(options: Options): Exit | Promise<Exit>;
 }
 
 export function optionsOf(command: Command): OptionName[] {
@@ -67,6 +72,16 @@ export function pair(option: OptionName, given: string): [string, string] {
   const equals = given.indexOf("=");
   if (equals < 1) throw new Error(`--${option} takes ${OPTIONS[option].value}, not \`${given}\``);
   return [given.slice(0, equals), given.slice(equals + 1)];
+}
+
+/** A mistake on the command line, with the lines that show how it goes. */
+export class Misuse extends Error {
+  constructor(
+    fault: string,
+    readonly advice: string[],
+  ) {
+    super(fault);
+  }
 }
 
 export class Options {
@@ -107,9 +122,14 @@ export class Options {
     return this.one(name) !== undefined;
   }
 
+  /** These options as they were given, for another command. */
+  spelled(names: OptionName[]): string[] {
+    return this.#given.flatMap(([name, value]) => (names.includes(name) ? `--${name}${OPTIONS[name].value ? `=${value}` : ""}` : []));
+  }
+
   misuse(fault: string): Error {
     const { name, usage, examples } = this.#command;
-    return new Error(`${fault}\nusage: rolefit ${name} ${usage}\nfor example: ${examples[0]}`);
+    return new Misuse(fault, [`usage: rolefit ${name} ${usage}`, `for example: ${examples[0]}`]);
   }
 
   /** The arguments, of which there must be one for each name. */

@@ -8,6 +8,8 @@ export enum Exit {
   CouldNotCheck = 2,
 }
 
+export const EXITS = { passed: Exit.Passed, failed: Exit.Failed, "could-not-check": Exit.CouldNotCheck };
+
 type Descriptor = 1 | 2;
 
 const stream = (descriptor: Descriptor) => (descriptor === 1 ? process.stdout : process.stderr);
@@ -64,8 +66,22 @@ export function printJson(value: unknown): void {
   print(`${inert(JSON.stringify(value, null, 2))}\n`);
 }
 
+/** A name stays on its line, and no CI runner takes a part of it for a command. */
+export function oneLine(text: string): string {
+  return inert(text).replaceAll("\n", "\\n").replace(/##(?=(vso)?\[)/g, "## ");
+}
+
 export function warn(message: string): void {
-  print(`${inert(message)}\n`, 2);
+  print(`${oneLine(message)}\n`, 2);
+}
+
+/** A command as a POSIX shell takes it. */
+export function shellLine(words: string[]): string {
+  const quoted = (word: string) => {
+    if (/^[\w%+,./:=@-]+$/.test(word)) return word;
+    return word.includes("\n") ? `$'${word.replace(/['\\]/g, "\\$&").replaceAll("\n", "\\n")}'` : `'${word.replaceAll("'", "'\\''")}'`;
+  };
+  return words.map(quoted).join(" ");
 }
 
 let nextProgress = 1;
@@ -86,6 +102,6 @@ export function count(amount: number, noun: string): string {
 /** Lines with their cells in columns. */
 export function columns(rows: string[][], indent = ""): string {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const line = (row: string[]) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
-  return inert(rows.map((row) => `${(indent + line(row)).trimEnd()}\n`).join(""));
+  const line = (row: string[]) => row.map((cell, column) => oneLine(cell).padEnd(widths[column] ?? 0)).join("  ");
+  return rows.map((row) => `${(indent + line(row)).trimEnd()}\n`).join("");
 }

@@ -15,6 +15,12 @@ export function check(call: T.CheckCall): T.Report {
   return ask((module) => module.check(checked));
 }
 
+/** Finds what each role allows beyond its workloads' needs, and who else can get it. */
+export function audit(call: T.CheckCall): T.Report {
+  const checked = calls.check(call, "audit()");
+  return ask((module) => module.audit(checked));
+}
+
 /** Counts the errors and warnings that each release of a controller would give, oldest release first. */
 export function matrix(call: T.CheckCall): T.ReleaseCounts[] {
   const checked = calls.check(call, "matrix()");

@@ -6,8 +6,15 @@ import type * as T from "./types.js";
 /** The fields of `check`, with the two ends of the upgrade. */
 export type UpgradeOptions = T.CheckCall & Omit<T.UpgradeCall, "check">;
 
-// `hidden` is let through, so that what maskSecrets() gives can be checked.
-const input = record<T.Input & { hidden?: number }>({ name: text, text, as: optional(oneOf("boundary", "scp")), discovered: optional(flag), hidden: optional(offset) });
+// `hidden` and `leavesOut` are let through, so that what maskSecrets() and generate() give can be checked.
+const input = record<T.Input & { hidden?: number; leavesOut?: string[] }>({
+  name: text,
+  text,
+  as: optional(oneOf("boundary", "scp")),
+  discovered: optional(flag),
+  hidden: optional(offset),
+  leavesOut: optional(list(text)),
+});
 export const inputs: Shape<T.Input[]> = list(input);
 export const catalogs = optional(inputs);
 

@@ -108,6 +108,11 @@ pub fn diff(disk: &Disk, before: JsValue, after: JsValue) -> Answer {
     }))
 }
 
+#[wasm_bindgen(js_name = commandWanted)]
+pub fn wanted(catalogs: JsValue) -> Answer {
+    encode(workspace::wanted(&decode::<Vec<_>>(catalogs)?))
+}
+
 #[wasm_bindgen(js_name = encodeLike)]
 pub fn encode_like(original: &[u8], text: &str) -> Option<Vec<u8>> {
     workspace::encode_like(original, text)

@@ -16,6 +16,10 @@ use wasm_bindgen::prelude::*;
 /// JSON text, or what is wrong with the call.
 type Answer = Result<String, String>;
 
+/// The build narrows these to the built-in ids.
+#[wasm_bindgen(typescript_custom_section)]
+const IDS: &str = "export type RuleName = string;\nexport type ControllerId = string;\nexport type FeatureId = string;";
+
 #[wasm_bindgen(start)]
 fn report_panics() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
@@ -48,6 +52,11 @@ fn encode(answer: Result<impl Serialize, CallError>) -> Answer {
 #[wasm_bindgen]
 pub fn check(call: JsValue) -> Answer {
     encode(rolefit_core::check(&decode_check(call)?))
+}
+
+#[wasm_bindgen]
+pub fn audit(call: JsValue) -> Answer {
+    encode(rolefit_core::audit(&decode_check(call)?))
 }
 
 #[wasm_bindgen]

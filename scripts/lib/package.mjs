@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { configSchema } from "./config-schema.mjs";
 import { output, root, run } from "./run.mjs";
 import { setUpModuleTools, WASM } from "./setup.mjs";
 
@@ -12,7 +13,7 @@ const build = join(root, "pkg/build");
 const dist = join(root, "pkg/dist");
 
 const MODULE_SOURCES = ["Cargo.toml", "Cargo.lock", "core/Cargo.toml", "core/src", "core/catalog", "core/data", ...["iam", "model", "read", "syntax", "types"].map((name) => `core/${name}`), "pkg/src"];
-const BUNDLED = ["diff", "ignore", "jsonc-parser"];
+const BUNDLED = ["diff"];
 const FEATURES = ["bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue"];
 
 /** @param {string} path @returns {string[]} */
@@ -75,7 +76,18 @@ function bundle() {
   copyFileSync(join(build, "rolefit_bg.wasm"), join(dist, "rolefit.wasm"));
 }
 
-function declareTypes() {
+/** The built-in ids, as the module that was just bundled has them. */
+function builtInIds() {
+  const rolefit = require(join(dist, "node.js"));
+  /** @type {{ id: string, features: { id: string }[] }[]} */
+  const controllers = rolefit.controllers();
+  const features = new Set(controllers.flatMap((controller) => controller.features.map(({ id }) => id)));
+  const rules = rolefit.rules().map((/** @type {{ name: string }} */ { name }) => name);
+  return { rules, controllers: controllers.map(({ id }) => id), features: [...features].toSorted() };
+}
+
+/** @param {ReturnType<typeof builtInIds>} ids */
+function declareTypes({ rules, controllers, features }) {
   run(process.execPath, [require.resolve("typescript/bin/tsc"), "--project", "pkg/js"]);
   writeFileSync(join(dist, "index.d.mts"), 'export * from "./types/node.js";\n');
   writeFileSync(join(dist, "types/asset.d.ts"), "/** The file's URL, as a bundler's file loader gives it. */\ndeclare const url: string;\nexport = url;\n");
@@ -86,12 +98,21 @@ function declareTypes() {
   const types = generated.statements.filter(
     (node) => (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) && !/Init(In|Out)put|^Command/.test(node.name.text),
   );
-  writeFileSync(join(dist, "types/types.d.ts"), `${types.map((node) => node.getFullText(generated)).join("")}\n`);
+  /** @type {Record<string, string[] | undefined>} */
+  const known = { RuleName: rules, ControllerId: controllers, FeatureId: features };
+  const declaration = (/** @type {import("typescript").Statement} */ node) => {
+    const ids = ts.isTypeAliasDeclaration(node) && known[node.name.text];
+    // With `string & {}` an editor still offers the built-in ids, and those of a user's catalog are taken too.
+    return ids ? `\n\nexport type ${node.name.text} = ${ids.map((id) => JSON.stringify(id)).join(" | ")} | (string & {});` : node.getFullText(generated);
+  };
+  writeFileSync(join(dist, "types/types.d.ts"), `${types.map(declaration).join("")}\n`);
 }
 
 export function buildJavaScript() {
-  refresh(dist, "", ["package.json", "package-lock.json", "pkg/build", "pkg/js", "pkg/cli"], () => {
+  refresh(dist, "", ["package.json", "package-lock.json", "pkg/build", "pkg/js", "pkg/cli", "scripts/lib/config-schema.mjs"], () => {
     bundle();
-    declareTypes();
+    const ids = builtInIds();
+    declareTypes(ids);
+    writeFileSync(join(dist, "rolefit.schema.json"), `${JSON.stringify(configSchema(ids), null, 2)}\n`);
   });
 }

@@ -153,9 +153,18 @@ fn account_of(arn: &str) -> Option<&str> {
     arn.strip_prefix("arn:")?.split(':').nth(3)
 }
 
+/// The name in an ARN whose path, with its slashes, is a symbol.
+fn after_unknown_path(arn: &str) -> Option<&str> {
+    let (_, rest) = arn.strip_prefix("arn:")?.split_once(":role")?;
+    let symbol::Run::Symbol(path) = symbol::runs(rest).next()? else { return None };
+    rest.strip_prefix(path).filter(|name| !name.is_empty())
+}
+
 /// The bare name in any spelling of a role.
 pub fn role_name(reference: &str) -> &str {
-    let Some((before, last)) = reference.rsplit_once('/') else { return reference };
+    let Some((before, last)) = reference.rsplit_once('/') else {
+        return after_unknown_path(reference).unwrap_or(reference);
+    };
     match before.rsplit_once('/') {
         Some((kind, name)) if kind.ends_with(":assumed-role") => name,
         _ => last,

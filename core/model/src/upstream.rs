@@ -34,6 +34,10 @@ pub struct Alternative {
     pub document: Rc<Document>,
     /// How to get it, as a phrase that follows "Use".
     pub way: String,
+    /// It only takes an argument of the module, at the same version.
+    pub is_argument: bool,
+    /// As an [`Upstream`] has it.
+    pub least_size: Option<usize>,
     /// Left out where the step takes more than an edit, as a new major version does.
     pub fix: Option<Fix>,
 }

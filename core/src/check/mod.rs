@@ -1,5 +1,6 @@
 //! The calls that judge a set-up.
 
+mod audit;
 mod beyond;
 mod cluster;
 mod compare;
@@ -10,6 +11,7 @@ mod target;
 mod upgrade;
 mod view;
 
+pub use audit::audit;
 pub use compare::compare;
 pub use job::USUAL_VALUES;
 use rolefit_types::{CheckCall, Report};

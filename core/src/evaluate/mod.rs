@@ -337,7 +337,9 @@ impl<'a> Evaluation<'a> {
         self.builder(context, evaluated.need, &evaluated.picks).add_ambient(&mut request, &self.ambient);
         let mut evaluator = self.policies.evaluator(&context.bindings);
         evaluator.identity.splice(place..=place, [&document.compiled]);
-        evaluator.decide(&request) == Decision::Allow
+        // A name that nothing gives would be taken from that policy.
+        let decision = evaluator.decide(&request);
+        decision == Decision::Allow || (decision == Decision::Unknown && request.resource.has_symbol())
     }
 
     /// Whether a request would be allowed if all the given service control policies were attached at one level.

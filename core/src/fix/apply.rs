@@ -1,6 +1,6 @@
 //! Applies fixes, each whole or not at all.
 
-use rolefit_types::{Edit, Finding, Input};
+use rolefit_types::{Edit, Finding, Fix, Input};
 
 /// An edit in bytes. An insertion has lost its anchor, so that several can share it.
 #[derive(PartialEq)]
@@ -19,9 +19,15 @@ impl Cut<'_> {
 
 /// A fix is skipped where its `old` text no longer matches, or where an earlier one changes the same text.
 pub fn apply_fixes(inputs: &[Input], findings: &[Finding]) -> Vec<Input> {
-    let fixes = || findings.iter().filter_map(|finding| finding.fix.as_ref());
-    let mut chosen: Vec<Cut<'_>> = Vec::new();
-    for fix in fixes() {
+    apply_each(inputs, findings.iter().filter_map(|finding| finding.fix.as_ref())).0
+}
+
+/// Also gives whether each fix was applied.
+pub fn apply_each<'f>(inputs: &[Input], fixes: impl Iterator<Item = &'f Fix>) -> (Vec<Input>, Vec<bool>) {
+    let all: Vec<_> = fixes.collect();
+    let fixes = || all.iter().copied();
+    let (mut chosen, mut applied) = (Vec::<Cut<'_>>::new(), vec![false; all.len()]);
+    for (fix, is_applied) in fixes().zip(&mut applied) {
         let cut = |edit| {
             let edit: &Edit = edit;
             let sharing = fixes().flat_map(|fix| &fix.edits).filter(|other| other.input == edit.input);
@@ -33,6 +39,7 @@ pub fn apply_fixes(inputs: &[Input], findings: &[Finding]) -> Vec<Input> {
         if cuts.iter().any(|cut| chosen.iter().chain(&cuts).any(|other| cut.clashes_with(other))) {
             continue;
         }
+        *is_applied = true;
         for cut in cuts {
             if !chosen.contains(&cut) {
                 chosen.insert(chosen.partition_point(|known| (known.start, known.end) <= (cut.start, cut.end)), cut);
@@ -48,7 +55,7 @@ pub fn apply_fixes(inputs: &[Input], findings: &[Finding]) -> Vec<Input> {
         text.push_str(input.text.get(copied..).unwrap_or_default());
         Input { name: input.name.clone(), text, ..*input }
     };
-    inputs.iter().enumerate().map(apply).collect()
+    (inputs.iter().enumerate().map(apply).collect(), applied)
 }
 
 /// `room` is the length of all that is inserted in the text. At the end of a text the anchor outlives an

@@ -20,6 +20,8 @@ pub struct Editor<'a> {
     pub nearby: Vec<Value>,
     /// What the symbols among those stand for.
     pub bindings: Vec<(Text, Text)>,
+    /// Whether the new text is a grant, whose names are the workload's settings.
+    pub is_granting: bool,
 }
 
 /// A written value that new text is put beside or in the place of.
@@ -40,6 +42,7 @@ impl<'a> Editor<'a> {
             allows: Vec::new(),
             nearby: Vec::new(),
             bindings: Vec::new(),
+            is_granting: false,
         }
     }
 

@@ -6,14 +6,14 @@ use super::editor::{Editor, Site};
 use super::statements::{Allowance, merge};
 use crate::rules::wording::{distinct, quoted};
 use rolefit_iam::{Arn, Failure, Part, Truth, like};
-use rolefit_model::{Document, PolicyKind};
+use rolefit_model::{Document, PolicyKind, role_name};
 use rolefit_model::{Grant, GrantCondition};
-use rolefit_syntax::text::Text;
 use rolefit_syntax::text::symbol::{self, Run};
+use rolefit_syntax::text::{Text, is_same_name};
 use rolefit_syntax::{Syntax, Value, to_json};
 
 /// The characters of a managed policy, which is the tightest of IAM's limits.
-const MANAGED_POLICY_SIZE: usize = 6144;
+pub const MANAGED_POLICY_SIZE: usize = 6144;
 
 /// New items for one list of a statement.
 struct Extension<'g> {
@@ -26,6 +26,9 @@ struct Extension<'g> {
 impl Editor<'_> {
     pub fn grant(&mut self, role: Option<&Text>, policies: &[Rc<Document>], grants: &[Grant]) -> Option<()> {
         self.bindings.clone_from(&grants.first()?.bindings);
+        self.is_granting = true;
+        let own: Vec<_> = policies.iter().filter(|document| !self.serves_another(document, role)).cloned().collect();
+        let policies = own.as_slice();
         let mut rest: Vec<Grant> = Vec::new();
         let mut extensions: Vec<Extension<'_>> = Vec::new();
         for grant in grants {
@@ -47,10 +50,8 @@ impl Editor<'_> {
                 rest.extend(extension.grants.iter().copied().cloned());
             }
         }
-        if rest.is_empty() {
-            return Some(());
-        }
-        let service = rest[0].request.action.split(':').next().unwrap_or_default();
+        let Some(first) = rest.first() else { return Some(()) };
+        let service = first.request.action.split(':').next().unwrap_or_default();
         let mut candidates: Vec<_> = policies.iter().collect();
         let akin = |document: &Rc<Document>| {
             let actions = document
@@ -61,13 +62,28 @@ impl Editor<'_> {
                 .flat_map(|statement| &statement.actions);
             actions.filter(|action| action.starts_with(service)).count()
         };
-        while let Some(best) = (0..candidates.len()).rev().max_by_key(|index| akin(candidates[*index])) {
-            let document = candidates.remove(best);
+        candidates.sort_by_key(|document| std::cmp::Reverse(akin(document)));
+        for document in candidates {
             if self.attempt(&mut |this| this.add_statements(document, &rest)).is_some() {
                 return Some(());
             }
         }
         self.add_policy(self.inventory.role(role?)?, &rest)
+    }
+
+    /// Whether another role has the same text as a policy, so that a grant there would widen that role too.
+    fn serves_another(&self, document: &Document, role: Option<&Text>) -> bool {
+        let is_other = |other: &str| role.is_some_and(|role| !is_same_name(role_name(role), role_name(other)));
+        let is_attached = |arn: &str| {
+            let mut attachments = self.inventory.attachments.iter();
+            attachments.any(|it| is_other(&it.role) && is_same_name(role_name(it.policy.str()), role_name(arn)))
+        };
+        let mut alike = self.inventory.policies.iter().filter(|it| it.document.value.defined == document.value.defined);
+        alike.any(|policy| match &policy.kind {
+            PolicyKind::Inline { role } => is_other(role),
+            PolicyKind::Managed { arn } => is_attached(arn),
+            _ => false,
+        })
     }
 
     fn extend(&mut self, extension: &Extension<'_>, policies: &[Rc<Document>]) -> Option<()> {
@@ -120,7 +136,7 @@ impl Editor<'_> {
         let grants: Vec<_> = grants.iter().map(|grant| self.writable_grant(grant, site)).collect::<Option<_>>()?;
         let mut statements = Vec::new();
         for allowance in merge(&grants) {
-            let name = format!("Allow{}", allowance.actions[0].rsplit(':').next().unwrap_or_default());
+            let name = format!("Allow{}", allowance.actions.first()?.rsplit(':').next().unwrap_or_default());
             let sid = sids.map(|taken| self.new_name(&name, &|name| taken.iter().any(|sid| **sid == name)));
             statements.push(allowance.statement(sid.as_deref()));
             self.allows.push(symbol::spell_out(&describe(&allowance)).into());
@@ -135,40 +151,68 @@ impl Editor<'_> {
         name
     }
 
-    /// A test that names what the file cannot spell is left open, or left out.
+    /// Nothing where the file cannot spell a name that scopes the grant.
     fn writable_grant(&self, grant: &Grant, site: &Site<'_>) -> Option<Grant> {
         let condition = |condition: &GrantCondition| {
             let is_spelled = !condition.key.has_symbol()
                 || (site.style.sub.is_none() && self.vocabulary(site).text(&condition.key).is_some());
-            let values: Vec<_> =
-                condition.values.iter().map(|value| self.writable(value, site)).collect::<Option<_>>()?;
+            let Some(values) =
+                condition.values.iter().map(|value| self.writable(value, site)).collect::<Option<Vec<_>>>()
+            else {
+                // The tag's own key still ties the grant to the controller, as the published policies have it.
+                let exists =
+                    || GrantCondition { operator: "Null", key: condition.key.clone(), values: vec!["false".into()] };
+                return (!condition.key.has_symbol() && condition.key.contains("Tag/")).then(exists);
+            };
             let is_opened = condition.operator == "StringEquals" && values.iter().any(|value| value.contains('*'));
             let operator = if is_opened { "StringLike" } else { condition.operator };
             is_spelled.then(|| GrantCondition { operator, key: condition.key.clone(), values })
         };
-        let conditions = grant.conditions.iter().filter_map(condition).collect();
+        // What differs from call to call, such as a record's name, is limited as the closest statement limits it.
+        let settled = |test: &GrantCondition| {
+            let varies = test.operator.starts_with("ForAllValues:")
+                && test.values.iter().any(|it| self.writable(it, site).is_none());
+            if !varies {
+                return Some(test.clone());
+            }
+            let (statement, failures) = grant.closest.as_ref()?;
+            let tests = statement.get("Condition")?.entries();
+            let theirs = tests.iter().find_map(|it| Some((&it.key, it.value.get(&test.key)?)))?;
+            let fails = failures.iter().any(|it| {
+                matches!(&it.part, Part::Condition { key, .. } if *key == test.key) && it.truth == Truth::False
+            });
+            let values = theirs.1.items().iter().filter_map(|value| value.text().cloned()).collect();
+            let is_kept = !fails && theirs.0.starts_with("ForAllValues:String") && !theirs.0.contains("Not");
+            Some(if is_kept { GrantCondition { values, ..test.clone() } } else { test.clone() })
+        };
+        let conditions =
+            grant.conditions.iter().filter_map(settled).map(|test| condition(&test)).collect::<Option<_>>()?;
         Some(Grant { resource: self.writable(&grant.resource, site)?, conditions, ..grant.clone() })
     }
 
-    /// The text with `*` for each unknown that the file has no expression for. Nothing where that would be any role.
+    /// The text with `*` for each unknown that the file has no expression for. Nothing where that is a name.
     fn writable(&self, text: &Text, site: &Site<'_>) -> Option<Text> {
-        if !text.has_symbol() {
-            return Some(text.clone());
-        }
         let vocabulary = self.vocabulary(site);
-        let spell = |run| match run {
-            Run::Symbol(one) if vocabulary.text(one).is_none() => {
-                if one == symbol::partition() {
-                    "aws"
-                } else {
-                    "*"
-                }
-            }
-            Run::Symbol(text) | Run::Literal(text) => text,
-        };
-        let open =
-            if vocabulary.text(text).is_some() { text.to_string() } else { symbol::runs(text).map(spell).collect() };
-        (!open.ends_with(":role/*")).then(|| open.replace("**", "*").into())
+        if !text.has_symbol() || vocabulary.text(text).is_some() {
+            return (!is_any_name(text)).then(|| text.clone());
+        }
+        // In an ARN, only what follows the account is a name.
+        let name_start =
+            Arn::parse(text).map_or(0, |arn| text.len() - if is_named(arn) { arn.resource.len() } else { 0 });
+        let (mut open, mut at) = (String::new(), 0);
+        for run in symbol::runs(text) {
+            let (Run::Symbol(piece) | Run::Literal(piece)) = run;
+            open += match run {
+                Run::Symbol(one) if vocabulary.text(one).is_none() => match one {
+                    _ if one == symbol::partition() || at == "arn:".len() => "aws",
+                    _ if at < name_start || one == symbol::region() || one == symbol::account() => "*",
+                    _ => return None,
+                },
+                _ => piece,
+            };
+            at += piece.len();
+        }
+        (!is_any_name(&open)).then(|| open.replace("**", "*").into())
     }
 
     fn has_room(&self, document: &Rc<Document>, more: &[Value]) -> bool {
@@ -181,6 +225,22 @@ impl Editor<'_> {
         let size = |value: &Value| symbol::spell_out(&to_json(value)).len() + 1;
         !is_limited || size(&document.value) + more.iter().map(size).sum::<usize>() <= MANAGED_POLICY_SIZE
     }
+}
+
+/// Whether users name such resources, so that `*` would take in those of other workloads. AWS makes up the others' ids.
+fn is_named(arn: Arn<'_>) -> bool {
+    matches!(
+        (arn.service, arn.resource_type()),
+        ("s3" | "sqs" | "secretsmanager", _) | ("iam", "role") | ("eks", "cluster") | ("ssm", "parameter")
+    )
+}
+
+/// Whether an ARN stands for every role, cluster, bucket, queue or secret.
+fn is_any_name(text: &str) -> bool {
+    Arn::parse(text).filter(|arn| is_named(*arn)).is_some_and(|arn| {
+        let name = arn.resource.split_at(arn.resource_type().len()).1.trim_start_matches(['/', ':']);
+        name.starts_with('*') && !name.contains(char::is_alphanumeric) && !symbol::occurs_in(name)
+    })
 }
 
 /// What to add to the closest statement, if it then allows nothing that `all` do not ask for.
@@ -196,6 +256,7 @@ fn extension<'g>(grant: &'g Grant, all: &[Grant]) -> Option<Extension<'g>> {
             let is_needed = |resource: &str, other: &Grant| {
                 other.request.action == grant.request.action
                     && (resource != "*" || other.resource == "*")
+                    && !is_any_name(resource)
                     && like(resource, &other.request.resource) != Truth::False
             };
             let fits = resources

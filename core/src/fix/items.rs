@@ -26,7 +26,7 @@ impl Editor<'_> {
         let all = from.items();
         let (first, last) = (all.get(items.start)?.span, all.get(items.end.checked_sub(1)?)?.span);
         let site = self.site(from.defined, from.syntax).filter(|site| site.span.contains(first.through(last)))?;
-        let before = items.start.checked_sub(1).map(|before| all[before].span.end);
+        let before = items.start.checked_sub(1).and_then(|before| all.get(before)).map(|item| item.span.end);
         let range = match (before, all.get(items.end)) {
             (Some(before), _) if site.is_yaml_block() => (site.page.line_end(before), site.page.line_end(last.end)),
             (_, Some(next)) => (first.start, next.span.start),
@@ -161,7 +161,7 @@ fn neighbour<'v>(items: &[&'v Value], new: &Value) -> Option<(&'v Value, bool)> 
     let Some(text) = new.as_str() else { return Some((last, false)) };
     if items.len() > 2 && items.is_sorted_by_key(|item| item.as_str()) {
         let place = items.partition_point(|item| item.as_str() < Some(text));
-        return Some((items[place.saturating_sub(1)], place == 0));
+        return Some((items.get(place.saturating_sub(1))?, place == 0));
     }
     let is_akin = |item: &&&Value| item.as_str().and_then(|other| other.split(':').next()) == text.split(':').next();
     Some((items.iter().rfind(is_akin).map_or(last, |item| item), false))

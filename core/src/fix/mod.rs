@@ -1,5 +1,7 @@
 //! From a change to the model to edits in the input's own syntax.
 
+#![deny(clippy::indexing_slicing)]
+
 mod anchor;
 mod apply;
 mod attribute;
@@ -10,21 +12,23 @@ mod grant;
 mod helm_set;
 mod items;
 mod layout;
-mod mend;
+
 mod module_call;
 mod properties;
 mod replace;
 pub mod statements;
 mod vocabulary;
 
+pub(crate) use apply::apply_each;
 pub use apply::apply_fixes;
-pub(crate) use mend::mend;
+pub(crate) use grant::MANAGED_POLICY_SIZE;
 
 use self::editor::Editor;
 use crate::rules::wording::open_arn;
 use rolefit_model::Inventory;
 use rolefit_model::{Change, Fix, Grant};
 use rolefit_syntax::print::{Notation, Style};
+use rolefit_syntax::text::symbol::{self, Run};
 use rolefit_syntax::text::{Sources, Span};
 
 pub enum Proposal {
@@ -88,8 +92,14 @@ fn paste(change: &Change, inventory: &Inventory) -> Option<Proposal> {
     };
     let is_generated = policies.iter().any(|document| inventory.generated.contains(&document.value.span.input));
     let source = if is_generated { ", in the source that this input was generated from" } else { "" };
+    let snippet = statements.join(",\n");
     let advice = format!("Add the statement{} below to {policy}{source}.", if merged.len() > 1 { "s" } else { "" });
-    Some(Proposal::Paste { snippet: statements.join(",\n"), advice })
+    let tests = merged.iter().flat_map(|it| &it.conditions).flat_map(|it| it.values.iter().chain([&it.key]));
+    let mut runs = merged.iter().flat_map(|it| &it.resources).chain(tests).flat_map(|text| symbol::runs(text));
+    let unknown = runs.find_map(|run| if let Run::Symbol(one) = run { Some(one) } else { None });
+    let reason = unknown
+        .map(|one| format!(" rolefit has no fix for this: fill in `{one}`, which the policy's file has no value for."));
+    Some(Proposal::Paste { advice: advice + &reason.unwrap_or_default(), snippet })
 }
 
 /// Ends a finding's help with why it has no fix.

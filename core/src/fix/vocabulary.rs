@@ -38,6 +38,12 @@ impl Editor<'_> {
                 vocabulary.add(&symbol::named(common), format!("${{AWS::{parameter}}}"));
             }
         }
+        if vocabulary.is_hcl && self.is_granting {
+            let names = self.inventory.clusters.iter().map(|cluster| &cluster.name);
+            let settings = self.inventory.helm_releases.iter().map(|release| &release.values);
+            let roles = self.inventory.roles.iter().map(|role| &role.name);
+            names.chain(settings).chain(roles).for_each(|value| vocabulary.learn_variables(value));
+        }
         if vocabulary.is_hcl || site.style.sub.is_some() {
             self.inventory.roles.iter().for_each(|role| vocabulary.learn_role(role));
         }
@@ -102,6 +108,23 @@ impl Vocabulary<'_> {
                 self.learn_text(&entry.key);
                 self.learn(&entry.value);
             }),
+        }
+    }
+
+    /// A module's variables hold in each of its files, and give each caller its own names.
+    fn learn_variables(&mut self, value: &Value) {
+        value.entries().iter().for_each(|entry| self.learn_variables(&entry.value));
+        let Kind::Text(text) = &value.kind else { return };
+        let pieces = text.pieces().map(|piece| (text.get(piece.start as usize..piece.end as usize), piece.source));
+        for (part, source) in pieces.chain([(Some(text.as_str()), value.span)]) {
+            let sources = self.editor.sources;
+            let is_beside =
+                sources.input(source.input).is_some_and(|it| parent(&it.name) == parent(self.site.page.name));
+            let written = sources.text(source).unwrap_or_default().trim_start_matches("${").trim_end_matches('}');
+            let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            if let Some(part) = part.filter(|_| is_beside && written.strip_prefix("var.").is_some_and(is_name)) {
+                self.add(part, format!("${{{written}}}"));
+            }
         }
     }
 
@@ -226,5 +249,7 @@ fn stands_alone(before: &str, value: &str, after: &str) -> bool {
     let ends = after.is_empty()
         || after.starts_with([':', '/', '-', '_'])
         || (after.starts_with(".amazonaws") && before.ends_with('.'));
-    symbol::occurs_in(value) || (starts && ends)
+    let is_in_region = before.starts_with("arn:") && before.matches(':').count() == 3;
+    let is_whole_field = before.ends_with(':') && after.starts_with(':');
+    symbol::occurs_in(value) || (starts && ends && (is_whole_field || !is_in_region))
 }

@@ -2,6 +2,7 @@
 
 use rolefit_model::catalog::Catalog;
 use rolefit_model::role_name;
+use rolefit_syntax::text::shell_word;
 use rolefit_syntax::text::{Sources, Span};
 use rolefit_types::{Decision, Evidence, LinkKind, LinkState, Status};
 
@@ -135,7 +136,8 @@ impl<'a> Outcome<'a> {
             (Some(how), ..) => how.clone(),
             (_, Some(gap), ..) => format!("rolefit could not read {}. {}", gap.what, gap.instead),
             (_, _, Some(name), _) => format!(
-                "Add the policies of the role `{name}`: `aws iam list-attached-role-policies --role-name {name}` lists them."
+                "Add the policies of the role `{name}`: `aws iam list-attached-role-policies --role-name {}` lists them.",
+                shell_word(name)
             ),
             _ if self.role.has_keys => {
                 "It signs in with access keys. Give their user's policies, and name the controller.".into()

@@ -115,7 +115,9 @@ fn details(report: &Report, finding: &Finding, excerpts: &Excerpts, verbose: boo
     }
     blocks.extend(finding.help.iter().map(|help| format!("**Help:** {}\n", short(&help.replace('\n', " ")))));
     blocks.extend(finding.fix.iter().map(|fix| format!("**Fix:** {}\n", short(&fix.title))));
-    blocks.extend(finding.snippet.iter().map(|snippet| fenced("", snippet)));
+    blocks.extend(
+        finding.snippet.iter().map(|snippet| fenced(if super::is_diff(finding) { "diff" } else { "" }, snippet)),
+    );
     blocks.join("\n") + "\n"
 }
 

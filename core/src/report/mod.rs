@@ -31,7 +31,7 @@ pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> Str
 /// Targets that share a file may each have the same finding, which is shown once.
 pub(crate) fn shown_findings(report: &Report, verbose: bool) -> impl Iterator<Item = &Finding> {
     let is_first = |finding: &&Finding| twins(report, finding).next().is_none_or(|first| std::ptr::eq(first, *finding));
-    report.findings.iter().filter(move |finding| verbose || finding.severity != Severity::Info).filter(is_first)
+    report.findings.iter().filter(move |finding| verbose || is_shown_unasked(finding)).filter(is_first)
 }
 
 /// The finding, and its like for other targets.
@@ -42,6 +42,16 @@ fn twins<'r>(report: &'r Report, finding: &'r Finding) -> impl Iterator<Item = &
             == (finding.severity, &finding.message, finding.locations.first())
             && other.target.is_some()
     })
+}
+
+/// Of the notes, only an audit's smaller policies are: they are half of its answer.
+pub(crate) fn is_shown_unasked(finding: &Finding) -> bool {
+    finding.severity != Severity::Info || is_diff(finding)
+}
+
+/// Whether its snippet is a diff, and not text to paste.
+fn is_diff(finding: &Finding) -> bool {
+    finding.rule == crate::rules::audit::excess_grant::RULE.name
 }
 
 pub(crate) fn targets_of<'r>(report: &'r Report, finding: &Finding) -> Vec<&'r Target> {

@@ -18,7 +18,7 @@ static UNUSED_SILENCE: Rule = Rule {
 };
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    crate::rules::all().chain([&UNUSED_SILENCE])
+    crate::rules::all().chain(crate::rules::audit::RULES.iter().copied()).chain([&UNUSED_SILENCE])
 }
 
 pub fn is_rule(name: &str) -> bool {

@@ -180,7 +180,7 @@ fn remarks(report: &Report, finding: &Finding, verbose: bool) -> [(&'static str,
         ("why", finding.why.as_ref().filter(|_| verbose).map(why_lines).unwrap_or_default()),
         ("help", finding.help.iter().flat_map(|help| prose_lines(help)).map(String::from).collect()),
         ("fix", fix),
-        ("paste", lines(&finding.snippet)),
+        (if super::is_diff(finding) { "diff" } else { "paste" }, lines(&finding.snippet)),
     ]
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rolefit_iam::{self as iam, Statement, aws};
 use rolefit_model::{Document, Gap, GapKind, Inventory, MayGrant, Policy, PolicyKind, Role, role_name};
 use rolefit_syntax::Value;
+use rolefit_syntax::text::shell_word;
 use rolefit_syntax::text::{Span, Text};
 
 use super::guardrails::Guardrails;
@@ -188,7 +189,10 @@ pub(super) fn managed(inventory: &Inventory, reference: &Value) -> Option<Attach
 
 fn unknown_policy(reference: &Value) -> Gap {
     let arn = reference.as_str().unwrap_or_default();
-    let instead = format!("Add its document: `aws iam get-policy-version --policy-arn {arn} --version-id VERSION`.");
+    let instead = format!(
+        "Add its document: `aws iam get-policy-version --policy-arn {} --version-id VERSION`.",
+        shell_word(arn)
+    );
     let gap = Gap::new(format!("the policy `{}`", role_name(arn)), instead, reference.span);
     Gap { kind: GapKind::ManagedPolicy, mentions: vec![arn.into()], ..gap }
 }

@@ -1,5 +1,6 @@
 //! One file for each rule, in families. A rule never sees a file format.
 
+pub mod audit;
 pub mod coverage;
 pub mod observed;
 pub mod permission;

@@ -70,7 +70,7 @@ impl Workspace<'_> {
 
     /// Whether this run would have had the entry's finding, were it still there.
     fn is_in_view(&self, entry: &Entry, ledger: &Ledger<'_>, folder: &str) -> bool {
-        if entry.controller.as_ref().is_some_and(|id| !self.asks_for(id)) {
+        if !self.runs(&entry.rule) || entry.controller.as_ref().is_some_and(|id| !self.asks_for(id)) {
             return false;
         }
         let is_checked = |label: &String| ledger.all_labels.contains(label) || ledger.may_hold(label);

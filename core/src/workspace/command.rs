@@ -70,7 +70,7 @@ impl Workspace<'_> {
 
     /// For an answer that has no place for findings on the files.
     pub fn unread_messages(&self) -> Vec<String> {
-        let hiding = self.files.unread.iter().filter(|unread| unread.hides_anything);
+        let hiding = self.files.unread.iter().filter(|unread| unread.missing.is_some());
         hiding.map(|unread| format!("warning: {}", unread.finding.message)).collect()
     }
 
@@ -154,7 +154,7 @@ impl Workspace<'_> {
         if fixable > 0 {
             notes.push(format!("`rolefit fix` on the same paths has a change for {}.", counted(fixable, "finding")));
         }
-        if !look.verbose && !report.findings.iter().all(|finding| is_alarm(&finding)) {
+        if !look.verbose && !report.findings.iter().all(crate::report::is_shown_unasked) {
             notes.push("`--verbose` shows the notes.".into());
         }
         notes

@@ -18,8 +18,10 @@ const OUTSIDE: &str = "it lies outside the checked paths and their repository";
 /// A file that the user may expect to count, and that was not read.
 pub struct Unread {
     pub finding: Finding,
-    /// Whether no reader knows that it is missing, so that it may hide anything.
-    pub hides_anything: bool,
+    /// What completes the check, where the file may bear on a result.
+    pub missing: Option<String>,
+    /// The folder that refers to it. Only what is declared there may depend on it.
+    pub folder: Option<String>,
 }
 
 pub struct Files<'a> {
@@ -114,8 +116,10 @@ impl<'a> Files<'a> {
         let name = self.name(path);
         let message = format!("rolefit could not read `{name}`: {reason}.");
         let severity = if hides_anything { Severity::Warning } else { Severity::Info };
+        let folder = place.as_ref().filter(|_| !hides_anything).map(|place| parent(&place.input).into());
+        let missing = Some(format!("{message} {help}"));
         let finding = unread_input(severity, message, Some(help), place.unwrap_or_else(|| Location::start_of(&name)));
-        self.unread.push(Unread { finding, hides_anything });
+        self.unread.push(Unread { finding, missing, folder });
     }
 
     fn note_unreadable(&mut self, path: &str, reason: &str) {
@@ -168,7 +172,7 @@ impl<'a> Files<'a> {
                     let name = self.name(&path);
                     let message = format!("The link `{name}` leads nowhere, so it was not read.");
                     let finding = unread_input(Severity::Info, message, None, Location::start_of(&name));
-                    self.unread.push(Unread { finding, hides_anything: false });
+                    self.unread.push(Unread { finding, missing: None, folder: None });
                 }
                 Found::Outside(_) | Found::UnreadFolder(..) | Found::DanglingLink(_) => {}
             }

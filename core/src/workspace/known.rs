@@ -4,7 +4,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use rolefit_types::{Finding, Report, Severity, Target};
+use rolefit_iam::Arn;
+use rolefit_model::role_name;
+use rolefit_types::{Decision, Finding, Report, RequestName, Severity, Target};
 use serde::{Deserialize, Serialize};
 
 use super::Workspace;
@@ -37,6 +39,8 @@ pub struct Ledger<'a> {
     /// All that each target's cluster goes by, by the target's id. The first is the one to write.
     labels: HashMap<&'a str, Vec<String>>,
     pub all_labels: HashSet<String>,
+    /// The target, action and resource of each request that is not allowed.
+    sent: HashSet<(&'a str, &'a str, &'a str)>,
 }
 
 /// Which findings the entries cover, and which entries cover none.
@@ -47,6 +51,12 @@ pub struct Matched {
 
 pub fn path_of_label(label: &str) -> &str {
     label.split_once(" (").filter(|_| label.ends_with(')')).map_or(label, |(path, _)| path)
+}
+
+/// A subject without the partition, region and account of its ARN, which another version of rolefit may know or not.
+fn gist(subject: &str) -> String {
+    let request = subject.split_once(" on ").and_then(|(action, resource)| Some((action, Arn::parse(resource)?)));
+    request.map_or_else(|| subject.into(), |(action, arn)| format!("{action} on {}", arn.resource))
 }
 
 impl<'a> Ledger<'a> {
@@ -71,7 +81,9 @@ impl<'a> Ledger<'a> {
         };
         let labels: HashMap<_, _> = report.targets.iter().map(labels_of).collect();
         let all_labels = labels.values().flatten().cloned().collect();
-        Self { workspace, report, folder, excerpts: Excerpts::new(&workspace.sources), labels, all_labels }
+        let denied = report.requests.iter().filter(|request| request.decision != Decision::Allow);
+        let sent = denied.map(|it| (it.target.as_str(), it.action.as_str(), it.resource.as_str())).collect();
+        Self { workspace, report, folder, excerpts: Excerpts::new(&workspace.sources), labels, all_labels, sent }
     }
 
     fn file(&self, name: &str) -> String {
@@ -85,24 +97,41 @@ impl<'a> Ledger<'a> {
     /// Each entry of a finding, with the target that it is for.
     fn wanted(&self, finding: &Finding) -> Vec<(Entry, Option<&'a Target>)> {
         let place = finding.locations.first();
-        let mut subjects: BTreeSet<_> =
-            finding.requests.iter().map(|request| format!("{} on {}", request.action, request.resource)).collect();
-        if subjects.is_empty() {
-            subjects.insert(place.map(|place| self.excerpts.marked(place)).unwrap_or_default());
-        }
+        let subjects = |target: Option<&Target>| {
+            let own =
+                self.requests_of(finding, target).into_iter().map(|it| format!("{} on {}", it.action, it.resource));
+            let marked =
+                finding.requests.is_empty().then(|| place.map(|place| self.excerpts.marked(place)).unwrap_or_default());
+            own.chain(marked).collect::<BTreeSet<_>>()
+        };
         let mut targets: Vec<_> = targets_of(self.report, finding).into_iter().map(Some).collect();
         targets.extend(targets.is_empty().then_some(None));
-        let entry = |target: Option<&Target>, subject: &String| Entry {
+        let entry = |target: Option<&Target>, subject: String| Entry {
             rule: finding.rule.clone(),
             severity: finding.severity,
             controller: target.map(|target| target.controller.clone()),
             cluster: self.labels(target).first().cloned(),
             file: place.map(|place| self.file(&place.input)),
-            subject: subject.clone(),
+            subject,
         };
-        let pairs = targets.iter().flat_map(|target| subjects.iter().map(|subject| (entry(*target, subject), *target)));
+        let pairs = targets
+            .iter()
+            .flat_map(|target| subjects(*target).into_iter().map(|subject| (entry(*target, subject), *target)));
         let mut seen = BTreeSet::new();
         pairs.filter(|(entry, _)| seen.insert(entry.clone())).collect()
+    }
+
+    /// Clusters that share a finding each have their own requests in it. One that is not in the catalog, as for assuming a
+    /// role, is told by the role.
+    fn requests_of<'f>(&self, finding: &'f Finding, target: Option<&Target>) -> Vec<&'f RequestName> {
+        let is_own = |request: &&RequestName| {
+            target.filter(|_| finding.targets.len() > 1).is_none_or(|target| {
+                self.sent.contains(&(target.id.as_str(), request.action.as_str(), request.resource.as_str()))
+                    || target.role.as_deref() == Some(role_name(&request.resource))
+            })
+        };
+        let own: Vec<_> = finding.requests.iter().filter(is_own).collect();
+        if own.is_empty() { finding.requests.iter().collect() } else { own }
     }
 
     pub fn entries(&self, finding: &Finding) -> Vec<Entry> {
@@ -128,7 +157,10 @@ impl<'a> Ledger<'a> {
     pub fn matched(&self, entries: &[Entry], findings: &[&Finding], serves: fn(&Entry, &Finding) -> bool) -> Matched {
         let mut by_subject: HashMap<_, Vec<_>> = HashMap::new();
         for (index, entry) in entries.iter().enumerate() {
-            by_subject.entry((&entry.rule, self.excerpts.as_marked(&entry.subject))).or_default().push((index, entry));
+            by_subject
+                .entry((&entry.rule, gist(&self.excerpts.as_marked(&entry.subject))))
+                .or_default()
+                .push((index, entry));
         }
         let mut matched = Matched { is_known: vec![false; findings.len()], is_left: vec![true; entries.len()] };
         for is_exact in [true, false] {
@@ -138,7 +170,7 @@ impl<'a> Ledger<'a> {
                 let others: Vec<_> = others.map(|place| self.excerpts.marked(place)).collect();
                 let take = |(wanted, target): &(Entry, Option<&Target>)| {
                     let subjects = [&wanted.subject].into_iter().chain(&others);
-                    let alike = subjects.filter_map(|subject| by_subject.get(&(&finding.rule, subject.clone())));
+                    let alike = subjects.filter_map(|subject| by_subject.get(&(&finding.rule, gist(subject))));
                     let fits = |(index, entry): &&(usize, &Entry)| {
                         matched.is_left.get(*index) == Some(&true)
                             && serves(entry, finding)
@@ -163,7 +195,8 @@ impl<'a> Ledger<'a> {
     fn is_same(&self, entry: &Entry, wanted: &Entry, target: Option<&Target>) -> bool {
         let is_there =
             entry.cluster.as_ref().map_or(wanted.cluster.is_none(), |label| self.labels(target).contains(label));
-        is_there && (&entry.controller, &entry.file) == (&wanted.controller, &wanted.file)
+        is_there
+            && (&entry.controller, &entry.file, &entry.subject) == (&wanted.controller, &wanted.file, &wanted.subject)
     }
 
     /// Another version of rolefit may label a cluster otherwise, tie a finding to a target or not, and put another of

@@ -4,11 +4,13 @@
 #![deny(clippy::indexing_slicing)]
 
 mod baseline;
+mod collected;
 mod command;
 mod config;
 mod encoding;
 mod file_system;
 mod files;
+pub(crate) mod fixes;
 mod ignore;
 mod known;
 mod narrow;
@@ -21,6 +23,9 @@ mod stored;
 mod upgrade;
 mod walk;
 
+use std::cell::OnceCell;
+
+pub use collected::wanted;
 pub use encoding::{decode, encode_like};
 pub use file_system::{FileKind, FileSystem};
 use rolefit_types::{CheckCall, CommandCall, Finding, Input, Location, Mended, Report, Severity, Status};
@@ -28,11 +33,13 @@ pub use walk::is_worth_reading;
 
 use self::config::Config;
 use self::file_system::Memory;
-use self::files::Files;
-use self::paths::{STDIN, is_within, overlap};
+use self::files::{Files, Unread};
+use self::fixes::Surroundings;
+use self::paths::{STDIN, is_within, overlap, parent};
 use self::silences::{Covers, Silence};
 use crate::report::targets_of;
-use crate::{CallError, api, fix};
+use crate::secrets::Secrets;
+use crate::{CallError, api};
 
 pub struct Workspace<'a> {
     command: &'a CommandCall,
@@ -45,6 +52,7 @@ pub struct Workspace<'a> {
     pub call: CheckCall,
     /// All that a finding can point at: the inputs and the config.
     sources: Vec<Input>,
+    repository: OnceCell<Option<CheckCall>>,
 }
 
 /// Opens the inputs of a call as a workspace.
@@ -54,6 +62,11 @@ pub(crate) fn with_inputs<T>(
 ) -> Result<T, CallError> {
     let (memory, command) = (Memory::new(&call.inputs)?, open::command_for(call));
     run(&Workspace::open(&memory, &command)?)
+}
+
+pub(crate) fn audit(call: &CheckCall) -> Result<Report, CallError> {
+    let (memory, command) = (Memory::new(&call.inputs)?, CommandCall { audit: true, ..open::command_for(call) });
+    Ok(Workspace::open(&memory, &command)?.check()?.0)
 }
 
 fn finding(rule: &str, severity: Severity, message: String, help: Option<String>, place: Location) -> Finding {
@@ -74,10 +87,36 @@ fn regrade(report: &mut Report) {
     report.verdict = crate::grade::verdict(report);
 }
 
+impl Surroundings for Workspace<'_> {
+    fn settle(&self, inputs: &[Input], report: &mut Report) {
+        self.add_unread(report);
+        silences::apply(&self.silences(inputs), report);
+        self.set_severities(report);
+    }
+
+    fn is_asked_for(&self, name: &str) -> bool {
+        self.paths.iter().any(|checked| is_within(checked, &self.files.path(name)))
+    }
+
+    fn repository(&self) -> Option<&CheckCall> {
+        let open = || {
+            let root = self.paths.iter().find_map(|path| walk::repository_of(self.files.system, path))?;
+            let paths = self.paths.iter().map(String::as_str).chain([root]).map(|path| self.files.name(path)).collect();
+            let command = CommandCall { paths, ..self.command.clone() };
+            let is_more = !self.paths.iter().any(|path| is_within(path, root));
+            Some(is_more.then(|| Workspace::open(self.files.system, &command))?.ok()?.call)
+        };
+        self.repository.get_or_init(open).as_ref()
+    }
+}
+
 impl Workspace<'_> {
     /// The report, less what is silenced, in the baseline, or was there before. Also gives what else there is to say.
     pub(crate) fn check(&self) -> Result<(Report, Vec<String>), CallError> {
-        let mut report = self.report()?;
+        self.counted(self.report(true)?)
+    }
+
+    fn counted(&self, mut report: Report) -> Result<(Report, Vec<String>), CallError> {
         let mut messages = Vec::new();
         if let Some(path) = self.baseline.as_ref().filter(|_| !self.command.update_baseline) {
             messages.extend(self.apply_baseline(path, &mut report)?);
@@ -92,43 +131,53 @@ impl Workspace<'_> {
 
     /// A silenced finding is not fixed: someone chose to live with it.
     pub(crate) fn mend(&self) -> Result<(Mended, Report), CallError> {
-        let (inputs, fixed, mut report) =
-            fix::mend(&self.call, &|inputs, report| _ = self.apply_settings(inputs, report))?;
-        self.add_unread(&mut report);
-        self.apply_settings(&inputs, &mut report);
+        let (inputs, fixed, mut report) = fixes::make(&self.call, self)?;
         regrade(&mut report);
         api::mended(&self.call, inputs, fixed, report)
     }
 
-    fn report(&self) -> Result<Report, CallError> {
-        let mut report = api::check_inputs(&self.call)?;
-        self.add_unread(&mut report);
-        let unused = self.stale_among(self.apply_settings(&self.call.inputs, &mut report))?;
-        let stale: Vec<_> = unused.iter().map(|silence| silence.unused(&report)).collect();
-        let secrets = (!stale.is_empty()).then(|| crate::secrets::Secrets::new(&self.call.inputs));
-        report.findings.extend(secrets.map(|secrets| secrets.mask_all(stale)).transpose()?.unwrap_or_default());
+    fn judge(&self, call: &CheckCall) -> Result<Report, CallError> {
+        if self.command.audit { crate::check::audit(call) } else { crate::check::check(call) }
+    }
+
+    /// One set of silences and one baseline serve both `check` and `audit`, and each judges only its own.
+    fn runs(&self, rule: &str) -> bool {
+        crate::rules::audit::is_audit_rule(rule) == self.command.audit
+    }
+
+    /// Trying the fixes takes further checks, so it is left out where only the findings are wanted.
+    fn report(&self, offers_fixes: bool) -> Result<Report, CallError> {
+        let mut report = self.judge(&self.call)?;
+        if offers_fixes {
+            fixes::offer(&self.call, &mut report, self)?;
+        } else {
+            self.settle(&self.call.inputs, &mut report);
+        }
+        let mut unused = self.silences(&self.call.inputs);
+        unused.retain(|silence| {
+            silence.is_in_view
+                && self.runs(&silence.rule)
+                && !report.silenced.iter().any(|it| silence.matches(it, &report))
+        });
+        let stale: Vec<_> = self.stale_among(unused)?.iter().map(|silence| silence.unused(&report)).collect();
+        report.findings.extend(stale);
         self.set_severities(&mut report);
         regrade(&mut report);
-        Ok(report)
+        Secrets::new(&self.call.inputs).clear_report(report)
     }
 
     /// What was met and not read may hold a Deny or a pin, so it must not pass in silence.
     fn add_unread(&self, report: &mut Report) {
         report.findings.extend(self.files.unread.iter().map(|unread| unread.finding.clone()));
-        let hiding = self.files.unread.iter().find(|unread| unread.hides_anything);
-        let Some(place) = hiding.and_then(|unread| unread.finding.locations.first()) else { return };
         for target in report.targets.iter_mut().filter(|target| target.status == Status::Checked) {
-            target.status = Status::Partial;
-            target.missing = Some(format!("Make `{}` readable, or exclude it.", place.input));
+            let places = || target.chain.iter().filter_map(|link| link.location.as_ref());
+            let bears = |unread: &&Unread| {
+                unread.folder.as_ref().is_none_or(|folder| places().any(|it| parent(&it.input) == folder))
+            };
+            if let Some(missing) = self.files.unread.iter().filter(bears).find_map(|unread| unread.missing.clone()) {
+                (target.status, target.missing) = (Status::Partial, Some(missing));
+            }
         }
-    }
-
-    /// Applies the silences and the config's severities. Gives the silences that matched nothing.
-    fn apply_settings(&self, inputs: &[Input], report: &mut Report) -> Vec<Silence> {
-        let silences = self.silences(inputs);
-        let unused = silences::apply(&silences, report).into_iter().cloned().collect();
-        self.set_severities(report);
-        unused
     }
 
     fn set_severities(&self, report: &mut Report) {
@@ -193,8 +242,7 @@ impl Workspace<'_> {
     /// In a run that is narrowed to some controllers, a silence may be there for another.
     fn stale_among(&self, mut unused: Vec<Silence>) -> Result<Vec<Silence>, CallError> {
         if !unused.is_empty() && self.asked().next().is_some() {
-            let whole =
-                crate::check::check(&CheckCall { controller: None, controllers: Vec::new(), ..self.call.clone() })?;
+            let whole = self.judge(&CheckCall { controller: None, controllers: Vec::new(), ..self.call.clone() })?;
             let is_left_out =
                 |it: &&Finding| !targets_of(&whole, it).iter().any(|target| self.asks_for(&target.controller));
             let others: Vec<_> = whole.findings.iter().filter(is_left_out).collect();

@@ -25,7 +25,8 @@ fn has_pod(chain: &[Link], pod: &str) -> bool {
     let (namespace, name) = pod.split_once('/').map_or((None, pod), |(namespace, name)| (Some(namespace), name));
     let all = || names(chain, LinkKind::Pod).chain(names(chain, LinkKind::ServiceAccount));
     let known = all().find_map(|(namespace, _)| namespace);
-    namespace.zip(known).is_none_or(|(asked, known)| asked == known) && all().any(|(_, own)| is_pod_of(name, own))
+    namespace.zip(known).is_none_or(|(asked, known)| asked == known)
+        && all().any(|(_, own)| is_pod_of(name, own) || is_pod_of(own, name))
 }
 
 fn has_role(chain: &[Link], own: Option<&String>, role: &str) -> bool {

@@ -6,6 +6,7 @@ use rolefit_model::catalog::Catalog;
 use rolefit_types::{CheckCall, CommandCall, Input, Pin, PolicyUse, Severity};
 
 use super::Workspace;
+use super::collected::{self, GAPS_NAME};
 use super::config::{self, CONFIG_NAME, Check, Config};
 use super::file_system::{FileSystem, Memory};
 use super::files::{Files, Unread, unread_input};
@@ -106,7 +107,10 @@ impl<'a> Workspace<'a> {
         }
         call.inputs = std::mem::take(&mut files.inputs);
         let sources = call.inputs.iter().chain(config.iter().map(|config| &config.file)).cloned().collect();
-        Ok(Self { command, files, config, paths, baseline, call, sources })
+        for file in call.inputs.extract_if(.., |input| file_name(&input.name) == GAPS_NAME) {
+            files.unread.extend(collected::gaps(&file)?);
+        }
+        Ok(Self { command, files, config, paths, baseline, call, sources, repository: Default::default() })
     }
 }
 
@@ -199,7 +203,7 @@ fn note_other_configs(files: &mut Files<'_>, used: Option<&Config>) {
             let help = "Name it with `--config`, or check its folder in a run of its own.";
             let finding =
                 unread_input(Severity::Warning, message, Some(help), rolefit_types::Location::start_of(&name));
-            files.unread.push(Unread { finding, hides_anything: false });
+            files.unread.push(Unread { finding, missing: None, folder: None });
         }
     }
 }

@@ -201,14 +201,11 @@ impl Silence {
     }
 }
 
-/// Moves the findings that a silence matches to `report.silenced`. Gives the silences in view that matched none.
-pub fn apply<'s>(silences: &'s [Silence], report: &mut Report) -> Vec<&'s Silence> {
-    let mut unused: Vec<_> = silences.iter().filter(|silence| silence.is_in_view).collect();
+/// Moves the findings that a silence matches to `report.silenced`.
+pub fn apply(silences: &[Silence], report: &mut Report) {
     for mut finding in std::mem::take(&mut report.findings) {
-        unused.retain(|silence| !silence.matches(&finding, report));
         let silence = silences.iter().find(|silence| silence.matches(&finding, report));
         finding.reason = silence.map(|silence| silence.reason.clone());
         if silence.is_some() { report.silenced.push(finding) } else { report.findings.push(finding) }
     }
-    unused
 }

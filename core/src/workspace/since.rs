@@ -91,7 +91,7 @@ impl Workspace<'_> {
         if command.paths.is_empty() && !self.command.paths.is_empty() {
             return None;
         }
-        let opened = Workspace::open(&past, &command).and_then(|earlier| Ok((earlier.report()?, earlier)));
+        let opened = Workspace::open(&past, &command).and_then(|earlier| Ok((earlier.report(false)?, earlier)));
         let (before, earlier) = match opened {
             Ok(opened) => opened,
             Err(error) => return Some(format!("At {}, {error}. So every finding counts as new.", since.revision)),

@@ -68,7 +68,8 @@ impl Workspace<'_> {
         let count = |row: &ReleaseCounts| {
             let check = CheckCall { controller: Some(format!("{id}@{}", row.release)), ..self.command.check.clone() };
             let command = CommandCall { check, ..self.command.clone() };
-            let findings = Workspace::open(self.files.system, &command)?.check()?.0.findings;
+            let workspace = Workspace::open(self.files.system, &command)?;
+            let findings = workspace.counted(workspace.report(false)?)?.0.findings;
             let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count() as u32;
             Ok::<_, CallError>((count(Severity::Error), count(Severity::Warning)))
         };

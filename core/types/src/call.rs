@@ -54,10 +54,12 @@ records! {
         pub var_files: Vec<String>,
         /// `karpenter@0.33.0`, or an id alone. Left out, the pin is for each controller that no other pin names.
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId"))]
         pub controller: Option<String>,
         #[serde(default)]
         pub values: BTreeMap<String, String>,
         #[serde(default)]
+        #[cfg_attr(feature = "typescript", tsify(type = "Partial<Record<FeatureId, boolean>>"))]
         pub features: BTreeMap<String, bool>,
         /// The names of the inputs that are its permissions boundary and its service control policies.
         #[serde(default)]
@@ -71,6 +73,7 @@ records! {
         pub role: String,
         /// A controller's id.
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId"))]
         pub controller: Option<String>,
         /// `namespace/name`, or a name alone.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -85,14 +88,17 @@ records! {
         pub inputs: Vec<Input>,
         /// `karpenter@0.33.0`, or an id alone. Left out, controllers are detected from the inputs.
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId"))]
         pub controller: Option<String>,
         /// Further controllers, named as `controller` is.
         #[serde(default)]
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId[]"))]
         pub controllers: Vec<String>,
         /// `partition`, `account`, `region`, `clusterName`, and those that `controllers()` lists.
         #[serde(default)]
         pub values: BTreeMap<String, String>,
         #[serde(default)]
+        #[cfg_attr(feature = "typescript", tsify(type = "Partial<Record<FeatureId, boolean>>"))]
         pub features: BTreeMap<String, bool>,
         /// Catalog files of the caller's own. One with a built-in id replaces the built-in file.
         #[serde(default)]
@@ -109,6 +115,7 @@ records! {
         pub lint_all: bool,
         /// The ids of controllers that are not to be detected.
         #[serde(default)]
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId[]"))]
         pub except: Vec<String>,
         /// Read the inputs as the command reads a folder: with `.gitignore`, `rolefit.json`, silences and the baseline.
         #[serde(default)]
@@ -119,10 +126,12 @@ records! {
     pub struct CompareCall {
         pub before: Vec<Input>,
         pub after: Vec<Input>,
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId"))]
         pub controller: String,
         #[serde(default)]
         pub values: BTreeMap<String, String>,
         #[serde(default)]
+        #[cfg_attr(feature = "typescript", tsify(type = "Partial<Record<FeatureId, boolean>>"))]
         pub features: BTreeMap<String, bool>,
         #[serde(default)]
         pub catalogs: Vec<Input>,
@@ -130,10 +139,12 @@ records! {
 
     #[derive(Default)]
     pub struct GenerateCall {
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId"))]
         pub controller: String,
         #[serde(default)]
         pub values: BTreeMap<String, String>,
         #[serde(default)]
+        #[cfg_attr(feature = "typescript", tsify(type = "Partial<Record<FeatureId, boolean>>"))]
         pub features: BTreeMap<String, bool>,
         #[serde(default)]
         pub format: PolicyFormat,

@@ -27,6 +27,7 @@ records! {
     /// Names a controller, as `id` or `id@release`.
     #[derive(Default)]
     pub struct NeedsCall {
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId"))]
         pub controller: String,
         #[serde(default)]
         pub catalogs: Vec<Input>,
@@ -34,6 +35,7 @@ records! {
 
     #[derive(Default)]
     pub struct ChangesCall {
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId"))]
         pub controller: String,
         pub from: String,
         pub to: String,

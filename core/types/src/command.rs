@@ -32,6 +32,8 @@ records! {
         pub var_files: Vec<String>,
         pub config: Option<String>,
         pub no_config: bool,
+        /// Run the rules of a security review in the place of the others.
+        pub audit: bool,
         pub fail_on: Vec<FailOn>,
         pub baseline: Option<String>,
         pub update_baseline: bool,
@@ -86,6 +88,21 @@ records! {
         pub after: String,
         /// The lines of `before` that hold a secret, counted from 1.
         pub secret_lines: Vec<u32>,
+    }
+
+    /// What a check reads of a cluster. Each text is a pattern with `*` and `|`.
+    pub struct CommandWanted {
+        pub kinds: Vec<CommandKind>,
+        /// Of a container's environment.
+        pub variables: Vec<String>,
+        /// Without their dashes.
+        pub flags: Vec<String>,
+        pub images: Vec<String>,
+    }
+
+    pub struct CommandKind {
+        pub kind: String,
+        pub group: String,
     }
 
     pub struct CommandPlanned {

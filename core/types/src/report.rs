@@ -115,6 +115,7 @@ records! {
     /// A controller at a release, with the role that it runs under.
     pub struct Target {
         pub id: String,
+        #[cfg_attr(feature = "typescript", tsify(type = "ControllerId"))]
         pub controller: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub release: Option<String>,
@@ -207,6 +208,7 @@ records! {
 
     #[derive(Default)]
     pub struct Finding {
+        #[cfg_attr(feature = "typescript", tsify(type = "RuleName"))]
         pub rule: String,
         pub severity: Severity,
         /// The fault. Names and values stand between backticks.
@@ -283,6 +285,7 @@ records! {
         pub resource: String,
         pub context: BTreeMap<String, ContextValue>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", tsify(type = "FeatureId"))]
         pub feature: Option<String>,
         /// False where a feature that is off would send it.
         pub sent: bool,

@@ -3,11 +3,11 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as rolefit from "../../js/api.js";
-import { Workspace } from "../files/workspace.js";
+import { readInput } from "../disk.js";
 import type { Command, Options } from "../options.js";
 import { columns, Exit, inert, print, printJson, warn } from "../terminal.js";
 
-const catalogsOf = (options: Options) => options.all("catalog").map((path) => new Workspace().input(path));
+const catalogsOf = (options: Options) => options.all("catalog").map(readInput);
 
 const GUIDE_FORMATS = ["markdown", "json"] as const;
 const LIST_FORMATS = ["text", "json"] as const;

@@ -1,8 +1,9 @@
-import { compare, type Decision, type Difference } from "../../js/api.js";
-import { Workspace } from "../files/workspace.js";
-import { warnOfUnread } from "../unread.js";
+import { ask } from "../../js/instance.js";
+import type { Decision, Difference } from "../../js/types.js";
+import { callFor } from "../call.js";
+import { Disk } from "../disk.js";
 import type { Command, Options } from "../options.js";
-import { columns, count, Exit, inert, print, printJson } from "../terminal.js";
+import { columns, count, Exit, inert, print, printJson, warn } from "../terminal.js";
 
 const FORMATS = ["text", "json"] as const;
 
@@ -29,16 +30,10 @@ function run(options: Options): Exit {
   const format = options.format(FORMATS);
   const [before, after] = options.exactly("OLD", "NEW");
   const controller = options.required("controller");
-  const workspace = new Workspace();
-  const differences = compare({
-    before: workspace.inputs([before]),
-    after: workspace.inputs([after]),
-    controller,
-    values: options.values(),
-    features: options.features(),
-    catalogs: options.all("catalog").map((path) => workspace.input(path)),
-  });
-  warnOfUnread(workspace);
+  const side = (path: string) => ({ ...callFor(options, [path], [controller]), noConfig: true });
+  const sides = [side(before), side(after)] as const;
+  const [differences, messages] = ask<[Difference[], string[]]>((module) => module.commandDiff(new Disk(), ...sides));
+  for (const message of messages) warn(message);
   if (format === "json") printJson(differences);
   else if (differences.length === 0) print(inert(`No difference: both decide every request of ${controller} alike.\n`));
   else print(describe(differences) + inert(`They differ on ${count(differences.length, "request")} of ${controller}.\n`));

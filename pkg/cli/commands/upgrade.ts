@@ -1,10 +1,11 @@
-import { type Finding, type Input, type ReleaseCounts, render, type RequestName, upgrade as planUpgrade, type UpgradePlan } from "../../js/api.js";
-import { idOf } from "../ci/config.js";
-import { busyJobs, labelOf, runJob } from "../merge.js";
+import { existsSync } from "node:fs";
+import { controllers } from "../../js/api.js";
+import { ask } from "../../js/instance.js";
+import type { CommandPlan, CommandPlanned, ReleaseCounts, RequestName, UpgradePlan } from "../../js/types.js";
+import { callFor, SET_UP_OPTIONS } from "../call.js";
+import { Disk, readInput } from "../disk.js";
 import type { Command, Options } from "../options.js";
-import { type Job, plan, PLAN_OPTIONS } from "../plan.js";
-import { columns, count, Exit, inert, print, printJson } from "../terminal.js";
-import { warnOfUnread } from "../unread.js";
+import { columns, count, Exit, inert, oneLine, print, printJson, shellLine, warn } from "../terminal.js";
 
 const FORMATS = ["text", "json"] as const;
 
@@ -32,62 +33,75 @@ function actionsOf(requests: RequestName[]): string {
 
 const fails = ({ findings }: UpgradePlan) => findings.some(({ severity }) => severity === "error");
 
-function steps(upgrade: UpgradePlan): string {
+/** `setUp` is the part of the command line that says what to read. */
+function steps(upgrade: UpgradePlan, setUp: string[]): string {
   const { controller, from, to, order, keepUntilUpgraded, removable } = upgrade;
   const unchanged = fails(upgrade) ? `: it adds no fault, but the errors above hold for ${from} too` : ": the set-up needs no change";
-  const mend = `Mend the set-up first: \`rolefit fix --controller ${controller}@${to}\` only adds, so the result serves both releases.\n`;
+  const command = shellLine(["rolefit", "fix", "--controller", `${controller}@${to}`, ...setUp]);
+  const fix = `Fix the set-up first. The fixes only add, so the result serves both releases. This shows them, and \`--write\` makes them:\n     ${command}\n`;
   const keep = `   Do not swap in a policy written for ${to} before then: it would deny ${from} some of its calls to\n${actionsOf(keepUntilUpgraded)}`;
   const all = [
-    ...(order === "policy-first" ? [mend] : []),
+    ...(order === "policy-first" ? [fix] : []),
     `Upgrade to ${to}${order === "no-change" ? unchanged : ""}.\n${keepUntilUpgraded.length > 0 ? keep : ""}`,
     ...(removable.length > 0 ? [`Afterwards, these can be removed:\n${listed(removable)}`] : []),
   ];
   return inert(all.map((step, index) => `${index + 1}. ${step}`).join(""));
 }
 
-function describe(upgrade: UpgradePlan, inputs: Input[], options: Options): string {
-  const { controller, from, to, firstBreak, breakFindings, findings } = upgrade;
-  const look = { format: "findings", ...options.look() } as const;
-  const section = (title: string, findings: Finding[]) =>
-    findings.length === 0 ? "" : `${inert(title)}\n\n${render({ schema: 1, verdict: "fail", targets: [], findings, requests: [] }, inputs, look)}`;
-  // A message names its release, so the same fault is known by what it is about.
-  const subject = ({ rule, requests, locations, message }: Finding) => JSON.stringify([rule, requests ?? locations[0] ?? message]);
-  const shown = new Set(breakFindings.map(subject));
-  const later = findings.filter((finding) => !shown.has(subject(finding)));
+function describe({ clusters, plan, atBreak, atEnd }: CommandPlan, setUp: string[]): string {
+  const { controller, from, to, firstBreak } = plan;
+  const where = clusters.length > 0 ? ` in ${clusters.join(", ")}` : "";
+  const title = oneLine(`${controller}${where}`);
+  if (from === to && !atEnd) return `${title} is at ${to} already.\n`;
+  const section = (heading: string, findings: string) => findings && `${inert(heading)}\n\n${findings}`;
   return [
-    `${inert(`${controller}, from ${from} to ${to}`)}\n\n${columns(ranges(upgrade.releases), "  ")}\n`,
-    section(`It first breaks at ${firstBreak}:`, breakFindings),
-    section(`${later.length < findings.length ? "Also at" : "At"} ${to}:`, later),
-    steps(upgrade),
+    `${title}, from ${from} to ${to}\n\n${columns(ranges(plan.releases), "  ")}\n`,
+    section(`It first breaks at ${firstBreak}:`, atBreak),
+    section(`${atBreak ? "Also at" : "At"} ${to}:`, atEnd),
+    steps(plan, setUp),
   ].join("");
+}
+
+/** The table over several plans. */
+function overview(plans: CommandPlan[]): string {
+  const row = ({ clusters, plan }: CommandPlan) => {
+    const result = plan.firstBreak ? `BREAKS at ${plan.firstBreak}` : fails(plan) ? "FAILS already" : "works";
+    return [plan.controller, plan.from, plan.to, result, clusters.join(", ")];
+  };
+  return plans.length > 1 ? `${columns([["Controller", "From", "To", "Result", "Clusters"], ...plans.map(row)])}\n` : "";
+}
+
+/** A folder may have a controller's name, and then `./` tells it apart. */
+function namesController(word: string | undefined, options: Options): word is string {
+  if (word === undefined || word === "-") return false;
+  if (!existsSync(word)) return !word.includes("/");
+  return /^[\w-]+$/.test(word) && controllers({ catalogs: options.all("catalog").map(readInput) }).some(({ id }) => id === word);
 }
 
 function run(options: Options): Exit {
   const format = options.format(FORMATS);
-  const [controller, ...paths] = options.positionals;
-  if (controller === undefined) throw options.misuse("ID is missing");
-  const { jobs, workspace } = plan(options, paths, [controller]);
-  warnOfUnread(workspace);
-  const plans = (jobs.length > 1 ? busyJobs(jobs) : jobs).map((job) => {
-    const named = job.call.controller ?? controller;
-    const from = options.one("from") ?? named.split("@")[1];
-    return { job, upgrade: runJob(job, (call) => planUpgrade({ ...call, controller: idOf(named), from, to: options.one("to") })) };
-  });
-  const heading = (job: Job) => (plans.length > 1 ? inert(`${labelOf(job) ?? "The other files"}: `) : "");
-  if (format === "json") printJson(plans.length === 1 ? plans[0]?.upgrade : plans.map(({ job, upgrade }) => ({ check: labelOf(job), ...upgrade })));
-  else print(plans.map(({ job, upgrade }) => heading(job) + describe(upgrade, job.call.inputs, options)).join("\n"));
-  return plans.some(({ upgrade }) => fails(upgrade)) ? Exit.Failed : Exit.Passed;
+  const [first, ...others] = options.positionals;
+  const [named, paths] = namesController(first, options) ? [[first], others] : [[], options.positionals];
+  const call = { ...callFor(options, paths, named), from: options.one("from"), to: options.one("to"), render: format === "json" ? undefined : options.look() };
+  const { plans, messages } = ask<CommandPlanned>((module) => module.commandUpgrade(new Disk(), call));
+  const setUp = [...options.spelled(SET_UP_OPTIONS), ...paths.map((path) => (/^-./.test(path) ? `./${path}` : path))];
+  const all = plans.map(({ clusters, plan }) => ({ check: clusters.join(", ") || undefined, clusters, ...plan }));
+  if (format === "json") printJson(named.length > 0 && plans.length === 1 ? plans[0]?.plan : all);
+  else print(overview(plans) + plans.map((plan) => describe(plan, setUp)).join("\n"));
+  for (const message of messages) warn(message);
+  if (plans.length === 0) return Exit.CouldNotCheck;
+  return plans.some(({ plan }) => fails(plan)) ? Exit.Failed : Exit.Passed;
 }
 
 export const upgrade: Command = {
   name: "upgrade",
-  usage: "ID [--from RELEASE] [--to RELEASE] [OPTIONS] PATH...",
+  usage: "[ID [--from RELEASE] [--to RELEASE]] [OPTIONS] PATH...",
   summary: "Show which releases work, where an upgrade first breaks, and the steps to take",
-  options: ["from", "to", ...PLAN_OPTIONS, "verbose", "color"],
+  options: ["from", "to", ...SET_UP_OPTIONS, "verbose", "color"],
   formats: [...FORMATS],
   examples: [
+    "rolefit upgrade .    # each controller, from its release in each cluster to the newest",
     "rolefit upgrade karpenter --from 0.32.0 --to 1.7.0 policy.json",
-    "rolefit upgrade karpenter .    # from the release in the files to the newest",
   ],
   exits: "0 when the last release works as it is, 1 when it does not, 2 when it could not check.",
   run,

@@ -10,6 +10,7 @@ use rolefit_model::{
     Attachment, Gap, InstanceProfile, Inventory, Listed, Listing, MayGrant, OidcProvider, Policy, PolicyKind, Role,
 };
 use rolefit_syntax::Value;
+use rolefit_syntax::text::shell_word;
 use rolefit_syntax::text::{Span, Text};
 
 /// How many roles a list that names none is tried against.
@@ -187,7 +188,9 @@ impl<'a> Reader<'a, '_> {
             for name in record.value.items_at(&["PolicyNames"]).iter().filter_map(Value::text) {
                 if !inline.contains_key(&format!("{role}/{name}")) {
                     let instead = format!(
-                        "Give the output of `aws iam get-role-policy --role-name {role} --policy-name {name}`."
+                        "Give the output of `aws iam get-role-policy --role-name {} --policy-name {}`.",
+                        shell_word(&role),
+                        shell_word(name)
                     );
                     self.add_gap(
                         &format!("the inline policy `{name}`"),

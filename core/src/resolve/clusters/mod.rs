@@ -204,7 +204,20 @@ fn add_guardrails(view: &mut View, scopes: &[Scope], statements: &Statements<'_>
         let mut owners = pins.filter(|(_, it)| it.pin.guardrails.iter().any(|name| normalized(name) == scope.path));
         let is_of_a_pin =
             statements.call.pins.iter().flat_map(|pin| &pin.guardrails).any(|it| normalized(it) == scope.path);
-        if !is_of_a_pin || owners.any(|(index, _)| view.pins.contains(&index)) {
+        // A service control policy binds the roles of its pin's paths in a cluster that has no pin too.
+        let is_scp = view.pins.is_empty() && scope.inventory.policies.iter().any(|it| it.kind == PolicyKind::Scp);
+        let declares_a_role = |paths: &[String]| {
+            let mut files =
+                view.inventory.roles.iter().filter_map(|role| statements.sources.input(role.declaration.span.input));
+            files.any(|file| {
+                paths
+                    .iter()
+                    .any(|path| rolefit_read::paths::under(&normalized(&file.name), &normalized(path)).is_some())
+            })
+        };
+        if !is_of_a_pin
+            || owners.any(|(index, it)| view.pins.contains(&index) || (is_scp && declares_a_role(&it.pin.paths)))
+        {
             view.inventory.extend(scope.inventory.clone());
         }
     }

@@ -1,5 +1,6 @@
 //! A route as the report draws it: each link sound, broken or not seen.
 
+use rolefit_syntax::text::shell_word;
 use rolefit_types::{Evidence, LinkKind, LinkState};
 
 use super::Link;
@@ -50,7 +51,7 @@ pub fn of_route(
 fn how_to_see(account: &ServiceAccount) -> String {
     let name = account.name.text().and_then(|name| name.literal()).unwrap_or("NAME");
     let namespace = account.namespace.text().and_then(|namespace| namespace.literal()).unwrap_or("NAMESPACE");
-    format!("Add the output of `kubectl get serviceaccount {name} -n {namespace} -o yaml`.")
+    format!("Add the output of `kubectl get serviceaccount {} -n {} -o yaml`.", shell_word(name), shell_word(namespace))
 }
 
 fn binding(route: &CredentialPath<'_>, account: &ServiceAccount) -> Link {
@@ -73,7 +74,7 @@ pub fn of_hop(hop: &Hop, inventory: &Inventory, stated: &ClusterFacts) -> [Link;
         Caller::Node => "trust in the node's role".into(),
         Caller::Unknown => "trust in the caller".to_owned(),
     };
-    let get_role = || format!("Add the output of `aws iam get-role --role-name {name}`.");
+    let get_role = || format!("Add the output of `aws iam get-role --role-name {}`.", shell_word(name));
     let evaluation = hop.evaluate(inventory, stated);
     let trust =
         Link::sound(LinkKind::Trust, &caller, evaluation.as_ref().map(|it| it.trust.value.span).unwrap_or_default());

@@ -1,5 +1,6 @@
 use crate::resolve::credentials::logged;
 use crate::resolve::{RolePolicies, likeness};
+use rolefit_syntax::text::shell_word;
 use rolefit_types::Decision;
 
 use crate::diagnostic::{Basis, Diagnostic, Impact, Rule};
@@ -124,6 +125,12 @@ pub fn diagnostic(
         let help = "Adding an Allow to the role does nothing: ask that policy's owner to let the request through. \
                     Give that policy too, to see the statement at fault.";
         RULE.diagnostic(impact, format!("{denied} by {guardrail}. {senders} {breaks}")).help(help)
+    } else if denial.action == "sts:AssumeRoleWithWebIdentity" {
+        RULE.failure(format!("{denied}, so it gets no credentials for that role.")).help(
+            "Most often the trust policy names another namespace, service account or OIDC provider, or the annotation's ARN names \
+             no role. To see which, run `rolefit collect --pod NAMESPACE/NAME --out FOLDER`, or add the service account and the \
+             output of `aws iam get-role`.",
+        )
     } else if denial.action.starts_with("sts:") && need.is_none() {
         RULE.failure(format!("{denied}, so it gets no credentials for that role.")).help(
             "The role's trust policy has to allow it, and for a role in another account the caller's own policy too. \
@@ -283,7 +290,7 @@ fn other_policy(denial: &LoggedDenial, decided: &TargetContext<'_, '_>) -> Strin
         _ => format!(
             "See what is attached with `aws iam list-attached-role-policies --role-name {}`, and which version is the default. \
              If this is the policy, the log is older than it, or a permissions boundary or a service control policy is in the way.",
-            logged.or(checked).unwrap_or("ROLE")
+            shell_word(logged.or(checked).unwrap_or("ROLE"))
         ),
     }
 }

@@ -6,6 +6,8 @@ use super::TargetContext;
 use crate::diagnostic::{Diagnostic, Impact, Premise, Rule, Why};
 use crate::evaluate::{EvaluatedRequest, Resolved};
 use crate::resolve::AttachedPolicy;
+use crate::resolve::credentials::hop::EC2;
+use crate::resolve::credentials::{is_for_pods, trusts_service};
 use crate::rules::wording::{self, quoted};
 use rolefit_iam::{Arn, Explanation, Failure, Layer, Part, Statement, Truth, aws};
 use rolefit_model::catalog::{Need, Version};
@@ -237,7 +239,15 @@ impl<'a> TargetContext<'_, 'a> {
         if self.borrows_node_role() {
             return diagnostic.help("Give it a role of its own, by IRSA or Pod Identity. What the node role is allowed, every pod on the node is.");
         }
+        let is_of_pods = policies.role.is_some_and(|role| is_for_pods(role) && !trusts_service(role, EC2));
+        if is_of_pods && group.iter().any(|denial| denial.evaluated.need.role.is_some()) {
+            return diagnostic.help("This role is a pod's, so do not add to it. Name the role that was made for this.");
+        }
         let mut help: Vec<String> = vec![advice];
+        let grants: Vec<_> = group.iter().map(|denial| self.evaluation.grant(denial.evaluated)).collect();
+        let mut keys = grants.iter().flat_map(|grant| &grant.conditions).map(|test| test.key.as_str()).peekable();
+        let is_limited = keys.peek().is_some() && !diagnostic.is_of(&super::policy_for_other_names::RULE);
+        help.extend(is_limited.then(|| format!("Limit the grant by {}.", quoted(keys))));
         help.extend(self.history(group[0].evaluated.need));
         let grant = |denial: &Denial<'_, 'a>| Grant {
             closest: denial

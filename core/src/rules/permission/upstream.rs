@@ -6,6 +6,7 @@ use rolefit_types::{Decision, Severity};
 use super::TargetContext;
 use super::denial::Denial;
 use crate::diagnostic::Diagnostic;
+use crate::fix::MANAGED_POLICY_SIZE;
 use crate::resolve::AttachedPolicy;
 use crate::rules::wording::quoted;
 use rolefit_iam::managed_policy;
@@ -27,10 +28,12 @@ impl<'a> TargetContext<'_, 'a> {
         });
         let (help, them) = (diagnostic.help.take().unwrap_or_default(), if group.len() > 1 { "them" } else { "it" });
         if let Some((upstream, alternative)) = advice {
-            diagnostic.fix = alternative.fix.clone().or(diagnostic.fix);
+            // Where the module has an argument for it, a second policy beside the module is the wrong place.
+            diagnostic.fix = alternative.fix.clone().or(diagnostic.fix.filter(|_| !alternative.is_argument));
             let advice =
                 format!("The policy of {} lacks {them}. Use {}, which grants {them}.", upstream.title, alternative.way);
-            let help = if alternative.fix.is_some() { advice } else { format!("{advice} {help}") };
+            let help =
+                if alternative.fix.is_some() || alternative.is_argument { advice } else { format!("{advice} {help}") };
             return diagnostic.at(upstream.span, format!("this brings in {}", upstream.title)).help(help);
         }
         match upstreams.find(|(place, upstream)| upstream.may_be_newer && identity.get(*place).is_some_and(grants)) {
@@ -60,6 +63,7 @@ impl<'a> TargetContext<'_, 'a> {
 
     /// How good an alternative is, if it fixes `group`. One that fixes other findings too spares a second edit.
     fn worth(&self, alternative: &Alternative, place: usize, group: &[Denial<'_, 'a>]) -> Option<(bool, usize)> {
+        alternative.least_size.is_none_or(|size| size <= MANAGED_POLICY_SIZE).then_some(())?;
         let allows = |evaluated| self.evaluation.would_allow(evaluated, place, &alternative.document);
         group.iter().all(|denial| allows(denial.evaluated)).then_some(())?;
         let needed = || self.evaluation.requests.iter().filter(|it| it.is_sent() && it.need.severity != Severity::Info);

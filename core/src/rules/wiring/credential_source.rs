@@ -44,6 +44,8 @@ spec:
     limits: "Where the provider's runtime configuration is not in the inputs, a missing token is at most a warning.",
 };
 
+const NO_TOKEN: &str = "token file name cannot be empty";
+
 struct Provider<'p> {
     target: &'p Target<'p>,
     configs: Configs<'p>,
@@ -74,7 +76,9 @@ pub fn check(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
             config.value.at(&["spec", "credentials", "webIdentity"]).and_then(|it| it.entry("tokenConfig"))
         {
             diagnostics.extend(provider.unknown_setting(setting).or_else(|| provider.half_set_variables(source)));
-        } else if target.is_in(&facts.needs_token) {
+        } else if target.is_in(&facts.needs_token)
+            || (source.str() == provider.configs.facts.token_source && provider.logs_no_token())
+        {
             tokenless.push(source);
         }
     }
@@ -102,6 +106,11 @@ impl Provider<'_> {
 
     fn has_ambient_source(&self) -> bool {
         self.ambient_releases().is_some_and(|releases| self.target.is_in(releases))
+    }
+
+    /// Only the releases that demand a token file log this, whichever release the manifests show.
+    fn logs_no_token(&self) -> bool {
+        self.target.installation.inventory.logs.iter().any(|log| log.contains(NO_TOKEN))
     }
 
     fn has_token(&self) -> bool {
@@ -160,9 +169,13 @@ impl Provider<'_> {
         } else {
             (String::new(), " Every resource fails.")
         };
+        let (release, mut pod, mut proof) = (self.target.release(), "the pod".to_owned(), String::new());
+        match is_cached && !self.target.is_in(self.token_releases()?) {
+            true => proof = format!(" The log shows that such a release runs, though the inputs have {release}."),
+            false => pod += &format!(" of release {release}"),
+        }
         let message = format!(
-            "`source: {source}` needs a web identity token file{from}, which the pod of release {} lacks: it {instead}.{error}",
-            self.target.release()
+            "`source: {source}` needs a web identity token file{from}, which {pod} lacks: it {instead}.{error}{proof}"
         );
         let diagnostic = if is_shown(account) { RULE.failure(message) } else { RULE.risk(message) };
         let diagnostic = self.located(diagnostic, sources).at(place, "the pod's credentials");

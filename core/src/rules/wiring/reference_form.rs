@@ -6,6 +6,7 @@ use crate::rules::wording::capitalised;
 use rolefit_iam::Arn;
 use rolefit_model::Change;
 use rolefit_model::{Inventory, Role, role_name};
+use rolefit_syntax::text::shell_word;
 use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
@@ -235,7 +236,8 @@ fn wrong_path<'a>(reference: &Reference, arn: Arn<'_>, subject: &ClusterContext<
         }
         None if name.starts_with("AWSReservedSSO_") && !path.starts_with(SSO_PATH) => {
             let help = format!(
-                "Some have a region after that path. `aws iam get-role --role-name {name} --query Role.Arn` prints the whole ARN."
+                "Some have a region after that path. `aws iam get-role --role-name {} --query Role.Arn` prints the whole ARN.",
+                shell_word(name)
             );
             Some(Fault {
                 is_certain,

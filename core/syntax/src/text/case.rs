@@ -11,3 +11,9 @@ pub fn snake_case(name: &str) -> String {
     }
     snake
 }
+
+/// A name as one word of a command that a POSIX shell runs.
+pub fn shell_word(name: &str) -> String {
+    let is_plain = !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "%+,-./:=@_".contains(it));
+    if is_plain { name.into() } else { format!("'{}'", name.replace('\'', "'\\''")) }
+}

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub use builder::TextBuilder;
 pub use bytes::{cut, has_either, has_wildcard, is_same_name, plain_length, printable_length};
-pub use case::snake_case;
+pub use case::{shell_word, snake_case};
 pub use sources::Sources;
 pub use span::{InputId, Label, Span};
 

@@ -27,8 +27,17 @@ fn choice(url: &Value) -> Option<(Choice, Option<&str>)> {
     let (version, may_be_newer) = facts.resolve(wanted).filter(|_| is_branch || Version::parse(wanted).is_some())?;
     let pin = (!is_branch).then(|| (url.clone(), reference.to_owned()));
     let (call, arguments) = Default::default();
-    let choice =
-        Choice { name: name.to_owned(), facts, policy: "role".to_owned(), version, may_be_newer, pin, call, arguments };
+    let choice = Choice {
+        name: name.to_owned(),
+        facts,
+        policy: "role".to_owned(),
+        version,
+        may_be_newer,
+        pin,
+        call,
+        arguments,
+        region: None,
+    };
     Some((choice, is_branch.then_some(reference)))
 }
 

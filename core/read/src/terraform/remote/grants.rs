@@ -11,7 +11,7 @@ use crate::with_symbols;
 use rolefit_model::catalog::Version;
 use rolefit_model::{Alternative, Attachment, Document, Fork, Inventory, Policy, PolicyKind, Upstream};
 use rolefit_model::{Change, Fix};
-use rolefit_syntax::text::Span;
+use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Entry, Kind, Value};
 
 /// One policy of a module or of a repository, as the user has chosen it.
@@ -28,6 +28,7 @@ pub struct Choice {
     pub call: Value,
     /// Those of the call, and what its outline works out from them.
     pub arguments: Value,
+    pub region: Option<Text>,
 }
 
 /// `grants` is the outline's output of that name: for each role its `policy`, and arguments beside the call's own.
@@ -71,6 +72,7 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
             pin: pin.clone(),
             call: call.arguments.clone(),
             arguments: with_symbols(&arguments),
+            region: region.clone(),
         };
         let rows = choice.facts.rows(policy, choice.version);
         for row in rows.iter().filter(|row| row.actions == "attach" && row.holds(&choice.arguments)) {
@@ -79,9 +81,7 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
         }
         if choice.facts.history(policy).iter().any(|row| row.actions.contains(':')) {
             let kind = PolicyKind::Inline { role: role.clone() };
-            let is_managed = !is_set(&choice.arguments, "is_inline");
-            let sizes = rows.iter().filter(|row| is_managed && row.actions == "size" && row.holds(&choice.arguments));
-            let size = sizes.map(|row| row.size(&choice.arguments, region.as_deref())).min();
+            let size = choice.size(&rows, &choice.arguments);
             inventory.policies.push(Policy { kind, name: None, document: choice.into_document(span, size), span });
         }
     }
@@ -99,6 +99,12 @@ impl Choice {
             alternatives: LazyCell::new(Box::new(move || self.alternatives())),
         };
         Document::from_upstream(value, upstream)
+    }
+
+    /// The least that IAM would count, where the module makes a managed policy that comes near the limit.
+    fn size(&self, rows: &[Row], arguments: &Value) -> Option<usize> {
+        let sizes = rows.iter().filter(|row| row.actions == "size" && row.holds(arguments));
+        sizes.map(|row| row.size(arguments, self.region.as_deref())).min().filter(|_| !is_set(arguments, "is_inline"))
     }
 
     /// One more argument, then each later version that changes the policy, by itself or with one more switch.
@@ -159,8 +165,11 @@ impl Choice {
         let way = ways.join(" with ");
         let fix =
             changes.into_iter().collect::<Option<_>>().map(|changes| Fix { title: format!("Use {way}"), changes });
+        let arguments = Value::from_entries(entries, Span::NOWHERE);
         Alternative {
-            document: Document::new(facts::document(rows, &Value::from_entries(entries, Span::NOWHERE))),
+            document: Document::new(facts::document(rows, &arguments)),
+            is_argument: version == self.version,
+            least_size: self.size(rows, &arguments),
             way,
             fix,
         }

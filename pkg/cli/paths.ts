@@ -1,9 +1,16 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, normalize, relative, sep } from "node:path";
-import { errorCode } from "../terminal.js";
+import { errorCode } from "./terminal.js";
 
 export const STDIN = "<stdin>";
-export const CONFIG_NAME = "rolefit.json";
+
+export const withSlashes = (path: string) => path.replaceAll(sep, "/");
+
+/** Whether a path is a folder, or lies in it. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
 
 /** The current folder as the path spells it: the shell may have reached it through a link. */
 function currentFolderIn(path: string): string | undefined {
@@ -12,21 +19,11 @@ function currentFolderIn(path: string): string | undefined {
   return isAbsolute(shells) && isWithin(shells, path) && existsSync(shells) && realpathSync(shells) === process.cwd() ? shells : undefined;
 }
 
-/** A path as inputs are named: with `/` between folders and none at the end, and relative if it lies in the current folder. */
+/** A path as the module takes it: with `/` between folders, and relative if it lies in the current folder. */
 export function nameOf(path: string): string {
+  if (path === "") throw new Error("one of the paths is empty");
   const here = isAbsolute(path) && currentFolderIn(path);
-  return normalize(here ? relative(here, path) : path).replaceAll(sep, "/").replace(/(?<=[^:])\/$/, "");
-}
-
-/** The name of a path as seen from a folder. */
-export function nameFrom(folder: string, path: string): string {
-  return nameOf(relative(folder, path));
-}
-
-/** Whether a path is a folder, or lies in it. */
-export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  return withSlashes(normalize(here ? relative(here, path) : path));
 }
 
 const REASONS: Record<string, string> = {
@@ -41,6 +38,3 @@ const REASONS: Record<string, string> = {
 export function reasonOf(error: unknown): string {
   return REASONS[errorCode(error) ?? ""] ?? (error as Error).message;
 }
-
-/** Whether two lists of files and folders have a file in common. */
-export const overlap = (one: string[], other: string[]) => one.some((path) => other.some((theirs) => isWithin(path, theirs) || isWithin(theirs, path)));
