@@ -9,6 +9,15 @@ inputs:
     default: .
   sarif-file:
     description: Also write the report to this file, as SARIF.
+  only-changes:
+    description: On a pull request, report only what it breaks or fixes.
+    default: "true"
+  comment:
+    description: On a pull request, keep one comment up to date with the report.
+    default: "true"
+  token:
+    description: What writes the comment. It needs `pull-requests` write permission.
+    default: ${{ github.token }}
   package:
     description: What npm installs, such as a tarball or a git URL. Left out, the release that this action belongs to.
 runs:

@@ -1,9 +1,11 @@
-// The GitHub Action: annotations in the log, the report in the job's summary, and SARIF on request.
+// The GitHub Action: annotations in the log, the report in the job's summary and in a pull request's comment, and SARIF
+// on request.
 
 import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { baseOf, keepComment, pullRequest } from "./action/pull-request.mjs";
 
 const input = (/** @type {string} */ name) => process.env[`INPUT_${name.toUpperCase()}`]?.trim() ?? "";
 
@@ -26,16 +28,33 @@ function install() {
 const words = input("args").match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? ["."];
 const [program, args] = [install(), words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"))];
 const endOfOptions = args.includes("--") ? args.indexOf("--") : args.length;
-const command = (/** @type {string} */ format) => [program, "check", ...args.toSpliced(endOfOptions, 0, "--format", format)];
+const options = args.slice(0, endOfOptions);
 
-const checkAs = (/** @type {string} */ format) => spawnSync(process.execPath, command(format), { encoding: "utf8", maxBuffer: Infinity });
+const checkAs = (/** @type {string} */ format, /** @type {string[]} */ more = []) =>
+  spawnSync(process.execPath, [program, "check", ...args.toSpliced(endOfOptions, 0, "--format", format, ...more)], { encoding: "utf8", maxBuffer: Infinity });
+const notice = (/** @type {string} */ message) => console.log(`::notice title=rolefit::${message}`);
 
-const { status, stdout, stderr } = checkAs("github");
+const request = pullRequest();
+const isCompared = request && input("only-changes") !== "false" && !options.some((word) => /^--(since|update-baseline)\b/.test(word));
+const base = isCompared ? baseOf(request) : undefined;
+if (isCompared && !base) notice("The pull request's base could not be fetched, so every finding counts. Check out with `fetch-depth: 2`.");
+const since = base ? ["--since", base] : [];
+
+const { status, stdout, stderr } = checkAs("github", since);
 if (!stdout) giveUp(stderr);
 process.stdout.write(stdout);
 process.stderr.write(stderr);
 process.exitCode = status ?? 2;
-if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, checkAs("markdown").stdout);
+const summary = checkAs("markdown", since).stdout;
+if (process.env.GITHUB_STEP_SUMMARY) appendFileSync(process.env.GITHUB_STEP_SUMMARY, summary);
+if (request && input("token") && input("comment") !== "false") {
+  // The summary lists each finding and each fault that was fixed.
+  const hasNews = status !== 0 || /^- /m.test(summary);
+  await keepComment(request, { token: input("token"), key: args.join(" "), text: summary, hasNews }).catch((/** @type {Error} */ error) =>
+    notice(`No comment was written: ${error.message}. It needs \`pull-requests: write\`, which a fork's run never has.`),
+  );
+}
+// Code scanning takes a finding that is left out for fixed, and compares with the base by itself.
 const sarif = input("sarif-file") && checkAs("sarif").stdout;
 if (sarif) {
   mkdirSync(dirname(input("sarif-file")), { recursive: true });
