@@ -1,12 +1,13 @@
 // Measures the built package, and prints the table of docs/performance.md.
 // `npm run bench -- peers matrix` runs some parts alone, and `--policy FILE` measures on that Karpenter policy.
+// `npm run bench -- folder --folder DIR` measures the command on a repository, beside `terraform fmt`.
 
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { run, stop } from "./lib/run.mjs";
 import { setUpBrowsers } from "./lib/setup.mjs";
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { policy: { type: "string" } } });
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { policy: { type: "string" }, folder: { type: "string" } } });
 const hasSite = positionals.length === 0 || positionals.includes("site");
 run(process.execPath, ["scripts/build.mjs", ...(hasSite ? [] : ["--no-site"])]);
 
@@ -23,6 +24,7 @@ const parts = {
   cold: () => command.cold(subject),
   plans: () => command.plans(subject),
   repository: () => command.repository(subject),
+  folder: () => (values.folder ? command.folder(values.folder) : []),
   size: library.size,
   async site() {
     setUpBrowsers();

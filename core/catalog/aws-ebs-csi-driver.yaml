@@ -22,7 +22,11 @@ detect:
   values: [controller.k8sTagClusterId|extraVolumeTags|volumeModificationFeature, controller.serviceAccount.name=ebs-csi-*]
 
 serviceAccount:
-  { namespace: kube-system, name: ebs-csi-controller-sa, valuesKey: controller.serviceAccount, chartName: ebs-csi-controller-sa }
+  namespace: kube-system
+  name: ebs-csi-controller-sa
+  valuesKey: controller.serviceAccount
+  chartName: ebs-csi-controller-sa
+  namespaceKeys: []
 
 ---
 credentials:

@@ -24,6 +24,7 @@ serviceAccount:
   valuesKey: controller.serviceAccount
   chartName: efs-csi-controller-sa
   optional: true
+  namespaceKeys: []
 
 ---
 credentials:

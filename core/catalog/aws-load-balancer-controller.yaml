@@ -15,7 +15,7 @@ detect:
   values: ["[clusterName].vpcId|enableWaf*|enableShield|ingressClass*|controllerConfig|defaultTargetType|enableServiceMutatorWebhook"]
   signs: ["TargetGroupBinding.elbv2.k8s.aws:"]
 
-serviceAccount: { namespace: kube-system, name: aws-load-balancer-controller }
+serviceAccount: { namespace: kube-system, name: aws-load-balancer-controller, namespaceKeys: [] }
 
 ---
 credentials:

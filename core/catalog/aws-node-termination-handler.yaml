@@ -12,7 +12,7 @@ detect:
     1.25.1..6: 0.27.1..6 }
   values: [enableSqsTerminationDraining|enableSpotInterruptionDraining=*, queueURL]
 
-serviceAccount: { namespace: kube-system, name: aws-node-termination-handler, optional: true }
+serviceAccount: { namespace: kube-system, name: aws-node-termination-handler, optional: true, namespaceKeys: [] }
 
 ---
 credentials:

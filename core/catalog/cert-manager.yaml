@@ -12,7 +12,7 @@ detect:
   values: [cainjector, startupapicheck, clusterResourceNamespace, dns01RecursiveNameservers]
   signs: [Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53]
 
-serviceAccount: { namespace: cert-manager, name: cert-manager, optional: true }
+serviceAccount: { namespace: cert-manager, name: cert-manager, optional: true, namespaceKeys: [namespace] }
 
 ---
 credentials:

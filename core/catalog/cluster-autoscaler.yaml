@@ -18,7 +18,12 @@ detect:
   unless: [values:cloudProvider!=aws, arg:cloud-provider!=aws]
 
 serviceAccount:
-  { namespace: kube-system, name: cluster-autoscaler, valuesKey: rbac.serviceAccount, chartBase: aws-cluster-autoscaler }
+  namespace: kube-system
+  name: cluster-autoscaler
+  valuesKey: rbac.serviceAccount
+  chartBase: aws-cluster-autoscaler
+  namespaceKeys: []
+  alwaysJoins: true
 
 ---
 credentials:

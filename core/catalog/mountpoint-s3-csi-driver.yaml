@@ -15,7 +15,12 @@ detect:
   signs: [PersistentVolume:spec.csi.driver=s3.csi.aws.com]
 
 serviceAccount:
-  { namespace: kube-system, name: s3-csi-driver-sa, valuesKey: node.serviceAccount, chartName: s3-csi-driver-sa, optional: true }
+  namespace: kube-system
+  name: s3-csi-driver-sa
+  valuesKey: node.serviceAccount
+  chartName: s3-csi-driver-sa
+  optional: true
+  namespaceKeys: []
 
 ---
 credentials:

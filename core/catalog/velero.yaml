@@ -16,7 +16,12 @@ detect:
     - values:[!initContainers.image=*-aws*].initContainers.image=*velero-plugin-for-*
     - values:configuration.backupStorageLocation.config[!s3Url=*amazonaws.com*].s3Url
 
-serviceAccount: { namespace: velero, name: velero, valuesKey: serviceAccount.server, chartName: "{fullname}-server" }
+serviceAccount:
+  namespace: velero
+  name: velero
+  valuesKey: serviceAccount.server
+  chartName: "{fullname}-server"
+  namespaceKeys: []
 
 ---
 credentials:

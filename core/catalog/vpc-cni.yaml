@@ -12,7 +12,13 @@ detect:
   addons: [vpc-cni]
   values: [eniConfig, env.AWS_VPC_K8S_CNI_*|ENABLE_PREFIX_DELEGATION|ENABLE_SUBNET_DISCOVERY|ENABLE_IPv6|WARM_*_TARGET=*]
 
-serviceAccount: { namespace: kube-system, name: aws-node, chartName: aws-node, optional: true }
+serviceAccount:
+  namespace: kube-system
+  name: aws-node
+  chartName: aws-node
+  optional: true
+  namespaceKeys: []
+  overriddenBy: fullnameOverride
 
 ---
 credentials:

@@ -70,3 +70,15 @@ export function repository({ controller, policy }) {
     return [{ measure, result: `${figure(time / 1000)} s, ${clusters} clusters checked fully`, goal: "under 2 s", met: time < 2000 && clusters > 0 }];
   });
 }
+
+/** `terraform fmt` parses every file and evaluates nothing, which makes it a yardstick. @param {string} cwd @returns {Row[]} */
+export function folder(cwd) {
+  const timed = (/** @type {string} */ program, /** @type {string[]} */ args) => () => {
+    const { error } = spawnSync(program, args, { cwd, stdio: "ignore", env: { ...process.env, CHECKPOINT_DISABLE: "1" } });
+    if (error) throw error;
+  };
+  const jobs = [timed("terraform", ["fmt", "-check", "-recursive"]), timed(process.execPath, [...CHECK, "."])];
+  const [theirs = NaN, ours = NaN] = race(jobs, { rounds: 3, warmUp: 0, turn: 0 });
+  const result = `${figure(ours / 1000)} s, ${figure(ours / theirs)} times \`terraform fmt -check -recursive\` (${figure(theirs / 1000)} s)`;
+  return [{ measure: "The command on the given folder", result, goal: "0.25 times at most", met: ours <= theirs / 4 }];
+}

@@ -6,11 +6,11 @@ import { basename, dirname, join } from "node:path";
 import { root, run } from "./run.mjs";
 
 /** @typedef {import("./module-samples.mjs").Source} Source */
-/** @typedef {{ Effect: string, Action: string[], Resource?: string[], Principal?: Record<string, string[]>, Condition?: Record<string, Record<string, string[]>> }} Statement */
+/** @typedef {{ Effect: string, Action: string[], Resource?: string[],  Condition?: Record<string, Record<string, string[]>> }} Statement */
 /** @typedef {{ Statement: Statement | Statement[] }} Policy */
-/** @typedef {{ role: string, arn?: string, chart?: string, size?: number, document?: Policy }} Granted */
-/** @typedef {{ name: string, path?: string, trust?: Policy }} Role */
-/** @typedef {{ grants: Granted[], roles: Role[], faults: string[] }} Answer */
+/** @typedef {{ role: string, arn?: string, chart?: string,  document?: Policy }} Granted */
+
+/** @typedef {{ grants: Granted[], digest: string[], faults: string[] }} Answer */
 
 const big = { encoding: /** @type {const} */ ("utf8"), maxBuffer: 1 << 30 };
 

@@ -15,8 +15,8 @@ module "role" {
   boundary   = var.role_permissions_boundary_arn
   trust      = var.trust_policy_statements
   policies   = var.role_policies
-  statements = var.policy_statements
-  documents  = [var.source_policy_documents, var.override_policy_documents]
+  statements = var.create_policy == false ? null : var.policy_statements
+  documents  = var.create_policy == false ? null : [var.source_policy_documents, var.override_policy_documents]
   web_identities = [for provider in first(var.oidc_providers, {}) : {
     provider = provider.provider_arn
     tests = [

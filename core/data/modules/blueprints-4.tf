@@ -3,8 +3,12 @@
 data "aws_partition" "this" {}
 data "aws_caller_identity" "this" {}
 
+data "aws_eks_cluster" "this" {
+  name = var.eks_cluster_id
+}
+
 locals {
-  issuer = first(var.eks_oidc_provider, oidc_provider(var.eks_cluster_id))
+  issuer = first(var.eks_oidc_provider, data.aws_eks_cluster.this.oidc_provider)
   context = {
     eks_cluster_id                = var.eks_cluster_id
     eks_oidc_provider_arn         = "arn:${data.aws_partition.this.partition}:iam::${data.aws_caller_identity.this.account_id}:oidc-provider/${local.issuer}"
@@ -16,7 +20,7 @@ locals {
   # the values that name that. The facts lack the policies that depend on what the module looks up in the account.
   known = {
     aws_ebs_csi_driver           = [var.enable_self_managed_aws_ebs_csi_driver, var.self_managed_aws_ebs_csi_driver_helm_config, try(var.self_managed_aws_ebs_csi_driver_helm_config.additional_iam_policies, null), "aws-ebs-csi-driver", "kube-system", "ebs-csi-controller-sa", "controller.serviceAccount"]
-    aws_efs_csi_driver           = [var.enable_aws_efs_csi_driver, var.aws_efs_csi_driver_helm_config, var.aws_efs_csi_driver_irsa_policies, "aws-efs-csi-driver", "kube-system", "aws-efs-csi-driver-sa", "controller.serviceAccount"]
+    aws_efs_csi_driver           = [var.enable_aws_efs_csi_driver, var.aws_efs_csi_driver_helm_config, var.aws_efs_csi_driver_irsa_policies, "aws-efs-csi-driver", "kube-system", is_since(var.source, var.version, "4.17.0") ? "aws-efs-csi-driver-sa" : "efs-csi-sa", "controller.serviceAccount"]
     aws_load_balancer_controller = [var.enable_aws_load_balancer_controller, var.aws_load_balancer_controller_helm_config, null, "aws-load-balancer-controller", "kube-system", "aws-load-balancer-controller-sa", "serviceAccount"]
     cluster_autoscaler           = [var.enable_cluster_autoscaler, var.cluster_autoscaler_helm_config, null, "cluster-autoscaler", "kube-system", "cluster-autoscaler-sa", "rbac.serviceAccount"]
     cert_manager                 = [var.enable_cert_manager, var.cert_manager_helm_config, [policy_of("cert-manager")], "cert-manager", "cert-manager", "cert-manager", "serviceAccount"]

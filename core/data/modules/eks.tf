@@ -50,6 +50,8 @@ module "role" {
   boundary  = var.iam_role_permissions_boundary
   service   = "eks.amazonaws.com"
   policies  = var.iam_role_additional_policies
+
+  tags_session = is_since(var.source, var.version, "20.31.0")
 }
 
 module "node_role" {
@@ -61,6 +63,8 @@ module "node_role" {
   boundary  = var.node_iam_role_permissions_boundary
   service   = "ec2.amazonaws.com"
   policies  = var.node_iam_role_additional_policies
+
+  tags_session = true
 }
 
 module "group_role" {

@@ -34,6 +34,7 @@ module "role" {
     ]
     }], [for url in local.urls : {
     provider = "arn:${data.aws_partition.this.partition}:iam::${local.account}:oidc-provider/${replace(url, "https://", "")}"
+    also     = !local.is_new && is_since(var.source, var.version, "5.44.0") ? "sts:TagSession" : null
     tests = [
       ["StringEquals", "sub", first(var.oidc_subjects, var.oidc_fully_qualified_subjects)],
       ["StringLike", "sub", first(var.oidc_wildcard_subjects, var.oidc_subjects_with_wildcards)],
@@ -44,7 +45,7 @@ module "role" {
   trust = concat(
     [for statement in first(var.trust_policy_permissions, {}) : statement],
     local.is_plain && var.create_custom_role_trust_policy != true && local.principal != [] ? [{
-      actions    = concat(["sts:AssumeRole"], first(var.trusted_role_actions, ["sts:TagSession"]))
+      actions    = is_since(var.source, var.version, "5.23.0") ? concat(["sts:AssumeRole"], first(var.trusted_role_actions, ["sts:TagSession"])) : first(var.trusted_role_actions, ["sts:AssumeRole"])
       principals = local.principal
       condition = concat(
         first(var.trust_policy_conditions, []),

@@ -1,5 +1,20 @@
 # terraform-aws-eks-pod-identity.
 
+# The caller's statements are part of each policy that the module attaches.
+locals {
+  has_policy = anytrue([
+    var.attach_custom_policy, var.attach_amazon_managed_service_prometheus_policy,
+    var.attach_aws_appmesh_controller_policy, var.attach_aws_cloudwatch_observability_policy,
+    var.attach_aws_appmesh_envoy_proxy_policy, var.attach_aws_ebs_csi_policy, var.attach_aws_efs_csi_policy,
+    var.attach_aws_fsx_lustre_csi_policy, var.attach_aws_gateway_controller_policy,
+    var.attach_aws_lb_controller_policy, var.attach_aws_lb_controller_targetgroup_binding_only_policy,
+    var.attach_aws_node_termination_handler_policy, var.attach_aws_privateca_issuer_policy,
+    var.attach_aws_vpc_cni_policy, var.attach_cert_manager_policy, var.attach_cluster_autoscaler_policy,
+    var.attach_external_dns_policy, var.attach_external_secrets_policy, var.attach_mountpoint_s3_csi_policy,
+    var.attach_pganalyze_policy, var.attach_velero_policy
+  ])
+}
+
 module "role" {
   source     = "./role"
   create     = var.create
@@ -11,8 +26,8 @@ module "role" {
   conditions = var.trust_policy_conditions
   trust      = var.trust_policy_statements
   policies   = var.additional_policy_arns
-  statements = var.attach_custom_policy == true ? var.policy_statements : null
-  documents  = var.attach_custom_policy == true ? [var.source_policy_documents, var.override_policy_documents] : null
+  statements = local.has_policy ? var.policy_statements : null
+  documents  = [local.has_policy ? var.source_policy_documents : null, var.attach_custom_policy == true ? var.override_policy_documents : null]
 }
 
 resource "aws_eks_pod_identity_association" "this" {

@@ -4,7 +4,7 @@ locals {
   count = var.create == false ? 0 : 1
   name  = one(aws_iam_role.this[*].name)
   web_identities = [for grant in first(var.web_identities, []) : {
-    actions    = ["sts:AssumeRoleWithWebIdentity"]
+    actions    = compact(["sts:AssumeRoleWithWebIdentity", lookup(grant, "also", null)])
     principals = { type = "Federated", identifiers = [grant.provider] }
     condition = concat(first(var.conditions, []), [for test in grant.tests : {
       test     = test[0]
@@ -13,7 +13,7 @@ locals {
     } if !is_empty(test[2])])
   }]
   services = [for service in compact([var.service]) : {
-    actions    = ["sts:AssumeRole", "sts:TagSession"]
+    actions    = service == "pods.eks.amazonaws.com" || var.tags_session == true ? ["sts:AssumeRole", "sts:TagSession"] : ["sts:AssumeRole"]
     principals = { type = "Service", identifiers = [service] }
     condition  = var.conditions
   }]

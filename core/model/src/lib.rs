@@ -2,6 +2,8 @@
 //!
 //! A field that a finding may point at or a fix may edit is a [`Value`]; a name that only links is a [`Text`].
 
+#![deny(clippy::indexing_slicing)]
+
 pub mod catalog;
 mod change;
 mod eks;
@@ -64,6 +66,8 @@ pub struct Inventory {
     pub settings: Vec<Setting>,
     pub gaps: Vec<Gap>,
     pub forks: Vec<Fork>,
+    /// What a caller of a reusable module is taken to set, such as `enable_dns = true`.
+    pub switches: Vec<String>,
     /// The places of those of them that are manifests, of any kind.
     pub unread_manifests: Vec<Span>,
     /// Inputs that a program wrote, which no fix may edit.
@@ -127,6 +131,7 @@ impl Inventory {
             settings,
             gaps,
             forks,
+            switches,
             unread_manifests,
             generated,
             repeated,

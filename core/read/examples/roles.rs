@@ -1,7 +1,10 @@
-//! Prints what each role of some inputs is granted, and each chart's version, for `scripts/module-facts.mjs`. Each line
+//! Prints what each role of some inputs is granted, and each chart's version, for the scripts about modules. Each line
 //! of input is a `check` call, and each line of output its answer.
 
-use rolefit_model::{Inventory, PolicyKind, Role};
+#[path = "../../tests/suite/modules/digest.rs"]
+mod digest;
+
+use rolefit_model::{Inventory, PolicyKind};
 use rolefit_syntax::text::symbol::spell_out;
 use rolefit_syntax::{Value, to_json};
 use serde_json::json;
@@ -18,8 +21,7 @@ fn grants(inventory: &Inventory) -> Vec<serde_json::Value> {
             PolicyKind::Loose => "".into(),
             _ => continue,
         };
-        let size = policy.document.upstream.as_ref().and_then(|upstream| upstream.least_size);
-        grants.push(json!({ "role": role, "document": plain(&policy.document.value), "size": size }));
+        grants.push(json!({ "role": role, "document": plain(&policy.document.value) }));
     }
     for attachment in &inventory.attachments {
         let is_it =
@@ -42,12 +44,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let faults: Vec<_> =
             scopes.iter().flat_map(|scope| &scope.inventory.problems).map(|finding| &finding.message).collect();
         let grants: Vec<_> = scopes.iter().flat_map(|scope| grants(&scope.inventory)).collect();
-        let role = |role: &Role| {
-            let trust = role.trust.as_ref().map(|trust| plain(&trust.value));
-            json!({ "name": plain(&role.name), "path": spell_out(role.path()), "trust": trust })
-        };
-        let roles: Vec<_> = scopes.iter().flat_map(|scope| &scope.inventory.roles).map(role).collect();
-        println!("{}", json!({ "roles": roles, "grants": grants, "faults": faults }));
+        let digest: Vec<_> = scopes.iter().flat_map(|scope| digest::digest(&scope.inventory)).collect();
+        println!("{}", json!({ "digest": digest, "grants": grants, "faults": faults }));
     }
     Ok(())
 }

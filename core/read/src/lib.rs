@@ -1,5 +1,7 @@
 //! Text to [`Inventory`](rolefit_model::Inventory): one module for each kind of input. A reader never judges.
 
+#![deny(clippy::indexing_slicing)]
+
 mod aws_cli;
 pub mod cloudformation;
 pub mod eval;
@@ -31,7 +33,7 @@ pub fn read(call: &CheckCall, is_chart: &dyn Fn(&str) -> bool) -> Vec<Scope> {
     let rest: Vec<&File<'_>> = files.files.iter().filter(|file| !file.is_claimed()).collect();
     scopes.extend(cloudformation::read(&files));
     scopes.extend(aws_cli::read(&files));
-    scopes.extend(kubernetes::read(&files));
+    kubernetes::read(&files, &mut scopes);
     scopes.extend(rest.chunk_by(|one, other| one.id == other.id).filter_map(loose::read));
     scopes.iter_mut().for_each(|scope| resources::finish(&mut scope.inventory));
     scopes

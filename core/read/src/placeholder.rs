@@ -48,7 +48,7 @@ fn changed(value: &Value, key: &str) -> Option<Value> {
             let mut copy = None;
             for (index, item) in items.iter().enumerate() {
                 if let Some(item) = changed(item, key) {
-                    copy.get_or_insert_with(|| items.to_vec())[index] = item;
+                    *copy.get_or_insert_with(|| items.to_vec()).get_mut(index)? = item;
                 }
             }
             Kind::List(Rc::new(copy?))
@@ -57,10 +57,10 @@ fn changed(value: &Value, key: &str) -> Option<Value> {
             let mut copy = None;
             for (index, Entry { key, value }) in entries.iter().enumerate() {
                 if let Some(key) = changed_text(key, "name") {
-                    copy.get_or_insert_with(|| entries.to_vec())[index].key = key;
+                    copy.get_or_insert_with(|| entries.to_vec()).get_mut(index)?.key = key;
                 }
                 if let Some(value) = changed(value, key) {
-                    copy.get_or_insert_with(|| entries.to_vec())[index].value = value;
+                    copy.get_or_insert_with(|| entries.to_vec()).get_mut(index)?.value = value;
                 }
             }
             Kind::Map(Rc::new(copy?))

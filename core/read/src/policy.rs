@@ -38,7 +38,9 @@ pub fn find_duplicate_keys(value: &Value, problems: &mut Vec<Problem>) {
     }
     let entries = value.entries();
     for (earlier, later) in value.repeated_keys() {
-        problems.push(problems::duplicate_key(&entries[earlier], &entries[later]));
+        problems.extend(
+            entries.get(earlier).zip(entries.get(later)).map(|(lost, kept)| problems::duplicate_key(lost, kept)),
+        );
     }
     entries.iter().for_each(|entry| find_duplicate_keys(&entry.value, problems));
 }

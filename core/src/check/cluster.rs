@@ -41,6 +41,7 @@ pub fn judge_all<'a>(judges: &[PerView<'a, ViewJudge<'a>>], pass: Pass) -> Judge
             all.push((*cluster, judgement));
         }
     }
+    super::assumptions::add(&mut all);
     all
 }
 

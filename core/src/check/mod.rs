@@ -1,5 +1,6 @@
 //! The calls that judge a set-up.
 
+mod assumptions;
 mod audit;
 mod beyond;
 mod cluster;

@@ -53,14 +53,8 @@ pub fn align(source: &Text, range: Range<usize>, decoded: &str, quoting: Quoting
 
 /// How many bytes at the start are written just as they are decoded, with no escape or line break among them.
 fn same_length(written: Option<&[u8]>, decoded: &[u8]) -> usize {
-    let (written, mut length) = (written.unwrap_or_default(), 0);
-    while length < written.len().min(decoded.len())
-        && written[length] == decoded[length]
-        && matches!(written[length], b' '..=b'[' | b']'..0x80)
-    {
-        length += 1;
-    }
-    length
+    let pairs = written.unwrap_or_default().iter().zip(decoded);
+    pairs.take_while(|(written, decoded)| written == decoded && matches!(written, b' '..=b'[' | b']'..0x80)).count()
 }
 
 /// What spells `wanted`, at or after `at`. It is empty for white space that the format adds.

@@ -349,7 +349,7 @@ fn plain_string(text: &[u8]) -> Option<usize> {
     let [b'"', inside @ ..] = text else { return None };
     let mut length = 0;
     loop {
-        length += plain_length(&inside[length..], *b"\"\\");
+        length += plain_length(inside.get(length..)?, *b"\"\\");
         match inside.get(length)? {
             b'"' => return Some(length + 2),
             0x80.. => length += 1,

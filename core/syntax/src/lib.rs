@@ -1,5 +1,7 @@
 //! Text to a tree with spans, within size and depth limits.
 
+#![deny(clippy::indexing_slicing)]
+
 mod align;
 mod error;
 pub mod hcl;

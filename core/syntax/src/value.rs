@@ -162,11 +162,11 @@ impl Value {
     /// The places in `entries` of each key that is written again, and of the entry that takes its place.
     pub fn repeated_keys(&self) -> Vec<(usize, usize)> {
         let entries = if self.syntax == Syntax::HclBlock { &[] } else { self.entries() };
-        let mut seen = std::collections::BTreeMap::<String, usize>::new();
+        let mut seen = std::collections::HashMap::new();
         let earlier = |(index, entry): (usize, &Entry)| match entries.len() {
             // Too few to be worth an index.
-            ..16 => Some((entries[..index].iter().rposition(|earlier| earlier.key == entry.key)?, index)),
-            _ => Some((seen.insert(entry.key.to_string(), index)?, index)),
+            ..16 => Some((entries.iter().take(index).rposition(|earlier| earlier.key == entry.key)?, index)),
+            _ => Some((seen.insert(entries.get(index)?.key.as_str(), index)?, index)),
         };
         entries.iter().enumerate().filter_map(earlier).collect()
     }

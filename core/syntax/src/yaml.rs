@@ -58,7 +58,7 @@ struct Reader<'a> {
     cursor: (usize, usize),
     /// The end of the last value or bracket.
     end: usize,
-    anchors: Vec<Option<Node>>,
+    anchors: std::collections::HashMap<usize, Node>,
     aliased: usize,
     values: usize,
 }
@@ -66,7 +66,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn new(text: &'a Text, start: usize, aliased: usize) -> Self {
         let events = Parser::new_from_str(text.get(start..).unwrap_or_default());
-        Self { text, events, cursor: (0, start), end: start, anchors: Vec::new(), aliased, values: 0 }
+        Self { text, events, cursor: (0, start), end: start, anchors: Default::default(), aliased, values: 0 }
     }
 
     fn byte_at(&mut self, index: usize) -> usize {
@@ -144,8 +144,7 @@ impl<'a> Reader<'a> {
             None => node,
         };
         if anchor > 0 {
-            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
-            self.anchors[anchor] = Some(node.clone());
+            self.anchors.insert(anchor, node.clone());
         }
         Ok(node)
     }
@@ -163,7 +162,7 @@ impl<'a> Reader<'a> {
     }
 
     fn alias(&mut self, anchor: usize, range: Range<usize>, depth: usize) -> Read<Node> {
-        let Some(node) = self.anchors.get(anchor).cloned().flatten() else {
+        let Some(node) = self.anchors.get(&anchor).cloned() else {
             return self.refuse(range.start, "This alias is inside the value that it names.");
         };
         self.aliased = self.aliased.saturating_add(node.weight);
@@ -266,8 +265,7 @@ impl<'a> Reader<'a> {
 /// Pairs keys with values. What `<<` merges goes first, and only where the map has no such key of its own.
 fn entries_of(items: &[Value]) -> Vec<Entry> {
     let (mut own, mut merged) = (Vec::with_capacity(items.len() / 2), Vec::new());
-    for pair in items.chunks_exact(2) {
-        let (key, value) = (&pair[0], &pair[1]);
+    for [key, value] in items.as_chunks().0 {
         match key.text() {
             Some(key) if key == "<<" => merged.extend(value.items().iter().flat_map(Value::entries)),
             Some(key) => own.push(Entry::new(key.clone(), value.clone())),
@@ -277,8 +275,8 @@ fn entries_of(items: &[Value]) -> Vec<Entry> {
     if merged.is_empty() {
         return own;
     }
-    let mut taken = std::collections::BTreeMap::<String, usize>::new();
-    let mut is_new = |entry: &Entry| taken.insert(entry.key.to_string(), 0).is_none();
+    let mut taken = std::collections::HashSet::new();
+    let mut is_new = |entry: &Entry| taken.insert(entry.key.to_string());
     own.iter().for_each(|entry| _ = is_new(entry));
     merged.into_iter().filter(|entry| is_new(entry)).cloned().chain(own).collect()
 }

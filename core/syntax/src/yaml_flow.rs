@@ -39,7 +39,7 @@ fn copy_line(line: &Text, depth: &mut usize, quote: &mut Option<u8>, result: &mu
     let (mut previous, mut is_in_tag) = (b',', false);
     let bytes = line.as_bytes();
     for (at, &byte) in bytes.iter().enumerate() {
-        let follows_space = at == 0 || bytes[at - 1] == b' ';
+        let follows_space = at == 0 || bytes.get(at - 1) == Some(&b' ');
         let starts_value =
             b",[{".contains(&previous) || (follows_space || *depth > 0) && (b":-".contains(&previous) || is_in_tag);
         match (*quote, byte) {

@@ -63,6 +63,14 @@ sections! {
         pub chart_name: String,
         /// The chart's name as its full name uses it, where that is not the controller's id.
         pub chart_base: Option<String>,
+        /// The full name joins the release's name and the chart's unless they are equal, even where one holds the other.
+        #[serde(default)]
+        pub always_joins: bool,
+        /// The path of a value that replaces the whole default name. `fullnameOverride` then has no other effect.
+        pub overridden_by: Option<String>,
+        /// The values that move it out of the release's namespace.
+        #[serde(default = "usual_namespace_keys")]
+        pub namespace_keys: Vec<String>,
         /// Many installations need no role, or use the node's.
         #[serde(default, rename = "optional")]
         pub is_role_optional: bool,
@@ -176,6 +184,10 @@ sections! {
 
 fn usual_values_key() -> Vec<String> {
     vec!["serviceAccount".into()]
+}
+
+fn usual_namespace_keys() -> Vec<String> {
+    vec!["namespaceOverride".to_owned()]
 }
 
 fn usual_chart_name() -> String {

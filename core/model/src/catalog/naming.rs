@@ -66,8 +66,10 @@ fn split_arn(template: &Template) -> Option<(String, Template)> {
             if colons == 2 {
                 service = rest.split(':').next()?;
             } else if colons == 5 {
-                let mut resource = template.0[index..].to_vec();
-                resource[0] = Segment::Literal(rest.into());
+                let resource = [Segment::Literal(rest.into())]
+                    .into_iter()
+                    .chain(template.0.iter().skip(index + 1).cloned())
+                    .collect();
                 return Some((service.into(), Template(resource)));
             }
         }

@@ -42,7 +42,10 @@ impl Command {
             };
             match value {
                 Some(query) if name == "query" => filter = Some(query),
-                Some(value) => entries.push(Entry::new(key(name, words[service] == "iam"), Value::from_text(value))),
+                Some(value) => entries.push(Entry::new(
+                    key(name, words.get(service).is_some_and(|name| name == "iam")),
+                    Value::from_text(value),
+                )),
                 None => {}
             }
         }
@@ -89,17 +92,24 @@ fn key(option: &str, is_iam: bool) -> String {
 }
 
 /// The shell's words, without the quotes around them.
-fn words(line: &Text, start: usize) -> Vec<Text> {
+pub fn words(line: &Text, start: usize) -> Vec<Text> {
     let mut words = Vec::new();
     let mut rest = line.get(start..).unwrap_or_default();
     loop {
         rest = rest.trim_start_matches(|next: char| next.is_whitespace() || matches!(next, '\\' | '`'));
-        let (word, after) = match rest.chars().next() {
-            None => return words,
-            Some(quote @ ('"' | '\'')) => rest[1..].split_once(quote).unwrap_or((&rest[1..], "")),
-            Some(_) => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
-        };
-        words.push(line.part(word));
+        let mut open = None;
+        let end = rest.find(|next: char| {
+            open = if open == Some(next) { None } else { open.or(matches!(next, '"' | '\'').then_some(next)) };
+            open.is_none() && next.is_whitespace()
+        });
+        let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
+        let inner = ['"', '\'']
+            .iter()
+            .find_map(|quote| word.strip_prefix(*quote).map(|it| it.strip_suffix(*quote).unwrap_or(it)));
+        if word.is_empty() {
+            return words;
+        }
+        words.push(line.part(inner.unwrap_or(word)));
         rest = after;
     }
 }

@@ -9,6 +9,8 @@ mod roles;
 
 use std::rc::Rc;
 
+pub use self::command::words;
+
 use self::command::Command;
 use self::record::Record;
 use super::paths::{normalized, parent};

@@ -12,10 +12,10 @@ use rolefit_syntax::text::{Text, symbol};
 
 pub fn read<'a>(records: &[Record<'a>], files: &'a Files<'a>, inventory: &mut Inventory) {
     // The ARNs that are in use, each with whether its document was seen.
-    let mut is_seen = BTreeMap::<String, usize>::new();
+    let mut is_seen = BTreeMap::new();
     let boundaries = inventory.roles.iter().filter_map(|role| role.boundary.as_ref());
     for arn in inventory.attachments.iter().map(|attachment| &attachment.policy).chain(boundaries) {
-        is_seen.insert(arn.as_str().unwrap_or_default().to_owned(), 0);
+        is_seen.insert(arn.as_str().unwrap_or_default().to_owned(), false);
     }
     let mut nameless = Vec::new();
     let mut above: Option<&Record<'a>> = None;
@@ -40,7 +40,7 @@ pub fn read<'a>(records: &[Record<'a>], files: &'a Files<'a>, inventory: &mut In
         let kind = match (record.file.used_as, arn) {
             (Some(usage), _) => usage.into(),
             (None, Some(arn)) => {
-                is_seen.insert(arn.to_string(), 1);
+                is_seen.insert(arn.to_string(), true);
                 PolicyKind::Managed { arn }
             }
             (None, None) => {
@@ -88,14 +88,16 @@ fn version_in_force<'a>(record: &Record<'a>, files: &'a Files<'a>, inventory: &m
 }
 
 /// Where one role lacks just as many documents as have no name, they are those. Which is which does not matter.
-fn name_by_elimination(nameless: &[usize], is_seen: &BTreeMap<String, usize>, inventory: &mut Inventory) {
-    let is_lacking = |arn: &&Text| !arn.contains(":aws:policy/") && is_seen.get(arn.as_str()) == Some(&0);
+fn name_by_elimination(nameless: &[usize], is_seen: &BTreeMap<String, bool>, inventory: &mut Inventory) {
+    let is_lacking = |arn: &&Text| !arn.contains(":aws:policy/") && is_seen.get(arn.as_str()) == Some(&false);
     let lacking: Vec<(&Text, &Text)> = (inventory.attachments.iter())
         .filter_map(|attachment| Some((&attachment.role, attachment.policy.text().filter(is_lacking)?)))
         .collect();
-    if lacking.len() == nameless.len() && lacking.windows(2).all(|pair| pair[0].0 == pair[1].0) {
+    if lacking.len() == nameless.len() && lacking.chunk_by(|one, other| one.0 == other.0).count() <= 1 {
         for (index, (_, arn)) in nameless.iter().zip(lacking) {
-            inventory.policies[*index].kind = PolicyKind::Managed { arn: arn.clone() };
+            if let Some(policy) = inventory.policies.get_mut(*index) {
+                policy.kind = PolicyKind::Managed { arn: arn.clone() };
+            }
         }
     }
 }

@@ -86,7 +86,7 @@ impl<'a> Reader<'a, '_> {
 
     /// What `get-account-authorization-details` adds to a role.
     fn details(&mut self, record: &Record<'a>, index: usize) {
-        let role = self.inventory.roles[index].arn();
+        let Some(role) = self.inventory.roles.get(index).map(Role::arn) else { return };
         for policy in record.value.items_at(&["RolePolicyList"]) {
             let Some(value) = policy.get("PolicyDocument") else { continue };
             let (kind, document) = (PolicyKind::Inline { role: role.clone() }, policy_document(value, self.inventory));
@@ -124,7 +124,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn reference(&self, index: usize) -> Text {
-        self.inventory.roles[index].name.text().cloned().unwrap_or_default()
+        self.inventory.roles.get(index).and_then(|role| role.name.text().cloned()).unwrap_or_default()
     }
 
     fn inline_policy(&mut self, record: &Record<'a>) {
@@ -201,8 +201,12 @@ impl<'a> Reader<'a, '_> {
                     is_whole = false;
                 }
             }
-            whole_lists[index][usize::from(is_attached)] = is_whole;
-            self.inventory.roles[index].has_all_policies |= whole_lists[index] == [true; 2];
+            if let (Some([inline, attached]), Some(role)) =
+                (whole_lists.get_mut(index), self.inventory.roles.get_mut(index))
+            {
+                *if is_attached { &mut *attached } else { &mut *inline } = is_whole;
+                role.has_all_policies |= *inline && *attached;
+            }
         }
     }
 
@@ -242,7 +246,7 @@ fn oidc_providers(record: &Record<'_>, inventory: &mut Inventory) {
         let Some(url) = arn.text().and_then(|arn| Some(arn.part(arn.split_once(":oidc-provider/")?.1))) else {
             continue;
         };
-        if inventory.oidc_providers[..described].iter().all(|provider| provider.url.text() != Some(&url)) {
+        if inventory.oidc_providers.iter().take(described).all(|provider| provider.url.text() != Some(&url)) {
             inventory.oidc_providers.push(OidcProvider { url: Value::from_text(url), client_ids: Value::default() });
         }
     }

@@ -21,25 +21,24 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
     let bytes = templates.iter().map(|template| template.file.text.len()).sum();
     let mut evaluation = Evaluation::new(&files.call.values, bytes);
     let mut roots = stacks::build(files, &templates, &mut evaluation);
-    for index in 0..roots.len() {
-        evaluation.inventory = std::mem::take(&mut roots[index].scope.inventory);
+    // The stacks of each root are numbered in a row.
+    let owners: Vec<String> =
+        roots.iter().flat_map(|root| root.stacks.iter().map(|_| root.scope.name.clone())).collect();
+    for root in &mut roots {
+        evaluation.inventory = std::mem::take(&mut root.scope.inventory);
         // What a nested stack that was not read may affect depends on all the rest.
         for takes_stacks in [false, true] {
-            for &(stack, template) in &roots[index].stacks {
-                for declaration in evaluation.stacks[stack].section(Section::Resources).to_owned() {
+            for &(stack, template) in &root.stacks {
+                for declaration in evaluation.stack(stack).section(Section::Resources).to_owned() {
                     if stacks::template_address(&declaration.value).is_some() == takes_stacks {
                         resource::read(&mut evaluation, stack, template, &declaration);
                     }
                 }
             }
         }
-        roots[index].scope.inventory = std::mem::take(&mut evaluation.inventory);
-        for stack in std::mem::take(&mut evaluation.referred) {
-            // The stacks of each root are numbered in a row.
-            let owner = roots.partition_point(|root| root.stacks.last().is_some_and(|(last, _)| *last < stack));
-            let used = roots.get(owner).filter(|_| owner != index).map(|root| root.scope.name.clone());
-            roots[index].scope.uses.extend(used);
-        }
+        root.scope.inventory = std::mem::take(&mut evaluation.inventory);
+        let referred = std::mem::take(&mut evaluation.referred).into_iter().filter_map(|stack| owners.get(stack));
+        root.scope.uses.extend(referred.filter(|owner| **owner != root.scope.name).cloned());
     }
     roots.into_iter().map(|root| root.scope).collect()
 }

@@ -1,5 +1,7 @@
 //! Makes stacks of templates: one for each parameter file, with the stacks that it nests.
 
+use std::collections::HashSet;
+
 use super::cdk;
 use super::templates::{Template, parameters_in};
 use crate::eval::cloudformation::{Arguments, Evaluation, Section, StackId};
@@ -25,8 +27,8 @@ struct Builder<'b, 't> {
     files: &'t Files<'t>,
     templates: &'t [Template<'t>],
     evaluation: &'b mut Evaluation<'t>,
-    /// How many stacks each template has made.
-    uses: Vec<usize>,
+    /// The templates that have made a stack.
+    used: HashSet<usize>,
     /// The templates from the root down.
     path: Vec<usize>,
 }
@@ -36,11 +38,11 @@ pub fn build<'t>(
     templates: &'t [Template<'t>],
     evaluation: &mut Evaluation<'t>,
 ) -> Vec<Root<'t>> {
-    let mut builder = Builder { files, templates, evaluation, uses: vec![0; templates.len()], path: Vec::new() };
-    let mut is_nested = vec![false; templates.len()];
+    let mut builder = Builder { files, templates, evaluation, used: HashSet::new(), path: Vec::new() };
+    let mut nested = HashSet::new();
     for template in templates {
         for resource in template.body.get("Resources").map_or(&[][..], Value::entries) {
-            builder.nested(template, template, &resource.value).into_iter().for_each(|index| is_nested[index] = true);
+            nested.extend(builder.nested(template, template, &resource.value));
         }
     }
     let unclaimed = files.files.iter().filter(|file| !file.is_claimed());
@@ -50,14 +52,14 @@ pub fn build<'t>(
     // Templates that nest one another in a ring have no root among them, so they come last.
     for takes_nested in [false, true] {
         for (index, template) in templates.iter().enumerate() {
-            if builder.uses[index] > 0 || is_nested[index] != takes_nested {
+            if builder.used.contains(&index) || nested.contains(&index) != takes_nested {
                 continue;
             }
             let fitting: Vec<_> =
                 parameter_files.iter().filter(|(file, values)| fits(template, file, values)).collect();
             for (file, values) in &fitting {
                 files.claim(file);
-                let mut root = builder.root(index, values.clone());
+                let mut root = builder.root(index, template.file, values.clone());
                 root.scope.inputs.push(file.id);
                 if fitting.len() > 1 {
                     root.scope.name = format!("{} with {}", root.scope.name, file.name);
@@ -67,7 +69,7 @@ pub fn build<'t>(
                 roots.push(root);
             }
             if fitting.is_empty() {
-                roots.push(builder.root(index, Value::default()));
+                roots.push(builder.root(index, template.file, Value::default()));
             }
         }
     }
@@ -84,8 +86,7 @@ fn fits(template: &Template<'_>, file: &File<'_>, values: &Value) -> bool {
 }
 
 impl<'t> Builder<'_, 't> {
-    fn root(&mut self, index: usize, values: Value) -> Root<'t> {
-        let file = self.templates[index].file;
+    fn root(&mut self, index: usize, file: &File<'_>, values: Value) -> Root<'t> {
         let scope = Scope {
             name: file.name.to_owned(),
             path: normalized(file.name),
@@ -97,17 +98,18 @@ impl<'t> Builder<'_, 't> {
         root.scope.inventory = std::mem::take(&mut self.evaluation.inventory);
         root.scope.inventory.settings = cdk::environment(self.files, file);
         // A paste may hold manifests after the template.
-        if self.templates[..index].last().is_none_or(|before| before.file.id != file.id) {
+        if self.templates.iter().take(index).next_back().is_none_or(|before| before.file.id != file.id) {
             file.documents().iter().for_each(|document| read_manifest(document, &mut root.scope.inventory));
         }
         root
     }
 
     fn add(&mut self, index: usize, arguments: Arguments, root: &mut Root<'t>) {
-        let template = &self.templates[index];
+        let Some(template) = self.templates.get(index) else { return };
+        let top = self.path.first().and_then(|top| self.templates.get(*top)).unwrap_or(template);
         let stack = self.evaluation.add_stack(template.file.name, &template.body, arguments);
         root.stacks.push((stack, template));
-        self.uses[index] += 1;
+        self.used.insert(index);
         if root.scope.inputs.contains(&template.file.id) {
             self.evaluation.inventory.repeated.push(template.body.span);
         } else {
@@ -115,10 +117,10 @@ impl<'t> Builder<'_, 't> {
             self.evaluation.inventory.generated.extend(template.is_generated.then_some(template.file.id));
         }
         self.path.push(index);
-        for resource in self.evaluation.stacks[stack].section(Section::Resources).to_owned() {
-            let Some(nested) = self.nested(&self.templates[self.path[0]], template, &resource.value) else { continue };
+        for resource in self.evaluation.stack(stack).section(Section::Resources).to_owned() {
+            let Some(nested) = self.nested(top, template, &resource.value) else { continue };
             if !self.evaluation.is_made(stack, &resource.value) {
-                self.uses[nested] += 1;
+                self.used.insert(nested);
             } else if self.path.contains(&nested) {
                 self.evaluation.refuse("This stack nests itself, so it can never be deployed.", resource.span());
             } else if self.path.len() >= MAX_NESTING || root.stacks.len() >= MAX_NESTED {
@@ -144,9 +146,8 @@ impl<'t> Builder<'_, 't> {
             return self.templates.iter().position(|template| template.file.id == file.id);
         }
         // An address in S3 ends in the name that the file has here.
-        let is_named = |index: &usize| Some(file_name(self.templates[*index].file.name)) == name;
-        let mut named = (0..self.templates.len()).filter(is_named);
-        named.next().filter(|index| named.next().is_none() && self.templates[*index].file.id != parent.file.id)
+        let mut named = self.templates.iter().enumerate().filter(|(_, it)| Some(file_name(it.file.name)) == name);
+        named.next().filter(|(_, it)| named.next().is_none() && it.file.id != parent.file.id).map(|(index, _)| index)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::chart::Layers;
 use super::manifest::{in_namespace, namespace};
 use super::render::{Render, missing};
-use super::tree::{is_on, part, set_value, stated};
+use super::tree::{is_on, part, set_value, stated, typed};
 use crate::paths::{joined, normalized};
 use rolefit_model::catalog::glob;
 use rolefit_model::{HelmRelease, Inventory, Object};
@@ -78,7 +78,9 @@ impl Render<'_> {
         let mut release = HelmRelease {
             version: stated(source, &["targetRevision"]).cloned(),
             name: stated(&helm, &["releaseName"]).or(stated(application, &["metadata", "name"])).cloned(),
-            namespace: stated(application, &["spec", "destination", "namespace"]).cloned(),
+            namespace: stated(&helm, &["namespace"])
+                .or(stated(application, &["spec", "destination", "namespace"]))
+                .cloned(),
             has_all_values: helm.get("fileParameters").is_none(),
             declaration: source.clone(),
             ..HelmRelease::default()
@@ -104,7 +106,11 @@ impl Render<'_> {
         }
         for parameter in helm.items_at(&["parameters"]) {
             if let Some(path) = parameter.text_at(&["name"]) {
-                release.add_values(&set_value(path, part(parameter, &["value"])));
+                let value = part(parameter, &["value"]);
+                release.add_values(&set_value(
+                    path,
+                    if is_on(parameter, &["forceString"]) { value } else { typed(value) },
+                ));
             }
         }
         release

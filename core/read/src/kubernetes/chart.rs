@@ -3,7 +3,7 @@
 use super::manifest::{in_namespace, namespace, objects_in};
 use super::render::{Render, add_gap, add_objects};
 use super::repository::Source;
-use super::template::fill;
+use super::template::{Definitions, fill_with};
 use super::tree::{made, map, merge_values, part, stated};
 use crate::paths::joined;
 use rolefit_model::{Gap, GapKind, HelmRelease, Inventory, UnknownValues};
@@ -116,14 +116,59 @@ impl<'r> Render<'r> {
         let templates: Vec<_> =
             repository.under(&joined(folder, "templates")).map(|template| self.reach(template)).collect();
         let is_wrapper = dependencies.iter().any(|dependency| dependency.str_at(&["name"]) == chart.str_at(&["name"]));
-        if !is_wrapper && templates.iter().any(|template| runs_pods(template)) {
-            // A copy of a published chart, or the chart of the user's own program.
+        let runs_pods = !is_wrapper && templates.iter().any(|template| runs_pods(template));
+        // The catalog knows a published chart, also in a copy. What nothing deploys lacks the values that give it a role.
+        let is_rendered = !runs_pods || (release.has_all_values && !repository.is_known_chart(chart.str_at(&["name"])));
+        let mut rendered = Inventory::default();
+        if is_rendered {
+            self.add_templates(source, &templates, &release, &mut rendered);
+        }
+        if runs_pods && !(rendered.gaps.is_empty() && rendered.objects.iter().any(|object| object.pod().is_some())) {
             let (name, version) = (chart.get("name").cloned(), chart.get("version").cloned());
             return inventory.helm_releases.push(HelmRelease { chart: name, version, ..release });
         }
-        for template in templates.iter().filter(|template| !template.name().starts_with('_')) {
-            if self.affords(32, chart.span, inventory) {
-                add_template(template, &release, inventory);
+        inventory.extend(rendered);
+    }
+
+    fn add_templates(
+        &self,
+        chart: &Source<'_>,
+        templates: &[&Source<'_>],
+        release: &HelmRelease,
+        inventory: &mut Inventory,
+    ) {
+        let (span, document) = (release.declaration.span, chart.document());
+        let own = |key| part(&document, &[key]);
+        let mut definitions = Definitions::default();
+        let vendored = joined(chart.folder(), "charts");
+        let libraries = self.repository.under(&vendored);
+        for source in libraries.filter(|source| source.name().starts_with('_')).chain(templates.iter().copied()) {
+            if source.file.text.contains("define") || source.parts.len() > 1 {
+                definitions.add(&source.text());
+            }
+        }
+        let (name, namespace) =
+            (release.name.clone().unwrap_or_default(), release.namespace.clone().unwrap_or_default());
+        let version = Some(own("appVersion")).filter(|it| !it.is_null()).unwrap_or_else(|| made("", span));
+        let context = map(
+            span,
+            &[
+                (
+                    "Release",
+                    &map(span, &[("Name", &name), ("Namespace", &namespace), ("Service", &made("Helm", span))]),
+                ),
+                (
+                    "Chart",
+                    &map(span, &[("Name", &own("name")), ("Version", &own("version")), ("AppVersion", &version)]),
+                ),
+                ("Values", &merge_values(&map(span, &[]), &release.values)),
+            ],
+        );
+        for template in
+            templates.iter().filter(|template| !template.name().starts_with('_') && template.name() != "NOTES.txt")
+        {
+            if self.affords(32, span, inventory) {
+                add_template(template, &definitions, &context, release, inventory);
             }
         }
     }
@@ -143,12 +188,16 @@ fn is_enabled(dependency: &Value, values: &Value) -> bool {
     dependency.str_at(&["condition"]).split(',').find_map(switch).unwrap_or(true)
 }
 
-fn add_template(template: &Source<'_>, release: &HelmRelease, inventory: &mut Inventory) {
+fn add_template(
+    template: &Source<'_>,
+    definitions: &Definitions,
+    context: &Value,
+    release: &HelmRelease,
+    inventory: &mut Inventory,
+) {
     let (text, span) = (template.text(), release.declaration.span);
     let target = release.namespace.clone().unwrap_or_default();
-    let names = map(span, &[("Name", &release.name.clone().unwrap_or_default()), ("Namespace", &target)]);
-    let values = merge_values(&map(span, &[]), &release.values);
-    let filled = fill(&text, &map(span, &[("Release", &names), ("Values", &values)]), release.has_all_values);
+    let filled = fill_with(definitions, &text, context, release.has_all_values);
     if filled.text != text {
         inventory.generated.push(template.file.id);
     }

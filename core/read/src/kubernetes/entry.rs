@@ -1,6 +1,6 @@
 //! Finds the entry points: the files that no other file deploys.
 
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 
 use super::eksctl::is_cluster_config;
 use super::helmfile::is_helmfile;
@@ -10,6 +10,7 @@ use super::render::{Render, add_gap, add_objects, is_deployer};
 use super::repository::{Repository, Source};
 use super::tree::merge_values;
 use super::values::{base_of, releases_of, values_in, values_in_part};
+use super::{declared, helm_command};
 use crate::paths::{normalized, parent};
 use crate::{File, Files};
 use rolefit_model::{HelmRelease, Inventory, Scope, ScopeKind, Variant, VariantKind};
@@ -46,9 +47,15 @@ struct Root {
     scopes: Vec<Scope>,
 }
 
-/// Reads and claims the files that are its own.
-pub fn read(files: &Files<'_>) -> Vec<Scope> {
+/// Reads and claims the files that are its own, beginning with those that the earlier `scopes` deploy.
+pub fn read(files: &Files<'_>, scopes: &mut Vec<Scope>) {
     let repository = Repository::new(files);
+    // For each input, the entry point of the last root that reached it. A root that a later one reaches was none.
+    let mut reached_by = HashMap::new();
+    let (others, declared): (Vec<_>, Vec<_>) =
+        scopes.iter_mut().map(|scope| declared::follow(scope, &repository)).unzip();
+    reached_by.extend(declared.into_iter().flatten().map(|id| (id, Span::NOWHERE.input)));
+    scopes.extend(others.into_iter().flatten().chain(helm_command::read(files)));
     let is_free =
         |source: &&Source<'_>| source.file.used_as.is_none() && source.parts.iter().any(|part| !part.is_claimed());
     let entries: Vec<_> = repository
@@ -57,31 +64,26 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
         .filter(is_free)
         .filter_map(|source| Some((entry(source, &repository)?, source)))
         .collect();
-    let (mut folders, mut neighbours) = (BTreeMap::<String, usize>::new(), Vec::new());
+    let mut neighbours = HashMap::<&str, Peers<'_>>::new();
     for (_, source) in &entries {
-        let at = *folders.entry(neighbourhood(source).into()).or_insert(neighbours.len());
-        neighbours.resize_with(folders.len(), Peers::default);
-        source.objects.iter().for_each(|object| neighbours[at].add(object));
+        source.objects.iter().for_each(|object| neighbours.entry(neighbourhood(source)).or_default().add(object));
     }
-
-    // For each input, the last root that reached it. A root that a later one reaches was none.
-    let mut reached_by = vec![None; files.call.inputs.len()];
     let mut roots = Vec::new();
     for (entry, source) in ENTRIES.iter().flat_map(|wanted| entries.iter().filter(move |(entry, _)| entry == wanted)) {
-        if reached_by[source.file.id as usize].is_none() {
-            let peers = folders.get(neighbourhood(source)).and_then(|at| neighbours.get(*at));
-            let root = root(*entry, source, Render::new(&repository, &source.path, peers));
-            root.reached.iter().for_each(|id| reached_by[*id as usize] = Some(root.entry));
+        if !reached_by.contains_key(&source.file.id) {
+            let root =
+                root(*entry, source, Render::new(&repository, &source.path, neighbours.get(neighbourhood(source))));
+            reached_by.extend(root.reached.iter().map(|id| (*id, root.entry)));
             roots.push(root);
         }
     }
-    for source in repository.sources.iter().filter(|source| reached_by[source.file.id as usize].is_some()) {
+    for source in &repository.sources {
+        let Some(entry) = reached_by.get(&source.file.id) else { continue };
         source.parts.iter().filter(|part| is_ours(part, source)).for_each(|part| files.claim(part));
-        let is_referred_to = reached_by[source.file.id as usize] != Some(source.file.id);
-        source.parts.iter().for_each(|part| part.is_referred_to.set(is_referred_to));
+        source.parts.iter().for_each(|part| part.is_referred_to.set(*entry != source.file.id));
     }
-    roots.retain(|root| reached_by[root.entry as usize] == Some(root.entry));
-    mark_shared(roots.into_iter().flat_map(|root| root.scopes).collect(), files.call.inputs.len())
+    roots.retain(|root| reached_by.get(&root.entry) == Some(&root.entry));
+    scopes.extend(mark_shared(roots.into_iter().flat_map(|root| root.scopes).collect()));
 }
 
 /// Whether a part of a file that was reached is for no other reader.
@@ -168,9 +170,9 @@ fn root<'r>(entry: Entry, source: &'r Source<'r>, mut render: Render<'r>) -> Roo
     };
     let path = path.trim_end_matches("/flux-system");
     // The entry point comes first.
-    let mut is_listed = vec![false; repository.sources.len()];
+    let mut listed = HashSet::new();
     let mut reached = [vec![source.file.id], render.reached].concat();
-    reached.retain(|id| is_listed.get_mut(*id as usize).is_some_and(|listed| !std::mem::replace(listed, true)));
+    reached.retain(|id| listed.insert(*id));
     let has_several = clusters.len() > 1;
     let variant = |cluster: String| {
         let (kind, of, name) = match entry {
@@ -213,14 +215,14 @@ fn not_deployed(entry: Entry, source: &Source<'_>, repository: &Repository<'_>) 
 }
 
 /// A fix for one cluster must not edit a base that others deploy too.
-fn mark_shared(mut scopes: Vec<Scope>, inputs: usize) -> Vec<Scope> {
-    let mut uses = vec![0_usize; inputs];
+fn mark_shared(mut scopes: Vec<Scope>) -> Vec<Scope> {
+    let mut uses = HashMap::<InputId, usize>::new();
     scopes.retain(|Scope { inventory, .. }| {
         inventory.declares_something() || !inventory.gaps.is_empty() || !inventory.problems.is_empty()
     });
-    scopes.iter().flat_map(|scope| &scope.inputs).for_each(|id| uses[*id as usize] += 1);
+    scopes.iter().flat_map(|scope| &scope.inputs).for_each(|id| *uses.entry(*id).or_default() += 1);
     for scope in &mut scopes {
-        let shared = scope.inputs.iter().filter(|id| uses[**id as usize] > 1);
+        let shared = scope.inputs.iter().filter(|id| uses.get(id) > Some(&1));
         scope.inventory.repeated.extend(shared.map(|id| Span { input: *id, start: 0, end: u32::MAX }));
     }
     scopes

@@ -4,7 +4,7 @@ use super::chart::{Layers, add_values_gap};
 use super::render::{Render, add_gap, missing};
 use super::repository::Source;
 use super::template::fill;
-use super::tree::{entries_at, made, map, map_texts, merge_values, part, set_value, stated, with};
+use super::tree::{entries_at, made, map, map_texts, merge_values, part, set_value, stated, typed, with};
 use crate::paths::{joined, parent};
 use rolefit_model::Gap;
 use rolefit_model::catalog::glob;
@@ -205,7 +205,7 @@ impl<'r> Render<'r> {
             if let Some(path) = setting.text_at(&["name"]) {
                 release.add_values(&set_value(
                     path,
-                    setting.get("values").cloned().unwrap_or_else(|| part(setting, &["value"])),
+                    setting.get("values").cloned().unwrap_or_else(|| typed(part(setting, &["value"]))),
                 ));
             }
         }

@@ -92,14 +92,7 @@ impl<'r> Render<'r> {
         for component in spec.items_at(&["components"]) {
             self.resource(folder, component, inventory);
         }
-        for item in ["patchesStrategicMerge", "patches", "patchesJson6902"].iter().flat_map(|key| spec.items_at(&[key]))
-        {
-            for patch in self.documents_of(folder, item, "patch", inventory) {
-                if self.affords(inventory.objects.len() / 16, patch.span, inventory) {
-                    patch::apply(&patch, item.get("target"), inventory);
-                }
-            }
-        }
+        self.patch(folder, spec, &["patchesStrategicMerge", "patches"], inventory);
         let namespace = stated(spec, &["namespace"]).or(stated(spec, &["targetNamespace"]));
         let annotations = spec.get("commonAnnotations").or(spec.at(&["commonMetadata", "annotations"]));
         for Object { value } in &mut inventory.objects {
@@ -114,7 +107,6 @@ impl<'r> Render<'r> {
             if let Some(annotations) = annotations {
                 *value = with(value, &["metadata", "annotations"], annotations);
             }
-            *value = with_images(value, spec.items_at(&["images"]));
         }
         for release in inventory.helm_releases.iter_mut().filter(|release| release.namespace.is_none()) {
             release.namespace = namespace.cloned();
@@ -124,6 +116,10 @@ impl<'r> Render<'r> {
             inventory.remotes.extend(images.filter_map(|rule| new_image(rule.text_at(&["name"])?, rule)));
         }
         rename_accounts(spec, inventory);
+        self.patch(folder, spec, &["patchesJson6902"], inventory);
+        for Object { value } in &mut inventory.objects {
+            *value = with_images(value, spec.items_at(&["images"]));
+        }
         for item in spec.items_at(&["replacements"]) {
             let listed = if item.get("path").is_some() {
                 self.documents_of(folder, item, "", inventory)
@@ -131,6 +127,16 @@ impl<'r> Render<'r> {
                 vec![item.clone()]
             };
             listed.iter().flat_map(Value::items).for_each(|replacement| patch::replace(replacement, inventory));
+        }
+    }
+
+    fn patch(&mut self, folder: &str, spec: &Value, keys: &[&str], inventory: &mut Inventory) {
+        for item in keys.iter().flat_map(|key| spec.items_at(&[key])) {
+            for patch in self.documents_of(folder, item, "patch", inventory) {
+                if self.affords(inventory.objects.len() / 16, patch.span, inventory) {
+                    patch::apply(&patch, item.get("target"), inventory);
+                }
+            }
         }
     }
 
@@ -236,9 +242,12 @@ fn rename_accounts(spec: &Value, inventory: &mut Inventory) {
     let accounts = inventory.objects.iter().filter(|object| object.kind() == "ServiceAccount");
     let accounts: Vec<Text> = accounts.filter_map(Object::name).cloned().collect();
     for Object { value } in &mut inventory.objects {
-        let is_account = kind(value) == "ServiceAccount";
-        let path: &[&str] =
-            if is_account { &["metadata", "name"] } else { &["spec", "template", "spec", "serviceAccountName"] };
+        let path: &[&str] = match kind(value) {
+            "ServiceAccount" => &["metadata", "name"],
+            "Pod" => &["spec", "serviceAccountName"],
+            "CronJob" => &["spec", "jobTemplate", "spec", "template", "spec", "serviceAccountName"],
+            _ => &["spec", "template", "spec", "serviceAccountName"],
+        };
         if let Some(old) = value.at(path).filter(|old| old.text().is_some_and(|old| accounts.contains(old))) {
             *value = with(value, path, &made(&format!("{prefix}{}{suffix}", old.str()), old.span));
         }

@@ -4,10 +4,13 @@ mod application_set;
 mod argo;
 mod aws_resources;
 mod chart;
+mod composition;
+mod declared;
 mod eksctl;
 mod embedded;
 mod entry;
 mod flux;
+mod helm_command;
 mod helmfile;
 mod kustomize;
 mod manifest;
@@ -22,7 +25,7 @@ mod values;
 
 pub use chart::Layers;
 pub use entry::read;
-pub use tree::{merge_values, set_value, walk, with};
+pub use tree::{merge_values, set_value, typed, walk, with};
 
 use rolefit_model::Inventory;
 use rolefit_syntax::Value;
@@ -32,7 +35,11 @@ pub fn read_manifest(manifest: &Value, inventory: &mut Inventory) {
     let repository = repository::Repository::default();
     let mut render = render::Render::new(&repository, "", None);
     let (cluster, mut built) = (render.cluster(""), Inventory::default());
-    render::add_objects(&mut built, &manifest::objects_in(manifest));
+    // What deploys more is followed later, when the repository is at hand.
+    let (deployers, others): (Vec<_>, Vec<_>) =
+        manifest::objects_in(manifest).into_iter().partition(render::is_deployer);
+    render::add_objects(inventory, &deployers);
+    render::add_objects(&mut built, &others);
     render.deploy(cluster, built);
     render.finish().into_iter().for_each(|(_, own)| inventory.extend(own));
 }

@@ -3,7 +3,7 @@
 use super::manifest::{group, kind, name, namespace};
 use super::render::add_gap;
 use super::tree::{made, map, merge_maps, part, stated, with, with_entries, with_items};
-use rolefit_model::catalog::glob;
+use regex_lite::Regex;
 use rolefit_model::{Inventory, Object};
 use rolefit_syntax::made::list;
 use rolefit_syntax::{Entry, Value};
@@ -13,8 +13,8 @@ const MAX_STEPS: usize = 24;
 /// The lists of built-in kinds that a patch merges by `name`. It replaces any other.
 const MERGED_LISTS: [&str; 4] = ["containers", "initContainers", "env", "volumes"];
 
-/// Keys in `metadata` for what else a later patch may call an object: its name with the prefixes and suffixes that it
-/// has gained, which it is not given here, and the namespaces that it has left.
+/// Keys in `metadata` for what else a later patch may call an object: its name before and after each prefix and suffix,
+/// which only a service account is given here, and the namespaces that it has left.
 const OTHER_NAMES: &str = "<other names>";
 const OTHER_NAMESPACES: &str = "<other namespaces>";
 
@@ -27,8 +27,8 @@ pub fn remembering(object: &Value, spec: &Value, is_moved: bool) -> Value {
     let (prefix, suffix) = (spec.str_at(&["namePrefix"]), spec.str_at(&["nameSuffix"]));
     let latest = object.items_at(&["metadata", OTHER_NAMES]).last().map_or(name(object), Value::str);
     let is_renamed = !(prefix.is_empty() && suffix.is_empty());
-    let renamed =
-        if is_renamed { note(object, OTHER_NAMES, &format!("{prefix}{latest}{suffix}")) } else { object.clone() };
+    let gained = || note(&note(object, OTHER_NAMES, latest), OTHER_NAMES, &format!("{prefix}{latest}{suffix}"));
+    let renamed = if is_renamed { gained() } else { object.clone() };
     if is_moved { note(&renamed, OTHER_NAMESPACES, namespace(object)) } else { renamed }
 }
 
@@ -117,7 +117,7 @@ fn delimited(spec: &Value) -> Option<(&str, usize)> {
 }
 
 /// Splits `metadata.annotations.[a.b/c]` at the dots that are outside brackets and not escaped.
-fn field_steps(path: &str) -> Vec<String> {
+pub fn field_steps(path: &str) -> Vec<String> {
     let (mut steps, mut step, mut is_inside, mut last) = (Vec::new(), String::new(), false, ' ');
     for character in path.chars() {
         match character {
@@ -133,11 +133,10 @@ fn field_steps(path: &str) -> Vec<String> {
 }
 
 fn is_selected(object: &Value, target: &Value) -> bool {
-    // These are regular expressions, of which people use only `.*`, `.+` and alternatives.
     let fits = |key, actual: &str| match target.str_at(&[key]) {
         "" => true,
-        pattern if pattern.contains(['*', '+', '|', '^']) => {
-            glob(&pattern.replace(".*", "*").replace(".+", "*").replace(['(', ')', '^', '$', '\\'], ""), actual)
+        pattern if pattern.contains(['*', '+', '|', '^', '$', '[', '(', '?']) => {
+            Regex::new(&format!("^(?:{pattern})$")).is_ok_and(|pattern| pattern.is_match(actual))
         }
         pattern => pattern == actual,
     };
@@ -214,12 +213,17 @@ fn index_in(list: &Value, step: &str) -> Option<usize> {
     step.parse().ok().or_else(|| step.split_once('=').and_then(by_field))
 }
 
-fn child<'v>(value: &'v Value, step: &str) -> Option<&'v Value> {
+pub fn child<'v>(value: &'v Value, step: &str) -> Option<&'v Value> {
     if value.is_list() { value.items().get(index_in(value, step)?) } else { value.get(step) }
 }
 
 /// The tree with the value at `steps` changed, or removed where `change` gives nothing.
-fn edited(tree: &Value, steps: &[String], inserts: bool, change: &dyn Fn(Option<&Value>) -> Option<Value>) -> Value {
+pub fn edited(
+    tree: &Value,
+    steps: &[String],
+    inserts: bool,
+    change: &dyn Fn(Option<&Value>) -> Option<Value>,
+) -> Value {
     let Some((step, rest)) = steps.split_first().filter(|_| steps.len() <= MAX_STEPS) else { return tree.clone() };
     let old = child(tree, step);
     let new = match rest {

@@ -6,9 +6,6 @@ use super::manifest::{kind, name, namespace};
 use super::tree::entries_at;
 use rolefit_syntax::Value;
 
-/// A search by label looks no further, so that many selectors over many objects stay quick.
-const MAX_SEARCHED: usize = 512;
-
 /// Objects that are deployed together.
 #[derive(Default)]
 pub struct Peers<'a> {
@@ -30,7 +27,7 @@ impl<'a> Peers<'a> {
     }
 
     fn find(&self, key: &str, fits: &dyn Fn(&Value) -> bool) -> Vec<&Value> {
-        let listed = self.objects.get(key).into_iter().flatten().take(MAX_SEARCHED);
+        let listed = self.objects.get(key).into_iter().flatten();
         let found: Vec<_> = listed.filter(|object| fits(object)).collect();
         match self.neighbours {
             // Of several neighbours, none is known to be the one that is deployed.
@@ -55,6 +52,12 @@ impl<'a> Peers<'a> {
         };
         let mut found = self.find(&format!("{kind}/"), &fits);
         found.pop().filter(|_| found.is_empty())
+    }
+
+    /// The objects of this kind, or else those in the files beside.
+    pub fn all(&self, kind: &str) -> &[Value] {
+        let own = self.objects.get(&format!("{kind}/")).map(Vec::as_slice);
+        own.or_else(|| Some(self.neighbours?.all(kind))).unwrap_or_default()
     }
 
     pub fn has(&self, kind: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::composition::Compositions;
 use super::manifest::{group, kind, name, namespace, read_object};
 use super::peers::Peers;
 use super::repository::{Repository, Source};
@@ -68,6 +69,7 @@ pub fn add_objects(inventory: &mut Inventory, objects: &[Value]) {
 
 impl<'r> Render<'r> {
     pub fn new(repository: &'r Repository<'r>, origin: &'r str, neighbours: Option<&'r Peers<'r>>) -> Self {
+        repository.start_afresh();
         let (reached, open, waiting, clusters) = Default::default();
         Self { repository, origin, reached, neighbours, open, waiting, depth: 0, clusters }
     }
@@ -174,9 +176,10 @@ impl<'r> Render<'r> {
         for object in inventory.objects.clone().iter().filter(|object| object.kind() == "HelmRelease") {
             self.flux_release(&object.value, &peers, &mut inventory);
         }
+        let compositions = Compositions::among(&peers);
         for Object { value } in std::mem::take(&mut inventory.objects) {
             if !is_deployer(&value) && kind(&value) != "HelmRelease" {
-                read_object(with_symbols(&value), &peers, &mut inventory);
+                self.read_composed(with_symbols(&value), &compositions, &peers, 0, &mut inventory);
             }
         }
         for release in &mut inventory.helm_releases {
@@ -186,6 +189,28 @@ impl<'r> Render<'r> {
             }
         }
         (name, inventory)
+    }
+
+    /// Reads an object, with all that Crossplane makes of it.
+    fn read_composed(
+        &self,
+        object: Value,
+        compositions: &Compositions<'_>,
+        peers: &Peers<'_>,
+        depth: usize,
+        inventory: &mut Inventory,
+    ) {
+        let composed = compositions.compose(&object).filter(|(made, _)| !made.is_empty() && depth < MAX_NESTING);
+        let Some((made, place)) = composed.filter(|(made, place)| self.affords(made.len() * 8, *place, inventory))
+        else {
+            return read_object(object, peers, inventory);
+        };
+        // A selector among them means one of them.
+        let mut siblings = Peers::default();
+        made.iter().for_each(|object| siblings.add(object));
+        made.iter().for_each(|it| self.read_composed(with_symbols(it), compositions, &siblings, depth + 1, inventory));
+        inventory.repeated.push(place);
+        inventory.objects.push(Object { value: object });
     }
 }
 

@@ -84,6 +84,11 @@ impl<'f> Repository<'f> {
         self.is_known_chart.is_some_and(|is_known| is_known(name))
     }
 
+    /// Each entry point may do as much work as any other.
+    pub fn start_afresh(&self) {
+        self.steps.set(0);
+    }
+
     /// Counts work, and says whether the limit still allows it.
     pub fn affords(&self, steps: usize) -> bool {
         self.steps.set(self.steps.get().saturating_add(steps));

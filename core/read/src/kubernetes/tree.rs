@@ -1,6 +1,6 @@
 //! Builds and merges trees, keeping the places of their leaves.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use rolefit_syntax::text::{Span, Text, TextBuilder};
@@ -46,10 +46,7 @@ fn is_indexed(list: &Value) -> bool {
 /// Joins two maps, with `merge` for the keys that both have. A fix adds keys to the later one, if it has a text.
 pub fn merge_maps(base: &Value, over: &Value, merge: &dyn Fn(&str, &Value, &Value) -> Value) -> Value {
     let mut entries = base.entries().to_vec();
-    let mut places: BTreeMap<String, usize> = BTreeMap::new();
-    for (index, entry) in entries.iter().enumerate() {
-        places.insert(entry.key.to_string(), index);
-    }
+    let places: HashMap<&str, usize> = base.entries().iter().map(|entry| entry.key.as_str()).zip(0..).collect();
     for new in over.entries() {
         match places.get(new.key.as_str()).and_then(|index| entries.get_mut(*index)) {
             Some(old) => {
@@ -76,6 +73,20 @@ pub fn set_value(path: &Text, value: Value) -> Value {
         let span = path.span().unwrap_or(value.span);
         Value::from_entries(vec![Entry::new(step.part(key), value)], span)
     })
+}
+
+/// What `--set` makes of a text: a list for `{a,b}`, a truth value, or null, which removes a key.
+pub fn typed(value: Value) -> Value {
+    let Some(text) = value.text() else { return value };
+    let item = |item| Value { kind: Kind::Text(text.part(item)), ..value.clone() };
+    match (text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')), value.as_bool()) {
+        (Some(items), _) => {
+            Value::from_items(items.split(',').filter(|it| !it.is_empty()).map(item).collect(), value.span)
+        }
+        (_, Some(truth)) => Value { kind: Kind::Bool(truth), ..value },
+        _ if text.eq_ignore_ascii_case("null") => Value { kind: Kind::Null, ..value },
+        _ => value,
+    }
 }
 
 fn last_index(step: &str) -> Option<(&str, usize)> {

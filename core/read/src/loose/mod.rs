@@ -5,7 +5,7 @@ mod policies;
 use crate::problems;
 
 use super::log::{self, LoggedDenials};
-use super::paste::installs_with_settings;
+
 use super::{Content, File};
 use rolefit_model::Problem;
 use rolefit_model::{Gap, GapKind, Inventory, MayGrant, Scope, ScopeKind};
@@ -33,7 +33,6 @@ pub fn read(parts: &[&File<'_>]) -> Option<Scope> {
         let is_log = log::read(part, is_taken, &mut denials, &mut inventory.logs);
         is_used |= is_read || is_log;
         report_faults(part, is_log, &mut inventory);
-        inventory.gaps.extend(helm_settings(part));
     }
     denials.finish(&mut inventory);
     policies::add_statements(statements, first, &mut inventory);
@@ -63,17 +62,6 @@ pub fn read(parts: &[&File<'_>]) -> Option<Scope> {
         ..Scope::default()
     };
     (is_used || !scope.inventory.problems.is_empty() || !scope.inventory.gaps.is_empty()).then_some(scope)
-}
-
-/// What a pasted `helm install` sets may turn a feature on.
-fn helm_settings(part: &File<'_>) -> Option<Gap> {
-    installs_with_settings(&part.command).then(|| Gap {
-        what: "the `--set` options of this `helm` command".to_owned(),
-        instead: "Give them as a values file, as `helm get values RELEASE` prints it.".to_owned(),
-        span: part.command.narrow(|command| command.lines().next().unwrap_or_default()).span().unwrap_or_default(),
-        grants: MayGrant::Decides(Span::NOWHERE),
-        ..Gap::default()
-    })
 }
 
 fn holds_policy(part: &File<'_>) -> bool {

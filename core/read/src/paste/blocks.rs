@@ -64,7 +64,7 @@ fn is_only_json(mut rest: &[u8]) -> bool {
             _ if starts_line => return false,
             _ => false,
         };
-        rest = if starts_line { after } else { &after[printable_length(after)..] };
+        rest = if starts_line { after } else { after.split_at(printable_length(after)).1 };
     }
     opens
 }

@@ -27,10 +27,10 @@ pub fn config_map(text: &Text) -> Option<Part> {
     let pieces: Vec<_> = data.split(":\n----\n").collect();
     // Each piece is a value and, on its last line, the next key.
     let mut entries = Vec::new();
-    for (at, pair) in pieces.windows(2).enumerate() {
+    for (at, (before, after)) in pieces.iter().zip(pieces.iter().skip(1)).enumerate() {
         let is_last = at + 2 == pieces.len();
-        let value = pair[1].rsplit_once('\n').filter(|_| !is_last).map_or(pair[1], |(value, _)| value);
-        entries.push(Entry::new(text.part(pair[0].rsplit('\n').next()?), Value::from_text(text.part(value))));
+        let value = after.rsplit_once('\n').filter(|_| !is_last).map_or(*after, |(value, _)| value);
+        entries.push(Entry::new(text.part(before.rsplit('\n').next()?), Value::from_text(text.part(value))));
     }
     let (span, name) = (text.span()?, head.lines().next()?.trim_start_matches("Name:").trim());
     let manifest = vec![

@@ -11,7 +11,7 @@ mod yaml;
 use rolefit_model::ProblemKind;
 use rolefit_types::Input;
 
-pub use self::lines::{has_trouble, installs_with_settings};
+pub use self::lines::has_trouble;
 use super::Content;
 use rolefit_model::Problem;
 use rolefit_syntax::text::{InputId, Span, Text};
@@ -68,6 +68,11 @@ pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
         return refusal(id, "is larger than 64 MiB");
     }
     let text = clean::clean(id, &input.text);
+    // Only Helm can say what a chart's template holds, and cutting it up as a paste would lose parts of it.
+    let is_helm = input.name.split(['/', '\\']).any(|name| name == "templates") && text.contains("{{");
+    if input.discovered && is_helm && !text.contains("AWS::") {
+        return vec![Part::new(text, Content::Program)];
+    }
     if let Some(part) = describe::config_map(&text) {
         return vec![part];
     }

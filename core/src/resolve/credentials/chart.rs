@@ -20,14 +20,17 @@ pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &Usua
     let is_open =
         !helm.has_all_values || helm.values.is_unknown() || at(&under("name")[..1]).is_some_and(Value::is_unknown);
     let (mut stem, mut origin) = (None, None);
-    let name = given(at(&under("name"))).unwrap_or_else(|| {
+    let whole_name = || given(at(&usual.overridden_by.as_ref()?.split('.').collect::<Vec<_>>())).filter(|_| is_created);
+    let name = given(at(&under("name"))).or_else(whole_name).unwrap_or_else(|| {
         let is_derived = usual.chart_name.contains("{fullname}");
         let base = usual.chart_base.as_deref().unwrap_or(&installation.controller.id);
         let base = at(&["nameOverride"]).map(Value::str).filter(|name| !name.is_empty()).unwrap_or(base);
         let release = helm.name.as_ref().map(Value::str).filter(|name| !name.is_empty());
-        let full_name = match (given(at(&["fullnameOverride"])), release) {
+        let full_name = match (given(at(&["fullnameOverride"])).filter(|_| usual.overridden_by.is_none()), release) {
             (Some(name), _) => name.str().to_owned(),
-            (None, Some(release)) if release.contains(base) => release.to_owned(),
+            (None, Some(release)) if release == base || (release.contains(base) && !usual.always_joins) => {
+                release.to_owned()
+            }
             (None, release) => {
                 let is_unknown = is_derived && is_created && release.is_none_or(symbol::occurs_in);
                 stem = is_unknown.then(|| base.to_owned());
@@ -49,7 +52,7 @@ pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &Usua
             implied(&name, at(&under("create")).filter(|_| !is_created).map_or(place, |off| off.span))
         }
     });
-    let namespace = given(at(&["namespaceOverride"])).or_else(|| helm.namespace.clone());
+    let namespace = usual.namespace_keys.iter().find_map(|key| given(at(&[key]))).or_else(|| helm.namespace.clone());
     let has_role =
         |values: &&Value| values.at(&under("annotations")).is_some_and(|it| it.get(ROLE_ANNOTATION).is_some());
     let values = installation.values().find(has_role).unwrap_or(&helm.values);

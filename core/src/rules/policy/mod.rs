@@ -56,6 +56,7 @@ pub fn check(subject: &ClusterContext<'_>) -> Vec<Diagnostic> {
     let mut diagnostics: Vec<_> =
         linted.documents.iter().flat_map(|&(document, used_as)| lint(document, used_as)).collect();
     policy_limit::check(&linted, &mut diagnostics);
+    diagnostics.extend(subject.inventory.policies.iter().filter_map(policy_limit::of_module));
     diagnostics.extend(wrong_partition::check(&linted, subject.stated.partition.as_ref()));
     diagnostics.extend(linted.managed_arns().filter_map(|arn| managed_policy_arn::check(arn, subject)));
     diagnostics

@@ -148,6 +148,22 @@ fn too_large(policy: &Policy) -> Option<Diagnostic> {
     Some(diagnostic.at(document.span, "").at(policy.span, ""))
 }
 
+/// A managed policy that a well-known module writes.
+pub fn of_module(policy: &Policy) -> Option<Diagnostic> {
+    let upstream = policy.document.upstream.as_ref()?;
+    let size = grouped(upstream.least_size.filter(|size| *size > MANAGED)?);
+    let message = format!(
+        "With these names, the policy that {} makes has at least {size} characters without white space, and a managed \
+         policy takes 6,144.",
+        upstream.title
+    );
+    Some(
+        RULE.failure(message)
+            .at(upstream.span, "")
+            .help("Set `enable_inline_policy = true`, which needs version 21.8.0 or later."),
+    )
+}
+
 fn trust_too_large(document: &Value) -> Option<Diagnostic> {
     let size = Some(Size::of(document)).filter(|size| size.least > TRUST)?.spelled();
     let diagnostic =

@@ -165,7 +165,7 @@ impl Parser<'_> {
 
     fn strip(&self, tokens: &mut [Token]) {
         for index in 1..tokens.len() {
-            match &mut tokens[index - 1..=index] {
+            match tokens.get_mut(index - 1..=index).unwrap_or_default() {
                 [Token::Literal(range), Token::Mark(_, strip)] if strip.before => {
                     range.end = range.start + self.source(range.clone()).trim_end().len();
                 }

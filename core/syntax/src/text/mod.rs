@@ -116,7 +116,7 @@ impl Text {
             }
             Origin::Pieces(pieces) if range.is_empty() => {
                 let after = pieces.partition_point(|piece| piece.start <= range.start);
-                (pieces[..after].last().copied().filter(|piece| piece.end >= range.start), &[])
+                (pieces.iter().take(after).next_back().copied().filter(|piece| piece.end >= range.start), &[])
             }
             Origin::Pieces(pieces) => {
                 let first = pieces.partition_point(|piece| piece.end <= range.start);

@@ -26,9 +26,9 @@ struct Position {
 impl Position {
     fn advance(mut self, bytes: &[u8], range: std::ops::Range<usize>) -> Self {
         let mut index = range.start;
-        while index < range.end {
-            let plain = printable_length(&bytes[index..range.end]);
-            let units = match bytes[index] {
+        while let Some(rest @ [byte, ..]) = bytes.get(index..range.end) {
+            let plain = printable_length(rest);
+            let units = match byte {
                 _ if plain > 0 => plain as u32,
                 0x80..=0xBF => 0,
                 0xF0.. => 2,
@@ -36,7 +36,7 @@ impl Position {
             };
             self.offset += units;
             self.column += units;
-            let ends_line = bytes[index] == b'\n' || (bytes[index] == b'\r' && bytes.get(index + 1) != Some(&b'\n'));
+            let ends_line = *byte == b'\n' || (*byte == b'\r' && bytes.get(index + 1) != Some(&b'\n'));
             if ends_line {
                 (self.line, self.column) = (self.line + 1, 0);
             }

@@ -115,7 +115,7 @@ pub fn spell_out(text: &str) -> Cow<'_, str> {
                 if high < 0x84 && !is_hidden {
                     spelled.push(byte);
                 }
-                &after[3..]
+                after.get(3..).unwrap_or_default()
             }
             _ => {
                 let (plain, after) = rest.split_at(1 + printable_length(after));

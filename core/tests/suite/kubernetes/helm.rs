@@ -54,7 +54,7 @@ fn plain_templates_are_filled_in() {
 
 #[test]
 fn a_template_that_needs_helm_is_named() {
-    let report = check_folder(&format!("{WRAPPER}{}", POOLS.replace("toYaml .", "tpl (toYaml .) $")));
+    let report = check_folder(&format!("{WRAPPER}{}", POOLS.replace("toYaml .", "toYaml (.Files.Lines \"types\")")));
     assert_eq!(gaps(&report), ["the Helm template `scaler/templates/pools.yaml`"]);
 }
 
@@ -134,4 +134,25 @@ fn a_wrappers_values_are_recognised_away_from_their_chart() {
     assert!(run(&given(&values("shop"))).targets.is_empty());
     let chart = "\n# all/Chart.yaml\nname: all\ndependencies: [{ name: karpenter, version: 1.6.0, condition: karpenter.enabled }]\n# all/values.yaml\nkarpenter: { enabled: false }";
     assert_eq!(targets(&check_folder(&(values("karpenter") + chart))), ["karpenter@1.6.0 as scaler for blue"]);
+}
+
+#[test]
+fn a_pasted_install_gives_the_release_with_its_values() {
+    let command = r#"$ helm upgrade --install scaler oci://public.ecr.aws/karpenter/karpenter --version "1.6.0" \
+  --wait -n kube-system --set "settings.clusterName=blue,replicas=1" -f values.yaml \
+  --set serviceAccount.annotations."eks\.amazonaws\.com/role-arn"=arn:aws:iam::111122223333:role/scaler"#;
+    let report = run(&given(&format!("\n# install.txt\n{command}\n# values.yaml\nsettings: {{ clusterName: red }}")));
+    assert_eq!(targets(&report), ["karpenter@1.6.0 as scaler for blue"]);
+    assert_eq!(gaps(&run(&given(&format!("\n# install.txt\n{command}")))), ["the values file `values.yaml`"]);
+}
+
+#[test]
+fn a_template_that_includes_itself_or_doubles_a_list_ends() {
+    let doubling = format!("{{{{ $a := list 1 }}}}{}{{{{ toYaml $a }}}}", "{{ $a = list $a $a }}".repeat(60));
+    for body in [r#"{{ define "a" }}{{ include "a" . }}{{ include "a" . }}{{ end }}{{ include "a" . }}"#, &doubling] {
+        let report = check_folder(&format!(
+            "{WRAPPER}\n# scaler/templates/a.yaml\nkind: NodePool\n{body}\n{{{{ if .X }}}}{{{{ end }}}}"
+        ));
+        assert_eq!(gaps(&report), ["the Helm template `scaler/templates/a.yaml`"]);
+    }
 }

@@ -1,6 +1,7 @@
 //! Manifests, GitOps tools and joins, each from a small repository to the report.
 
 mod argo;
+mod compositions;
 mod eksctl;
 mod flux;
 mod helm;
@@ -8,6 +9,7 @@ mod joins;
 mod kustomize;
 mod limits;
 mod manifests;
+mod oracle;
 
 use rolefit_core::types::{CheckCall, Decision, Report};
 

@@ -1,4 +1,6 @@
 //! Well-known remote modules, and policies that are fetched by URL.
 
+mod digest;
 mod grants;
+mod oracle;
 mod outlines;

@@ -60,6 +60,7 @@ module "eks" {
 }
 module "ebs" {
   source         = "terraform-aws-modules/iam/aws//modules/iam-role-for-service-accounts-eks"
+  version        = "5.60.0"
   role_name      = "${module.eks.cluster_name}-ebs"
   oidc_providers = { main = { provider_arn = module.eks.oidc_provider_arn, namespace_service_accounts = ["kube-system:ebs-csi-controller-sa"] } }
 }"#
@@ -100,6 +101,7 @@ fn a_service_account_that_the_module_does_not_trust_is_found_in_its_arguments() 
         let source = format!(
             r#"module "role" {{
   source                        = "terraform-aws-modules/iam/aws//modules/iam-role-for-service-accounts"
+  version                       = "6.5.0"
   name                          = "dns"
   attach_external_dns_policy    = true
   external_dns_hosted_zone_arns = ["arn:aws:route53:::hostedzone/*"]

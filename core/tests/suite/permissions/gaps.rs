@@ -220,16 +220,6 @@ fn the_trust_policy_of_a_controllers_role_is_linted_in_a_folder_too() {
 }
 
 #[test]
-fn what_a_pasted_helm_command_sets_is_named_as_unread() {
-    let policy = crate::demo::policy(&[r#""Action": "route53:*", "Resource": "*""#]);
-    let status = |options: &str| {
-        let paste = format!("cat > p.json <<EOF\n{policy}EOF\nhelm install dns external-dns/external-dns {options}\n");
-        check("external-dns@0.16.1", &[("steps.sh", &paste)]).targets[0].status
-    };
-    assert_eq!((status("\\\n  --set registry=dynamodb"), status("--wait")), (Status::Partial, Status::Checked));
-}
-
-#[test]
 fn an_unknown_image_tag_hides_the_charts_release() {
     let release = |tag: &str| {
         let values = format!("\"1.16.1\"\n  values = [yamlencode({{ image = {{ tag = {tag} }} }})]");

@@ -4,6 +4,7 @@ mod expressions;
 mod limits;
 mod manifests;
 mod plans;
+mod reusable;
 mod roots;
 mod source;
 mod syntax;

@@ -60,7 +60,7 @@ impl Evaluation<'_> {
     }
 
     fn known_attribute(&mut self, stack: StackId, resource: &str, attribute: &str) -> Option<Value> {
-        let declaration = self.stacks[stack].find(Section::Resources, resource)?;
+        let declaration = self.stack(stack).find(Section::Resources, resource)?;
         let kind = declaration.get("Type")?.as_str()?;
         let properties = declaration.get("Properties").cloned().unwrap_or_default();
         if let Some(output) = attribute.strip_prefix("Outputs.") {

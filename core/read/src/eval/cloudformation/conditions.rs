@@ -47,7 +47,7 @@ impl Evaluation<'_> {
 
     fn note_assumption(&mut self, stack: StackId, name: &Value, place: Span) {
         let word = name.as_str().unwrap_or_default();
-        let span = self.stacks[stack].find(Section::Conditions, word).map_or(name.span, |condition| condition.span);
+        let span = self.stack(stack).find(Section::Conditions, word).map_or(name.span, |condition| condition.span);
         let what = format!("the outcome of the condition `{word}` (what hangs on it is taken to be there)");
         if place.is_somewhere() && self.is_first("assumed", place) {
             self.inventory.gaps.push(Gap {
@@ -61,9 +61,9 @@ impl Evaluation<'_> {
     }
 
     fn condition(&mut self, stack: StackId, name: &Value) -> Truth {
-        let written = name.as_str().and_then(|name| self.stacks[stack].find(Section::Conditions, name));
+        let written = name.as_str().and_then(|name| self.stack(stack).find(Section::Conditions, name));
         let Some(written) = written else { return Truth::Unknown };
-        if self.active.contains(&(stack, written.span)) && !self.stacks[stack].has_loops {
+        if self.active.contains(&(stack, written.span)) && !self.stack(stack).has_loops {
             self.refuse("This condition depends on itself, so CloudFormation refuses the template.", name.span);
             return Truth::Unknown;
         }

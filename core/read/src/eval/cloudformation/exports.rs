@@ -16,7 +16,7 @@ pub struct Export {
 
 impl Evaluation<'_> {
     pub(super) fn output(&mut self, stack: StackId, name: &str) -> Option<Value> {
-        let output = self.stacks[stack].find(Section::Outputs, name)?;
+        let output = self.stack(stack).find(Section::Outputs, name)?;
         Some(self.value(stack, output.get("Value")?))
     }
 
@@ -32,8 +32,8 @@ impl Evaluation<'_> {
                 |export: &Export| has_same_end(&export.name, name) && equals(&export.name, name) != Truth::False;
             fitting.extend(others().filter(|(_, export)| may_fit(export)).map(|(at, export)| (export.stack, at)));
         }
-        match self.only(stack, fitting) {
-            Some((owner, index)) => self.value(owner, &exports[index].value),
+        match self.only(stack, fitting).and_then(|(owner, index)| Some((owner, exports.get(index)?))) {
+            Some((owner, export)) => self.value(owner, &export.value),
             None => Value::from_text(symbol::named(&format!("<import {}>", symbol::spell_out(name)))),
         }
     }
@@ -42,10 +42,10 @@ impl Evaluation<'_> {
     pub(super) fn stack_output(&mut self, stack: StackId, owner: &str, name: &str) -> Value {
         self.spend(self.stacks.len() / 4, Default::default());
         let is_named = |file: &str| file.rsplit('/').next().is_some_and(|file| file.split('.').next() == Some(owner));
-        let has_it = |id: &StackId| *id != stack && self.stacks[*id].find(Section::Outputs, name).is_some();
+        let has_it = |id: &StackId| *id != stack && self.stack(*id).find(Section::Outputs, name).is_some();
         let mut fitting: Vec<_> = (0..self.stacks.len()).filter(has_it).map(|id| (id, 0)).collect();
-        if fitting.iter().any(|(id, _)| is_named(&self.stacks[*id].file)) {
-            fitting.retain(|(id, _)| is_named(&self.stacks[*id].file));
+        if fitting.iter().any(|(id, _)| is_named(&self.stack(*id).file)) {
+            fitting.retain(|(id, _)| is_named(&self.stack(*id).file));
         }
         let output = self.only(stack, fitting).and_then(|(owner, _)| self.output(owner, name));
         output.unwrap_or_else(|| {
@@ -55,7 +55,7 @@ impl Evaluation<'_> {
 
     /// The one candidate, or the one whose template is in the same folder.
     fn only(&self, stack: StackId, mut candidates: Vec<(StackId, usize)>) -> Option<(StackId, usize)> {
-        let folder = |id: StackId| self.stacks[id].file.rsplit_once('/').map(|(folder, _)| folder);
+        let folder = |id: StackId| self.stack(id).file.rsplit_once('/').map(|(folder, _)| folder);
         if candidates.len() > 1 {
             candidates.retain(|(other, _)| folder(*other) == folder(stack));
         }
@@ -70,7 +70,7 @@ impl Evaluation<'_> {
         self.exports = Some(Rc::default());
         let mut exports = Vec::new();
         for stack in 0..self.stacks.len() {
-            for output in self.stacks[stack].section(Section::Outputs).to_owned() {
+            for output in self.stack(stack).section(Section::Outputs).to_owned() {
                 let name = self.value_at(stack, &output.value, &["Export", "Name"]);
                 if let (Some(name), Some(value)) = (name.text(), output.value.get("Value"))
                     && self.is_made(stack, &output.value)

@@ -144,7 +144,7 @@ impl Evaluation<'_> {
         self.spend(text.len() / BYTES_PER_STEP, text.span().unwrap_or_default());
         while let Some((start, end, name)) = next_variable(text, from) {
             let is_declared =
-                |section| self.stacks[stack].find(section, name.split('.').next().unwrap_or(name)).is_some();
+                |section| self.stack(stack).find(section, name.split('.').next().unwrap_or(name)).is_some();
             if name.starts_with("AWS::") || is_declared(Section::Parameters) || is_declared(Section::Resources) {
                 let problem = Problem::new(
                     ProblemKind::Misleading,
@@ -187,7 +187,7 @@ impl Evaluation<'_> {
             keys.push(self.settled(key.as_str()?));
         }
         let (name, path) = keys.split_first()?;
-        let Some(mapping) = self.stacks[stack].find(Section::Mappings, name) else {
+        let Some(mapping) = self.stack(stack).find(Section::Mappings, name) else {
             return Some(unknown("<Fn::FindInMap>", written));
         };
         self.mark_repeated(mapping.span);

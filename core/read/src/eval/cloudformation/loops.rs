@@ -28,7 +28,7 @@ impl Evaluation<'_> {
     }
 
     fn unroll(&mut self, stack: StackId, name: &str, collection: &Value, body: &Value, entries: &mut Vec<Entry>) {
-        self.stacks[stack].has_loops = true;
+        self.stacks.get_mut(stack).into_iter().for_each(|stack| stack.has_loops = true);
         self.mark_repeated(body.span);
         let collection = self.value(stack, collection);
         if collection.is_unknown() {
@@ -64,7 +64,7 @@ impl Evaluation<'_> {
         let (mut filled, mut copied) = (TextBuilder::default(), 0);
         self.spend(text.len() / BYTES_PER_STEP, text.span().unwrap_or_default());
         for (brace, mark) in text.match_indices(&format!("{{{name}}}")) {
-            let item = match text.as_bytes()[copied..brace].last() {
+            let item = match text.as_bytes().get(copied..brace).and_then(<[u8]>::last) {
                 Some(b'$') => item.to_owned(),
                 Some(b'&') => item.chars().filter(|it| !it.is_ascii() || it.is_ascii_alphanumeric()).collect(),
                 _ => continue,

@@ -30,6 +30,8 @@ const BYTES_PER_STEP: usize = 2;
 /// All the stacks of a call, which may refer to one another.
 pub struct Evaluation<'a> {
     pub stacks: Vec<Stack>,
+    /// What an id of no stack gives: one that declares nothing.
+    no_stack: Stack,
     /// What was read, and what was found wrong or unreadable on the way.
     pub inventory: Inventory,
     /// The stacks whose roles, policies, clusters or queues were referred to.
@@ -50,6 +52,7 @@ impl<'a> Evaluation<'a> {
     pub fn new(given: &'a BTreeMap<String, String>, bytes: usize) -> Self {
         Self {
             stacks: Vec::new(),
+            no_stack: Stack::default(),
             inventory: Inventory::default(),
             referred: Vec::new(),
             given,
@@ -127,7 +130,7 @@ impl<'a> Evaluation<'a> {
 
     fn call_once(&mut self, stack: StackId, call: &Entry, written: &Value) -> Value {
         // The rounds of one loop share their text, so only a function that recurs many times is surely in a cycle.
-        let is_looped = self.stacks[stack].has_loops;
+        let is_looped = self.stack(stack).has_loops;
         let repeats = self.active.iter().filter(|active| **active == (stack, written.defined)).count();
         if repeats > if is_looped { 8 } else { 0 } {
             self.refuse("This value depends on itself, so CloudFormation refuses the template.", written.span);

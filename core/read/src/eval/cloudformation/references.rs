@@ -20,7 +20,7 @@ impl Evaluation<'_> {
             "AWS::AccountId" => symbol::account(),
             "AWS::URLSuffix" => self.url_suffix().to_owned(),
             _ if name.starts_with("AWS::") => self.generated(stack, name),
-            _ if self.stacks[stack].find(Section::Resources, name).is_some() => return self.attribute(stack, name, ""),
+            _ if self.stack(stack).find(Section::Resources, name).is_some() => return self.attribute(stack, name, ""),
             // A pasted part of a template may lack the declaration.
             _ => return self.parameter(stack, name, place),
         })
@@ -32,7 +32,7 @@ impl Evaluation<'_> {
     }
 
     fn parameter(&mut self, stack: StackId, name: &str, place: Span) -> Value {
-        let declaration = self.stacks[stack].find(Section::Parameters, name).unwrap_or_default();
+        let declaration = self.stack(stack).find(Section::Parameters, name).unwrap_or_default();
         let kind = declaration.get("Type").and_then(Value::as_str).unwrap_or_default();
         let shown = format!("${{{name}}}");
         // The value of such a parameter is only the name under which Parameter Store keeps the real one.
@@ -58,7 +58,7 @@ impl Evaluation<'_> {
 
     /// A parameter's value: from the parent stack or a parameter file, else from the caller, else its default.
     fn argument(&mut self, stack: StackId, name: &str, declaration: &Value) -> Option<Value> {
-        let arguments = self.stacks[stack].arguments.clone();
+        let arguments = self.stack(stack).arguments.clone();
         self.spend(arguments.values.entries().len() / 16, declaration.span);
         let passed = arguments.values.get(name).map(|written| match arguments.parent {
             Some((parent, _)) => self.value(parent, written),

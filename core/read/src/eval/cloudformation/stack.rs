@@ -35,6 +35,7 @@ pub struct Arguments {
     pub parent: Option<(StackId, String)>,
 }
 
+#[derive(Default)]
 pub struct Stack {
     /// The name of the template's input.
     pub file: String,
@@ -47,7 +48,7 @@ pub struct Stack {
 
 impl Stack {
     pub fn section(&self, section: Section) -> &[Entry] {
-        &self.sections[section as usize]
+        self.sections.get(section as usize).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn find(&self, section: Section, name: &str) -> Option<Value> {
@@ -66,15 +67,21 @@ impl Evaluation<'_> {
                 continue;
             };
             let entries = self.unrolled(id, written);
-            for (position, entry) in entries.iter().enumerate() {
+            for entry in &entries {
                 if entry.key == "Fn::Transform" {
                     self.note_transform(entry.value.span);
                 }
-                self.stacks[id].positions.insert(format!("{}{}", section as usize, entry.key), position);
             }
-            self.stacks[id].sections[section as usize] = entries;
+            if let Some(Stack { positions, sections, .. }) = self.stacks.get_mut(id) {
+                positions.extend(entries.iter().map(|entry| format!("{}{}", section as usize, entry.key)).zip(0..));
+                sections.iter_mut().skip(section as usize).zip([entries]).for_each(|(own, entries)| *own = entries);
+            }
         }
         id
+    }
+
+    pub fn stack(&self, id: StackId) -> &Stack {
+        self.stacks.get(id).unwrap_or(&self.no_stack)
     }
 
     /// The stack that a resource of `parent` nests.

@@ -27,6 +27,16 @@ fn provider_name(expr: &Expr) -> Option<String> {
 }
 
 impl Evaluation<'_, '_> {
+    /// The first `aws` provider with no alias: the root's, or else one that a module configures for itself.
+    pub fn default_provider(&mut self) -> Option<Value> {
+        let is_it =
+            |block: &Block| block.kind == "provider" && block.label(0) == DEFAULT && block.body.get("alias").is_none();
+        let (module, declaration) = (0..self.modules.len()).find_map(|module| {
+            Some((module, self.config(module)?.declarations.iter().find(|declaration| is_it(&declaration.block))?))
+        })?;
+        Some(self.instances(module, declaration, declaration.block.span)?.first()?.value.clone())
+    }
+
     pub(super) fn account_of(&mut self, resource: &Block, mut module: usize) -> Option<String> {
         let mut name = resource.body.get("provider").and_then(provider_name).unwrap_or_else(|| DEFAULT.to_owned());
         while let Some((scope, call)) = &self.modules.get(module)?.caller {

@@ -32,6 +32,7 @@ pub use config::{Config, Declaration, address_of};
 pub use expression::grouped;
 pub use modules::{Contents, ModuleCall, Resource};
 pub use switches::Switch;
+pub use yaml::to_yaml;
 
 use rolefit_model::Problem;
 use rolefit_syntax::hcl::Block;

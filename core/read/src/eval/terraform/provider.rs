@@ -92,6 +92,10 @@ pub fn complete_in(account: &str, kind: &str, identity: &Value, arguments: &Valu
                     .push(Entry::new(url.key.clone(), Value { kind: Kind::Text(bare), ..url.value.clone() }));
             }
         }
+        "kubernetes_namespace" | "kubernetes_namespace_v1" => {
+            let name = arguments.items_at(&["metadata"]).first().and_then(|metadata| metadata.get("name"));
+            name.into_iter().for_each(|name| resource.set("id", name.clone()));
+        }
         "terraform_data" => resource.set("output", arguments.get("input").cloned().unwrap_or_default()),
         _ => {}
     }

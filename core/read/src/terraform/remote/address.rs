@@ -25,6 +25,7 @@ pub const OUTLINES: &[(&str, &str)] = outlines![
     "interruptions",
     "key",
     "file-system",
+    "cloudposse-label",
     "cloudposse-policy",
     "cloudposse-role",
     "cloudposse-release",
@@ -60,6 +61,7 @@ const MODULES: &[(&str, &str, &str, &str, &str)] = &[
     ("aws-ia", "eks-blueprints", "kubernetes-addons", "blueprints-4", "blueprints-4"),
     ("aws-ia", "eks-blueprints", "kubernetes-addons/helm-addon", "blueprints-4-addon", ""),
     ("aws-ia", "eks-blueprints", "irsa", "blueprints-4-irsa", ""),
+    ("cloudposse", "label", "", "cloudposse-label", ""),
     ("cloudposse", "helm-release", "", "cloudposse-release", ""),
     ("cloudposse", "eks-iam-role", "", "cloudposse-role", ""),
     ("cloudposse", "iam-policy", "", "cloudposse-policy", ""),
@@ -79,9 +81,7 @@ pub fn grants_nothing(source: &str) -> bool {
     let is_listed = |(owner, name, _)| {
         WITHOUT_GRANTS.iter().any(|(known, names)| *known == owner && names.split_whitespace().any(|it| it == name))
     };
-    parts(source).is_some_and(is_listed)
-        || source.contains("cloudposse/label/null")
-        || source.contains("/terraform-null-label")
+    parts(source).is_some_and(is_listed) || source.contains("/terraform-null-label")
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +93,8 @@ pub struct Known {
     pub facts: &'static str,
     pub version: Version,
     pub may_be_newer: bool,
+    /// The version that the call names exactly, if it does.
+    pub pinned: Option<Version>,
     /// Its owner, where the source is another's and only its name and folder are this module's.
     pub forked_from: Option<&'static str>,
 }
@@ -112,7 +114,15 @@ impl Known {
             let wanted = if is_branch { "" } else { wanted };
             let resolved =
                 if facts.is_empty() { Some((Version(0, 0, 0), false)) } else { Facts::of(facts).resolve(wanted) };
-            resolved.map(|(version, may_be_newer)| Self { name, outline, facts, version, may_be_newer, forked_from })
+            resolved.map(|(version, may_be_newer)| Self {
+                name,
+                outline,
+                facts,
+                version,
+                may_be_newer,
+                pinned: Version::parse(wanted),
+                forked_from,
+            })
         })
     }
 }
@@ -139,6 +149,7 @@ fn parts(source: &str) -> Option<(&str, &str, &str)> {
     let folder = folder.trim_start_matches("./").trim_start_matches("modules/").trim_matches(['/', '.']);
     let mut steps = address.rsplit([':', '/']).filter(|step| !step.is_empty());
     let last = steps.next()?.trim_end_matches(".git");
-    let name = last.strip_prefix("terraform-aws-").or_else(|| steps.next().filter(|_| last == "aws"))?;
+    let name = ["terraform-aws-", "terraform-null-"].iter().find_map(|start| last.strip_prefix(start));
+    let name = name.or_else(|| steps.next().filter(|_| matches!(last, "aws" | "null")))?;
     Some((steps.next()?, name, folder))
 }

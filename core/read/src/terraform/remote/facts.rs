@@ -144,9 +144,9 @@ impl Row {
                 Entry::new("Action", list(self.actions.split(' ').map(Value::from_text).collect())),
                 Entry::new("Resource", list(self.resources(arguments))),
             ];
-            let tests = operators.chunk_by(|one, other| one.key == other.key).map(|tests| {
+            let tests = operators.chunk_by(|one, other| one.key == other.key).filter_map(|tests| {
                 let keys = tests.iter().flat_map(|test| test.value.entries()).cloned().collect();
-                Entry::new(tests[0].key.clone(), Value::from_entries(keys, Span::NOWHERE))
+                Some(Entry::new(tests.first()?.key.clone(), Value::from_entries(keys, Span::NOWHERE)))
             });
             entries.extend(
                 (!operators.is_empty())

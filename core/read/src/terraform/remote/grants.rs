@@ -9,7 +9,7 @@ use super::facts::{self, Facts, Row, is_set};
 use crate::eval::terraform::ModuleCall;
 use crate::with_symbols;
 use rolefit_model::catalog::Version;
-use rolefit_model::{Alternative, Attachment, Document, Fork, Inventory, Policy, PolicyKind, Upstream};
+use rolefit_model::{Alternative, Attachment, Document, Fork, Gap, GapKind, Inventory, Policy, PolicyKind, Upstream};
 use rolefit_model::{Change, Fix};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Entry, Kind, Value};
@@ -49,6 +49,11 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
     if let Some(owner) = known.forked_from {
         let reason = format!("`{}` is taken to be a fork of {owner}/terraform-aws-{}", source.str(), known.name);
         inventory.forks.push(Fork { call: call.arguments.span, source: source.span, reason });
+    }
+    if pin.is_none() && !known.facts.is_empty() {
+        let gap =
+            Gap::new(format!("which version of `{}` is used", source.str()), "Pin its `version`.", call.arguments.span);
+        inventory.gaps.push(Gap { kind: GapKind::ModuleVersion, ..gap });
     }
     let region = inventory.settings.iter().find(|setting| setting.id == "region").map(|setting| setting.value.clone());
     for grant in grants.items() {

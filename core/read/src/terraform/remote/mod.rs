@@ -29,7 +29,11 @@ pub fn function(name: &str, arguments: &[Value]) -> Option<Value> {
         }
         ("is_empty", [value]) => Kind::Bool(is_empty(value)),
         ("major_version", _) => Kind::Number(known()?.version.0.to_string().into()),
-        ("is_since", [_, _, version]) => Kind::Bool(known()?.version >= Version::parse(version.as_str()?)?),
+        ("is_since", [_, _, version]) => {
+            let known = known()?;
+            let used = if known.facts.is_empty() { known.pinned.unwrap_or(Version::CURRENT) } else { known.version };
+            Kind::Bool(used >= Version::parse(version.as_str()?)?)
+        }
         ("default_chart", [_, _, addon]) => {
             let known = known()?;
             let rows = Facts::of(known.facts).rows(addon.as_str()?, known.version);

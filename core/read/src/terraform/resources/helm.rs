@@ -2,10 +2,10 @@
 
 use super::{Fields, documents};
 use crate::eval::terraform::unknown;
-use crate::kubernetes::{Layers, set_value};
+use crate::kubernetes::{Layers, set_value, typed};
 use crate::with_symbols;
 use rolefit_model::{GapKind, HelmRelease, Inventory};
-use rolefit_syntax::{Kind, Value};
+use rolefit_syntax::Value;
 
 /// In the order in which they apply. Each is a block in the provider's version 2, and a list of objects in 3.
 const SETTERS: [&str; 5] = ["set", "set_string", "set_list", "set_sensitive", "set_wo"];
@@ -43,7 +43,10 @@ pub fn read(fields: Fields<'_>, inventory: &mut Inventory) {
             release.add_unknown_values(setter.0.span);
         } else {
             let value = setter.0.get("value").map(with_symbols).unwrap_or_default();
-            release.add_values(&set_value(&path, typed(&value).unwrap_or(value)));
+            release.add_values(&set_value(
+                &path,
+                if setter.0.str_at(&["type"]) == "string" { value } else { typed(value) },
+            ));
         }
     }
     inventory.helm_releases.push(release);
@@ -52,15 +55,4 @@ pub fn read(fields: Fields<'_>, inventory: &mut Inventory) {
 /// Whether something unknown was merged in at any depth.
 fn is_open(map: &Value) -> bool {
     map.entries().iter().any(|entry| unknown::is_opening(entry) || is_open(&entry.value))
-}
-
-/// Helm's `{a,b}`, and `null`, which removes a key.
-fn typed(value: &Value) -> Option<Value> {
-    let text = value.text()?;
-    if text.eq_ignore_ascii_case("null") {
-        return Some(Value { kind: Kind::Null, ..value.clone() });
-    }
-    let items = text.strip_prefix('{')?.strip_suffix('}')?.split(',').filter(|item| !item.is_empty());
-    let item = |item| Value { kind: Kind::Text(text.part(item)), ..value.clone() };
-    Some(Value::from_items(items.map(item).collect(), value.span))
 }

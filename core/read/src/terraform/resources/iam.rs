@@ -1,6 +1,6 @@
 //! Roles, policies and every kind of attachment.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::{Extent, Fields, OfKind, note_unknown};
@@ -39,7 +39,13 @@ pub fn read(of_kind: OfKind<'_, '_>, extent: Extent, inventory: &mut Inventory) 
         }
     }
     let mut links = Links::default();
-    links.declared.extend(of_kind("aws_iam_role").iter().map(|role| role.text("name")).filter(Text::is_symbol));
+    links.declared.extend(
+        of_kind("aws_iam_role")
+            .iter()
+            .map(|role| role.text("name"))
+            .filter(Text::is_symbol)
+            .map(|name| name.to_string()),
+    );
     for policy in of_kind("aws_iam_role_policy") {
         let (role, _) = links.inline(&policy.required("role"), policy, inventory);
         add_policy(policy, PolicyKind::Inline { role }, inventory);
@@ -71,17 +77,17 @@ pub fn read(of_kind: OfKind<'_, '_>, extent: Extent, inventory: &mut Inventory) 
 /// What has been tied to each role. State lists a role's policies on the role and again as resources.
 #[derive(Default)]
 struct Links {
-    made: BTreeMap<String, usize>,
+    made: HashSet<String>,
     /// The names of the declared roles, where nothing is known of them.
-    declared: Vec<Text>,
+    declared: HashSet<String>,
 }
 
 impl Links {
     /// Whether the link is new.
     fn add(&mut self, role: &str, policy: &str) -> bool {
         let role = role_name(role);
-        self.made.insert(role.to_owned(), 0);
-        self.made.insert(format!("{role} {policy}"), 0).is_none()
+        self.made.insert(role.to_owned());
+        self.made.insert(format!("{role} {policy}"))
     }
 
     fn attach(&mut self, role: &Value, policy: Value, inventory: &mut Inventory) {
@@ -105,12 +111,12 @@ impl Links {
 }
 
 /// The role that a policy is given to. One that comes from an expression that was not followed could be any.
-fn owner(role: &Value, declared: &[Text], inventory: &mut Inventory) -> Text {
+fn owner(role: &Value, declared: &HashSet<String>, inventory: &mut Inventory) -> Text {
     inventory.policy_owners.push(role.clone());
     let name = role.text().cloned().unwrap_or_default();
     let expression = unknown::expression(&name);
     if role.is_unknown()
-        && !declared.contains(&name)
+        && !declared.contains(name.as_str())
         && (expression.contains(['(', '?']) || expression == "..." || expression.ends_with(".role"))
     {
         inventory.gaps.push(Gap {
@@ -144,7 +150,7 @@ fn add_role(role: Fields<'_>, extent: Extent, links: &mut Links, inventory: &mut
         operator_argument: OPERATOR_ARGUMENTS
             .into_iter()
             .find(|name| role.raw("operator_argument").and_then(Value::as_str) == Some(name)),
-        has_all_policies: extent == Extent::Whole || links.made.contains_key(name.as_str().unwrap_or_default()),
+        has_all_policies: extent == Extent::Whole || links.made.contains(name.as_str().unwrap_or_default()),
         name,
         path: role.optional("path").unwrap_or_default(),
         account: arn.as_ref().and_then(|arn| known(arn.account)),

@@ -27,12 +27,11 @@ pub fn read(of_kind: OfKind<'_, '_>, inventory: &mut Inventory) {
             }
         }
     }
-    let mut first_places: BTreeMap<String, usize> = BTreeMap::new();
-    let inline = of_kind("aws_iam_role_policy");
-    for (index, policy) in inline.iter().enumerate() {
+    let mut first_places = BTreeMap::new();
+    for policy in of_kind("aws_iam_role_policy") {
         let Some(name) = policy.raw("name").and_then(Value::as_str) else { continue };
-        let first = *first_places.entry(format!("{} {name}", policy.text("role"))).or_insert(index);
-        inventory.gaps.extend((inline[first].0.span != policy.0.span).then(|| Gap {
+        let first = *first_places.entry(format!("{} {name}", policy.text("role"))).or_insert(policy.0.span);
+        inventory.gaps.extend((first != policy.0.span).then(|| Gap {
             what: format!("which of two inline policies named `{name}` stays on the role"),
             instead: "Give each a name of its own, or one overwrites the other at every apply.".into(),
             span: policy.0.span,

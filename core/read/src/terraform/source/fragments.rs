@@ -1,5 +1,7 @@
 //! Policies that no resource holds: a lone `aws_iam_policy_document`, and the pieces that people paste.
 
+use std::collections::HashSet;
+
 use crate::eval::terraform::provider::{self, POLICY_DOCUMENT};
 use crate::eval::terraform::{Config, Declaration, Evaluation, address_of};
 use crate::policy_document;
@@ -43,12 +45,12 @@ pub fn read(evaluation: &mut Evaluation<'_, '_>, config: &Config, is_excerpt: bo
 }
 
 /// What resources and locals refer to. A document among these is some resource's policy, even if not one that was read.
-fn held_by_resources(config: &Config) -> Vec<String> {
-    let mut held = Vec::new();
+fn held_by_resources(config: &Config) -> HashSet<String> {
+    let mut held = HashSet::new();
     for Declaration { block, .. } in &config.declarations {
         if matches!(block.kind.as_str(), "resource" | "data" | "local") {
             block.body.walk(&mut |expr| match &expr.kind {
-                ExprKind::Reference(root, steps) if *root == "data" => held.push(address_of(root, steps).0),
+                ExprKind::Reference(root, steps) if *root == "data" => _ = held.insert(address_of(root, steps).0),
                 _ => {}
             });
         }

@@ -3,18 +3,23 @@
 use super::root::{Root, Roots};
 use crate::eval::terraform::{Config, Switch};
 use rolefit_model::{Inventory, Scope, Variant, VariantKind};
+use rolefit_syntax::hcl::Body;
 
 /// The blocks that bring a workload or its role.
 pub fn is_worth_switching(kind: &str) -> bool {
     matches!(kind, "module" | "helm_release" | "aws_eks_addon" | "aws_iam_role" | "aws_iam_policy")
 }
 
-/// Whether nothing says where it is deployed: it has no backend, no AWS provider and no values for its variables.
+/// Whether nothing says where it is deployed: no place for its state, no setting for AWS and no values for its variables.
 pub fn is_reusable(root: &Root<'_>) -> bool {
     let Root { config, .. } = root;
-    let has_provider = config.blocks("provider").any(|block| block.label(0) == "aws");
+    let is_set = |body: &Body| !body.blocks.is_empty() || body.attributes.iter().any(|it| it.name != "alias");
+    let has_provider = config.blocks("provider").any(|block| block.label(0) == "aws" && is_set(&block.body));
+    // Terragrunt's modules have a backend, and leave its settings to their caller.
+    let is_placed =
+        |backend: &Body| !backend.blocks.is_empty() || backend.attributes.iter().any(|it| it.name != "encrypt");
     let has_values = !root.environment.files.is_empty() || !config.attributes.is_empty();
-    !(root.is_terragrunt || has_provider || has_values || super::outputs::backend(root).is_some())
+    !(root.is_terragrunt || has_provider || has_values || super::outputs::backend(root).is_some_and(is_placed))
 }
 
 /// Whether a call only shows how a module is used: from below the module, or from Terraform's standard `examples`.
@@ -33,9 +38,10 @@ pub fn variants<'a>(roots: &Roots<'a>, root: &Root<'a>, defaults: Scope, switche
     let variant = |name: String| Some(Variant { kind: VariantKind::Switch, of: defaults.path.clone(), name });
     let mut scopes = Vec::new();
     for switches in switches.iter().filter(|switches| !switches.is_empty()) {
-        let (scope, _) = roots.read_with(root, switches);
+        let (mut scope, _) = roots.read_with(root, switches);
         if size(&scope.inventory).iter().zip(size(&defaults.inventory)).any(|(now, before)| *now > before) {
-            let name = switches.iter().map(Switch::to_string).collect::<Vec<_>>().join(", ");
+            scope.inventory.switches = switches.iter().map(Switch::to_string).collect();
+            let name = scope.inventory.switches.join(", ");
             scopes.push(Scope { name: format!("{} ({name})", scope.name), variant: variant(name), ..scope });
         }
     }

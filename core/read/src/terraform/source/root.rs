@@ -167,7 +167,9 @@ impl<'a> Roots<'a> {
         let (trail, mut inventory, mut inputs) = (Trail::default(), Inventory::default(), Vec::new());
         self.evaluate(root, switches, &trail, &mut |evaluation, config| {
             let contents = evaluation.contents(&resources::is_wanted);
-            rest.credentials = read_provider(evaluation, config, &mut inventory).unwrap_or_default();
+            read_provider(evaluation, config, &mut inventory);
+            rest.credentials =
+                evaluation.default_provider().and_then(|provider| credentials(&provider)).unwrap_or_default();
             let is_whole = !root.is_excerpt && (root.is_terragrunt || config.blocks("provider").next().is_some());
             resources::read(
                 &contents.resources,
@@ -243,12 +245,12 @@ fn reach(project: &Project<'_>, folder: String, called: &mut BTreeMap<String, us
     }
 }
 
-/// Notes the default `aws` provider's region and account. Gives its settings, if they are all spelled out.
-fn read_provider(evaluation: &mut Evaluation<'_, '_>, config: &Config, inventory: &mut Inventory) -> Option<String> {
+/// Notes the default `aws` provider's region and account.
+fn read_provider(evaluation: &mut Evaluation<'_, '_>, config: &Config, inventory: &mut Inventory) {
     let mut providers = config.declarations.iter().filter(|declaration| declaration.block.kind == "provider");
     let default = providers
         .find(|declaration| declaration.block.label(0) == "aws" && declaration.block.body.get("alias").is_none());
-    let provider = evaluation.root_value(&default?.address)?;
+    let Some(provider) = default.and_then(|declaration| evaluation.root_value(&declaration.address)) else { return };
     let account = stated_account(&provider);
     for (id, value) in [("region", provider.text_at(&["region"]).cloned()), ("account", account)] {
         let value = value.map(|value| crate::text_with_symbols(&value));
@@ -256,6 +258,10 @@ fn read_provider(evaluation: &mut Evaluation<'_, '_>, config: &Config, inventory
             .settings
             .extend(value.filter(|value| !value.has_symbol() && !value.is_empty()).map(|value| Setting { id, value }));
     }
+}
+
+/// What picks a provider's account, if it is all spelled out.
+fn credentials(provider: &Value) -> Option<String> {
     let keys = ["allowed_account_ids", "assume_role", "profile", "access_key"];
     let settings = keys.map(|key| provider.get(key).cloned().unwrap_or_default());
     rolefit_syntax::to_json(&Value::from_items(settings.into(), provider.span)).literal().map(str::to_owned)
