@@ -11,7 +11,7 @@ use super::logs;
 use super::target::TargetJudge;
 use crate::diagnostic::{Basis, Diagnostic, Premise};
 use crate::grade::Outcome;
-use crate::resolve::credentials::hop::EC2;
+
 use crate::resolve::credentials::{RoleUse, is_same_role, trusts_service};
 use crate::resolve::{Candidate, ClusterContext, Identity, Workloads, identities};
 use crate::rules::coverage::unread_input;
@@ -87,9 +87,12 @@ impl<'a> ViewJudge<'a> {
         let of_pods = self.identities.iter().filter_map(|identity| identity.role.as_deref());
         let of_clusters = inventory.clusters.iter().filter_map(|it| it.role_arn.as_ref());
         let others = inventory.node_roles.iter().map(|it| &it.role).chain(of_clusters).map(|role| role.str());
-        let is_for_nodes = |role: &&Role| !self.survey.installations.is_empty() && trusts_service(role, EC2);
+        // EKS requires one of its worker node policies of every node role, and trust in itself of every cluster role.
+        let workers = inventory.attachments.iter().filter(|it| it.policy.str().contains(":policy/AmazonEKSWorkerNode"));
+        let is_for_eks =
+            |role: &&Role| trusts_service(role, "eks.") || workers.clone().any(|it| role.is_named_by(&it.role));
         let roles = of_pods.chain(others).filter_map(|name| inventory.role(name));
-        linked.extend(roles.chain(inventory.roles.iter().filter(is_for_nodes)).map(|role| role.declaration.span));
+        linked.extend(roles.chain(inventory.roles.iter().filter(is_for_eks)).map(|role| role.declaration.span));
         linked
     }
 

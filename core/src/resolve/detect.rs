@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rolefit_model::catalog::{Controller, glob};
-use rolefit_model::{Document, HelmRelease, Inventory, Object};
+use rolefit_model::{Document, HelmRelease, Inventory, Object, Policy};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Sources, Span};
 use rolefit_types::StatedLink;
@@ -25,6 +25,7 @@ pub struct Detection<'d, 'a> {
     /// What the report calls the cluster, where there are several.
     label: &'d str,
     known_roles: OnceCell<Vec<KnownRole>>,
+    loose: OnceCell<Vec<usize>>,
     all: OnceCell<Vec<Rc<Controller>>>,
 }
 
@@ -36,8 +37,8 @@ impl<'d, 'a> Detection<'d, 'a> {
         roles_used_elsewhere: &'d BTreeSet<String>,
     ) -> Self {
         let stated = ClusterFacts::new(inventory, &statements.values(pins));
-        let (known_roles, all) = Default::default();
-        Self { inventory, statements, pins, roles_used_elsewhere, stated, label: "", known_roles, all }
+        let (known_roles, loose, all) = Default::default();
+        Self { inventory, statements, pins, roles_used_elsewhere, stated, label: "", known_roles, loose, all }
     }
 
     pub fn in_cluster_called(self, label: &'d str) -> Self {
@@ -89,6 +90,12 @@ impl<'d, 'a> Detection<'d, 'a> {
 
     pub fn known_roles(&self) -> &[KnownRole] {
         self.known_roles.get_or_init(|| podless::known_roles(self.inventory, &self.stated))
+    }
+
+    pub(super) fn loose_policies(&self) -> impl Iterator<Item = &'a Policy> {
+        let (inventory, loose) =
+            (self.inventory, self.loose.get_or_init(|| super::candidates::loose_policies(self.inventory)));
+        loose.iter().filter_map(|index| inventory.policies.get(*index))
     }
 
     pub(super) fn all(&self) -> &[Rc<Controller>] {

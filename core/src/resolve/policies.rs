@@ -163,14 +163,14 @@ fn decides(gap: &Gap, attached: &AttachedPolicy, statement: Option<&Statement>) 
 }
 
 /// Names are unique in an account whatever the path, and a reference may spell the account as a symbol.
-pub(super) fn is_same_policy(left: &str, right: &str) -> bool {
-    let is_aws = |arn: &str| arn.contains(":iam::aws:");
-    role_name(left) == role_name(right) && is_aws(left) == is_aws(right)
+pub(super) fn policy_key(arn: &str) -> (&str, bool) {
+    (role_name(arn), arn.contains(":iam::aws:"))
 }
 
 pub(super) fn managed(inventory: &Inventory, reference: &Value) -> Option<AttachedPolicy> {
     let wanted = reference.text()?;
-    let is_it = |policy: &&Policy| matches!(&policy.kind, PolicyKind::Managed { arn } if is_same_policy(arn, wanted));
+    let key = policy_key(wanted);
+    let is_it = |policy: &&Policy| matches!(&policy.kind, PolicyKind::Managed { arn } if arn.ends_with(key.0) && policy_key(arn) == key);
     inventory
         .policies
         .iter()

@@ -8,7 +8,6 @@ use rolefit_read::paths::parent;
 use rolefit_syntax::text::Span;
 use rolefit_types::Evidence;
 
-use super::pool::loose_policies;
 use super::{Candidate, Finder};
 use crate::diagnostic::{Basis, Premise};
 use crate::resolve::policies::may_allow;
@@ -38,7 +37,7 @@ impl<'a> Finder<'_, 'a> {
             let mut wanted = found.gaps.iter().flat_map(|gap| &gap.mentions);
             wanted.any(|arn| rolefit_iam::equals(role_name(arn), name.str()) != Truth::False)
         };
-        let mut loose: Vec<_> = loose_policies(self.inventory()).into_iter().filter(may_be_attached).collect();
+        let mut loose: Vec<_> = self.detection.loose_policies().filter(may_be_attached).collect();
         let is_named_for_it = |policy: &&Policy| {
             policy.name.as_ref().is_some_and(|name| likeness::is_named_after(name.str(), &self.installation.controller))
         };

@@ -15,7 +15,7 @@ use rolefit_read::paths::parent;
 use rolefit_syntax::text::{Span, Text, symbol};
 use rolefit_types::Evidence;
 
-pub use self::pool::{documents, has_candidates, loose_documents};
+pub use self::pool::{documents, has_candidates, loose_documents, loose_policies};
 use self::pool::{is_for_nodes, reference};
 use super::credentials::RoleUse;
 use super::credentials::service_account::ServiceAccount;

@@ -9,7 +9,7 @@ use rolefit_syntax::text::{Text, symbol};
 use crate::resolve::RolePolicies;
 use crate::resolve::credentials::hop::EC2;
 use crate::resolve::credentials::{is_for_pods, trusts_service};
-use crate::resolve::policies::is_same_policy;
+use crate::resolve::policies::policy_key;
 
 pub(super) fn reference(role: &Role) -> Text {
     if symbol::occurs_in(role.path()) { role.name().into() } else { role.arn() }
@@ -41,14 +41,16 @@ pub(super) fn role_names(inventory: &Inventory) -> Vec<Text> {
     inventory.roles.iter().map(reference).chain(others.cloned()).collect()
 }
 
-pub(super) fn loose_policies(inventory: &Inventory) -> Vec<&Policy> {
+/// The indexes of the policies that belong to no role.
+pub fn loose_policies(inventory: &Inventory) -> Vec<usize> {
     let boundaries = inventory.roles.iter().filter_map(|role| role.boundary.as_ref());
     let uses = inventory.attachments.iter().map(|attachment| &attachment.policy).chain(boundaries);
-    let is_loose = |policy: &&Policy| match &policy.kind {
-        PolicyKind::Managed { arn } => !uses.clone().any(|used| is_same_policy(used.str(), arn)),
+    let used: BTreeSet<_> = uses.map(|arn| policy_key(arn.str())).collect();
+    let is_loose = |(_, policy): &(usize, &Policy)| match &policy.kind {
+        PolicyKind::Managed { arn } => !used.contains(&policy_key(arn)),
         kind => *kind == PolicyKind::Loose,
     };
-    inventory.policies.iter().filter(is_loose).collect()
+    inventory.policies.iter().enumerate().filter(is_loose).map(|(index, _)| index).collect()
 }
 
 /// Each policy file that says nothing of its role.
@@ -62,7 +64,9 @@ pub fn documents(inventory: &Inventory) -> Vec<Vec<Rc<Document>>> {
     let roles = role_names(inventory).into_iter().map(|name| RolePolicies::of_role(inventory, &name));
     let roles = roles.filter(|policies| policies.role.is_none_or(may_serve_pods));
     let of_roles = roles.map(|policies| policies.identity.into_iter().map(|it| it.document).collect::<Vec<_>>());
-    let loose = loose_policies(inventory).into_iter().map(|policy| vec![policy.document.clone()]);
+    let loose = loose_policies(inventory)
+        .into_iter()
+        .filter_map(|index| Some(vec![inventory.policies.get(index)?.document.clone()]));
     of_roles.filter(|documents| !documents.is_empty()).chain(loose).collect()
 }
 
