@@ -110,7 +110,10 @@ impl<'a> TargetJudge<'_, 'a> {
             role.links.retain(|link| link.kind != LinkKind::Binding);
             let place = policies.role.map(|role| role.name.span).unwrap_or_default();
             let binding = Link::sound(LinkKind::Binding, "the node's role", Default::default());
-            role.links.extend([Link { evidence, ..binding }, Link::sound(LinkKind::Role, role_name(name), place)]);
+            role.links.extend([
+                Link { evidence, note: guess.as_ref().map(|guess| guess.text.clone()), ..binding },
+                Link::sound(LinkKind::Role, role_name(name), place),
+            ]);
         }
         let evaluation = Evaluation::new(installation, version, &role, &policies, self.cluster.stated, has_notes);
         let (diagnostics, premises, is_elsewhere) = Default::default();

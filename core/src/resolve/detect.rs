@@ -225,6 +225,14 @@ fn add_packages<'a>(bare: &Installation<'a>, found: &mut Vec<Installation<'a>>) 
     }
 }
 
+/// Whether it is the controller's chart, or a values file with its marks.
+pub(super) fn is_release_of(controller: &Controller, release: &HelmRelease) -> bool {
+    release
+        .chart
+        .as_ref()
+        .map_or_else(|| marks(controller, release), |chart| is_named(&controller.detect.charts, chart))
+}
+
 fn marks(controller: &Controller, release: &HelmRelease) -> bool {
     controller.detect.values.iter().any(|mark| !mark.select(&release.values).is_empty())
 }

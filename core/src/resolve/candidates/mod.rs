@@ -10,7 +10,7 @@ mod roles;
 use std::collections::BTreeSet;
 
 use rolefit_iam::{Truth, like};
-use rolefit_model::{Document, Gap, Inventory, Listed, MayGrant, NodeKind, PolicyKind, Role, role_name};
+use rolefit_model::{Association, Document, Gap, Inventory, Listed, MayGrant, NodeKind, PolicyKind, Role, role_name};
 use rolefit_read::paths::parent;
 use rolefit_syntax::text::{Span, Text, symbol};
 use rolefit_types::Evidence;
@@ -184,6 +184,10 @@ impl<'a> Finder<'_, 'a> {
         let Some(account) = self.role_use.account.as_ref().filter(is_bare).filter(|_| is_unbound) else {
             return Vec::new();
         };
+        let may_be_its = |it: &Association| account.is(it.namespace.str(), it.service_account.str()) != Truth::False;
+        if account.name.text().is_none_or(Text::has_symbol) || inventory.associations.iter().any(may_be_its) {
+            return Vec::new();
+        }
         let is_shown = super::workloads::shows_all(inventory, Listed::Associations, &[account.name.str()]);
         let mut seen = BTreeSet::new();
         let roles = inventory.node_roles.iter().filter(|it| it.kind != NodeKind::AutoMode);
@@ -194,10 +198,10 @@ impl<'a> Finder<'_, 'a> {
                 ..Candidate::new(RolePolicies::of_role(inventory, name), Evidence::Declared)
             };
             let text = format!(
-                "That holds unless `{}` has a Pod Identity association that the inputs do not show.",
+                "rolefit guessed that `{}` has no Pod Identity association, since the inputs show none.",
                 account.title()
             );
-            let settle = "If it has, add the association.";
+            let settle = "To settle that, add the output of `aws eks list-pod-identity-associations`.";
             if is_shown { found } else { found.guessed(Premise::new(Basis::GuessedLink, text, settle)) }
         };
         names.map(candidate).filter(|candidate| candidate.policies.are_seen()).collect()

@@ -1,6 +1,9 @@
 //! What only one cluster can be or have. Scopes that answer one of these differently are not one cluster.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rolefit_model::catalog::Controller;
 
 use rolefit_model::{ROLE_ANNOTATION, Scope, ScopeKind};
 use rolefit_syntax::Value;
@@ -28,7 +31,7 @@ pub enum Claim {
 pub struct Claims(BTreeMap<Claim, String>);
 
 impl Claims {
-    pub fn of(id: ScopeId, scope: &Scope) -> Self {
+    pub fn of(id: ScopeId, scope: &Scope, controllers: &[Rc<Controller>]) -> Self {
         let (inventory, own, mut claims) = (&scope.inventory, id.to_string(), Self::default());
         if let Some(variant) = &scope.variant {
             claims.add(Claim::Variant(variant.of.clone()), &variant.name);
@@ -36,7 +39,7 @@ impl Claims {
         if inventory.clusters.iter().any(|cluster| cluster.is_whole || scope.kind != ScopeKind::Loose) {
             claims.add(Claim::Declaration, &own);
         }
-        let used = cluster_names_used(inventory);
+        let used = cluster_names_used(inventory, controllers);
         let name = match &inventory.clusters[..] {
             [] => used.first().filter(|_| used.len() == 1).map(String::as_str),
             [only] => only.name.text().and_then(|name| name.literal()),

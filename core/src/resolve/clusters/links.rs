@@ -11,14 +11,13 @@ use super::group::{Edge, Group, ScopeId, join};
 use super::names::{Kind, Names, is_cluster_side};
 
 /// References and exact names, the most telling first: each join narrows what the later names can mean.
-const DECLARED: [Kind; 10] = [
+const DECLARED: [Kind; 9] = [
     Kind::Outputs,
     Kind::Cluster,
     Kind::Role,
     Kind::Caller,
-    Kind::Association,
+    Kind::Binding,
     Kind::ServiceAccount,
-    Kind::Subject,
     Kind::Object,
     Kind::ControllerBeside,
     Kind::ChosenController,

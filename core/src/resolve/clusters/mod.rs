@@ -15,6 +15,7 @@ mod view;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use rolefit_model::catalog::Controller;
 use rolefit_model::{Gap, Inventory, PolicyKind, Role, Scope, ScopeKind};
 use rolefit_read::paths::{environment_of, normalized, parent};
 use rolefit_syntax::text::{InputId, Span, Text};
@@ -105,9 +106,11 @@ pub fn resolve(mut scopes: Vec<Scope>, statements: &Statements<'_>) -> Vec<Clust
     scopes.sort_by(|one, other| (&one.name, one.kind).cmp(&(&other.name, other.kind)));
     scopes.iter_mut().for_each(place_roles_in_account);
     let scopes = &scopes[..];
-    let claims: Vec<_> = scopes.iter().enumerate().map(|(id, scope)| Claims::of(id, scope)).collect();
+    let has_charts = scopes.iter().any(|scope| !scope.inventory.helm_releases.is_empty());
+    let controllers = if has_charts { statements.catalog.all() } else { Vec::new() };
+    let claims: Vec<_> = scopes.iter().enumerate().map(|(id, scope)| Claims::of(id, scope, &controllers)).collect();
     let (iam, stater) = (IamIndex::new(scopes), Stater { scopes, claims: &claims, statements });
-    let (firm, guessed) = group(&stater, &iam);
+    let (firm, guessed) = group(&stater, &controllers, &iam);
 
     let viewer = Viewer { scopes, claims: &claims, iam: &iam, statements };
     let mut used_elsewhere = BTreeMap::<ScopeId, Vec<String>>::new();
@@ -147,7 +150,7 @@ pub fn resolve(mut scopes: Vec<Scope>, statements: &Statements<'_>) -> Vec<Clust
 }
 
 /// The groups before any guess, and after.
-fn group(stater: &Stater<'_>, iam: &IamIndex<'_>) -> (Vec<Group>, Vec<Group>) {
+fn group(stater: &Stater<'_>, charted: &[Rc<Controller>], iam: &IamIndex<'_>) -> (Vec<Group>, Vec<Group>) {
     let Stater { scopes, statements, .. } = *stater;
     let mut firm = stater.groups();
     if firm.is_empty() {
@@ -168,7 +171,8 @@ fn group(stater: &Stater<'_>, iam: &IamIndex<'_>) -> (Vec<Group>, Vec<Group>) {
             is_chosen: stater.is_chosen(id),
         })
         .collect();
-    let mut names: Vec<_> = scopes.iter().zip(&views).map(|(scope, view)| Names::of(scope, view.folder, iam)).collect();
+    let mut names: Vec<_> =
+        scopes.iter().zip(&views).map(|(scope, view)| Names::of(scope, view.folder, charted, iam)).collect();
     let presences = controllers::survey(&views, &mut names, statements, iam);
     let linker = Linker { scopes, names: &names };
     let mut firm = stater.follow_named(linker.follow_declared(firm), &presences);

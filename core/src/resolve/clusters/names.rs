@@ -1,6 +1,10 @@
 //! The names that a scope declares and those that it uses. Scopes are linked by nothing else.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use crate::resolve::detect::is_release_of;
+use rolefit_model::catalog::Controller;
 
 use rolefit_model::{Inventory, Object, Scope, role_name};
 use rolefit_read::kubernetes::walk;
@@ -22,10 +26,9 @@ pub enum Kind {
     Role,
     /// A role that a log names as the caller.
     Caller,
-    /// A service account that has a Pod Identity association, a manifest, or a role that trusts it.
-    Association,
+    /// A service account that has a Pod Identity association, or a role that trusts it.
+    Binding,
     ServiceAccount,
-    Subject,
     /// A store, a node class or the like, that other objects refer to.
     Object,
     /// A controller that is installed from this very folder.
@@ -53,7 +56,7 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn of(scope: &Scope, folder: &str, iam: &IamIndex<'_>) -> Self {
+    pub fn of(scope: &Scope, folder: &str, controllers: &[Rc<Controller>], iam: &IamIndex<'_>) -> Self {
         let (inventory, mut names) = (&scope.inventory, Self::default());
         if is_cluster_side(inventory) {
             names.declare(Kind::Outputs, &scope.name);
@@ -63,7 +66,7 @@ impl Names {
         for cluster in &inventory.clusters {
             names.declare(Kind::Cluster, cluster.name.str());
         }
-        for name in cluster_names_used(inventory) {
+        for name in cluster_names_used(inventory, controllers) {
             names.refer(Kind::Cluster, &name);
         }
         names.add_roles(inventory, iam);
@@ -108,7 +111,7 @@ impl Names {
         self.refer(Kind::Namesake, name);
         if account.role.is_none() {
             let full_name = format!("{}/{name}", account.namespace.str());
-            for kind in [Kind::Association, Kind::ServiceAccount, Kind::Subject] {
+            for kind in [Kind::Binding, Kind::ServiceAccount] {
                 self.refer(kind, &full_name);
             }
         }
@@ -141,12 +144,12 @@ impl Names {
     fn add_service_accounts(&mut self, inventory: &Inventory, iam: &IamIndex<'_>) {
         for association in &inventory.associations {
             let name = association.service_account.str();
-            self.declare(Kind::Association, &format!("{}/{name}", association.namespace.str()));
+            self.declare(Kind::Binding, &format!("{}/{name}", association.namespace.str()));
             self.declare(Kind::Namesake, name);
         }
         let subjects = trust_policies(inventory).flat_map(|trust| &trust.compiled.statements).flat_map(token::subjects);
         for (namespace, name) in subjects.filter_map(|subject| token::split_subject(subject)) {
-            self.declare(Kind::Subject, &format!("{namespace}/{name}"));
+            self.declare(Kind::Binding, &format!("{namespace}/{name}"));
             self.declare(Kind::Namesake, name);
         }
         for account in declared_accounts(inventory) {
@@ -187,7 +190,7 @@ fn walk_settings(inventory: &Inventory, visit: &mut dyn FnMut(&str, &Value)) {
 }
 
 /// The clusters that its resources say they are for.
-pub fn cluster_names_used(inventory: &Inventory) -> BTreeSet<String> {
+pub fn cluster_names_used(inventory: &Inventory, controllers: &[Rc<Controller>]) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     let mut add = |name: &Value| names.extend(name.text().and_then(Text::literal).map(str::to_owned));
     let of_entries = inventory.access_entries.iter().filter_map(|entry| entry.cluster.as_ref());
@@ -199,11 +202,15 @@ pub fn cluster_names_used(inventory: &Inventory) -> BTreeSet<String> {
         .chain(of_entries)
         .chain(of_addons)
         .for_each(&mut add);
-    walk_settings(inventory, &mut |key, value| {
-        if key == "clusterName" {
-            add(value);
-        }
-    });
+    // Other charts use the same key for a database's cluster or a proxy's.
+    for release in inventory.helm_releases.iter().filter(|it| controllers.iter().any(|own| is_release_of(own, it))) {
+        walk("", &release.values, &mut |key, value| {
+            if key == "clusterName" {
+                add(value);
+            }
+            true
+        });
+    }
     names.remove("");
     names
 }

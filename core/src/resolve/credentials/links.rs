@@ -93,7 +93,7 @@ pub fn of_hop(hop: &Hop, inventory: &Inventory, stated: &ClusterFacts) -> [Link;
                     open.push(name);
                 }
             }
-            let open = if open.is_empty() { "a value".into() } else { open.join(" and ") };
+            let open = if open.is_empty() { "the final text of its conditions".into() } else { open.join(" and ") };
             trust.not_seen(format!("Cannot verify the trust policy: the inputs do not give {open}."))
         }
         Some(TrustDecision::Denied(denial)) => {

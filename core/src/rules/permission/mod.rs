@@ -70,7 +70,13 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
     let role = decided.evaluation.policies.name.as_deref().map(rolefit_model::role_name).filter(|_| decided.is_of_node);
     let under = role.map(|role| format!(" It has no role of its own, so it runs under the node role `{role}`."));
     let told = |it: Diagnostic| Diagnostic { message: it.message.clone() + under.as_deref().unwrap_or_default(), ..it };
-    groups.iter().map(diagnostic).map(told).collect()
+    let mut diagnostics: Vec<_> = groups.iter().map(diagnostic).map(told).collect();
+    // The one cause of all that the node's role is denied is that the pod lacks its own.
+    if decided.borrows_node_role() && !diagnostics.is_empty() {
+        let others = diagnostics.split_off(1).into_iter().filter(Diagnostic::is_fault).flat_map(|it| it.requests);
+        diagnostics.iter_mut().zip([others]).for_each(|(first, others)| first.requests.extend(others));
+    }
+    diagnostics
 }
 
 /// The notes, which leave out what the errors and warnings already say.

@@ -127,7 +127,7 @@ impl Unbound<'_> {
         let lacks = if is_of_addon.is_some() {
             "the add-on is given no role".into()
         } else {
-            format!("the account has no annotation `{ROLE_ANNOTATION}`")
+            format!("that has no annotation `{ROLE_ANNOTATION}`")
         };
         let message =
             format!("The role `{}` trusts the service account `{}`, but {lacks}. {EFFECT}", name, account.title());
@@ -161,7 +161,7 @@ impl Unbound<'_> {
             token::split_subject(it).is_some_and(|(namespace, name)| is_open && account.is_likely(namespace, name))
         })?;
         let message = format!(
-            "The trust policy admits the service account `{}`, but the account has no annotation `{ROLE_ANNOTATION}`. {EFFECT}",
+            "The trust policy admits the service account `{}`, but that has no annotation `{ROLE_ANNOTATION}`. {EFFECT}",
             account.title()
         );
         let diagnostic =
