@@ -8,6 +8,7 @@ use super::escape::{fenced, literal, prose};
 use super::excerpt::Excerpts;
 use super::overview::{self, NEVER_CHECKED};
 use super::paint::{Canvas, PLAIN};
+use super::table::{Row, Table};
 use super::{request_lines, severity_word, shown_findings, whose};
 
 /// GitHub refuses a comment of more than 65,536 characters. These bytes leave room for the headings and for a caller's
@@ -80,14 +81,14 @@ fn headline(word: &str, finding: &Finding) -> String {
 }
 
 fn table(report: &Report) -> String {
-    let overview::Table { heads, rows } = overview::table(report);
+    let Table { heads, rows } = Table::of_targets(report);
     let mut rows: Vec<_> = rows.iter().zip(&report.targets).collect();
     // What fails must not be the part that is left out.
     rows.sort_by_key(|(_, target)| {
         report.findings.iter().position(|finding| finding.is_for(target)).unwrap_or(usize::MAX)
     });
-    let line = |(row, target): (&Vec<String>, &Target)| {
-        let cells = row.iter().map(String::as_str).chain([target.missing.as_deref().unwrap_or("")]);
+    let line = |(row, _): (&Row, &Target)| {
+        let cells = row.cells.iter().map(String::as_str).chain([row.missing.as_deref().unwrap_or("")]);
         cells.map(|cell| format!("| {} ", literal(&cell.replace('`', "")))).collect::<String>() + "|\n"
     };
     let lines = fitted(rows.into_iter().map(line), usize::MAX, ROOM_FOR_TABLE);

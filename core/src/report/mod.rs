@@ -9,6 +9,7 @@ mod overview;
 mod paint;
 mod rule_page;
 mod sarif;
+mod table;
 mod text;
 
 pub(crate) use excerpt::Excerpts;

@@ -1,74 +1,12 @@
 //! What text and Markdown both say of the targets, and of the report as a whole.
 
 use rolefit_types::{
-    Decision, Identity, LinkKind, Location, Origin, RenderOptions, Report, Severity, Status, Target, TargetValue,
-    Verdict, Wiring,
+    Decision, LinkKind, Location, Origin, RenderOptions, Report, Severity, Status, Target, TargetValue, Verdict,
 };
 
-pub use crate::grade::target_verdict as verdict_of;
+use super::table::unverified;
 
 pub const NEVER_CHECKED: &str = "Never checked: KMS key policies, queue policies and EventBridge rules.";
-
-pub struct Table {
-    pub heads: Vec<&'static str>,
-    /// One for each target, or each identity, in the report's order.
-    pub rows: Vec<Vec<String>>,
-}
-
-impl Table {
-    /// Leaves out the first column, the cluster's, where it would say the same in each row.
-    fn new(heads: &[&'static str], mut rows: Vec<Vec<String>>, has_clusters: bool) -> Self {
-        rows.iter_mut().filter(|_| !has_clusters).for_each(|row| drop(row.remove(0)));
-        Self { heads: heads.iter().copied().skip(usize::from(!has_clusters)).collect(), rows }
-    }
-}
-
-fn or_dash(text: &Option<String>) -> String {
-    text.clone().unwrap_or_else(|| "-".into())
-}
-
-pub fn table(report: &Report) -> Table {
-    let row = |target: &Target| {
-        let verdict = match verdict_of(report, target) {
-            Verdict::Pass => "pass",
-            Verdict::Partial => "partial",
-            Verdict::Warn => "warn",
-            Verdict::Fail => "FAIL",
-            Verdict::Unchecked => "unchecked",
-        };
-        let (scope, release, role) = (or_dash(&target.scope), or_dash(&target.release), or_dash(&target.role));
-        vec![scope, target.controller.clone(), release, role, verdict.into()]
-    };
-    let has_clusters = report.targets.iter().any(|target| target.scope.is_some());
-    let rows = report.targets.iter().map(row).collect();
-    Table::new(&["Cluster", "Controller", "Release", "Role", "Verdict"], rows, has_clusters)
-}
-
-pub fn identity_table(report: &Report) -> Table {
-    let row = |identity: &Identity| {
-        let name = identity.namespace.iter().map(|namespace| format!("{namespace}/")).collect::<String>();
-        let target = report.targets.iter().find(|target| Some(&target.id) == identity.target.as_ref());
-        let checked = target.map_or("wiring only", |target| &target.controller);
-        let wiring = match identity.wiring {
-            Wiring::Ok => "ok",
-            Wiring::Broken => "BROKEN",
-            Wiring::Unknown if identity.has_pod => "not verified",
-            Wiring::Unknown => "no pod shown",
-        };
-        let account = name + &or_dash(&identity.service_account);
-        vec![or_dash(&identity.cluster), account, or_dash(&identity.role), checked.into(), wiring.into()]
-    };
-    let first = report.identities.first().map(|identity| &identity.cluster);
-    let has_clusters = report.identities.iter().any(|identity| Some(&identity.cluster) != first);
-    let rows = report.identities.iter().map(row).collect();
-    Table::new(&["Cluster", "Service account", "Role", "Checked as", "Wiring"], rows, has_clusters)
-}
-
-/// What would verify the wiring of a pod that the inputs show, unless its target's row says that.
-pub fn unverified(identity: &Identity) -> Option<&str> {
-    let is_open = identity.has_pod && identity.wiring == Wiring::Unknown && identity.target.is_none();
-    identity.chain.iter().filter(|_| is_open).find_map(|link| link.note.as_deref())
-}
 
 /// Such as `karpenter 1.7.0 in envs/prod`.
 pub fn title(target: &Target) -> String {

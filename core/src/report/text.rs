@@ -1,15 +1,14 @@
 //! The report as a compiler shows its errors.
 
-use rolefit_types::{
-    Finding, Identity, Input, Link, LinkState, RenderOptions, Report, Severity, Target, Verdict, Why, Wiring,
-};
+use rolefit_types::{Finding, Input, Link, LinkState, RenderOptions, Report, Severity, Target, Verdict, Why};
 
 use super::excerpt::Excerpts;
-use super::overview::{self, NEVER_CHECKED, Table};
+use super::overview::{self, NEVER_CHECKED};
 use super::paint::{BLUE, BOLD, Canvas, DIM, GREEN, PLAIN, RED, Style, YELLOW, padded, severity_style, width};
+use super::table::{Row, Table};
 use super::{prose_lines, request_lines, severity_word, shown_findings, whose};
 
-/// With more targets, only those that fail have their grounds shown unasked.
+/// With more targets, their grounds are shown only when asked for.
 const FEW_TARGETS: usize = 3;
 const MOST_EXCERPTS: usize = 4;
 /// Where the lines about a target start.
@@ -17,18 +16,13 @@ const GROUNDS_COLUMN: usize = 12;
 
 pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> String {
     let canvas = &mut Canvas::new(options);
-    let of_targets =
-        report.targets.iter().map(|it| (verdict_style(overview::verdict_of(report, it)), it.missing.as_deref()));
-    draw_table(canvas, &overview::table(report), of_targets);
-    let of_identity = |identity| (wiring_style(identity), overview::unverified(identity));
-    draw_table(canvas, &overview::identity_table(report), report.identities.iter().map(of_identity));
-    for target in &report.targets {
-        let fails = overview::verdict_of(report, target) == Verdict::Fail;
-        if options.verbose || fails || report.targets.len() <= FEW_TARGETS {
-            draw_target(canvas, report, target, options.verbose);
-        }
-    }
     canvas.text += &findings(report, inputs, options);
+    for target in report.targets.iter().filter(|_| options.verbose || report.targets.len() <= FEW_TARGETS) {
+        draw_target(canvas, report, target, options.verbose);
+    }
+    for table in [Table::of_targets(report), Table::of_identities(report)] {
+        draw_table(canvas, &if options.verbose { table } else { table.folded() });
+    }
     if !report.targets.is_empty() {
         canvas.line(&[(DIM, NEVER_CHECKED)]);
     }
@@ -67,31 +61,21 @@ fn verdict_style(verdict: Verdict) -> Style {
     }
 }
 
-fn wiring_style(identity: &Identity) -> Style {
-    match identity.wiring {
-        Wiring::Ok => GREEN,
-        Wiring::Broken => RED,
-        Wiring::Unknown if identity.has_pod => YELLOW,
-        Wiring::Unknown => DIM,
-    }
-}
-
-/// `results` has, for each row, the style of its last cell and what would complete it.
-fn draw_table<'r>(canvas: &mut Canvas, table: &Table, results: impl Iterator<Item = (Style, Option<&'r str>)>) {
+fn draw_table(canvas: &mut Canvas, table: &Table) {
     let Table { heads, rows } = table;
     if rows.is_empty() {
         return;
     }
     let mut widths: Vec<_> = heads.iter().map(|head| head.len()).collect();
     for row in rows {
-        widths.iter_mut().zip(row).for_each(|(widest, cell)| *widest = width(cell).max(*widest));
+        widths.iter_mut().zip(&row.cells).for_each(|(widest, cell)| *widest = width(cell).max(*widest));
     }
     let cell = |(text, columns): (&str, &usize)| padded(text, *columns) + "  ";
     canvas.line(&[(BOLD, heads.iter().copied().zip(&widths).map(cell).collect::<String>().trim_end())]);
-    for (row, (style, missing)) in rows.iter().zip(results) {
-        if let Some((result, names)) = row.split_last() {
+    for Row { cells, tone, missing } in rows {
+        if let Some((result, names)) = cells.split_last() {
             let names: String = names.iter().map(String::as_str).zip(&widths).map(cell).collect();
-            canvas.line(&[(PLAIN, &names), (style, result)]);
+            canvas.line(&[(PLAIN, &names), (tone.map_or(DIM, verdict_style), result)]);
         }
         if let Some(missing) = missing {
             canvas.paragraph(&[(DIM, "  to complete: "), (PLAIN, missing)], 4);
@@ -116,7 +100,7 @@ fn draw_target(canvas: &mut Canvas, report: &Report, target: &Target, verbose: b
         }
     }
     for (index, link) in chain.iter().enumerate() {
-        let is_repeated = chain[..index].iter().any(|earlier| earlier.note == link.note);
+        let is_repeated = chain.iter().take(index).any(|earlier| earlier.note == link.note);
         let note = link.note.as_deref().filter(|_| !is_repeated).unwrap_or_default();
         draw_link(canvas, &heading("chain", index), link, note);
     }

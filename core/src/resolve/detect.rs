@@ -77,6 +77,9 @@ impl<'d, 'a> Detection<'d, 'a> {
         }
         if found.is_empty() && bare.has_sign() {
             found.push(bare);
+        } else if found.is_empty() && !bare.settings.is_named {
+            let guessed = |(identity, why)| Installation { identity, guess: Some(why), ..bare.clone() };
+            found.extend(self.suggested_policies(controller).into_iter().map(guessed));
         }
         for installation in &mut found {
             let signs = controller.detect.signs.iter().filter(|_| !installation.has_pod());

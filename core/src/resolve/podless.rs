@@ -1,14 +1,16 @@
 //! Controllers whose pods are deployed from somewhere else, and that only a role or a service account shows.
 
+use std::rc::Rc;
+
 use rolefit_model::catalog::Controller;
-use rolefit_model::{Document, Inventory, Role, role_name};
+use rolefit_model::{Document, Inventory, Policy, Role, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
-use super::credentials::hop::Hop;
+use super::credentials::hop::{EC2, Hop};
 use super::credentials::path::CredentialPath;
 use super::credentials::service_account::{ServiceAccount, implied};
-use super::credentials::{declared_accounts, is_for_pods, is_same_role, token};
+use super::credentials::{declared_accounts, is_for_pods, is_same_role, token, trusts_service};
 use super::detect::Detection;
 use super::{ClusterFacts, KnownRole, RolePolicies, likeness};
 use crate::diagnostic::{Basis, Premise};
@@ -109,6 +111,37 @@ impl<'a> Detection<'_, 'a> {
             Some((known, premise))
         };
         once_each(suggested.cloned().collect()).into_iter().filter_map(guess).collect()
+    }
+
+    /// A policy that is named after the controller and looks like its own, and that a node role has, or no role.
+    pub(super) fn suggested_policies(&self, controller: &Controller) -> Vec<(Option<KnownRole>, Premise)> {
+        let inventory = self.inventory;
+        let is_its = |policy: &&Policy| {
+            let documents = [&*policy.document];
+            policy.name.as_ref().is_some_and(|name| likeness::is_named_after(name.str(), controller))
+                && policy.document.upstream.is_none()
+                && likeness::has_its_services(&documents, controller)
+                && likeness::has_account_wide_need(&documents, controller)
+        };
+        let mut found = Vec::new();
+        for policy in inventory.policies.iter().filter(|_| controller.service_account.is_some()).filter(is_its) {
+            let name = policy.name.as_ref().map_or("", Value::str);
+            let text =
+                format!("rolefit guessed from its name that the policy `{name}` is that of {}.", controller.name);
+            let settle = "To confirm the guess, add the controller's Helm values or manifests.";
+            let guess = Premise::new(Basis::GuessedLink, text, settle).at(policy.span);
+            let has_it = |role: &&Role| {
+                let mut attached = RolePolicies::of_role(inventory, &role.arn()).identity.into_iter();
+                attached.any(|it| Rc::ptr_eq(&it.document, &policy.document))
+            };
+            for role in inventory.roles.iter().filter(|role| trusts_service(role, EC2)).filter(has_it) {
+                let known = KnownRole { path: CredentialPath::default(), role: role.arn(), span: role.name.span };
+                found.push((Some(known), guess.clone()));
+            }
+            let is_loose = self.loose_policies().any(|loose| std::ptr::eq(loose, policy));
+            found.extend((is_loose && found.is_empty()).then_some((None, guess)));
+        }
+        found
     }
 
     fn free_roles(&self) -> impl Iterator<Item = &KnownRole> {

@@ -86,9 +86,9 @@ fn trusts_token(role: &Value, account: &ServiceAccount, inventory: &Inventory) -
     subjects.filter_map(|it| token::split_subject(it)).any(|(namespace, name)| account.is_likely(namespace, name))
 }
 
-/// For an account that was not seen: the role that trusts one of its name, if there is just one.
+/// For a service account whose annotations were not seen: the role that trusts one of its name, if there is just one.
 pub(super) fn usual_hop(account: &ServiceAccount, inventory: &Inventory) -> Vec<Hop> {
-    if account.is_seen {
+    if account.annotations.is_some() {
         return Vec::new();
     }
     let mut hops = Vec::new();

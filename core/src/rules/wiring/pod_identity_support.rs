@@ -67,7 +67,7 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                 && !other.is_in_other_cluster(association, &inventory.clusters)
         };
         let is_one_cluster = inventory.clusters.len() <= 1 && !association.role_arn.is_unknown();
-        if let Some(rival) = inventory.associations[..index].iter().find(is_rival).filter(|_| is_one_cluster) {
+        if let Some(rival) = inventory.associations.iter().take(index).find(is_rival).filter(|_| is_one_cluster) {
             let (one, other) = (role_name(rival.role_arn.str()), role_name(association.role_arn.str()));
             let message = format!(
                 "The service account `{}` is associated with both `{one}` and `{other}`, and a cluster takes one role for it.",
@@ -195,13 +195,9 @@ fn no_agent(associations: &[&Association], wiring: &Wiring<'_>) -> Option<Diagno
     let inventory = wiring.inventory;
     let cluster = inventory.clusters.first();
     let charts = inventory.helm_releases.iter().filter_map(|release| release.chart.as_ref());
-    let mut names = inventory
-        .addons
-        .iter()
-        .map(|addon| &addon.name)
-        .chain(charts)
-        .map(Value::str)
-        .chain(inventory.objects.iter().filter_map(|it| Some(it.name()?.as_str())));
+    let mut names = inventory.addons.iter().map(|addon| &addon.name).chain(charts).map(Value::str).chain(
+        inventory.objects.iter().filter(|it| it.kind() == "DaemonSet").filter_map(|it| Some(it.name()?.as_str())),
+    );
     let is_shown = crate::resolve::shows_all(inventory, Listed::Addons, &[AGENT]);
     if !(is_shown || matches!(&inventory.clusters[..], [only] if only.is_whole))
         || inventory.clusters.iter().any(|cluster| cluster.auto_mode.is_some())

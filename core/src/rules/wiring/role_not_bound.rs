@@ -77,7 +77,7 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
         let diagnostic = stray.or_else(|| unbound.waiting_role());
         let is_evident = diagnostic.is_some();
         let diagnostic = diagnostic.or_else(|| unbound.unassociated_role()).or_else(|| unbound.waiting_trust());
-        let diagnostic = diagnostic.or_else(|| unbound.shown_by_log(denial));
+        let diagnostic = diagnostic.or_else(|| unbound.never_created()).or_else(|| unbound.shown_by_log(denial));
         let Some(mut diagnostic) = diagnostic else { continue };
         let manifest = account.annotations.as_ref().filter(|slot| slot.map.str_at(&["kind"]) == "ServiceAccount");
         let manifest = manifest.and_then(|slot| slot.map.at(&["metadata", "name"]));
@@ -145,6 +145,42 @@ impl Unbound<'_> {
         };
         let diagnostic = diagnostic.help(format!("Annotate it with `{ROLE_ANNOTATION}: {arn}`, and restart its pods."));
         Some(diagnostic.fix(format!("Give it the role `{name}`"), vec![slot.set(ROLE_ANNOTATION, text(&arn))]))
+    }
+
+    /// The chart is told not to create it, beside a cluster whose root would be the one to.
+    fn never_created(&self) -> Option<Diagnostic> {
+        let (account, wiring, owner) = (self.account, self.wiring, self.owner?);
+        let path: Vec<_> = owner
+            .controller
+            .service_account
+            .as_ref()?
+            .values_key
+            .iter()
+            .map(String::as_str)
+            .chain(["create"])
+            .collect();
+        let switch = owner.values().find_map(|values| values.at(&path)).filter(|it| it.as_bool() == Some(false))?;
+        let is_beside_cluster = owner.helm?.declaration.syntax == Syntax::HclBlock
+            && matches!(&wiring.inventory.clusters[..], [only] if only.is_whole);
+        let mut manifests =
+            wiring.inventory.objects.iter().filter(|it| it.kind() == "ServiceAccount").map(ServiceAccount::of_object);
+        let may_exist = manifests.any(|it| account.is(it.namespace.str(), it.name.str()) != Truth::False)
+            || !wiring.inventory.unread_manifests.is_empty();
+        let (arn, subject) = role_trusting(account, wiring).filter(|_| is_beside_cluster && !may_exist)?;
+        let message = format!(
+            "The role `{}` trusts the service account `{}`, but the chart does not create that, and nothing else in the inputs does. {EFFECT}",
+            role_name(&arn),
+            account.title()
+        );
+        let diagnostic = RULE
+            .risk(message)
+            .at(account.name.span, "")
+            .at(switch.span, "it is not created")
+            .at(subject, "the role trusts it");
+        Some(
+            diagnostic
+                .help(format!("Set `{}` to true, and annotate it with `{ROLE_ANNOTATION}: {arn}`.", path.join("."))),
+        )
     }
 
     /// A trust policy that names no role, and admits this very account's token.

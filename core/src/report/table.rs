@@ -1,0 +1,112 @@
+//! The rows for targets and identities that text and Markdown show.
+
+use rolefit_types::{Identity, Report, Target, Verdict, Wiring};
+
+use crate::grade::target_verdict;
+use crate::rules::wording::distinct;
+
+pub struct Table {
+    pub heads: Vec<&'static str>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub cells: Vec<String>,
+    /// How its last cell reads. Nothing where there is nothing to verify.
+    pub tone: Option<Verdict>,
+    /// What would complete it.
+    pub missing: Option<String>,
+}
+
+const CLUSTER: &str = "Cluster";
+const ROLE: &str = "Role";
+
+fn or_dash(text: &Option<String>) -> String {
+    text.clone().unwrap_or_else(|| "-".into())
+}
+
+impl Table {
+    pub fn of_targets(report: &Report) -> Self {
+        let row = |target: &Target| {
+            let verdict = target_verdict(report, target);
+            let word = match verdict {
+                Verdict::Pass => "pass",
+                Verdict::Partial => "partial",
+                Verdict::Warn => "warn",
+                Verdict::Fail => "FAIL",
+                Verdict::Unchecked => "unchecked",
+            };
+            let [scope, release, role] = [&target.scope, &target.release, &target.role].map(or_dash);
+            let cells = vec![scope, target.controller.clone(), release, role, word.into()];
+            Row { cells, tone: Some(verdict), missing: target.missing.clone() }
+        };
+        let heads = vec![CLUSTER, "Controller", "Release", ROLE, "Verdict"];
+        let table = Self { heads, rows: report.targets.iter().map(row).collect() };
+        if report.targets.iter().any(|target| target.scope.is_some()) { table } else { table.without_clusters() }
+    }
+
+    pub fn of_identities(report: &Report) -> Self {
+        let row = |identity: &Identity| {
+            let namespace = identity.namespace.iter().map(|namespace| format!("{namespace}/")).collect::<String>();
+            let target = report.targets.iter().find(|target| Some(&target.id) == identity.target.as_ref());
+            let checked = target.map_or("wiring only", |target| &target.controller);
+            let (word, tone) = match identity.wiring {
+                Wiring::Ok => ("ok", Some(Verdict::Pass)),
+                Wiring::Broken => ("BROKEN", Some(Verdict::Fail)),
+                Wiring::Unknown if identity.has_pod => ("not verified", Some(Verdict::Partial)),
+                Wiring::Unknown => ("no pod shown", None),
+            };
+            let account = namespace + &or_dash(&identity.service_account);
+            let cells = vec![or_dash(&identity.cluster), account, or_dash(&identity.role), checked.into(), word.into()];
+            Row { cells, tone, missing: unverified(identity).map(str::to_owned) }
+        };
+        let heads = vec![CLUSTER, "Service account", ROLE, "Checked as", "Wiring"];
+        let table = Self { heads, rows: report.identities.iter().map(row).collect() };
+        let first = report.identities.first().map(|identity| &identity.cluster);
+        if report.identities.iter().any(|it| Some(&it.cluster) != first) { table } else { table.without_clusters() }
+    }
+
+    fn without_clusters(mut self) -> Self {
+        self.heads.retain(|head| *head != CLUSTER);
+        self.rows.iter_mut().for_each(|row| drop(row.cells.remove(0)));
+        self
+    }
+
+    /// One row for those that differ only in their cluster and their role's name, so that a fleet reads like one cluster.
+    pub fn folded(self) -> Self {
+        let varies = |head: &&str| *head == CLUSTER || *head == ROLE;
+        let key = |row: &Row| -> Vec<String> {
+            row.cells.iter().zip(&self.heads).filter(|(_, head)| !varies(head)).map(|(cell, _)| cell.clone()).collect()
+        };
+        let mut groups: Vec<(Vec<String>, Vec<&Row>)> = Vec::new();
+        for row in &self.rows {
+            let own = key(row);
+            let is_of_another_cluster = |rows: &[&Row]| rows.iter().all(|it| it.cells.first() != row.cells.first());
+            let is_alike =
+                |(theirs, rows): &&mut (Vec<String>, Vec<&Row>)| *theirs == own && is_of_another_cluster(rows);
+            match groups.iter_mut().filter(|_| self.heads.first() == Some(&CLUSTER)).find(is_alike) {
+                Some((_, rows)) => rows.push(row),
+                None => groups.push((own, vec![row])),
+            }
+        }
+        let fold = |(_, rows): &(Vec<String>, Vec<&Row>)| {
+            let cell = |(column, head): (usize, &&str)| match distinct(
+                rows.iter().filter_map(|row| Some(row.cells.get(column)?.as_str())),
+            )[..]
+            {
+                [only] => only.to_owned(),
+                [one, other] if *head == CLUSTER => format!("{one}, {other}"),
+                ref all => format!("{} {}s", all.len(), head.to_ascii_lowercase()),
+            };
+            Some(Row { cells: self.heads.iter().enumerate().map(cell).collect(), ..(*rows.first()?).clone() })
+        };
+        Self { rows: groups.iter().filter_map(fold).collect(), heads: self.heads.clone() }
+    }
+}
+
+/// What would verify the wiring of a pod that the inputs show, unless its target's row says that.
+pub fn unverified(identity: &Identity) -> Option<&str> {
+    let is_open = identity.has_pod && identity.wiring == Wiring::Unknown && identity.target.is_none();
+    identity.chain.iter().filter(|_| is_open).find_map(|link| link.note.as_deref())
+}
