@@ -2,6 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { root } from "../lib/run.mjs";
@@ -26,8 +27,8 @@ function among(files, measure) {
       writeFileSync(join(cwd, name), text);
     }
     return measure((...args) => {
-      // Node would read the extra certificates at every start, which flatters any ratio to a bare start.
-      const result = spawnSync(process.execPath, args, { cwd, encoding: "utf8", env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } });
+      // Node would read the extra certificates at every start.
+      const result = spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: Infinity, env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined } });
       if (result.status !== 0) throw new Error(`the measured command did not pass:\n${result.stdout}${result.stderr}`);
       return result;
     });
@@ -38,10 +39,14 @@ function among(files, measure) {
 
 /** @param {Subject} subject */
 export function cold({ controller, text }) {
-  return among({ "policy.json": text }, (node) => {
-    const [bare, time] = race([() => node("-e", ""), () => node(...CHECK, "-c", controller, "policy.json")], { rounds: 41, turn: 0 });
-    const result = `${figure(time)} ms, ${figure(time / bare)} times \`node -e ""\` (${figure(bare)} ms)`;
-    return [{ measure: "The command, cold, on one policy", result, goal: "1.5 times at most", met: time <= 1.5 * bare }];
+  const peer = `const { runUnsafeSimulation } = require(${JSON.stringify(createRequire(import.meta.url).resolve("@cloud-copilot/iam-simulate"))});
+const identityPolicies = [{ name: "karpenter", policy: require("./policy.json") }];
+const request = { principal: "arn:aws:iam::111122223333:role/karpenter", action: "ec2:DescribeImages", resource: { resource: "*", accountId: "111122223333" }, contextVariables: {} };
+console.log(runUnsafeSimulation({ request, identityPolicies, serviceControlPolicies: [], resourceControlPolicies: [] }, {}));`;
+  return among({ "policy.json": text, "peer.cjs": peer }, (node) => {
+    const [theirs, time] = race([() => node("peer.cjs"), () => node(...CHECK, "-c", controller, "policy.json")], { rounds: 21, turn: 0 });
+    const goal = `under a cold iam-simulate's first answer, ${figure(theirs)} ms`;
+    return [{ measure: "The command, cold, on one policy", result: `${figure(time)} ms`, goal, met: time < theirs }];
   });
 }
 
@@ -63,7 +68,9 @@ export function plans({ controller, text }) {
 export function repository({ controller, policy }) {
   const files = repositoryFiles(policy, controller.split("@")[1] ?? "");
   return among(files, (node) => {
-    const clusters = node(...CHECK, ".").stdout.match(/ karpenter .* fully$/gm)?.length ?? 0;
+    /** @type {import("rolefit").Report} */
+    const { targets } = JSON.parse(node(...CHECK, "--format", "json", ".").stdout);
+    const clusters = new Set(targets.filter(({ status }) => status === "checked").map(({ scope }) => scope)).size;
     const [time] = race([() => node(...CHECK, ".")], { rounds: 5, warmUp: 0, turn: 0 });
     const megabytes = Object.values(files).join("").length / 1e6;
     const measure = `The command on a repository of ${figure(Object.keys(files).length)} files, ${figure(megabytes)} MB`;

@@ -53,7 +53,7 @@ export function peers(subject) {
   ];
   return [
     { measure: "`compile(...).decide(...)`", result: rate(ownTime) },
-    ...against("iam-simulate", simulate, simulateTime, 300),
+    ...against("iam-simulate", simulate, simulateTime, 500),
     ...against("pbac", pbac, pbacTime, 10),
     {
       measure: "A whole `check`, text in and report out",

@@ -118,7 +118,7 @@ impl<'a> MentionedValues<'a> {
 fn fill_slots<'a>(shapes: &'a [Segment], pattern: &str) -> Vec<(&'a str, String)> {
     let (mut filled, mut rest) = (Vec::new(), pattern);
     for (index, shape) in shapes.iter().enumerate() {
-        let following = &shapes[index + 1..];
+        let following = shapes.get(index + 1..).unwrap_or_default();
         let head = match (shape, following) {
             (Segment::Literal(text) | Segment::Sample(text), _) => rest.starts_with(text).then_some(text.as_str()),
             (_, [Segment::Literal(next) | Segment::Sample(next), Segment::Value(_), ..])

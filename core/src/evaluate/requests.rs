@@ -47,7 +47,8 @@ impl<'a> RequestBuilder<'_, 'a> {
             Some((_, set)) => !set.is_open,
             None => need.tags.is_some() || resource.ends_with('*'),
         };
-        let others = OtherKeys::UnknownExcept(ambient.absent[usize::from(has_known_tags)].clone());
+        let [with_open_tags, with_known_tags] = &ambient.absent;
+        let others = OtherKeys::UnknownExcept(if has_known_tags { with_known_tags } else { with_open_tags }.clone());
         Request { action: need.action.as_str().into(), resource, principal: None, context: Context { keys, others } }
     }
 
@@ -92,7 +93,8 @@ impl<'a> RequestBuilder<'_, 'a> {
         if service.is_none() && !tags.is_empty() {
             keys.push(("aws:TagKeys".into(), KeyValue::Many(tags.into_iter().map(|(key, _)| key).collect())));
         }
-        spelled.extend(is_usual.then(|| (index, service.map(String::from), keys[first..].to_vec())));
+        spelled
+            .extend(is_usual.then(|| (index, service.map(String::from), keys.iter().skip(first).cloned().collect())));
     }
 
     /// The catalog's tags and then the user's, a later one replacing an earlier one with the same key.
@@ -184,7 +186,7 @@ impl<'a> RequestBuilder<'_, 'a> {
                         Segment::Literal(literal) => literal.len() == 1,
                         other => matches!(other, Segment::Sample(_)),
                     };
-                    if template.0[index + 1..].iter().all(is_filler) {
+                    if template.0.iter().skip(index + 1).all(is_filler) {
                         break;
                     }
                 }

@@ -99,8 +99,10 @@ impl<'a> Identity<'a> {
     fn add_pod(&mut self, inventory: &Inventory) {
         let Some(account) = self.account.as_ref().filter(|_| self.owner.is_none() && self.has_pod) else { return };
         let runs_as_it = |object: &&rolefit_model::Object| {
-            ServiceAccount::of_workload(object)
-                .is_some_and(|it| it.is_likely(account.namespace.str(), account.name.str()))
+            let named = object.pod().map(|pod| pod.str_at(&["spec", "serviceAccountName"]));
+            named.is_some_and(|name| name.is_empty() || name == account.name.str())
+                && ServiceAccount::of_workload(object)
+                    .is_some_and(|it| it.is_likely(account.namespace.str(), account.name.str()))
         };
         if let Some(name) = inventory.objects.iter().find(runs_as_it).and_then(|it| it.value.at(&["metadata", "name"]))
         {

@@ -28,7 +28,7 @@ pub fn either<'t>(items: impl Iterator<Item = &'t str>) -> String {
 
 fn list(items: &[&str], last_word: &str) -> String {
     let shown = if items.len() > NAMED { NAMED - 1 } else { items.len() };
-    let mut words: Vec<String> = items[..shown].iter().map(|item| format!("`{item}`")).collect();
+    let mut words: Vec<String> = items.iter().take(shown).map(|item| format!("`{item}`")).collect();
     if shown < items.len() {
         words.push(format!("{} more", items.len() - shown));
     }

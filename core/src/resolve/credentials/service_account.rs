@@ -116,7 +116,8 @@ impl ServiceAccount {
     /// Takes the annotations at `path`.
     pub fn annotated(self, map: &Value, path: &[&str]) -> Self {
         let annotations = map.at(path).cloned().unwrap_or_default();
-        let is_hidden = (0..=path.len()).any(|end| map.at(&path[..end]).is_some_and(Value::is_unknown))
+        let is_hidden = (0..=path.len())
+            .any(|end| path.get(..end).and_then(|start| map.at(start)).is_some_and(Value::is_unknown))
             || annotations.entries().iter().any(|entry| entry.key.has_symbol());
         Self {
             role: given(annotations.get(ROLE_ANNOTATION)),

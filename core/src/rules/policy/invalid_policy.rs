@@ -108,7 +108,7 @@ impl Grammar {
                 let diagnostic = RULE.failure(format!("The `Sid` `{name}` may hold only ASCII letters and digits."));
                 self.diagnostics.push(suggest(diagnostic.at_value(sid, ""), sid, &plain));
             } else if let Some(first) =
-                sids.insert(name.to_owned(), index).and_then(|first| statements[first].get("Sid"))
+                sids.insert(name.to_owned(), index).and_then(|first| statements.get(first)?.get("Sid"))
             {
                 let diagnostic = RULE.failure(format!("The `Sid` `{name}` is used twice, so IAM refuses the policy."));
                 let diagnostic = diagnostic.at_value(sid, "").at(first.span, "also here");
@@ -242,7 +242,7 @@ impl Grammar {
             for (index, test) in block.value.entries().iter().enumerate() {
                 let is_alone = block.value.entries().len() == 1;
                 let twin = if is_alone { None } else { keys.insert(test.key.to_ascii_lowercase(), index) };
-                let twin = twin.map(|twin| &block.value.entries()[twin]);
+                let twin = twin.and_then(|twin| block.value.entries().get(twin));
                 if let Some(twin) = twin.filter(|twin| twin.key != test.key) {
                     let message = format!("`{}` and `{}` are one key to IAM, which ignores case.", twin.key, test.key);
                     let diagnostic = RULE.failure(message).at(key_span(test), "").at(key_span(twin), "also here");

@@ -30,7 +30,7 @@ fn within(map: &Value, setting: &Value) -> Option<Change> {
         let is_flag = |item: &Value| item.str().starts_with("--") && !item.str().contains('=');
         let first = index
             .checked_sub(1)
-            .filter(|before| is_flag(&items[*before]) && !items[index].str().starts_with('-'))
+            .filter(|before| matches!(items.get(*before..=index), Some([flag, value]) if is_flag(flag) && !value.str().starts_with('-')))
             .unwrap_or(index);
         Some(match (first..index + 1).len() == items.len() {
             true => Change::Remove { map: map.clone(), key: entry.key.clone() },
@@ -48,10 +48,10 @@ pub fn moved(found: &KeyMatch<'_>, tree: &Value, slot: &Slot, key: &str) -> Vec<
             return vec![Change::Remove { map: map.clone(), key: gone.clone() }, insertion];
         }
         let keys = slot.path.iter().map(Text::as_str);
-        let is_on_the_way = slot.map.span == tree.span && keys.take(depth).eq(found.path[..depth].iter().copied());
+        let is_on_the_way = slot.map.span == tree.span && keys.take(depth).eq(found.path.iter().take(depth).copied());
         let outer = depth.checked_sub(1).and_then(|depth| {
-            let outer = tree.at(&found.path[..depth])?;
-            Some((outer, &outer.entry(found.path[depth])?.key))
+            let outer = tree.at(found.path.get(..depth)?)?;
+            Some((outer, &outer.entry(found.path.get(depth)?)?.key))
         });
         match outer.filter(|_| !is_on_the_way) {
             Some(outer) => (map, gone) = outer,
@@ -66,5 +66,7 @@ pub fn moved(found: &KeyMatch<'_>, tree: &Value, slot: &Slot, key: &str) -> Vec<
 
 /// How many keys of `path` lead to `map`.
 fn search_depth(tree: &Value, map: &Value, path: &[&str]) -> usize {
-    (0..=path.len()).find(|depth| tree.at(&path[..*depth]).is_some_and(|it| std::ptr::eq(it, map))).unwrap_or(0)
+    (0..=path.len())
+        .find(|depth| path.get(..*depth).and_then(|start| tree.at(start)).is_some_and(|it| std::ptr::eq(it, map)))
+        .unwrap_or(0)
 }

@@ -63,7 +63,7 @@ fn annotation(
         is_of_other
             || (found.path.len() > right_path.len()
                 && found.path.ends_with(&right_path)
-                && found.path[0].contains(&installation.controller.id))
+                && found.path.first().is_some_and(|top| top.contains(&installation.controller.id)))
     };
     let found = search(values, &|key| resembles(key, ROLE_ANNOTATION)).into_iter().find(|found| !is_read(found))?;
     let (written, key) = (found.path.join("."), &found.entry.key);
@@ -157,12 +157,11 @@ fn nested(values: &Value, section: &[&str], right: &[&str]) -> Vec<Change> {
             vec![Change::Replace { value: map.clone(), with }]
         }
         (_, Some(behind)) => map.entries().iter().map(|entry| nest(map, &entry.key, behind)).collect(),
-        _ if section.len() == right.len()
-            && section[1..] == right[1..]
-            && entry.value.entries().len() == 1
-            && values.get(right[0]).is_none() =>
-        {
-            vec![Change::RenameKey { map: values.clone(), key: entry.key.clone(), to: right[0].into() }]
+        _ if section.get(1..) == right.get(1..) && entry.value.entries().len() == 1 => {
+            let free = right.first().filter(|top| values.get(top).is_none());
+            free.map(|top| Change::RenameKey { map: values.clone(), key: entry.key.clone(), to: (*top).into() })
+                .into_iter()
+                .collect()
         }
         _ => Vec::new(),
     }
