@@ -108,7 +108,7 @@ test("clusters that share a faulty module each fail, and the finding is shown an
   const report = here.report(".");
   assert.deepEqual(alarms(report).map(({ targets }) => targets), [report.targets.map(({ id }) => id)]);
   const { stdout } = here.rolefit("check", ".");
-  assert.deepEqual(stdout.match(/^(dev|prod) .* FAIL|^error|^Failed: \d/gm).map((line) => line.split(" ")[0]), ["dev", "prod", "error", "Failed:"]);
+  assert.deepEqual(stdout.match(/^dev, prod(?= .* FAIL)|^error|^Failed:/gm), ["error", "dev, prod", "Failed:"]);
   assert.match(stdout, /for: karpenter 0\.33\.0 in dev\n +karpenter 0\.33\.0 in prod\n[^]*Failed: 1 error/);
   const [{ text }] = applyFixes([{ name: "iam/main.tf", text: module }], report.findings);
   assert.equal(text.match(/spot-instances-request/g).length, 1);

@@ -38,7 +38,14 @@ impl Table {
                 Verdict::Unchecked => "unchecked",
             };
             let [scope, release, role] = [&target.scope, &target.release, &target.role].map(or_dash);
-            let cells = vec![scope, target.controller.clone(), release, role, word.into()];
+            // A role other than the controller's own, such as its nodes', is named in the id.
+            let other = target
+                .id
+                .split(' ')
+                .next()
+                .and_then(|id| id.split_once('/'))
+                .map(|(_, role)| format!(" ({role} role)"));
+            let cells = vec![scope, target.controller.clone() + &other.unwrap_or_default(), release, role, word.into()];
             Row { cells, tone: Some(verdict), missing: target.missing.clone() }
         };
         let heads = vec![CLUSTER, "Controller", "Release", ROLE, "Verdict"];

@@ -7,10 +7,10 @@ use crate::resolve::credentials::{data, is_same_role};
 use crate::resolve::{ClusterFacts, Installation, Target, stated_release};
 use rolefit_iam::{Truth, equals, like};
 use rolefit_model::Change;
-use rolefit_model::{Addon, Association, Cluster, Inventory, Listed, Object, role_name};
+use rolefit_model::{Addon, Association, GapKind, Inventory, Listed, Object, role_name};
+use rolefit_syntax::Value;
 use rolefit_syntax::made::{map, text};
 use rolefit_syntax::text::Span;
-use rolefit_syntax::{Syntax, Value};
 
 pub static RULE: Rule = Rule {
     name: "pod-identity-support",
@@ -198,9 +198,9 @@ fn no_agent(associations: &[&Association], wiring: &Wiring<'_>) -> Option<Diagno
     let mut names = inventory.addons.iter().map(|addon| &addon.name).chain(charts).map(Value::str).chain(
         inventory.objects.iter().filter(|it| it.kind() == "DaemonSet").filter_map(|it| Some(it.name()?.as_str())),
     );
+    let is_beside_module = inventory.gaps.iter().any(|gap| gap.kind == GapKind::Module);
     let is_shown = crate::resolve::shows_all(inventory, Listed::Addons, &[AGENT]);
-    if !(is_shown
-        || matches!(&inventory.clusters[..], [only] if only.is_whole || has_addons_in_source(only, inventory)))
+    if !(is_shown || matches!(&inventory.clusters[..], [only] if only.is_whole || is_beside_module))
         || inventory.clusters.iter().any(|cluster| cluster.auto_mode.is_some())
         || names.any(|name| name.ends_with(AGENT) || equals(name, AGENT) != Truth::False)
     {
@@ -223,11 +223,6 @@ fn no_agent(associations: &[&Association], wiring: &Wiring<'_>) -> Option<Diagno
     let properties = map(vec![("ClusterName", cluster.name.clone()), ("AddonName", text(AGENT))]);
     let change = Change::Declare { beside: cluster.declaration.clone(), kind: "AWS::EKS::Addon", properties };
     Some(diagnostic.at(cluster.name.span, "the cluster").fix(format!("Install `{AGENT}`"), vec![change]))
-}
-
-/// Where a root declares a cluster with some add-ons, the others would most likely stand beside them.
-fn has_addons_in_source(cluster: &Cluster, inventory: &Inventory) -> bool {
-    cluster.declaration.syntax == Syntax::HclBlock && !inventory.addons.is_empty()
 }
 
 fn as_pattern(association: &Association) -> Option<Diagnostic> {
