@@ -17,8 +17,9 @@ export function loadOnDemand(loader: () => WebAssembly.Module): void {
   load = loader;
 }
 
-export function start(module: WebAssembly.Module): void {
-  exports ??= glue.initSync({ module });
+/** Chromium's main thread makes an instance of a module over 8 MB only in this way. */
+export async function start(module: WebAssembly.Module): Promise<void> {
+  exports ??= await glue.default({ module_or_path: module });
 }
 
 function discard(): void {
@@ -36,7 +37,7 @@ function replace(): void {
 export function enter<T>(call: (module: typeof glue) => T): T {
   if (!exports) {
     if (!load) throw new Error("rolefit is not loaded yet: in a browser, `await init()` before the first call");
-    start(load());
+    exports = glue.initSync({ module: load() });
   }
   // Not at the trap itself: where that was a full stack, there is no room to start an instance.
   if (isDiscarded) replace();

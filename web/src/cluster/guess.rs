@@ -25,7 +25,7 @@ pub fn settle(session: Session, identity: &Identity, all: &[Identity]) -> AnyVie
             .map(|target| target.controller.clone())
             .filter(|_| !identity.has_pod || service_account.is_none()),
         service_account,
-        cluster: identity.cluster.clone().filter(|_| all.iter().any(|other| other.cluster != identity.cluster)),
+        cluster: cluster_of(identity).filter(|_| all.iter().any(|other| cluster_of(other) != cluster_of(identity))),
     };
     let guess = identity.chain.iter().find(|link| link.evidence == Evidence::Guessed);
     let reason = guess.map_or("The files do not say which role it runs under.".into(), |link| {
@@ -56,6 +56,11 @@ pub fn settle(session: Session, identity: &Identity, all: &[Identity]) -> AnyVie
         }),
     };
     block("question doubtful", vec![prose("", &reason), maybe(confirm), correct.view()])
+}
+
+/// The report calls each reading of a cluster's files "NAME with …". A link is for them all.
+fn cluster_of(identity: &Identity) -> Option<String> {
+    identity.cluster.as_deref()?.split(" with ").next().map(String::from)
 }
 
 /// The config that the check reads, or else a new one at the top of the folder that was opened.
