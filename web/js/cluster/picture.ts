@@ -122,6 +122,9 @@ export function drawCluster(parent: HTMLElement, title: string, identities: Iden
     ...nodes.flat(),
   );
   parent.replaceChildren(picture);
+  // On a narrow screen the first fault may lie beyond the edge.
+  const fault = picture.querySelector(".node.bad rect, .node.doubtful rect");
+  if (fault) parent.scrollLeft += Math.max(0, fault.getBoundingClientRect().right + MARGIN - parent.getBoundingClientRect().right);
 }
 
 export function saveCluster(parent: HTMLElement, name: string): void {

@@ -27,7 +27,8 @@ pub fn settle(session: Session, identity: &Identity, all: &[Identity]) -> AnyVie
         service_account,
         cluster: cluster_of(identity).filter(|_| all.iter().any(|other| cluster_of(other) != cluster_of(identity))),
     };
-    let guess = identity.chain.iter().find(|link| link.evidence == Evidence::Guessed);
+    let guesses = identity.chain.iter().filter(|link| link.evidence == Evidence::Guessed);
+    let guess = guesses.min_by_key(|link| link.note.is_none());
     let reason = guess.map_or("The files do not say which role it runs under.".into(), |link| {
         format!("This is a guess. {}", link.note.as_deref().unwrap_or_default())
     });

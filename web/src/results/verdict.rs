@@ -177,7 +177,7 @@ fn target_switcher(session: Session) -> AnyView {
         };
         Button::new(tone.class(), &name_of(session, target))
             .icon(tone.icon())
-            .extra(target.scope.as_deref().or(target.role.as_deref()).map(code))
+            .extra(Some(target.scope.iter().chain(&target.role).map(|name| code(name)).collect::<Vec<_>>().into_any()))
             .pressed(current.as_ref().is_some_and(|current| current.id == target.id))
             .on_click(move || session.target_index.set(index))
     };
