@@ -166,3 +166,9 @@ fn a_silence_serves_its_own_command_and_is_stale_in_no_other() {
     let report = audit(&call).unwrap();
     assert_eq!((found(&report), report.silenced.len(), found(&run(&call))), (String::new(), 1, String::new()));
 }
+
+#[test]
+fn a_role_whose_path_is_not_known_is_still_reviewed() {
+    let role = rules::audit::open_trust::RULE.bad.replace(r#""Path": "/", "#, "");
+    assert_eq!(found(&audit(&call("", &[("role.json", &role)])).unwrap()), "Error open-trust");
+}

@@ -157,3 +157,32 @@ fn a_modules_own_argument_comes_before_a_policy_beside_it() {
         report.findings.iter().filter_map(|finding| Some(finding.fix.as_ref()?.title.as_str())).collect();
     assert_eq!(titles, ["Use `attach_external_dns_policy = true`"]);
 }
+
+#[test]
+fn a_module_version_whose_policy_would_be_too_large_is_not_proposed() {
+    let is_proposed = |cluster: &str| {
+        let terraform = format!(
+            r#"provider "aws" {{
+  region = "ap-southeast-2"
+}}
+module "karpenter" {{
+  source = "terraform-aws-modules/eks/aws//modules/karpenter"
+  version = "21.0.0"
+  cluster_name = "{cluster}"
+  node_iam_role_name = "nodes"
+}}
+resource "helm_release" "karpenter" {{
+  name = "karpenter"
+  namespace = "kube-system"
+  chart = "karpenter"
+  version = "1.7.0"
+  values = [yamlencode({{ settings = {{ clusterName = "{cluster}" }} }})]
+}}
+"#
+        );
+        let findings = crate::support::check("", &[("main.tf", &terraform)]).findings;
+        let denial = findings.into_iter().find(|it| it.message.contains("iam:ListInstanceProfiles")).unwrap();
+        denial.help.unwrap().contains("Use version")
+    };
+    assert_eq!(["p", "production-platform-workloads-sydney"].map(is_proposed), [true, false]);
+}
