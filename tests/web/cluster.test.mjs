@@ -108,3 +108,13 @@ test("each cluster has its picture, and a confirmed guess is recorded for the co
   await page.keyboard.press("Enter");
   await node(page, /^Role elsewhere/).waitFor();
 });
+
+test("the audit finds a trust policy that any pod can use, and is quiet about one that names its account", async (t) => {
+  const open = role("orders", "*:*").replace("StringEquals", "StringLike");
+  for (const [terraform, expected] of [[open, "Every pod of the cluster can assume"], [role("orders", "shop:orders"), /^No (danger|way to escalate)/]]) {
+    const page = await clusterOf(t, { "main.tf": terraform, "orders.yaml": application("orders") });
+    await button(page.locator(".panel-tabs"), "Audit").click();
+    await sees(page, ".panel p", expected);
+    await assertAccessible(page, ".results");
+  }
+});

@@ -1,15 +1,15 @@
 // What the page can ask of the module that npm ships.
 
 import type { Input, PolicyFormat, Report } from "rolefit";
-import { check, compare, controllers, decode, generate, isWorthReading, maskSecrets, matrix, mend, render } from "rolefit";
+import { audit, check, compare, controllers, decode, generate, isWorthReading, maskSecrets, matrix, mend, render } from "rolefit";
 import { checkCall, idOf, inputsOf, type PageCall, settingsFor } from "./call.ts";
 import { withLink } from "./config.ts";
 import { preview } from "./preview.ts";
 
 type Named = PageCall & { controller: string };
 
-function checkPage(page: PageCall): Report {
-  const report = check(checkCall(page));
+function checkPage(page: PageCall, judge = check): Report {
+  const report = judge(checkCall(page));
   return page.isProvisional && report.verdict === "pass" ? { ...report, verdict: "partial" } : report;
 }
 
@@ -24,6 +24,7 @@ function compareSides(page: Named, beforeFiles: Input[]) {
 }
 
 const jobs = {
+  audit: (page: PageCall) => checkPage(page, audit),
   check: checkPage,
   compare: compareSides,
   controllers,

@@ -76,27 +76,31 @@ fn card(session: Session, index: usize) -> AnyView {
     live(move || {
         let finding = finding.read();
         let Some(finding) = finding.as_ref() else { return nothing() };
-        let (tone, severity) = words::severity(finding.severity);
-        let head = vec![
-            badge(tone, severity),
-            outside_link(session.page("rules", &finding.rule), &finding.rule),
-            maybe(finding.locations.first().map(|location| place_link(session, location))),
-        ];
         let has_why = finding.why.is_some() || !finding.requests.is_empty();
         let why = vec![
             Button::new("disclosure", "Why").discloses(explained),
             maybe(explained.get().then(|| why::why(session, finding))),
         ];
-        let parts = vec![
-            block("finding-head", head),
-            statement(session, finding),
-            other_places(session, finding),
-            maybe(finding.snippet.as_deref().map(|text| snippet(session, text))),
-            maybe(has_why.then(|| block("section", why))),
-            offer.view(finding),
-        ];
-        view! { <article class=format!("finding {}", tone.class())>{parts}</article> }.into_any()
+        article(session, finding, vec![maybe(has_why.then(|| block("section", why))), offer.view(finding)])
     })
+}
+
+/// A finding's card, with `sections` at its foot.
+pub fn article(session: Session, finding: &Finding, sections: Vec<AnyView>) -> AnyView {
+    let (tone, severity) = words::severity(finding.severity);
+    let head = vec![
+        badge(tone, severity),
+        outside_link(session.page("rules", &finding.rule), &finding.rule),
+        maybe(finding.locations.first().map(|location| place_link(session, location))),
+    ];
+    let mut parts = vec![
+        block("finding-head", head),
+        statement(session, finding),
+        other_places(session, finding),
+        maybe(finding.snippet.as_deref().map(|text| snippet(session, text))),
+    ];
+    parts.extend(sections);
+    view! { <article class=format!("finding {}", tone.class())>{parts}</article> }.into_any()
 }
 
 /// The message and its help. A click on them goes to the line, unless it ends the selecting of their text.

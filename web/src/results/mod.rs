@@ -1,5 +1,6 @@
-//! The report: the verdict on top, and under it findings, requests, the credential chain, the cluster or the settings.
+//! The report: the verdict on top, and under it findings, requests, the credential chain, the cluster, the audit or the settings.
 
+mod audit;
 mod chain;
 mod finding;
 mod fix;
@@ -28,6 +29,7 @@ enum Panel {
     Requests,
     Chain,
     Cluster,
+    Audit,
     Settings,
 }
 
@@ -50,6 +52,7 @@ pub fn results(session: Session) -> AnyView {
     let content = move || match shown.get() {
         Panel::Findings => findings_panel(session, panel),
         Panel::Cluster => crate::cluster::cluster(session),
+        Panel::Audit => audit::audit(session),
         Panel::Requests => requests::requests(session),
         Panel::Chain => live(move || chain::chain(session)),
         Panel::Settings => crate::target::settings(session),
@@ -92,6 +95,7 @@ fn panel_tabs(session: Session, panel: RwSignal<Panel>) -> AnyView {
         (Panel::Requests, "Requests", count(requests)),
         (Panel::Chain, "Credentials", chain_is_broken(session).then(|| badge(Tone::Bad, "broken"))),
         (Panel::Cluster, "Cluster", count(session.identities.read().len())),
+        (Panel::Audit, "Audit", None),
         (Panel::Settings, "Settings", None),
     ]
     .map(|(tab, text, extra)| {
