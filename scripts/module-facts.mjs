@@ -18,7 +18,8 @@ import { root, stop } from "./lib/run.mjs";
 const [clones = stop("name the folder that holds the clones"), ...only] = process.argv.slice(2);
 const { git, tagsOf, filesAt, inputsOf } = clonesIn(clones);
 const target = join(root, "core/data/modules/facts.txt");
-const catalog = readdirSync(join(root, "core/catalog")).map((name) => readFileSync(join(root, "core/catalog", name), "utf8"));
+const catalogFiles = readdirSync(join(root, "core/catalog")).filter((name) => name.endsWith(".yaml"));
+const catalog = catalogFiles.map((name) => readFileSync(join(root, "core/catalog", name), "utf8"));
 /** Grants in a service that no controller calls are left out. @type {Set<string | undefined>} */
 const services = new Set(catalog.join().match(/[a-z\d-]+(?=:[A-Z][a-z]+[A-Z]|:Decrypt)/g));
 

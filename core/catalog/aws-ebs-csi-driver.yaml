@@ -39,15 +39,11 @@ values:
   kmsKey:
     title: KMS key
     many: true
+    key: true
     from: &key
       - StorageClass:[provisioner=ebs.csi.aws.com|kubernetes.io/aws-ebs].parameters[!kms*=*alias/aws/*].kms*
       - values:storageClasses.parameters[!kms*=*alias/aws/*].kms*
-  kmsKeyArn:
-    cases:
-      - { when: kmsKey=*alias/*, value: "arn:{partition}:kms:{region}:{account}:key/<3f9c1a52-7d0e-4b68-9a41-5c2e8f6d7b10>" }
-      - { when: kmsKey=arn:*, value: "{kmsKey}" }
-      - { when: kmsKey=*-*-*-*-*|mrk-*, value: "arn:{partition}:kms:{region}:{account}:key/{kmsKey}" }
-      - { value: "{kmsKey}" }
+  defaultKey: { title: account's default EBS key, key: true, from: &defaultKey "AWS::EC2::EbsDefaultKmsKey:KmsKeyId!=*alias/aws/*" }
 
 features:
   clusterTags:
@@ -97,6 +93,13 @@ features:
   clone: { title: cloning a claim, releases: ">=1.51.0", on: PersistentVolumeClaim:spec.dataSource*.kind=PersistentVolumeClaim }
   hyperPod: { title: SageMaker HyperPod nodes, releases: ">=1.47.0" }
   customerKey: { title: a customer managed key, on: *key }
+  defaultKey: { title: the account's own default key, on: *defaultKey }
+  encrypts:
+    title: volumes that are encrypted and name no key
+    on:
+      - "AWS::EC2::EbsEncryptionByDefault:[!Enabled=false]"
+      - StorageClass:[provisioner=ebs.csi.aws.com].parameters[!kms*].encrypted
+      - values:storageClasses.parameters[!kms*].encrypted
 
 tags:
   own:
@@ -232,14 +235,15 @@ requests:
     denied: Volumes do not attach to HyperPod nodes.
     evidence: pkg/cloud/cloud.go@v1.64.0
 
-  - resource: "{kmsKeyArn}"
-    feature: customerKey
-    impliedBy: ec2:CreateVolume
+  - impliedBy: ec2:CreateVolume
     context: { kms:ViaService: "ec2.{region}.amazonaws.com" }
-    severity: warning
     gap: {}
-    denied: Unless the key's own policy grants it, encrypted volumes vanish as soon as they are made.
+    denied: Encrypted volumes vanish as soon as they are made.
     evidence: docs/install.md@v1.64.0
     requests:
-      - { action: [kms:Decrypt, kms:GenerateDataKeyWithoutPlaintext] }
-      - { action: kms:CreateGrant, context: { kms:GrantIsForAWSResource: "true" } }
+      - resource: "{kmsKey}"
+        feature: customerKey
+        requests: &useKey
+          - { action: [kms:Decrypt, kms:GenerateDataKeyWithoutPlaintext] }
+          - { action: kms:CreateGrant, context: { kms:GrantIsForAWSResource: "true" } }
+      - { resource: "{defaultKey}", feature: [defaultKey, encrypts], requests: *useKey }

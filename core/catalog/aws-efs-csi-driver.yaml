@@ -4,7 +4,7 @@ name: Amazon EFS CSI driver
 repository: kubernetes-sigs/aws-efs-csi-driver
 releases: [1.4.0..9, 1.5.0..9, 1.6.0, 1.7.0..7, 2.0.0..9, 2.1.0..15, 2.2.0, 2.3.0..1, 3.0.0..1, 3.1..3.0, 3.4.0..1]
 limits: >-
-  Mounts with the `iam` option use the node pods' role, which is not covered. A role in another account is checked
+  The node pods are `aws-efs-csi-driver-node`. A role in another account is checked
   only if the inputs hold it, its StorageClass and the Secret's `stringData`.
 
 detect:

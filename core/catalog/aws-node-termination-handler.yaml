@@ -18,6 +18,36 @@ serviceAccount: { namespace: kube-system, name: aws-node-termination-handler, op
 credentials:
   withoutPodIdentity: { releases: "<1.21.0", evidence: go.mod@v1.21.0 }
 
+events:
+  evidence: README.md@v1.25.6
+  kinds:
+    - source: aws.ec2
+      type: EC2 Spot Instance Interruption Warning
+      detail: [instance-id, instance-action]
+      optional: true
+      missed: Spot instances are taken away without being drained.
+    - source: aws.ec2
+      type: EC2 Instance Rebalance Recommendation
+      detail: [instance-id]
+      optional: true
+      missed: Spot instances at risk are not noticed.
+    - source: aws.ec2
+      type: EC2 Instance State-change Notification
+      detail: [instance-id, state]
+      optional: true
+      missed: Instances that stop are noticed late.
+    - source: aws.health
+      type: AWS Health Event
+      detail: [eventArn, service, eventTypeCode, eventTypeCategory, eventScopeCode, communicationId, startTime, endTime,
+        lastUpdatedTime, statusCode, eventRegion, eventDescription, eventMetadata, affectedEntities, affectedAccount, page,
+        totalPages, backupEvent, actionability, personas]
+      optional: true
+      missed: Nodes are not drained before scheduled maintenance.
+    - source: aws.autoscaling
+      type: EC2 Instance-terminate Lifecycle Action
+      optional: true
+      missed: Instances that Auto Scaling ends are not drained.
+
 references:
   - title: the termination handler's queue setting
     at: [values:queueURL, env:QUEUE_URL, arg:queue-url]

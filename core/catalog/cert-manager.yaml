@@ -34,7 +34,8 @@ values:
     optional: true
     strip: ["*/"]
     from: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53[!accessKeyID*].hostedZoneID
-  domain: { title: certificate's domain, many: true, optional: true }
+  domain: { title: certificate's domain, many: true, optional: true, strip: ['\*.'], from: Certificate.cert-manager.io:spec.dnsNames }
+  selectedDomain: { title: domain that the solver is selected for, optional: true }
   recordName: { title: name that the challenge's CNAME points at, optional: true }
 
 features:
@@ -49,10 +50,15 @@ features:
     setting: a solver without `hostedZoneID`
     on: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53[!hostedZoneID]
     off: Issuer|ClusterIssuer:spec.acme.solvers.dns01.route53.hostedZoneID
+  selectors:
+    title: a solver for some of the names
+    on: Issuer|ClusterIssuer:spec.acme[solvers.dns01.route53].solvers.selector|http01
   followsCname:
     title: following the challenge's CNAME
     setting: "`cnameStrategy: Follow`"
     on: Issuer|ClusterIssuer:spec.acme.solvers.dns01[route53].cnameStrategy=Follow
+
+each: "Issuer|ClusterIssuer:"
 
 requests:
   - feature: route53
@@ -63,12 +69,15 @@ requests:
         resource: arn:{partition}:route53:::hostedzone/{hostedZone}
         context: { route53:ChangeResourceRecordSetsRecordTypes: [TXT] }
         requests:
-          - feature: "!followsCname"
+          - feature: ["!followsCname", "!selectors"]
             context: { route53:ChangeResourceRecordSetsNormalizedRecordNames: ["_acme-challenge.{domain}"] }
             requests: &changes
               - context: { route53:ChangeResourceRecordSetsActions: [UPSERT] }
               - context: { route53:ChangeResourceRecordSetsActions: [DELETE] }
                 denied: The challenge's record is never removed, and its Challenge is never deleted.
+          - feature: [selectors, "!followsCname"]
+            context: { route53:ChangeResourceRecordSetsNormalizedRecordNames: ["_acme-challenge.{selectedDomain}"] }
+            requests: *changes
           - feature: followsCname
             context: { route53:ChangeResourceRecordSetsNormalizedRecordNames: ["{recordName}"] }
             requests: *changes

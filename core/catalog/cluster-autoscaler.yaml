@@ -51,6 +51,12 @@ features:
     on: [values:autoDiscovery.clusterName, arg:node-group-auto-discovery]
     off: *groups
   staticInstanceList: { title: the built-in list of instance types, setting: "`--aws-use-static-instance-list`", on: arg:aws-use-static-instance-list }
+  mixedInstances:
+    title: a group with a mixed instances policy
+    on: "AWS::AutoScaling::AutoScalingGroup:MixedInstancesPolicy"
+  typesFromTemplate:
+    title: a mixed instances policy without overrides
+    on: "AWS::AutoScaling::AutoScalingGroup:MixedInstancesPolicy.LaunchTemplate[!Overrides]"
   launchConfigurations: { title: groups with a launch configuration }
   instanceRequirements: { title: attribute-based instance selection, releases: ">=1.24.1" }
 
@@ -78,6 +84,12 @@ requests:
         requests:
           - { releases: "<1.25.0" }
           - { releases: ">=1.25.0", severity: warning, denied: "It falls back to its built-in list of instance types, which ages." }
+      # These releases read the launch template as they list the groups.
+      - action: ec2:DescribeLaunchTemplateVersions
+        evidence: cluster-autoscaler/cloudprovider/aws/auto_scaling_groups.go@cluster-autoscaler-1.29.0
+        requests:
+          - { feature: mixedInstances, releases: "1.26.8 || >=1.27.7 <1.28.0 || >=1.28.4 <1.32.0" }
+          - { feature: typesFromTemplate, releases: ">=1.32.0" }
       - severity: warning
         denied: Groups probably do not scale up from zero.
         requests:

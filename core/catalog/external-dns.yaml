@@ -21,7 +21,17 @@ credentials:
   withoutPodIdentity: { releases: "<0.14.1", evidence: go.mod@v0.14.1 }
 
 values:
-  hostedZone: { title: hosted zone, many: true, optional: true, strip: ["*/"], from: [arg:zone-id-filter, values:zoneIdFilters, env:EXTERNAL_DNS_ZONE_ID_FILTER] }
+  hostedZone:
+    title: hosted zone
+    many: true
+    optional: true
+    strip: ["*/"]
+    from: [arg:zone-id-filter, values:zoneIdFilters, env:EXTERNAL_DNS_ZONE_ID_FILTER]
+    lookup:
+      domains: [arg:domain-filter, values:domainFilters, env:EXTERNAL_DNS_DOMAIN_FILTER]
+      at: "AWS::Route53::HostedZone:"
+      by: Name
+      take: Id
   recordName: { title: record name, optional: true }
   table: { title: DynamoDB table, optional: true, default: external-dns, from: [arg:dynamodb-table, env:EXTERNAL_DNS_DYNAMODB_TABLE, values:aws.dynamodbTable] }
 

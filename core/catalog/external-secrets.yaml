@@ -11,7 +11,7 @@ detect:
   images: [external-secrets]
   charts: [external-secrets]
   values: [certController, processClusterStore=*]
-  signs: [SecretStore|ClusterSecretStore:spec.provider.aws]
+  signs: [SecretStore|ClusterSecretStore:spec.provider.aws, ECRAuthorizationToken:kind]
 
 serviceAccount: { namespace: external-secrets, name: external-secrets, optional: true }
 
@@ -22,6 +22,7 @@ credentials:
     - at: SecretStore|ClusterSecretStore:spec.provider.aws
       referrers:
         - { at: ExternalSecret|PushSecret:spec.secretStoreRef|secretStoreRefs, name: name, kind: kind, defaultKind: SecretStore }
+        - { at: ClusterExternalSecret:spec.externalSecretSpec.secretStoreRef, name: name, kind: kind, defaultKind: SecretStore }
       sources:
         - serviceAccount: { at: auth.jwt.serviceAccountRef, inReferrersNamespace: true }
         - keys: auth.secretRef
@@ -30,6 +31,22 @@ credentials:
       externalId: externalID
       sessionTags: sessionTags
       evidence: pkg/provider/aws/auth/auth.go@v0.16.2
+    - at: ECRAuthorizationToken:spec[!scope=public]
+      sources: [{ serviceAccount: { at: auth.jwt.serviceAccountRef } }, { keys: auth.secretRef }]
+      role: role
+      evidence: generators/v1/ecr/ecr.go@v2.9.0
+
+mistakes:
+  - at: ExternalSecret:spec.data|dataFrom[!sourceRef].remoteRef|extract.key=arn:*:ssm:*
+    client: service=SecretsManager
+    breaks: This key is a parameter's ARN, but its store sends every key to Secrets Manager, so the ExternalSecret never syncs.
+    help: "Refer to a store with `service: ParameterStore`."
+    evidence: providers/v1/aws/secretsmanager/secretsmanager.go@v2.9.0
+  - at: ExternalSecret:spec.data|dataFrom[!sourceRef].remoteRef|extract.key=arn:*:secretsmanager:*
+    client: service=ParameterStore
+    breaks: This key is a secret's ARN, but its store sends every key to Parameter Store, so the ExternalSecret never syncs.
+    help: "Refer to a store with `service: SecretsManager`."
+    evidence: providers/v1/aws/parameterstore/parameterstore.go@v2.9.0
 
 values:
   storeRegion: { title: store's region, many: true, fallback: region, from: SecretStore|ClusterSecretStore:spec.provider.aws.region }
@@ -77,7 +94,7 @@ features:
     title: Secrets Manager
     default: true
     on: SecretStore|ClusterSecretStore:spec.provider.aws[!auth.secretRef].service=SecretsManager
-    off: SecretStore|ClusterSecretStore:spec.provider
+    off: [SecretStore|ClusterSecretStore:spec.provider, ECRAuthorizationToken:kind]
   parameterStore:
     title: Parameter Store
     on: SecretStore|ClusterSecretStore:spec.provider.aws[!auth.secretRef].service=ParameterStore
@@ -105,7 +122,7 @@ features:
   findByTags:
     title: finding secrets by tag
     on: ["ExternalSecret:spec.dataFrom.find[!name].tags", "ClusterExternalSecret:spec.*.dataFrom.find[!name].tags"]
-  ecrTokens: { title: the generator of ECR tokens, on: "ECRAuthorizationToken:spec[!auth][!role][!scope=public]" }
+  ecrTokens: { title: the generator of ECR tokens, on: "ECRAuthorizationToken:spec[!auth.secretRef][!scope=public]" }
   push: { title: PushSecrets, on: PushSecret:kind }
   pushDeletes: { title: deleting pushed secrets, on: PushSecret:spec.deletionPolicy=Delete }
   pushTags: { title: tags on pushed secrets, releases: ">=0.18.2", on: PushSecret:spec.data.metadata.spec.tags }
@@ -113,7 +130,7 @@ features:
   pushReplicas: { title: replicas of pushed secrets, releases: ">=2.7.0", on: PushSecret:spec.data.metadata.spec.replicationLocations }
   customerKey: { title: a customer managed key }
 
-each: ["SecretStore:", "ClusterSecretStore:"]
+each: ["SecretStore:", "ClusterSecretStore:", "ECRAuthorizationToken:"]
 
 context: { aws:RequestedRegion: "{storeRegion}" }
 
@@ -225,5 +242,5 @@ requests:
     feature: customerKey
     impliedBy: secretsmanager:GetSecretValue
     unverified: true
-    denied: Unless the key's own policy grants it, the ExternalSecret never syncs.
+    denied: The ExternalSecret never syncs.
     evidence: docs/provider/aws-secrets-manager.md@v2.9.0

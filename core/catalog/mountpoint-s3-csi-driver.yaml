@@ -38,8 +38,14 @@ values:
     strip: ["prefix |prefix=|--prefix |--prefix="]
     from: PersistentVolume:spec.mountOptions=prefix*|--prefix*
   kmsKey: { title: KMS key, strip: ["*key/"], from: PersistentVolume:spec.mountOptions=*sse-kms-key-id* }
+  encryption: { title: encryption that uploads ask for, extract: "sse[ =]+(.+)", from: &sse "PersistentVolume:spec.mountOptions=sse *|sse=*|--sse *|--sse=*" }
 
 features:
+  encryptionHeader:
+    title: uploads that ask for encryption
+    setting: the mount option `sse`
+    on: *sse
+    turnedOnBy: { at: "PersistentVolume:spec[csi.driver=s3.csi.aws.com]", list: mountOptions, item: "sse {}" }
   driverCredentials:
     title: the driver's own credentials
     default: true
@@ -77,11 +83,15 @@ requests:
             feature: "!bucketRoot"
             requests: &objects
               - { action: s3:GetObject, denied: Files cannot be read. }
-              - { action: [s3:PutObject, s3:AbortMultipartUpload], feature: writes, denied: Files cannot be written. }
+              - feature: writes
+                denied: Files cannot be written.
+                requests:
+                  - { action: s3:PutObject, feature: "!encryptionHeader" }
+                  - { action: s3:PutObject, feature: encryptionHeader, context: { s3:x-amz-server-side-encryption: "{encryption}" } }
+                  - { action: s3:AbortMultipartUpload }
               - { action: s3:DeleteObject, feature: deletes, denied: Files cannot be deleted. }
           - { resource: "arn:{partition}:s3:::{bucket}/<report.csv>", feature: bucketRoot, requests: *objects }
       - resource: arn:{partition}:kms:{region}:{account}:key/{kmsKey}
         feature: customerKey
-        severity: warning
-        denied: Unless the key's own policy grants it, encrypted files cannot be read or written.
+        denied: Encrypted files cannot be read or written.
         requests: [{ action: kms:Decrypt }, { action: kms:GenerateDataKey, feature: writes }]

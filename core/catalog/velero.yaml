@@ -111,7 +111,7 @@ requests:
     feature: customerKey
     unverified: true
     gap: {}
-    denied: Unless the key's own policy grants it, backups and restores fail.
+    denied: Backups and restores fail.
     evidence: backupstoragelocation.md@v1.6.0
     requests:
       - { action: kms:Decrypt, impliedBy: s3:GetObject }

@@ -23,6 +23,7 @@ serviceAccount:
 ---
 credentials:
   daemonSet: true
+  hostNetwork: true
   withoutPodIdentity: { releases: "<1.15.5", evidence: go.mod@v1.15.5 }
 
 values:

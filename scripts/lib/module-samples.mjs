@@ -32,15 +32,18 @@ const attachable = (flags) =>
 
 const secrets = lists("external_secrets_ssm_parameter_arns", "external_secrets_secrets_manager_arns", "external_secrets_kms_key_arns");
 const everyRoleModule = {
+  amazon_managed_service_prometheus: lists("amazon_managed_service_prometheus_workspace_arns"),
   cert_manager: lists("cert_manager_hosted_zone_arns"),
   external_dns: lists("external_dns_hosted_zone_arns"),
 };
 const serviceAccountRole = {
   ...everyRoleModule,
+  cloudwatch_observability: {},
   cluster_autoscaler: lists("cluster_autoscaler_cluster_names", "cluster_autoscaler_cluster_ids"),
   ebs_csi: lists("ebs_csi_kms_cmk_ids", "ebs_csi_kms_cmk_arns"),
   efs_csi: {},
   external_secrets: { ...secrets, ...switches("external_secrets_secrets_manager_create_permission") },
+  fsx_lustre_csi: lists("fsx_lustre_csi_service_role_arns"),
   load_balancer_controller: {},
   load_balancer_controller_targetgroup_binding_only: lists("load_balancer_controller_targetgroup_arns"),
   mountpoint_s3_csi: lists("mountpoint_s3_csi_bucket_arns", "mountpoint_s3_csi_path_arns", "mountpoint_s3_csi_kms_arns"),
@@ -139,8 +142,10 @@ export const SOURCES = [
     majors: [1, 2],
     samples: attachable({
       ...everyRoleModule,
+      aws_cloudwatch_observability: {},
       aws_ebs_csi: lists("aws_ebs_csi_kms_arns"),
       aws_efs_csi: {},
+      aws_fsx_lustre_csi: lists("aws_fsx_lustre_csi_service_role_arns"),
       aws_lb_controller: {},
       aws_lb_controller_targetgroup_binding_only: lists("aws_lb_controller_targetgroup_arns"),
       aws_node_termination_handler: lists("aws_node_termination_handler_sqs_queue_arns"),

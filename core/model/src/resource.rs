@@ -25,6 +25,7 @@ pub mod kinds {
     pub const FILE_SYSTEM: &str = "AWS::EFS::FileSystem";
     pub const ENDPOINT: &str = "AWS::EC2::VPCEndpoint";
     pub const RULE: &str = "AWS::Events::Rule";
+    pub const CAPABILITY: &str = "AWS::EKS::Capability";
     pub const LAUNCH_TEMPLATE: &str = "AWS::EC2::LaunchTemplate";
 }
 

@@ -17,7 +17,7 @@ use crate::resolve::{
     Candidate, ClusterContext, Finder, Installation, Release, Target, release_classes, stated_release,
 };
 use crate::rules::coverage::{conflicting_values, release_not_given, release_not_known, uncovered_kind, unread_input};
-use crate::rules::{permission, wiring};
+use crate::rules::{permission, resource, wiring};
 
 #[derive(Clone, Copy)]
 pub struct TargetJudge<'j, 'a> {
@@ -136,6 +136,7 @@ impl<'a> TargetJudge<'_, 'a> {
         if outcome.is_elsewhere.is_none() {
             let context = outcome.context(catalog);
             let mut diagnostics = permission::check(&context);
+            diagnostics.extend(resource::check_target(&context, self.cluster));
             let is_its_own = !is_of_node && guess.is_none() && installation.guess.is_none();
             diagnostics.extend(if has_notes && is_its_own { permission::advise(&context) } else { Vec::new() });
             outcome.diagnostics = diagnostics;

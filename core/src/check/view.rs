@@ -15,7 +15,7 @@ use crate::grade::Outcome;
 use crate::resolve::credentials::{RoleUse, is_same_role, trusts_service};
 use crate::resolve::{Candidate, ClusterContext, Identity, Workloads, identities};
 use crate::rules::coverage::unread_input;
-use crate::rules::{permission, policy, text, wiring};
+use crate::rules::{permission, policy, resource, text, wiring};
 
 pub struct ViewJudge<'a> {
     pub survey: &'a Survey<'a>,
@@ -138,7 +138,11 @@ impl<'a> ViewJudge<'a> {
     fn general_diagnostics(&self) -> Vec<Diagnostic> {
         let cluster = self.context();
         let problems = cluster.inventory.problems.iter().map(|it| text::diagnostic(it, self.matters(it)));
-        problems.chain(policy::check(&cluster)).chain(wiring::check(&cluster, &self.workloads)).collect()
+        problems
+            .chain(policy::check(&cluster))
+            .chain(wiring::check(&cluster, &self.workloads))
+            .chain(resource::check(&cluster))
+            .collect()
     }
 
     fn has_workloads(&self) -> bool {

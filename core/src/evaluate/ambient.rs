@@ -23,6 +23,7 @@ impl Ambient {
         let one = |key: &str, value: &str| (Text::from(key), KeyValue::One(value.into()));
         let mut keys = vec![
             one("aws:SecureTransport", "true"),
+            one("s3:TlsVersion", "1.2"),
             one("aws:PrincipalType", "AssumedRole"),
             one("aws:PrincipalIsAWSService", "false"),
         ];

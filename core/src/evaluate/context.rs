@@ -1,8 +1,9 @@
 //! What the requests of one node class, bucket or zone are filled with.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
-use rolefit_model::catalog::{Facts, TagSet};
+use rolefit_model::catalog::{Facts, Need, TagSet};
 use rolefit_syntax::text::Text;
 use rolefit_syntax::text::symbol::{self, Run};
 
@@ -22,6 +23,8 @@ pub struct RequestContext<'a> {
     pub own_tags: Vec<Vec<(Text, Text)>>,
     /// What the symbols in the policies stand for.
     pub bindings: Vec<(Text, Text)>,
+    /// The needs whose `if` does not hold.
+    pub(super) unmet: Rc<[*const Need]>,
     /// For each value, the text that requests are filled with.
     pub(super) settled: Vec<Text>,
     /// Most requests share a few sets of tags, which are spelled out once.
@@ -103,4 +106,14 @@ pub(super) fn own_tags(view: &Inputs<'_, '_>) -> Vec<Vec<(Text, Text)>> {
         tags
     };
     view.facts.tag_sets.iter().map(of_set).collect()
+}
+
+/// The needs that wait for a setting which the inputs could show, and do not.
+pub(super) fn unmet(view: &Inputs<'_, '_>) -> Rc<[*const Need]> {
+    let is_unmet = |need: &&Need| {
+        need.only_if
+            .as_ref()
+            .is_some_and(|query| view.installation.shows(&query.source) && view.query(query).is_empty())
+    };
+    view.facts.needs.iter().filter(is_unmet).map(std::ptr::from_ref).collect()
 }

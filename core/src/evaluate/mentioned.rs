@@ -76,6 +76,15 @@ impl<'a> MentionedValues<'a> {
         }
     }
 
+    /// A key's policy nearly always delegates to its own account.
+    pub fn read_key_policy(&mut self, statement: &Statement) {
+        for principal in &statement.principals {
+            if let Some(root) = Arn::parse(&principal.name).filter(|arn| arn.resource == "root") {
+                self.add_field("account", root.account, &principal.name);
+            }
+        }
+    }
+
     pub fn read_arn(&mut self, text: &Text, naming: &'a Naming) {
         let Some(arn) = Arn::parse(text).filter(|arn| naming.services.iter().any(|it| it == arn.service)) else {
             return;

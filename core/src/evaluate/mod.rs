@@ -7,10 +7,12 @@ mod grant;
 mod mentioned;
 mod named;
 mod requests;
+mod resources;
+mod settings;
 mod values;
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 pub use context::RequestContext;
@@ -18,18 +20,19 @@ pub use features::Switch;
 pub use requests::is_global;
 use rolefit_iam::{Explanation, Policies, Request};
 use rolefit_model::catalog::{Controller, Facts, Need, Query, Version, glob};
-use rolefit_model::{Grant, Inventory, LoggedDenial, Object};
+use rolefit_model::{Grant, Inventory, LoggedDenial, Object, kinds};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
 use rolefit_types::Decision;
 pub use values::Resolved;
 
 use self::ambient::Ambient;
-use self::context::{MOST_CHOICES, own_tags};
+use self::context::{MOST_CHOICES, own_tags, unmet};
 use self::mentioned::MentionedValues;
 use self::requests::{Choices, RequestBuilder};
 use self::values::COMMON;
 use crate::resolve::credentials::{RoleUse, logged};
+use crate::resolve::resources::ResourceSide;
 use crate::resolve::{ClusterFacts, Installation, RolePolicies, Settings, visible_to_each};
 
 /// The inputs as one node class, or one role, sees them.
@@ -76,6 +79,9 @@ pub struct Evaluation<'a> {
     pub requests: Vec<EvaluatedRequest<'a>>,
     /// A request repeats for more names than can be tried.
     pub is_cut_short: Cell<bool>,
+    inventory: &'a Inventory,
+    /// The declared resources that have a policy.
+    sides: Vec<ResourceSide<'a>>,
     facts: &'a Facts,
     /// The catalog's id for the role, where it is not the controller's own.
     spec: Option<String>,
@@ -129,18 +135,26 @@ impl<'a> Evaluation<'a> {
         let statements = || policies.all().flat_map(|attached| &attached.document.compiled.statements);
         let (mut in_policies, mut in_logs) = (MentionedValues::default(), MentionedValues::default());
         statements().for_each(|statement| in_policies.read_statement(statement, &facts.naming));
+        let inventory = installation.inventory;
+        let sides = inventory.resources.iter().map(|resource| ResourceSide::of(resource, inventory));
+        let sides: Vec<_> = sides.filter(ResourceSide::has_policy).collect();
+        let key_policies = inventory.resources_of(kinds::KEY).filter_map(|key| key.policy.as_ref());
+        key_policies
+            .flat_map(|it| &it.compiled.statements)
+            .for_each(|statement| in_policies.read_key_policy(statement));
         let logged = view.denials().filter_map(|denial| denial.resource.as_ref());
         logged.filter(|it| !it.ends_with('*')).for_each(|resource| in_logs.read_arn(resource, &facts.naming));
         let is_ambient = |text: &Text| !text.contains("Tag") || text.contains("Principal") || text.has_symbol();
         let has_variable = |text: &Text| rolefit_syntax::text::has_either(text, *b"$$") && text.contains("${");
-        let tests_ambient = statements().any(|statement| {
-            statement.resources.iter().any(has_variable)
-                || statement.conditions.iter().any(|condition| {
-                    let is_plain =
-                        ["aws:RequestedRegion", "ec2:CreateAction", "iam:PassedToService"].contains(&&*condition.key);
-                    (!is_plain && is_ambient(&condition.key)) || condition.values.iter().any(has_variable)
-                })
-        });
+        let tests_ambient = !sides.is_empty()
+            || statements().any(|statement| {
+                statement.resources.iter().any(has_variable)
+                    || statement.conditions.iter().any(|condition| {
+                        let is_plain = ["aws:RequestedRegion", "ec2:CreateAction", "iam:PassedToService"]
+                            .contains(&&*condition.key);
+                        (!is_plain && is_ambient(&condition.key)) || condition.values.iter().any(has_variable)
+                    })
+            });
         let (spec, ambient) = (role.spec.clone().filter(|spec| spec != "main"), Ambient::new(&view));
         let (contexts, requests) = Default::default();
         let lists_unsent = lists_unsent || !installation.inventory.denials.is_empty();
@@ -155,13 +169,18 @@ impl<'a> Evaluation<'a> {
             tests_ambient,
             lists_unsent,
             is_cut_short: Cell::new(false),
+            inventory,
+            sides,
         };
         let mut listed = Listed::new();
         for objects in visible_to_each(&installation.inventory.objects, facts, &role.hidden) {
             view.objects = objects;
             let (values, switches, own_tags) = (view.values(&in_policies, &in_logs), view.switches(), own_tags(&view));
             let (bindings, settled, tag_keys) = Default::default();
-            plan.add(RequestContext { values, switches, own_tags, bindings, settled, tag_keys }, &mut listed);
+            plan.add(
+                RequestContext { values, switches, own_tags, unmet: unmet(&view), bindings, settled, tag_keys },
+                &mut listed,
+            );
         }
         plan
     }
@@ -210,7 +229,6 @@ impl<'a> Evaluation<'a> {
     }
 
     fn expand(&self, context: &RequestContext<'a>, is_wanted: &dyn Fn(&Need) -> bool) -> Vec<EvaluatedRequest<'a>> {
-        let evaluator = self.policies.are_seen().then(|| self.policies.evaluator(&context.bindings));
         let mut requests: Vec<EvaluatedRequest<'a>> = Vec::with_capacity(self.facts.needs.len());
         for need in self
             .facts
@@ -221,7 +239,9 @@ impl<'a> Evaluation<'a> {
             let switch = |id: &String| context.switches.iter().find(|switch| switch.feature.id == *id);
             let unmet =
                 need.gate.features.iter().filter_map(|(id, on)| switch(id).filter(|switch| switch.is_on != *on));
-            if unmet.clone().any(|switch| !switch.feature.releases.contains(self.release)) {
+            let is_unlisted =
+                |switch: &Switch<'_>| switch.feature.is_kind || !switch.feature.releases.contains(self.release);
+            if unmet.clone().any(is_unlisted) || context.unmet.contains(&std::ptr::from_ref(need)) {
                 continue;
             }
             let value_is = |(id, pattern): &(String, String)| {
@@ -254,18 +274,12 @@ impl<'a> Evaluation<'a> {
                 choices = choices.iter().flat_map(with_each).take(MOST_CHOICES + 1).collect();
                 self.is_cut_short.set(self.is_cut_short.get() || choices.len() > MOST_CHOICES);
             }
-            for picks in choices {
-                let builder = self.builder(context, need, &picks);
-                let (request, decision) = self.try_need(&builder, evaluator.as_ref());
-                requests.push(EvaluatedRequest {
-                    need,
-                    request,
-                    decision,
-                    held_back_by,
-                    depends_on,
-                    context: self.contexts.len(),
-                    picks,
-                });
+            let mut pending: VecDeque<_> = choices.into_iter().map(|picks| (need, picks)).collect();
+            while let Some((need, picks)) = pending.pop_front() {
+                let (request, decision) = self.try_need(&self.builder(context, need, &picks));
+                pending.extend(self.key_needs(need, &request));
+                let context = self.contexts.len();
+                requests.push(EvaluatedRequest { need, request, decision, held_back_by, depends_on, context, picks });
             }
         }
         requests
@@ -279,9 +293,12 @@ impl<'a> Evaluation<'a> {
     }
 
     /// A need's request and its decision. Where the policy may name the resource, one of its names will do.
-    fn try_need(&self, builder: &RequestBuilder<'_, 'a>, evaluator: Option<&Policies<'_>>) -> (Rc<Request>, Decision) {
-        let decide =
-            |request: &Request| evaluator.map_or(Decision::Unknown, |it| it.decide(&self.whole(builder, request)));
+    fn try_need(&self, builder: &RequestBuilder<'_, 'a>) -> (Rc<Request>, Decision) {
+        let decide = |request: &Request| match self.side(request) {
+            None if builder.need.is_open_by_default => Decision::Allow,
+            _ if !self.policies.are_seen() => Decision::Unknown,
+            _ => self.evaluator(builder.context, request).decide(&self.whole(builder, request)),
+        };
         let request = builder.request(&self.ambient);
         let decision = decide(&request);
         let is_open = builder.need.is_nameable && decision != Decision::Allow;
@@ -322,7 +339,7 @@ impl<'a> Evaluation<'a> {
     pub fn explain_as(&self, evaluated: &EvaluatedRequest<'a>, request: &Request) -> Explanation<'_> {
         let context = self.context(evaluated);
         let request = self.whole(&self.builder(context, evaluated.need, &evaluated.picks), request);
-        self.policies.evaluator(&context.bindings).explain(&request)
+        self.evaluator(context, &request).explain(&request)
     }
 
     /// Whether a request would be allowed with another document as the identity policy at `place`.
@@ -335,7 +352,7 @@ impl<'a> Evaluation<'a> {
         let context = self.context(evaluated);
         let mut request = Request::clone(&evaluated.request);
         self.builder(context, evaluated.need, &evaluated.picks).add_ambient(&mut request, &self.ambient);
-        let mut evaluator = self.policies.evaluator(&context.bindings);
+        let mut evaluator = self.evaluator(context, &request);
         evaluator.identity.splice(place..=place, [&document.compiled]);
         // A name that nothing gives would be taken from that policy.
         let decision = evaluator.decide(&request);
@@ -363,11 +380,10 @@ impl<'a> Evaluation<'a> {
     pub fn misnamed_values(&self, evaluated: &EvaluatedRequest<'a>) -> Vec<&Resolved<'a>> {
         let context = self.context(evaluated);
         let mut suspects: Vec<_> = context.values.iter().filter(|value| value.in_policy.is_some()).collect();
-        let evaluator = self.policies.evaluator(&context.bindings);
         let is_allowed_with = |swapped: &[&Resolved<'a>]| {
             let swaps = swapped.iter().filter_map(|value| Some((value.id, value.in_policy.as_ref()?.0.clone())));
             let picks: Choices<'a> = swaps.chain(evaluated.picks.iter().cloned()).collect();
-            self.try_need(&self.builder(context, evaluated.need, &picks), Some(&evaluator)).1 == Decision::Allow
+            self.try_need(&self.builder(context, evaluated.need, &picks)).1 == Decision::Allow
         };
         if suspects.is_empty() || !is_allowed_with(&suspects) {
             return Vec::new();

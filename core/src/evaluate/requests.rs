@@ -195,6 +195,7 @@ impl<'a> RequestBuilder<'_, 'a> {
                 Segment::Value(id) => match self.context.value(id) {
                     Some(value) if value.is_many && samples == Samples::AlsoRepeated => text.push('*'),
                     Some(_) => text.push_str(&self.value(id)),
+                    None if self.picks.iter().any(|(picked, _)| picked == id) => text.push_str(&self.value(id)),
                     None => text.push_str(&self.derive(id, samples, depth)),
                 },
             }

@@ -2,9 +2,10 @@
 
 use rolefit_types::Origin;
 
-use super::Inputs;
 use super::mentioned::MentionedValues;
+use super::{Inputs, settings};
 use crate::resolve::partition_of;
+use crate::resolve::resources::key_arn;
 use rolefit_iam::{self as iam, Arn, Truth};
 use rolefit_model::catalog::glob;
 use rolefit_model::catalog::{Source, ValueSpec};
@@ -101,6 +102,12 @@ impl<'a> Inputs<'_, 'a> {
             .iter()
             .filter(|candidate| !candidate.text.is_empty())
             .map(|candidate| (tidy(&candidate.text), candidate.span));
+        // Two resources that the inputs declare are never the same one, though neither's id is known.
+        let declared = spec.and_then(|spec| spec.lookup.as_ref()).filter(|_| first.is_some());
+        let declared = declared.map(|it| settings::declared(it, self.installation.inventory)).unwrap_or_default();
+        let is_declared = |text: &Text| declared.contains(&text.as_str());
+        let is_apart = |text: &Text| first.as_ref().is_some_and(|(first, _)| is_declared(first)) && is_declared(text);
+        let readings = readings.filter(|(text, _)| !is_apart(text));
         let mut options: Vec<_> = first.iter().cloned().collect();
         for (text, span) in readings.filter(|_| texts.len() < 2) {
             if first.as_ref().is_none_or(|(first, _)| may_be(first, &text))
@@ -158,7 +165,14 @@ impl<'a> Inputs<'_, 'a> {
             let profile = self.installation.inventory.instance_profiles.iter().find(|it| it.name.str() == name.str());
             values.extend(profile.and_then(|profile| profile.role.clone()));
         }
-        let found: Vec<_> = values.iter().filter_map(|value| Some((value.text()?.clone(), value.span))).collect();
+        if let Some(lookup) = spec.and_then(|spec| spec.lookup.as_ref()).filter(|_| values.is_empty()) {
+            let domains: Vec<_> = lookup.domains.iter().flat_map(|query| self.query(query)).collect();
+            values = settings::look_up(lookup, &domains, self.installation.inventory);
+        }
+        let texts = values.iter().filter_map(|value| Some((value.text()?, value.span)));
+        let found: Vec<_> = texts
+            .flat_map(|(text, span)| settings::names(spec, text).into_iter().map(move |name| (name, span)))
+            .collect();
         let of_cluster = match id {
             "partition" => &self.stated.partition,
             "account" => &self.stated.account,
@@ -176,6 +190,12 @@ impl<'a> Inputs<'_, 'a> {
             let as_written = text.split_once(":role/").map_or(text.as_str(), |(_, rest)| rest).trim_start_matches('/');
             let with_path = |path: &str| format!("{}{}", path.trim_start_matches('/'), role_name(text)).into();
             return self.role_path(text).map_or_else(|| text.part(as_written), with_path);
+        }
+        if spec.is_key {
+            return key_arn(self.installation.inventory, text).unwrap_or_else(|| text.clone());
+        }
+        if spec.is_folder {
+            return settings::as_folder(text);
         }
         let strip = |text: Text, prefix: &String| {
             let mut ends = text.char_indices().rev().map(|(at, _)| at).take(2048);

@@ -6,7 +6,7 @@ use rolefit_types::{Finding, Input, LinkState, RenderOptions, Report, Target};
 
 use super::escape::{fenced, literal, prose};
 use super::excerpt::Excerpts;
-use super::overview::{self, NEVER_CHECKED};
+use super::overview;
 use super::paint::{Canvas, PLAIN};
 use super::table::{Row, Table};
 use super::{request_lines, severity_word, shown_findings, whose};
@@ -39,7 +39,7 @@ pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> Str
         blocks.push(folded("The findings in full", &fitted(details, usize::MAX, ROOM_FOR_FINDINGS)));
     }
     if !report.targets.is_empty() {
-        let mut checked = format!("{}\n{NEVER_CHECKED}\n", table(report));
+        let mut checked = table(report);
         if options.verbose {
             let grounds = report.targets.iter().map(|target| grounds(report, target));
             checked += &fitted(grounds, usize::MAX, ROOM_FOR_GROUNDS);

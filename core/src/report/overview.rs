@@ -6,8 +6,6 @@ use rolefit_types::{
 
 use super::table::unverified;
 
-pub const NEVER_CHECKED: &str = "Never checked: KMS key policies, queue policies and EventBridge rules.";
-
 /// Such as `karpenter 1.7.0 in envs/prod`.
 pub fn title(target: &Target) -> String {
     let mut title = target.controller.clone();

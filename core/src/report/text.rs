@@ -3,7 +3,7 @@
 use rolefit_types::{Finding, Input, Link, LinkState, RenderOptions, Report, Severity, Target, Verdict, Why};
 
 use super::excerpt::Excerpts;
-use super::overview::{self, NEVER_CHECKED};
+use super::overview;
 use super::paint::{BLUE, BOLD, Canvas, DIM, GREEN, PLAIN, RED, Style, YELLOW, padded, severity_style, width};
 use super::table::{Row, Table};
 use super::{prose_lines, request_lines, severity_word, shown_findings, whose};
@@ -22,9 +22,6 @@ pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> Str
     }
     for table in [Table::of_targets(report), Table::of_identities(report)] {
         draw_table(canvas, &if options.verbose { table } else { table.folded() });
-    }
-    if !report.targets.is_empty() {
-        canvas.line(&[(DIM, NEVER_CHECKED)]);
     }
     conclude(canvas, report, options)
 }

@@ -4,12 +4,13 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rolefit_model::catalog::{Controller, glob};
+use rolefit_model::catalog::{Controller, Source, glob};
 use rolefit_model::{Document, HelmRelease, Inventory, Object, Policy};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Sources, Span};
 use rolefit_types::StatedLink;
 
+use super::credentials::service_account::ServiceAccount;
 use super::release::{self, tag_of};
 use super::{ClusterFacts, Installation, KnownRole, Statements, likeness, podless};
 use crate::diagnostic::{Basis, Premise};
@@ -87,7 +88,8 @@ impl<'d, 'a> Detection<'d, 'a> {
             let place = installation.place().or(installation.identity.as_ref().map_or(Span::NOWHERE, |it| it.span));
             installation.is_stated |= self.statements.is_chosen(place.or(sign.unwrap_or_default()));
         }
-        found.retain(|installation| controller.detect.unless.iter().all(|sign| installation.query(sign).is_empty()));
+        let is_linked = self.links().any(|link| link.controller.as_ref() == Some(&controller.id));
+        found.retain(|installation| !installation.is_ruled_out() && (is_linked || installation.may_call_aws()));
         found
     }
 
@@ -120,7 +122,13 @@ impl<'d, 'a> Detection<'d, 'a> {
     fn has_service_account(&self, controller: &Controller) -> bool {
         let Some(usual) = controller.service_account.as_ref().filter(|it| !it.is_role_optional) else { return false };
         let mut accounts = self.inventory.objects.iter().filter(|object| object.kind() == "ServiceAccount");
-        accounts.any(|account| account.name().is_some_and(|name| *name == *usual.name))
+        let is_there = |account: &Object| account.namespace().is_none_or(|it| *it == *usual.namespace);
+        accounts.any(|it| it.name().is_some_and(|name| *name == *usual.name) && (!usual.is_exact || is_there(it)))
+    }
+
+    /// Whether its pods show, even with nothing that makes them call AWS.
+    pub(super) fn shows_pod(&self, controller: &Rc<Controller>) -> bool {
+        self.with_pods(&self.bare(controller)).iter().any(|it| it.has_pod() && !it.is_ruled_out())
     }
 
     fn bare(&self, controller: &Rc<Controller>) -> Installation<'a> {
@@ -149,10 +157,13 @@ impl<'d, 'a> Detection<'d, 'a> {
         let is_chart = |it: &&HelmRelease| it.chart.as_ref().is_some_and(|chart| is_named(&detect.charts, chart));
         let mut charts: Vec<_> = inventory.helm_releases.iter().filter(is_chart).collect();
         let addons: Vec<_> = inventory.addons.iter().filter(|addon| is_named(&detect.addons, &addon.name)).collect();
-        let mut workloads: Vec<_> = inventory.objects.iter().filter(|it| image(controller, it).is_some()).collect();
+        let mut workloads: Vec<_> = inventory.objects.iter().filter(|it| runs(controller, it)).collect();
+        // Other components run the same image.
+        let of_others: Vec<_> = detect.unless.iter().filter(|sign| sign.source == Source::Workload).collect();
+        workloads.retain(|workload| !of_others.iter().any(|sign| sign.test.holds(&workload.value)));
         // A CSI driver's node pods run the same image under another service account.
         if workloads.iter().any(|workload| workload.kind() == "Deployment") {
-            workloads.retain(|workload| workload.kind() == "Deployment");
+            workloads.retain(|workload| workload.kind() != "DaemonSet");
         }
 
         let mut files = self.values_files(bare);
@@ -253,6 +264,13 @@ fn is_called_after(controller: &Controller, release: &HelmRelease, sources: &Sou
         || names_it(common)
         || names_it(common.and_then(|common| common.get("controller")))
         || names_it(usual.values_key.iter().try_fold(values, |map, key| map.get(key)))
+}
+
+fn runs(controller: &Controller, workload: &Object) -> bool {
+    match controller.service_account.as_ref().filter(|it| it.is_exact) {
+        Some(own) => ServiceAccount::of_workload(workload).is_some_and(|it| it.is_likely(&own.namespace, &own.name)),
+        None => image(controller, workload).is_some(),
+    }
 }
 
 /// The controller's own image in a workload.

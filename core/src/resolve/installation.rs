@@ -1,5 +1,6 @@
 //! A controller as the inputs install it, and the cluster around it as the rules see it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -34,6 +35,8 @@ pub struct Installation<'a> {
     pub is_stated: bool,
     /// Why it is taken to be this controller, where nothing declares or states that.
     pub guess: Option<Premise>,
+    /// Each kind and group among the inventory's objects.
+    pub(super) kinds: Rc<OnceCell<BTreeSet<(String, String)>>>,
 }
 
 /// The role of a controller whose pods are deployed from somewhere else.
@@ -59,6 +62,7 @@ impl<'a> Installation<'a> {
             is_stated: settings.is_named,
             settings,
             guess: None,
+            kinds: Rc::default(),
         }
     }
 
@@ -72,7 +76,27 @@ impl<'a> Installation<'a> {
 
     /// Whether the inputs show its chart, values, workload, add-on or package.
     pub fn has_pod(&self) -> bool {
-        self.helm.is_some() || self.workload.is_some() || self.addon.is_some() || !self.release_values.is_empty()
+        self.helm.is_some()
+            || self.workload.is_some()
+            || self.addon.is_some()
+            || !self.release_values.is_empty()
+            || self.has_objects_with_pods()
+    }
+
+    fn has_objects_with_pods(&self) -> bool {
+        self.controller.service_account.is_none()
+            && self.controller.credentials().pods.iter().any(|pod| !self.query(&pod.at).is_empty())
+    }
+
+    /// Whether a setting shows that it does not talk to AWS.
+    pub fn is_ruled_out(&self) -> bool {
+        self.controller.detect.unless.iter().any(|sign| !self.query(sign).is_empty())
+    }
+
+    /// Many workloads call AWS only where they are set to, which naming one states.
+    pub fn may_call_aws(&self) -> bool {
+        let requires = &self.controller.detect.requires;
+        requires.is_empty() || self.settings.is_named || requires.iter().any(|sign| !self.query(sign).is_empty())
     }
 
     /// Naming a controller, or showing its installation, states its default features.

@@ -98,5 +98,8 @@ fn senders(granted: &BTreeSet<&str>, catalog: &Catalog) -> Vec<Rc<Controller>> {
     let plain = granted.iter().filter(|grant| !has_wildcard(grant));
     let ids: BTreeSet<_> = plain.flat_map(|action| catalog.senders(action)).collect();
     let controllers = ids.into_iter().filter_map(|id| catalog.get(id).ok());
-    controllers.filter(|it| it.service_account.is_some() && it.facts().manages.is_empty()).collect()
+    controllers
+        .filter(|it| it.service_account.as_ref().is_some_and(|account| !account.is_exact))
+        .filter(|it| it.detect.requires.is_empty() && it.facts().manages.is_empty())
+        .collect()
 }

@@ -3,6 +3,7 @@
 pub mod clusters;
 pub mod credentials;
 pub mod likeness;
+pub mod resources;
 
 mod candidates;
 mod detect;

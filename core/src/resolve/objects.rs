@@ -74,6 +74,13 @@ pub fn visible_to_each<'a>(objects: &'a [Object], facts: &Facts, hidden: &Object
     let shown = objects.iter().filter(|object| !hidden.contains(object) && reads(object));
     let (mut units, others): (Vec<_>, Vec<_>) = shown.partition(is_of_kind);
     units.retain(|object| is_unit(object));
+    // Where only some objects of a kind count, one that refers to any other sends nothing.
+    let is_picky = |kind: &str| facts.each.iter().any(|it| !it.test.path().is_empty() && it.source.admits(kind, ""));
+    let is_anothers = |object: &Object| {
+        let is_unit_of = |it: &Reference<'_>| units.iter().any(|unit| unit.name().is_some_and(|name| name == it.name));
+        references(object).iter().any(|it| it.kind.is_some_and(is_picky) && !is_unit_of(it))
+    };
+    let others: Vec<_> = others.into_iter().filter(|object| !is_anothers(object)).collect();
     if units.len() < 2 {
         return vec![[units, others].concat()];
     }

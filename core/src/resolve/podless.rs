@@ -71,6 +71,9 @@ impl KnownRole {
     /// Whether its service account has the name that the controller's guide or chart gives it.
     pub fn is_of(&self, controller: &Controller) -> bool {
         let Some((name, usual)) = self.account_name().zip(controller.service_account.as_ref()) else { return false };
+        if usual.is_exact {
+            return self.path.account.as_ref().is_some_and(|it| it.is_likely(&usual.namespace, &usual.name));
+        }
         let by_chart = usual.chart_name.replace("{fullname}", usual.chart_base.as_deref().unwrap_or(&controller.id));
         name == usual.name || name == by_chart
     }
@@ -88,7 +91,7 @@ impl<'a> Detection<'_, 'a> {
 
     /// The roles that only a name or a policy suggests, each with that reason.
     pub(super) fn suggested_roles(&self, controller: &Controller) -> Vec<(KnownRole, Premise)> {
-        let Some(usual) = &controller.service_account else { return Vec::new() };
+        let Some(usual) = controller.service_account.as_ref().filter(|it| !it.is_exact) else { return Vec::new() };
         let is_taken = |known: &&KnownRole| {
             let same = self.known_roles().iter().filter(|other| is_same_role(Some(&other.role), Some(&known.role)));
             same.into_iter().any(|other| self.has_workload(other) || self.all().iter().any(|it| other.is_of(it)))
@@ -153,7 +156,7 @@ impl<'a> Detection<'_, 'a> {
     }
 
     /// Whether the inputs show the pod that runs as its service account, which is then known by its image.
-    fn has_workload(&self, known: &KnownRole) -> bool {
+    pub(super) fn has_workload(&self, known: &KnownRole) -> bool {
         let Some(account) = &known.path.account else { return false };
         let mut running = self.inventory.objects.iter().filter_map(ServiceAccount::of_workload);
         running.any(|theirs| theirs.is_likely(account.namespace.str(), account.name.str()))

@@ -1,7 +1,7 @@
 //! Runs the catalog's queries against the parts of an installation.
 
 use super::Installation;
-use rolefit_model::catalog::{Query, Source};
+use rolefit_model::catalog::{Query, Source, documents};
 use rolefit_model::{Cluster, Inventory, Object};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
@@ -20,10 +20,10 @@ impl<'a> Installation<'a> {
     /// As `query`, as if there were no other objects than these.
     pub fn query_among(&self, query: &Query, objects: Objects<'_, 'a>) -> Vec<Value> {
         let mut found = Vec::new();
-        if self.is_bare() {
+        if self.is_bare() && !matches!(query.source, Source::Resource(_)) {
             return found;
         }
-        self.each_root(&query.source, objects, &mut |root| found.extend(query.test.select(root).into_iter().cloned()));
+        self.each_root(&query.source, objects, &mut |root| found.extend(query.test.values(root)));
         found
     }
 
@@ -59,6 +59,12 @@ impl<'a> Installation<'a> {
             Source::Args => visit(&self.flags()),
             Source::Cluster => self.inventory.clusters.iter().for_each(|cluster| visit(&cluster_tree(cluster))),
             Source::Addon => self.addon.iter().for_each(|addon| visit(&addon.name)),
+            Source::Chart => self.helm.and_then(|helm| helm.chart.as_ref()).into_iter().for_each(visit),
+            Source::Workload => self.workload.iter().for_each(|workload| visit(&workload.value)),
+            Source::Config => self.mounted_files().iter().for_each(visit),
+            Source::Resource(kind) => {
+                self.inventory.resources_of(kind).for_each(|resource| visit(&resource.properties))
+            }
             Source::Object { .. } => {
                 let shown = objects.filter(|object| source.holds(object));
                 shown.for_each(|object| visit(&object.value));
@@ -69,8 +75,12 @@ impl<'a> Installation<'a> {
     /// Whether the inputs hold what a query reads, so that finding nothing there means something.
     pub fn shows(&self, source: &Source) -> bool {
         match source {
-            Source::Object { .. } => self.objects(source).next().is_some(),
+            Source::Object { .. } => {
+                let kinds = || self.inventory.objects.iter().map(|it| (it.kind().into(), it.group().into())).collect();
+                self.kinds.get_or_init(kinds).iter().any(|(kind, group)| source.admits(kind, group))
+            }
             Source::Cluster => !self.inventory.clusters.is_empty(),
+            Source::Resource(kind) => self.inventory.resources_of(kind).next().is_some(),
             _ => self.workload.is_some() || self.values().next().is_some(),
         }
     }
@@ -117,6 +127,26 @@ impl<'a> Installation<'a> {
         Value::from_entries(variables, Span::NOWHERE)
     }
 
+    /// The documents in the ConfigMaps and Secrets that its pods have as volumes.
+    fn mounted_files(&self) -> Vec<Value> {
+        let Some((workload, pod)) = self.workload.and_then(|workload| Some((workload, workload.pod()?))) else {
+            return Vec::new();
+        };
+        let mut files = Vec::new();
+        for volume in pod.items_at(&["spec", "volumes"]) {
+            let (kind, name, data) = match volume.get("configMap") {
+                Some(source) => ("ConfigMap", source.str_at(&["name"]), "data"),
+                None => ("Secret", volume.str_at(&["secret", "secretName"]), "stringData"),
+            };
+            let is_beside =
+                |it: &Object| it.namespace().zip(workload.namespace()).is_none_or(|(one, other)| one == other);
+            let is_it = |it: &&Object| it.kind() == kind && it.name().is_some_and(|own| own == name) && is_beside(it);
+            let entries = self.inventory.objects.iter().find(is_it).and_then(|object| object.value.get(data));
+            files.extend(entries.into_iter().flat_map(Value::entries).flat_map(|entry| documents(&entry.value)));
+        }
+        files
+    }
+
     /// The data of the ConfigMap that a container names, where the inputs hold just one of that name.
     fn config_map(&self, reference: &Value) -> &'a [Entry] {
         let is_it = |it: &&Object| {
@@ -144,7 +174,7 @@ impl<'a> Installation<'a> {
             }
             let words = setting.items();
             for (index, word) in words.iter().enumerate() {
-                let Some(text) = word.text().filter(|text| text.starts_with("--")) else { continue };
+                let Some(text) = word.text().filter(|text| is_flag(text)) else { continue };
                 let flag = text.narrow(|text| text.trim_start_matches('-'));
                 let next = words.get(index + 1).filter(|next| next.text().is_some_and(|next| !next.starts_with('-')));
                 match (flag.split_once('='), next) {
@@ -162,6 +192,11 @@ impl<'a> Installation<'a> {
         };
         Value::from_entries(flags.into_iter().map(entry).collect(), Span::NOWHERE)
     }
+}
+
+/// Programs in Go also take one dash.
+fn is_flag(word: &str) -> bool {
+    word.starts_with("--") || (word.starts_with('-') && word.contains('='))
 }
 
 /// A list of flags or variables that is unknown, or an unknown in it that is not the value of the flag before it.

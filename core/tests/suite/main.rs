@@ -16,6 +16,7 @@ mod permissions;
 mod policy_rules;
 mod report;
 mod repositories;
+mod resources;
 mod support;
 mod terraform;
 mod text;

@@ -13,6 +13,12 @@ sections! {
         /// Its pods never run on Fargate.
         #[serde(rename = "daemonSet")]
         pub is_daemon_set: bool,
+        /// Its pods use the node's network, so they reach IMDS whatever the hop limit.
+        pub host_network: bool,
+        /// It is one of ACK's controllers: a namespace may map to a role, and an EKS capability may run it.
+        pub ack: bool,
+        /// The objects whose pods send the requests, where those are not the controller's own.
+        pub pods: Vec<PodSpec>,
         /// The name of a service account of its chart whose pods call no AWS API.
         pub idle_service_account: Option<String>,
         /// The paths in Helm values of the chart's other service accounts that may have a role.
@@ -22,6 +28,46 @@ sections! {
         pub clients: Vec<Rc<ClientSpec>>,
         pub packages: Option<Packages>,
         pub provider_configs: Option<Rc<ProviderConfigs>>,
+    }
+
+    pub struct PodSpec {
+        /// The map where the paths below start.
+        pub at: Query,
+        /// The path of its service account's name.
+        pub service_account: String,
+        /// The service account that its operator makes where it names none. `{name}` is the object's.
+        pub default_name: Option<String>,
+        /// The path of the annotations that this service account gets.
+        pub annotations: Option<String>,
+        /// It sends the requests of the objects that it names here, and without one it sends none.
+        pub uses: Option<Used>,
+    }
+
+    pub struct Used {
+        pub kind: String,
+        pub name: Test,
+    }
+
+    /// A setting that keeps a workload from using its role.
+    pub struct Mistake {
+        pub at: Vec<Query>,
+        #[serde(default)]
+        pub releases: Range,
+        /// It is one only where the client that the object names passes this.
+        pub client: Option<Test>,
+        /// It is one only where a pod that uses the object has its role by EKS Pod Identity.
+        #[serde(default)]
+        pub with_pod_identity: bool,
+        /// The fault and its effect, as a sentence.
+        pub breaks: String,
+        pub help: String,
+        /// The fix: values for paths that start at the setting.
+        #[serde(default)]
+        pub set: IndexMap<String, String>,
+        /// The paths that the fix sets to `true`.
+        #[serde(default)]
+        pub enable: Vec<String>,
+        pub evidence: String,
     }
 
     /// The releases that cannot take credentials from the EKS Pod Identity agent.
@@ -57,12 +103,18 @@ sections! {
         /// An object that refers to no client with a role uses the pod's credentials.
         #[serde(default, rename = "optional")]
         pub is_optional: bool,
+        /// One that nothing refers to is not for AWS.
+        #[serde(default)]
+        pub only_with_referrers: bool,
+        /// It offers the pod's token to `role` first, and assumes it with the pod's credentials if that fails.
+        #[serde(default)]
+        pub tries_token: bool,
         /// The first that is set gives the credentials. With none, the pod does.
         #[serde(default)]
         pub sources: Vec<CredentialSource>,
         /// The key of the roles that it assumes, in order, before `role`.
         pub earlier_roles: Option<String>,
-        /// The key of the role that it assumes with those credentials.
+        /// The path of the role that it assumes with those credentials.
         pub role: Option<String>,
         /// The key of the external id that it sends for `role`.
         pub external_id: Option<String>,
@@ -88,6 +140,14 @@ sections! {
         Keys(Vec<Test>),
         ServiceAccount(ServiceAccountSource),
         Pod(PodSource),
+        Workload(WorkloadSource),
+    }
+
+    /// The client's role is the one in the annotation of a workload's service account.
+    pub struct WorkloadSource {
+        pub when: Vec<Test>,
+        /// The path, in a referrer, of the workload's name.
+        pub name: String,
     }
 
     /// The client presents another service account's token.
@@ -192,6 +252,8 @@ impl ClientSpec {
             releases: assume.releases.clone(),
             referrers: Vec::new(),
             is_optional: false,
+            only_with_referrers: false,
+            tries_token: false,
             sources: Vec::new(),
             earlier_roles: None,
             role: Some(role.into()),

@@ -5,8 +5,8 @@ use rolefit_types::Severity;
 
 use super::notation::{self, Action, Id, ValueTest};
 use super::{
-    Assume, Credentials, Detect, Feature, MovedValue, Nodes, Place, Query, Range, RoleSpec, ServiceAccount, Symptom,
-    Template, ValueSpec, Version,
+    Assume, Credentials, Detect, Events, Feature, Mistake, MovedValue, Nodes, Place, Query, Range, RoleSpec,
+    ServiceAccount, Symptom, Template, ValueSpec, Version,
 };
 
 sections! {
@@ -41,6 +41,10 @@ sections! {
         pub references: Vec<Place>,
         #[serde(default)]
         pub moved_values: Vec<MovedValue>,
+        /// Settings that keep it from using its role, whatever that role is allowed.
+        #[serde(default)]
+        pub mistakes: Vec<Mistake>,
+        pub events: Option<Events>,
         /// The AWS managed policies that its documentation tells users to attach.
         #[serde(default)]
         pub managed_policies: Vec<String>,
@@ -110,6 +114,10 @@ sections! {
         pub feature: Vec<String>,
         pub when: Option<ValueTest>,
         pub unless: Option<ValueTest>,
+        /// Where the inputs hold what this reads, it is sent only if this matches.
+        pub r#if: Option<Query>,
+        /// A resource without a policy of its own allows it to everyone.
+        pub open_by_default: Option<bool>,
         /// One of `roles`, where the workload's own role does not send it.
         pub role: Option<String>,
         /// A list makes the key multivalued.

@@ -1,5 +1,7 @@
 //! Workloads, their releases and features, the requests that they send, and how they get their credentials.
 
+#![deny(clippy::indexing_slicing)]
+
 /// Gives each part of a catalog file its reader and its JSON Schema.
 macro_rules! sections {
     ($($item:item)*) => {$(
@@ -12,7 +14,9 @@ macro_rules! sections {
 
 mod credentials;
 mod describe;
+mod embedded;
 mod file;
+mod keys;
 mod load;
 mod model;
 mod naming;
@@ -32,8 +36,11 @@ use std::rc::Rc;
 
 pub use credentials::*;
 pub use describe::controllers;
+pub use embedded::documents;
+pub use keys::KEY_VALUES;
 pub use model::*;
 pub use naming::Naming;
+pub use notation::Pattern;
 pub use query::{Query, Source, Test, glob};
 pub use resolve::COMMON_VALUES;
 use rolefit_types::Input;
@@ -44,7 +51,7 @@ pub use version::{Range, Version};
 use crate::CallError;
 
 /// The month in which the newest releases of the built-in files were current.
-pub const DATE: &str = "August 2026";
+pub const DATE: &str = include_str!("../../../catalog/date.txt").trim_ascii();
 
 // `BUILT_IN` and `SENDERS`, which `build.rs` makes from `core/catalog`.
 include!(concat!(env!("OUT_DIR"), "/catalog.rs"));
@@ -180,6 +187,8 @@ impl Facts {
         all.extend(self.assumes.iter().map(|assume| &assume.releases));
         all.extend(self.references.iter().map(|place| &place.releases));
         all.extend(self.moved_values.iter().map(|moved| &moved.releases));
+        all.extend(self.mistakes.iter().map(|mistake| &mistake.releases));
+        all.extend(self.events.iter().flat_map(|events| &events.kinds).map(|kind| &kind.releases));
         all.extend(self.credentials.ranges());
         all.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }

@@ -7,7 +7,7 @@ use rolefit_syntax::text::{Span, Text};
 use rolefit_types::Severity;
 
 use super::notation::{self, ValueTest};
-use super::{Credentials, MovedValue, Naming, Nodes, Place, Query, Range, Test, Version};
+use super::{Credentials, Events, Mistake, MovedValue, Naming, Nodes, Pattern, Place, Query, Range, Test, Version};
 
 /// What is needed to recognise a controller. The rest is loaded only when it is checked.
 #[derive(Debug, Default)]
@@ -48,12 +48,17 @@ sections! {
         pub signs: Vec<Query>,
         /// Any one of these shows that an installation does not talk to AWS.
         pub unless: Vec<Query>,
+        /// An installation talks to AWS only where one of these matches.
+        pub requires: Vec<Query>,
     }
 
     pub struct ServiceAccount {
         /// Those that its guide and its EKS add-on use.
         pub namespace: String,
         pub name: String,
+        /// The account is the workload's by the user's word: any pod that runs as it is the workload, and no other is.
+        #[serde(default, rename = "exact")]
+        pub is_exact: bool,
         /// The path in Helm values of the map with `name`, `annotations` and `create`.
         #[serde(default = "usual_values_key", deserialize_with = "notation::dotted")]
         #[cfg_attr(feature = "schema", schemars(with = "String", skip_serializing))]
@@ -71,9 +76,39 @@ sections! {
         /// The values that move it out of the release's namespace.
         #[serde(default = "usual_namespace_keys")]
         pub namespace_keys: Vec<String>,
+        /// Where the chart cuts its full name, if that is before Kubernetes' limit.
+        pub longest_full_name: Option<usize>,
+        pub earlier_chart_name: Option<EarlierName>,
+        /// The top-level key of the values whose `name`, `annotations` and `create` hold where `valuesKey` has none.
+        pub inherits: Option<String>,
+        /// Another setting of the chart that becomes the role annotation.
+        pub role: Option<Query>,
         /// Many installations need no role, or use the node's.
         #[serde(default, rename = "optional")]
         pub is_role_optional: bool,
+    }
+
+    /// The default name that older versions of a chart give. `{name}` is the chart's own, without the release's.
+    pub struct EarlierName {
+        pub charts: Range,
+        pub name: String,
+    }
+
+    /// A property of the declared resources that settings name by a domain.
+    pub struct Lookup {
+        pub domains: Vec<Query>,
+        pub at: Query,
+        /// The property that has to be one of the domains, or below one.
+        pub by: String,
+        pub take: String,
+    }
+
+    /// The item that turns a feature on. `{}` in it stands for the value that a policy asks for.
+    pub struct ListItem {
+        /// The map that has the list.
+        pub at: Query,
+        pub list: String,
+        pub item: String,
     }
 
     /// A message in a log that names no permission.
@@ -110,6 +145,15 @@ sections! {
         pub profiles: Vec<Query>,
         /// Globs for prefixes to drop, in order, each as long as it can be: `["*:", "*/"]` leaves a queue's bare name.
         pub strip: Vec<String>,
+        /// Each match of this in a setting is one value.
+        pub extract: Option<Pattern>,
+        /// It is a path that ends with a slash and does not start with one, or is empty.
+        #[serde(rename = "folder")]
+        pub is_folder: bool,
+        /// It names a KMS key by its id, ARN or alias, and stands in requests for the key's ARN.
+        #[serde(rename = "key")]
+        pub is_key: bool,
+        pub lookup: Option<Lookup>,
         /// For a value that follows from others: the first case that holds. Callers cannot set such a value.
         pub cases: Vec<Case>,
     }
@@ -157,6 +201,10 @@ sections! {
         /// Users come to want it, so a generated policy has it on.
         #[serde(default, rename = "granted")]
         pub is_granted: bool,
+        /// It is one of many kinds of object that the controller manages, so nothing is said of it while it is off.
+        #[serde(default, rename = "kind")]
+        pub is_kind: bool,
+        pub turned_on_by: Option<ListItem>,
     }
 
     pub struct RoleSpec {
@@ -222,6 +270,10 @@ pub struct Facts {
     pub context: Vec<ContextEntry>,
     /// Groups are flattened, and lists of actions and resources multiplied out.
     pub needs: Vec<Need>,
+    /// What follows from the need at each index, where its resource is under a customer managed key.
+    pub key_needs: Vec<(usize, Need)>,
+    pub mistakes: Vec<Mistake>,
+    pub events: Option<Events>,
     pub naming: Naming,
 }
 
@@ -277,6 +329,10 @@ pub struct Need {
     /// A value's id and a glob: it is sent only where the value matches, or only where it does not.
     pub when: Option<(String, String)>,
     pub unless: Option<(String, String)>,
+    /// Where the inputs hold what this reads, it is sent only if this matches.
+    pub only_if: Option<Query>,
+    /// A resource without a policy of its own allows it to everyone.
+    pub is_open_by_default: bool,
     /// The id of a [`RoleSpec`], where it is not the controller's own role that sends it.
     pub role: Option<String>,
     pub context: Vec<ContextEntry>,
@@ -308,6 +364,8 @@ impl Default for Need {
             gate: Gate::default(),
             when: None,
             unless: None,
+            only_if: None,
+            is_open_by_default: false,
             role: None,
             context: Vec::new(),
             tags: None,

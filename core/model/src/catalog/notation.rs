@@ -36,6 +36,7 @@ written_as_text! {
     Run: "A release, or a run of them: `1.2.0..4` is five patches, and `1.2..4.0` three minor releases." => run;
     Id: "Lower-case letters, digits and `-`." => id;
     Action: "An IAM action without wildcards, such as `ec2:CreateTags`." => action;
+    Pattern: "A regular expression with one group." => pattern;
     ValueTest: "`id=glob`, on one of `values`." => value_test;
 }
 
@@ -50,6 +51,21 @@ pub struct Action(pub String);
 
 #[derive(Debug)]
 pub struct ValueTest(pub String, pub String);
+
+#[derive(Debug, Clone)]
+pub struct Pattern(regex_lite::Regex);
+
+impl Pattern {
+    /// What its group holds, for each match.
+    pub fn parts<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        self.0.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str()))
+    }
+}
+
+fn pattern(written: &str) -> Result<Pattern, String> {
+    let regex = regex_lite::Regex::new(written).map_err(|error| error.to_string())?;
+    if regex.captures_len() == 2 { Ok(Pattern(regex)) } else { Err("the expression needs just one group".into()) }
+}
 
 fn range(written: &str) -> Result<Range, String> {
     match written {

@@ -3,8 +3,12 @@
 use rolefit_syntax::text::has_either;
 use rolefit_syntax::{Kind, Value};
 
+use super::embedded::documents;
+
 /// Bounds the recursion of both parsing and selecting.
 const MOST_FILTERS: usize = 24;
+/// Steps into the document that a string holds.
+const INTO: &str = " > ";
 
 /// `source:test`, such as `values:settings.clusterName` or `NodePool:spec.limits.cpu`.
 #[derive(Debug, Clone)]
@@ -25,6 +29,14 @@ pub enum Source {
     Cluster,
     /// `addon:` the name of the EKS add-on that installs it.
     Addon,
+    /// `chart:` the name of the chart that installs it.
+    Chart,
+    /// `workload:` the object that runs its pods.
+    Workload,
+    /// `config:` each file that its pods mount from a ConfigMap or a Secret, parsed.
+    Config,
+    /// `AWS::Service::Type:` the properties of declared resources.
+    Resource(String),
     /// `Kind:` or `Kind.group:` Kubernetes objects. The kind and the group are globs.
     Object { kind: String, group: Option<String> },
 }
@@ -37,6 +49,8 @@ pub struct Test {
     steps: Vec<Step>,
     /// The globs, and whether one of them must match or none.
     comparison: Option<(String, bool)>,
+    /// What follows ` > `, for the documents in the strings that it reaches.
+    inner: Option<Box<Test>>,
 }
 
 #[derive(Debug, Clone)]
@@ -47,7 +61,12 @@ enum Step {
 
 impl Query {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let wrong = || format!("`{text}` must start with `values:`, `env:`, `arg:`, `cluster:`, `addon:` or a `Kind:`");
+        let wrong =
+            || format!("`{text}` must start with a source such as `values:`, `env:` or `arg:`, or with a `Kind:`");
+        if let Some((service, rest)) = text.strip_prefix("AWS::").and_then(|rest| rest.split_once("::")) {
+            let (kind, test) = rest.split_once(':').ok_or_else(wrong)?;
+            return Ok(Self { source: Source::Resource(format!("AWS::{service}::{kind}")), test: Test::parse(test)? });
+        }
         let (source, test) = text.split_once(':').ok_or_else(wrong)?;
         let source = match source {
             "values" => Source::Values,
@@ -55,6 +74,9 @@ impl Query {
             "arg" => Source::Args,
             "cluster" => Source::Cluster,
             "addon" => Source::Addon,
+            "chart" => Source::Chart,
+            "workload" => Source::Workload,
+            "config" => Source::Config,
             _ if !source.starts_with(|first: char| first.is_ascii_uppercase() || first == '*') => return Err(wrong()),
             _ => match source.split_once('.') {
                 Some((kind, group)) => Source::Object { kind: kind.into(), group: Some(group.into()) },
@@ -81,7 +103,7 @@ impl Source {
 impl Test {
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut rest = text;
-        let test = (text.matches('[').count() <= MOST_FILTERS).then(|| Self::read(&mut rest)).flatten();
+        let test = (text.matches(['[', '>']).count() <= MOST_FILTERS).then(|| Self::read(&mut rest)).flatten();
         test.filter(|_| rest.is_empty()).ok_or_else(|| format!("`{text}` is no path: check its brackets and quotes"))
     }
 
@@ -93,7 +115,11 @@ impl Test {
                 let must_match = rest.starts_with('=');
                 let (globs, after) = globs.split_at(globs.find(']').unwrap_or(globs.len()));
                 *rest = after;
-                return Some(Self { steps, comparison: Some((globs.into(), must_match)) });
+                return Some(Self { steps, comparison: Some((globs.into(), must_match)), inner: None });
+            }
+            if let Some(inner) = rest.strip_prefix(INTO) {
+                *rest = inner;
+                return Some(Self { steps, comparison: None, inner: Some(Box::new(Self::read(rest)?)) });
             }
             if let Some(filter) = rest.strip_prefix('[') {
                 *rest = filter.strip_prefix('!').unwrap_or(filter);
@@ -104,12 +130,15 @@ impl Test {
             let step = if steps.is_empty() { *rest } else { rest.strip_prefix('.')? };
             let (key, after) = match step.strip_prefix('"') {
                 Some(quoted) => quoted.split_once('"')?,
-                None => step.split_at(step.find(['.', '[', ']', '=', '!', '"']).unwrap_or(step.len())),
+                None => {
+                    let ends = step.find(['.', '[', ']', '=', '!', '"']).into_iter().chain(step.find(INTO));
+                    step.split_at(ends.min().unwrap_or(step.len()))
+                }
             };
             steps.push(Step::Key((!key.is_empty()).then_some(key)?.into()));
             *rest = after;
         }
-        Some(Self { steps, comparison: None })
+        Some(Self { steps, comparison: None, inner: None })
     }
 
     /// The values that it reaches. Without a comparison, null, `false` and empty values are left out.
@@ -117,6 +146,15 @@ impl Test {
         let mut reached = self.follow(root, &mut None);
         reached.retain(|value| self.accepts(value));
         reached
+    }
+
+    /// As `select`, and also within the documents that strings hold.
+    pub fn values(&self, root: &Value) -> Vec<Value> {
+        let reached = self.select(root).into_iter();
+        match &self.inner {
+            Some(inner) => reached.flat_map(documents).flat_map(|document| inner.values(&document)).collect(),
+            None => reached.cloned().collect(),
+        }
     }
 
     /// An unknown on its way or at its end, behind which there may be what it looks for.
@@ -149,7 +187,7 @@ impl Test {
     }
 
     pub fn holds(&self, root: &Value) -> bool {
-        !self.select(root).is_empty()
+        if self.inner.is_some() { !self.values(root).is_empty() } else { !self.select(root).is_empty() }
     }
 
     /// The keys of its path, without filters, for messages: `settings.clusterName`.
@@ -161,7 +199,8 @@ impl Test {
     pub fn split_last(&self) -> Option<(Self, &str)> {
         let mut path = self.path();
         let last = path.pop()?;
-        Some((Self { steps: path.into_iter().map(|key| Step::Key(key.into())).collect(), comparison: None }, last))
+        let steps = path.into_iter().map(|key| Step::Key(key.into())).collect();
+        Some((Self { steps, comparison: None, inner: None }, last))
     }
 
     fn accepts(&self, value: &Value) -> bool {
@@ -186,10 +225,14 @@ fn flatten<'v>(value: &'v Value, into: &mut Vec<&'v Value>) {
     }
 }
 
-/// Whether one of the `|`-separated patterns matches all of `text`, with case. `*` is the only wildcard.
+/// Whether one of the `|`-separated patterns matches all of `text`, with case. `*` is the only wildcard, and
+/// `\*` a plain star.
 pub fn glob(patterns: &str, text: &str) -> bool {
     if !has_either(patterns, *b"*|") {
         return patterns == text;
+    }
+    if patterns.contains("\\*") {
+        return glob(&patterns.replace("\\*", "\0"), &text.replace('*', "\0"));
     }
     patterns.split('|').any(|pattern| {
         let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };

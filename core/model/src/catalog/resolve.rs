@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rolefit_syntax::Value;
 
 use super::file::{self, File};
+use super::keys::key_needs;
 use super::notation::ValueTest;
 use super::tree::{Loaded, fault};
 use super::{
@@ -26,6 +27,8 @@ pub fn controller(file: File, tree: &Value) -> Loaded<Controller> {
         references: file.references.into_iter().map(Rc::new).collect(),
         moved_values: file.moved_values,
         managed_policies: file.managed_policies,
+        mistakes: file.mistakes,
+        events: file.events,
         each: file.each,
         manages: file.manages,
         ..Facts::default()
@@ -80,6 +83,9 @@ pub fn controller(file: File, tree: &Value) -> Loaded<Controller> {
     facts.context = facts.context(file.context, tree)?;
     let mut needs = Vec::new();
     facts.flatten(file.requests, tree, &Group::default(), &mut needs)?;
+
+    let implied = needs.iter().enumerate().flat_map(|(index, need)| key_needs(need).map(move |it| (index, it)));
+    facts.key_needs = implied.collect();
     facts.needs = needs;
     facts.naming = Naming::of(&facts);
     Ok(Controller {
@@ -222,6 +228,8 @@ impl Facts {
             gate: self.gate(&request.releases, &request.feature, node, &need.gate)?,
             when: request.when.map(pair).or(need.when),
             unless: request.unless.map(pair).or(need.unless),
+            only_if: request.r#if.or(need.only_if),
+            is_open_by_default: request.open_by_default.unwrap_or(need.is_open_by_default),
             tags: request.tags.or(need.tags),
             resource_tags: request.resource_tags.or(need.resource_tags),
             severity: request.severity.unwrap_or(need.severity),

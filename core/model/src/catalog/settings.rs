@@ -3,6 +3,29 @@
 use super::{Query, Range};
 
 sections! {
+    /// The events that a workload expects EventBridge to put on its queue.
+    pub struct Events {
+
+        pub kinds: Vec<EventKind>,
+        pub evidence: String,
+    }
+
+    pub struct EventKind {
+        pub source: String,
+        /// Its `detail-type`.
+        pub r#type: String,
+        #[serde(default)]
+        pub releases: Range,
+        /// Every key of its `detail`, where all are known.
+        #[serde(default)]
+        pub detail: Vec<String>,
+        /// What breaks without it, as a sentence.
+        pub missed: String,
+        /// Many set-ups leave it out on purpose.
+        #[serde(default, rename = "optional")]
+        pub is_optional: bool,
+    }
+
     /// What admits the nodes that the workload launches.
     #[derive(Default)]
     #[serde(default)]

@@ -100,6 +100,10 @@ impl<'de> Deserializer<'de> for Tree<'_> {
         visitor.visit_bool(self.0.as_bool().ok_or_else(|| fault(self.0, "expected true or false"))?)
     }
 
+    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
+        visitor.visit_u64(self.text()?.parse().map_err(|_| fault(self.0, "expected a whole number"))?)
+    }
+
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
         visitor.visit_str(self.text()?)
     }
@@ -147,7 +151,7 @@ impl<'de> Deserializer<'de> for Tree<'_> {
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char bytes byte_buf unit unit_struct tuple tuple_struct identifier ignored_any
+        i8 i16 i32 i64 u8 u16 u32 f32 f64 char bytes byte_buf unit unit_struct tuple tuple_struct identifier ignored_any
     }
 }
 

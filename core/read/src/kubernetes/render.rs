@@ -6,6 +6,7 @@ use super::composition::Compositions;
 use super::manifest::{group, kind, name, namespace, read_object};
 use super::peers::Peers;
 use super::repository::{Repository, Source};
+use super::tree::{map, part};
 use crate::with_symbols;
 use rolefit_model::{Gap, Inventory, MayGrant, Object};
 use rolefit_syntax::Value;
@@ -178,7 +179,13 @@ impl<'r> Render<'r> {
         }
         let compositions = Compositions::among(&peers);
         for Object { value } in std::mem::take(&mut inventory.objects) {
-            if !is_deployer(&value) && kind(&value) != "HelmRelease" {
+            if kind(&value) == "HelmRelease" {
+                // Its values are the release's. What is left says what Flux has to fetch.
+                let spec = map(value.span, &[("chart", &part(&value, &["spec", "chart"]))]);
+                let [kind, metadata] = ["kind", "metadata"].map(|key| part(&value, &[key]));
+                let value = map(value.span, &[("kind", &kind), ("metadata", &metadata), ("spec", &spec)]);
+                inventory.objects.push(Object { value: with_symbols(&value) });
+            } else if !is_deployer(&value) {
                 self.read_composed(with_symbols(&value), &compositions, &peers, 0, &mut inventory);
             }
         }

@@ -52,10 +52,13 @@ impl<'a> Finder<'_, 'a> {
             let Some(theirs) = &known.path.account else { return false };
             let controller = &self.installation.controller;
             let is_ours = known.is_of(controller) || likeness::is_named_after(theirs.name.str(), controller);
-            let is_catalogued = || self.detection.all().iter().any(|other| known.is_of(other));
             let differs = own.is_some_and(|own| like(theirs.name.str(), own.name.str()) == Truth::False);
+            let is_claimed = || {
+                (differs && self.detection.has_workload(known))
+                    || self.detection.all().iter().any(|other| known.is_of(other))
+            };
             let is_named = theirs.name.text().is_some_and(|name| !name.has_symbol() && !name.contains('*'));
-            !is_ours && (is_catalogued() || ((differs || (is_named && own.is_none())) && !self.is_stated(known.span)))
+            !is_ours && (is_claimed() || ((differs || (is_named && own.is_none())) && !self.is_stated(known.span)))
         };
         let mut users =
             self.detection.known_roles().iter().filter(|it| is_same_role(Some(&it.role), Some(role))).peekable();

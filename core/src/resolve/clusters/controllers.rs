@@ -51,10 +51,16 @@ pub fn survey(
             add_installation(&installation, scope, own.entry(controller.id.clone()).or_default(), names, iam);
             shown.entry(controller.id.clone()).or_insert_with(|| controller.clone());
         }
+        // What makes a pod call AWS may be in another scope.
+        for controller in controllers.iter().filter(|it| !it.detect.requires.is_empty() && detection.shows_pod(it)) {
+            own.entry(controller.id.clone()).or_default().has_pod = true;
+            shown.entry(controller.id.clone()).or_insert_with(|| controller.clone());
+        }
         presences.push(own);
     }
     for controller in shown.values() {
-        let queries = controller.facts().queries();
+        let required = &controller.detect.requires;
+        let queries = if required.is_empty() { controller.facts().queries() } else { required.iter().collect() };
         for ((scope, names), own) in scopes.iter().zip(names.iter_mut()).zip(&mut presences) {
             let presence = own.entry(controller.id.clone()).or_default();
             presence.has_settings |= has_settings(scope.inventory, controller, &queries, statements);

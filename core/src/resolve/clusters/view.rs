@@ -213,7 +213,10 @@ impl Viewer<'_> {
     }
 
     fn import(&self, view: &mut View, scope: ScopeId, mut part: Inventory) {
-        if !view.imported.insert(scope) {
+        if view.imported.insert(scope) {
+            // The keys and queues beside a role are the likeliest that it uses.
+            part.resources.extend(self.scopes.get(scope).iter().flat_map(|it| it.inventory.resources.iter().cloned()));
+        } else {
             // These are the same for every part of a scope.
             (part.generated, part.repeated) = (Vec::new(), Vec::new());
             part.gaps.retain(|gap| !matches!(gap.grants, MayGrant::Decides(_)));

@@ -5,7 +5,7 @@ use super::service_account::{
 };
 use crate::resolve::Installation;
 use rolefit_model::HelmRelease;
-use rolefit_model::catalog::ServiceAccount as UsualAccount;
+use rolefit_model::catalog::{ServiceAccount as UsualAccount, Version};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
@@ -14,7 +14,14 @@ const LONGEST_NAME: usize = 63;
 
 pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &UsualAccount) -> ServiceAccount {
     let at = |path: &[&str]| installation.values().find_map(|values| values.at(path));
-    let under = |key| usual.values_key.iter().map(String::as_str).chain([key]).collect::<Vec<_>>();
+    let under = |key| {
+        let own: Vec<_> = usual.values_key.iter().map(String::as_str).chain([key]).collect();
+        let inherited = usual.inherits.as_deref().map(|parent| vec![parent, key]);
+        inherited.filter(|path| at(&own).is_none() && at(path).is_some()).unwrap_or(own)
+    };
+    let version = helm.version.as_ref().and_then(|version| Version::parse(version.str()));
+    let earlier = usual.earlier_chart_name.as_ref().filter(|it| version.is_some_and(|own| it.charts.contains(own)));
+    let chart_name = earlier.map_or(&usual.chart_name, |earlier| &earlier.name);
     let place = helm.name.as_ref().or(helm.chart.as_ref()).unwrap_or(&helm.values).span;
     let is_created = at(&under("create")).is_none_or(|create| create.as_bool() != Some(false));
     let is_open =
@@ -22,7 +29,7 @@ pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &Usua
     let (mut stem, mut origin) = (None, None);
     let whole_name = || given(at(&usual.overridden_by.as_ref()?.split('.').collect::<Vec<_>>())).filter(|_| is_created);
     let name = given(at(&under("name"))).or_else(whole_name).unwrap_or_else(|| {
-        let is_derived = usual.chart_name.contains("{fullname}");
+        let is_derived = chart_name.contains('{');
         let base = usual.chart_base.as_deref().unwrap_or(&installation.controller.id);
         let base = at(&["nameOverride"]).map(Value::str).filter(|name| !name.is_empty()).unwrap_or(base);
         let release = helm.name.as_ref().map(Value::str).filter(|name| !name.is_empty());
@@ -32,17 +39,22 @@ pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &Usua
                 release.to_owned()
             }
             (None, release) => {
-                let is_unknown = is_derived && is_created && release.is_none_or(symbol::occurs_in);
+                let is_unknown =
+                    chart_name.contains("{fullname}") && is_created && release.is_none_or(symbol::occurs_in);
                 stem = is_unknown.then(|| base.to_owned());
                 format!("{}-{base}", release.map_or_else(|| symbol::fresh("<release>", place), str::to_owned))
             }
         };
-        let full_name = full_name.get(..LONGEST_NAME).filter(|_| full_name.is_ascii()).unwrap_or(&full_name);
+        let full_name = full_name
+            .get(..usual.longest_full_name.unwrap_or(LONGEST_NAME))
+            .filter(|_| full_name.is_ascii())
+            .unwrap_or(&full_name);
         let key = under("name").join(".");
         let (name, why) = match is_created || !is_derived {
-            true => {
-                (usual.chart_name.replace("{fullname}", full_name.trim_end_matches('-')), "the chart picks the name")
-            }
+            true => (
+                chart_name.replace("{fullname}", full_name.trim_end_matches('-')).replace("{name}", base),
+                "the chart picks the name",
+            ),
             false => ("default".into(), "the chart creates no account and falls back to `default`"),
         };
         origin = Some(format!("{why}, since `{key}` is not set"));
@@ -68,7 +80,10 @@ pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &Usua
         ..ServiceAccount::new(namespace.as_ref(), name)
     };
     let account = if is_created { account.annotated(values, &under("annotations")) } else { account };
-    ServiceAccount { annotations: account.annotations.clone().filter(|_| !is_open), ..account }
+    let by_setting =
+        usual.role.iter().filter(|_| is_created).find_map(|query| given(installation.query(query).first()));
+    let role = account.role.clone().or(by_setting);
+    ServiceAccount { role, annotations: account.annotations.clone().filter(|_| !is_open), ..account }
 }
 
 /// The accounts that the values of any chart give a role, going by Helm's conventions.

@@ -9,14 +9,14 @@ use super::path::{CredentialPath, usual_hop};
 use super::service_account::{self, ServiceAccount, given};
 use crate::resolve::Installation;
 use rolefit_iam::{Truth, equals};
-use rolefit_model::catalog::{Assume, ClientSpec, CredentialSource, Referrer, Test, Version};
-use rolefit_model::{Object, role_name};
+use rolefit_model::catalog::{Assume, ClientSpec, CredentialSource, Referrer, Test, Version, WorkloadSource};
+use rolefit_model::{Inventory, Object, role_name};
 use rolefit_syntax::Value;
 
 /// An object's settings for one AWS client, such as an issuer's solver.
 pub struct Client<'a> {
     pub object: &'a Object,
-    pub site: &'a Value,
+    pub site: Value,
     /// The objects that name it, where they decide which way the requests take.
     pub referrers: Vec<&'a Object>,
     pub spec: Rc<ClientSpec>,
@@ -89,8 +89,8 @@ pub fn clients<'a>(installation: &Installation<'a>, release: Option<Version>) ->
     let specs = installation.controller.credentials().clients.iter();
     for spec in specs.filter(|spec| release.is_none_or(|release| spec.releases.contains(release))) {
         for object in installation.objects(&spec.at.source) {
-            for site in spec.at.test.select(&object.value) {
-                let client = |referrers| Client { object, site, referrers, spec: spec.clone() };
+            for site in spec.at.test.values(&object.value) {
+                let client = |referrers| Client { object, site: site.clone(), referrers, spec: spec.clone() };
                 clients.extend(client(Vec::new()).uses(installation).into_iter().map(client));
             }
         }
@@ -114,12 +114,12 @@ impl<'a> Client<'a> {
 
     /// The role that its settings name.
     pub fn role(&self) -> Option<Value> {
-        given(self.site.get(self.spec.role.as_ref()?))
+        given(data::dotted(&self.site, self.spec.role.as_ref()?))
     }
 
     /// The map that names another service account.
-    pub fn service_account_reference(&self) -> Option<&'a Value> {
-        data::dotted(self.site, &self.spec.service_account()?.at)
+    pub fn service_account_reference(&self) -> Option<&Value> {
+        data::dotted(&self.site, &self.spec.service_account()?.at)
     }
 
     /// Its referrers, in one group for each way that their requests take.
@@ -127,6 +127,12 @@ impl<'a> Client<'a> {
         let mut groups: Vec<Vec<&Object>> = Vec::new();
         if self.spec.is_optional {
             groups.extend(self.role().map(|_| self.all_referrers(installation)).filter(|it| !it.is_empty()));
+            return groups;
+        }
+        if self.spec.only_with_referrers {
+            let all = self.all_referrers(installation);
+            let is_by_workload = self.workload_source().is_some();
+            groups.extend(all.chunks(if is_by_workload { 1 } else { all.len().max(1) }).map(<[_]>::to_vec));
             return groups;
         }
         let follows_referrer = self.spec.service_account().is_some_and(|source| source.in_referrers_namespace);
@@ -151,12 +157,39 @@ impl<'a> Client<'a> {
 
     fn sets(&self, source: &CredentialSource) -> bool {
         match source {
-            CredentialSource::Keys(paths) => paths.iter().any(|path| path.holds(self.site)),
+            CredentialSource::Keys(paths) => paths.iter().any(|path| path.holds(&self.site)),
             CredentialSource::ServiceAccount(source) => {
-                given(data::dotted(self.site, &source.at).and_then(|reference| reference.get("name"))).is_some()
+                given(data::dotted(&self.site, &source.at).and_then(|reference| reference.get("name"))).is_some()
             }
+            CredentialSource::Workload(source) => source.when.iter().any(|test| test.holds(&self.site)),
             CredentialSource::Pod(_) => true,
         }
+    }
+
+    fn workload_source(&self) -> Option<&WorkloadSource> {
+        self.spec.sources.iter().filter(|source| self.sets(source)).find_map(|source| match source {
+            CredentialSource::Workload(source) => Some(source),
+            _ => None,
+        })
+    }
+
+    /// The role in the annotation of the service account of the workload that its referrer names.
+    fn workloads_role(&self, installation: &Installation<'_>) -> Option<Value> {
+        let (source, referrer, inventory) = (self.workload_source()?, self.referrers.first()?, installation.inventory);
+        let name = data::dotted(&referrer.value, &source.name).map_or("", Value::str);
+        let is_it = |it: &&Object| it.name().is_some_and(|own| own == name) && it.namespace() == referrer.namespace();
+        let account = inventory.objects.iter().filter(is_it).find_map(ServiceAccount::of_workload);
+        let role = account.and_then(|account| account.completed(inventory).role);
+        Some(role.unwrap_or_else(|| service_account::unknown("<role of the workload>", self.site.span)))
+    }
+
+    /// The pod's way, but with its token offered to a role that trusts tokens and no role.
+    fn by_token(&self, role: &Value, pod: &CredentialPath<'a>, inventory: &Inventory) -> Option<CredentialPath<'a>> {
+        let account = pod.account.as_ref().filter(|account| self.spec.tries_token && account.has_token(inventory))?;
+        let trust = inventory.role(role.str()).and_then(|role| role.trust.as_ref());
+        let mut principals = trust.iter().flat_map(|it| &it.compiled.statements).flat_map(|it| &it.principals);
+        let hops = vec![Hop::by_token(account, role)];
+        (!principals.any(|principal| principal.kind == "AWS")).then(|| CredentialPath { hops, ..pod.clone() })
     }
 
     fn takes_role(&self) -> bool {
@@ -177,7 +210,7 @@ impl<'a> Client<'a> {
     }
 
     fn route(&self, installation: &Installation<'a>, pod: &CredentialPath<'a>) -> CredentialPath<'a> {
-        let mut role = self.role();
+        let mut role = self.workloads_role(installation).or_else(|| self.role());
         let has_keys =
             matches!(self.spec.sources.iter().find(|source| self.sets(source)), Some(CredentialSource::Keys(_)));
         let mut route = match self.account(installation) {
@@ -193,14 +226,20 @@ impl<'a> Client<'a> {
                 CredentialPath { account: Some(account), binding, hops, users: Vec::new() }
             }
 
-            None => pod.clone(),
+            None => match role.as_ref().and_then(|role| self.by_token(role, pod, installation.inventory)) {
+                Some(route) => {
+                    role = None;
+                    route
+                }
+                None => pod.clone(),
+            },
         };
         for earlier in self.spec.earlier_roles.iter().flat_map(|key| self.site.items_at(&[key])) {
             route.then(earlier, |hop| hop);
         }
         if let Some(role) = role {
             let (external_id_key, tags_key) = (self.spec.external_id.as_deref(), self.spec.session_tags.as_deref());
-            route.then(&role, |hop| hop.set_in(self.site, external_id_key, tags_key.unwrap_or_default()));
+            route.then(&role, |hop| hop.set_in(&self.site, external_id_key, tags_key.unwrap_or_default()));
         }
         let referrers =
             if self.referrers.is_empty() { self.all_referrers(installation) } else { self.referrers.clone() };

@@ -1,5 +1,6 @@
 //! Follows credentials from the pod to the role whose policies count. It finds; `rules::wiring` judges.
 
+mod ack;
 mod chart;
 pub mod client;
 pub mod data;
@@ -8,6 +9,7 @@ pub mod links;
 pub mod logged;
 pub mod package;
 pub mod path;
+mod pods;
 pub mod provider_config;
 pub mod service_account;
 pub mod token;
@@ -100,11 +102,15 @@ pub fn follow(installation: &Installation<'_>, release: Option<Version>, stated:
 
 fn of_pods(installation: &Installation<'_>, release: Option<Version>, stated: &ClusterFacts) -> Vec<RoleUse> {
     let routes = path::routes(installation, release, stated);
+    let usable = if routes.iter().all(|it| it.users.is_empty()) { Vec::new() } else { pods::usable(installation) };
     let served: ObjectSet = match Configs::of(installation).filter(|configs| configs.all().next().is_some()) {
         Some(configs) => configs.resources().collect(),
-        None => {
-            routes.iter().flat_map(|it| it.users.iter().copied()).chain(client::of_any_client(installation)).collect()
-        }
+        None => routes
+            .iter()
+            .flat_map(|it| it.users.iter().copied())
+            .chain(client::of_any_client(installation))
+            .chain(usable)
+            .collect(),
     };
     let mut uses: Vec<RoleUse> = Vec::new();
     for route in &routes {

@@ -4,7 +4,7 @@ use super::client::{self, assumes, beside};
 use super::hop::{Caller, Hop};
 use super::provider_config::{Configs, serves};
 use super::service_account::{self, ServiceAccount, TOKEN_FILE, given, implied};
-use super::{data, package, token};
+use super::{ack, data, package, pods, token};
 use crate::resolve::{ClusterFacts, Installation};
 use rolefit_iam::{Truth, like};
 use rolefit_model::catalog::{Query, RoleSpec, Segment, Version};
@@ -112,6 +112,10 @@ pub fn routes<'a>(
     release: Option<Version>,
     stated: &ClusterFacts,
 ) -> Vec<CredentialPath<'a>> {
+    let of_objects = pods::routes(installation, stated);
+    if !of_objects.is_empty() {
+        return of_objects;
+    }
     let accounts = service_account::of_installation(installation);
     let mut own: Vec<_> =
         accounts.iter().map(|account| CredentialPath::of_account(account, installation.inventory, stated)).collect();
@@ -122,6 +126,9 @@ pub fn routes<'a>(
     }
     if let Some(configs) = Configs::of(installation).filter(|configs| configs.all().next().is_some()) {
         return through_configs(installation, &configs, &own);
+    }
+    if installation.controller.credentials().ack {
+        return own.into_iter().flat_map(|pod| ack::routes(installation, pod)).collect();
     }
     for assume in assumes(installation, release) {
         let Some(role) = installation.query(&assume.role).into_iter().next() else { continue };

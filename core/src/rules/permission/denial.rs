@@ -98,6 +98,11 @@ impl<'p, 'a> Denial<'p, 'a> {
             && match self.cause {
                 Cause::OtherNames(_) | Cause::Deny(_) | Cause::Unknown(_) => true,
                 Cause::Action(ref service) if service.is_empty() => true,
+                Cause::Guardrail(Layer::Resource)
+                    if self.evaluated.request.resource != first.evaluated.request.resource =>
+                {
+                    false
+                }
                 Cause::Resource
                     if statement(self) != statement(first)
                         && self.evaluated.request.resource != first.evaluated.request.resource =>

@@ -32,7 +32,7 @@ pub static RULE: Rule = Rule {
 }"#,
     controller: "external-dns@0.16.1",
     limits: "It is a warning where the controller carries on with a fallback, or where a policy that could not be read may \
-             grant the request. Resource policies, such as those of KMS keys and queues, are not read.",
+             grant the request.",
 };
 
 pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {

@@ -8,6 +8,7 @@ mod optional_feature;
 mod outside_boundary;
 mod policy_for_other_names;
 mod premises;
+mod resource_policy;
 mod undecided_request;
 mod unused_grant;
 mod upstream;
@@ -63,8 +64,12 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
     let diagnostic = |group: &Vec<Denial<'_, '_>>| match group[0].cause {
         Cause::Action(_) | Cause::Resource | Cause::Condition(_) => missing_permission::diagnostic(decided, group),
         Cause::OtherNames(_) => policy_for_other_names::diagnostic(decided, group),
-        Cause::Deny(_) => explicit_deny::diagnostic(decided, group),
-        Cause::Guardrail(_) => outside_boundary::diagnostic(decided, group),
+        Cause::Deny(_) => {
+            resource_policy::diagnostic(decided, group).unwrap_or_else(|| explicit_deny::diagnostic(decided, group))
+        }
+        Cause::Guardrail(_) => {
+            resource_policy::diagnostic(decided, group).unwrap_or_else(|| outside_boundary::diagnostic(decided, group))
+        }
         Cause::Unknown(_) => undecided_request::diagnostic(decided, group),
     };
     let role = decided.evaluation.policies.name.as_deref().map(rolefit_model::role_name).filter(|_| decided.is_of_node);

@@ -15,7 +15,14 @@ impl<'a> TargetContext<'_, 'a> {
             Premise::of_gap(gap, format!("That holds only if it is in force, and rolefit could not read {}.", gap.what))
         });
         let undecided = (denial.evaluated.decision == Decision::Unknown).then(|| Premise::unseen(""));
-        let all = [undecided, self.on_feature(denial), self.on_grants(denial), in_force, self.on_levels(denial)];
+        let all = [
+            undecided,
+            self.on_feature(denial),
+            self.on_grants(denial),
+            self.on_key(denial),
+            in_force,
+            self.on_levels(denial),
+        ];
         all.into_iter().flatten().collect()
     }
 
@@ -49,6 +56,16 @@ impl<'a> TargetContext<'_, 'a> {
         }
         let text = "The inputs give the role no policy at all, though one may be attached elsewhere.";
         (policies.identity.is_empty() && policies.gaps.is_empty()).then(|| Premise::unseen(text))
+    }
+
+    /// That a key leaves the decision to the role's policies, as AWS's default key policy does.
+    fn on_key(&self, denial: &Denial<'_, 'a>) -> Option<Premise> {
+        let request = &denial.evaluated.request;
+        let is_managed = !self.installation.controller.facts().manages.is_empty();
+        let is_own = !matches!(denial.cause, Cause::Deny(_) | Cause::Guardrail(_) | Cause::Unknown(_));
+        let is_unseen = request.action.starts_with("kms:") && self.evaluation.resource(request).is_none();
+        let text = "The key is not in the inputs, and its own policy or a grant may allow it.";
+        (is_own && is_unseen && !is_managed).then(|| Premise::new(Basis::Gap, text, "Add the key, or its policy."))
     }
 
     /// What decides whether the Deny, the boundary or the failing condition is there.

@@ -30,6 +30,7 @@ mod token_faults;
 mod trust_alone;
 mod unknown_name;
 mod unread_value;
+mod workload_setting;
 
 use self::places::Reference;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -60,6 +61,7 @@ pub const RULES: &[&Rule] = &[
     &unread_value::RULE,
     &service_account_ref::RULE,
     &ambient_credentials::RULE,
+    &workload_setting::RULE,
     &access_entry::RULE,
     &node_access::RULE,
     &compute_config::RULE,
@@ -121,6 +123,7 @@ pub fn check_target(subject: &ClusterContext<'_>, target: &Target<'_>) -> Vec<Di
     diagnostics.extend(shadowed_role::by_key_file(target, subject.stated));
     credential_source::check(target, &mut diagnostics);
     provider_config::check(target, &mut diagnostics);
+    workload_setting::check(target, subject.stated, &mut diagnostics);
     one_for_each_cause(diagnostics)
 }
 

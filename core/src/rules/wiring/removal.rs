@@ -3,6 +3,7 @@
 use crate::resolve::credentials::service_account::{KeyMatch, Slot};
 use rolefit_model::Change;
 use rolefit_model::Inventory;
+use rolefit_model::catalog::documents;
 use rolefit_syntax::Value;
 use rolefit_syntax::made;
 use rolefit_syntax::text::Text;
@@ -19,6 +20,10 @@ pub fn of(setting: &Value, inventory: &Inventory) -> Option<Change> {
 fn within(map: &Value, setting: &Value) -> Option<Change> {
     let is_it = |value: &Value| value.text().is_some() && value.span.contains(setting.span);
     map.entries().iter().find_map(|entry| {
+        // A string may hold a whole document, of which only the setting goes.
+        if is_it(&entry.value) && entry.value.str().contains(['{', '\n']) {
+            return documents(&entry.value).iter().find_map(|document| within(document, setting));
+        }
         let items = entry.value.items();
         let holds_it = |item: &Value| {
             is_it(item) || (entry.value.is_list() && ITEM_KEYS.iter().any(|key| item.get(key).is_some_and(is_it)))

@@ -64,7 +64,11 @@ impl Unbound<'_> {
         let (ours, name) = (self.account.name.str(), theirs.name.str());
         let usual = self.owner.is_some_and(|owner| {
             let controller = &owner.controller;
-            name == controller.id || controller.service_account.as_ref().is_some_and(|usual| usual.name == name)
+            name == controller.id
+                || controller
+                    .service_account
+                    .as_ref()
+                    .is_some_and(|usual| usual.name == name || usual.namespace == name)
         });
         let is_longer = self.account.origin.is_some() && name.len() > 4 && ours.contains(name);
         let is_chosen = || !self.wiring.is_discovered(self.account.name.span);

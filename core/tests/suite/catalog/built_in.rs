@@ -100,7 +100,8 @@ fn nothing_is_unused_or_said_twice() {
         let facts = controller.facts();
         let tags = facts.tag_sets.iter().flat_map(|set| &set.tags).map(|tag| &tag.gate);
         let gates = facts.needs.iter().map(|need| &need.gate).chain(tags);
-        let used: Vec<_> = gates.flat_map(|gate| &gate.features).map(|(id, _)| id).collect();
+        let parts = facts.features.iter().flat_map(|feature| &feature.any_of);
+        let used: Vec<_> = gates.flat_map(|gate| &gate.features).map(|(id, _)| id).chain(parts).collect();
         let unused = facts.features.iter().filter(|feature| !used.contains(&&feature.id));
         faults.extend(unused.map(|feature| format!("nothing depends on the feature {}", feature.id)));
 

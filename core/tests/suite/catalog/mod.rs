@@ -2,6 +2,7 @@
 
 mod built_in;
 mod controllers;
+mod examples;
 mod guide;
 mod own_files;
 mod scoped_policies;

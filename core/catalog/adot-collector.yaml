@@ -1,0 +1,80 @@
+schema: 1
+id: adot-collector
+name: the OpenTelemetry collector
+repository: aws-observability/aws-otel-collector
+releases: [current]
+limits: >-
+  It covers the exporters for AWS, in ADOT and upstream's collector alike, and not those with a role of their own. Its releases
+  are not told apart.
+
+detect:
+  images: [aws-otel-collector, opentelemetry-collector-contrib]
+  charts: [opentelemetry-collector]
+  values: [config.service.pipelines]
+  requires:
+    - values:config|alternateConfig > service.pipelines.*.exporters=awsxray*|awsemf*|awscloudwatchlogs*
+    - config:service.pipelines.*.exporters=awsxray*|awsemf*|awscloudwatchlogs*
+    - values:config|alternateConfig > exporters.prometheusremotewrite*.endpoint=*aps-workspaces*
+    - config:exporters.prometheusremotewrite*.endpoint=*aps-workspaces*
+
+serviceAccount: { namespace: opentelemetry, name: adot-collector, chartBase: opentelemetry-collector }
+
+---
+managedPolicies: [AWSXRayDaemonWriteAccess, CloudWatchAgentServerPolicy, AmazonPrometheusRemoteWriteAccess]
+
+values:
+  region:
+    from:
+      - values:config|alternateConfig > exporters.aws*.region
+      - config:exporters.aws*.region
+  logGroup:
+    title: log group
+    many: true
+    optional: true
+    from:
+      - values:config|alternateConfig > exporters.awsemf*|awscloudwatchlogs*[!role_arn].log_group_name
+      - config:exporters.awsemf*|awscloudwatchlogs*[!role_arn].log_group_name
+  workspace:
+    title: Prometheus workspace
+    many: true
+    optional: true
+    extract: "/workspaces/([^/]+)"
+    from: &workspaces
+      - values:config|alternateConfig > [!extensions.sigv4auth*.assume_role].exporters.prometheusremotewrite*.endpoint=*aps-workspaces*
+      - config:[!extensions.sigv4auth*.assume_role].exporters.prometheusremotewrite*.endpoint=*aps-workspaces*
+  workspaceRegion: { title: workspace's region, many: true, fallback: region, extract: 'aps-workspaces\.([^.]+)', from: *workspaces }
+
+features:
+  traces:
+    title: the X-Ray exporter
+    needsRole: true
+    on:
+      - values:config|alternateConfig > [!exporters.awsxray*.role_arn].service.pipelines.*.exporters=awsxray|awsxray/*
+      - config:[!exporters.awsxray*.role_arn].service.pipelines.*.exporters=awsxray|awsxray/*
+  metrics:
+    title: the CloudWatch EMF exporter
+    on:
+      - values:config|alternateConfig > [!exporters.awsemf*.role_arn].service.pipelines.*.exporters=awsemf|awsemf/*
+      - config:[!exporters.awsemf*.role_arn].service.pipelines.*.exporters=awsemf|awsemf/*
+  logs:
+    title: the CloudWatch Logs exporter
+    on:
+      - values:config|alternateConfig > [!exporters.awscloudwatchlogs*.role_arn].service.pipelines.*.exporters=awscloudwatchlogs|awscloudwatchlogs/*
+      - config:[!exporters.awscloudwatchlogs*.role_arn].service.pipelines.*.exporters=awscloudwatchlogs|awscloudwatchlogs/*
+  logGroups: { title: exporters that write to log groups, anyOf: [metrics, logs] }
+  remoteWrite: { title: remote write to a Prometheus workspace, on: *workspaces }
+
+requests:
+  - evidence: https://github.com/aws-observability/aws-otel-collector/blob/v0.49.0/deployment-template/ecs/aws-otel-ec2-sidecar-deployment-cfn.yaml
+    requests:
+      - { action: xray:PutTraceSegments, resource: "*", feature: traces, denied: Traces are dropped. }
+      - feature: logGroups
+        resource: arn:{partition}:logs:{region}:{account}:log-group:{logGroup}:log-stream:<>
+        requests:
+          - { action: [logs:CreateLogStream, logs:PutLogEvents], denied: What it exports to CloudWatch is dropped. }
+          - { action: logs:CreateLogGroup, severity: warning, denied: Nothing reaches a log group that does not exist yet. }
+      - action: aps:RemoteWrite
+        resource: arn:{partition}:aps:{workspaceRegion}:{account}:workspace/{workspace}
+        feature: remoteWrite
+        denied: Metrics are dropped.
+        evidence: https://github.com/prometheus/prometheus/blob/v3.14.0/storage/remote/client.go

@@ -1,0 +1,62 @@
+//! From a setting as it is written to the names that requests use.
+
+use rolefit_model::Inventory;
+use rolefit_model::catalog::{Lookup, Source, ValueSpec};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Text, symbol};
+
+/// What programs and charts fill in later.
+const PLACEHOLDERS: [(&str, &str); 3] = [("{{", "}}"), ("${", "}"), ("$(", ")")];
+
+/// The names in a setting. An unknown one stays whole, since it may hold any.
+pub fn names(spec: Option<&ValueSpec>, setting: &Text) -> Vec<Text> {
+    let setting = with_symbols(setting);
+    let Some(pattern) = spec.and_then(|spec| spec.extract.as_ref()) else { return vec![setting] };
+    let parts: Vec<_> = pattern.parts(&setting).map(|part| setting.part(part)).collect();
+    let is_open = parts.is_empty() && setting.is_symbol() && spec.is_some_and(|spec| spec.fallback.is_none());
+    if is_open { vec![setting] } else { parts }
+}
+
+fn with_symbols(text: &Text) -> Text {
+    let mut text = text.clone();
+    for (open, close) in PLACEHOLDERS {
+        let (mut built, mut rest) = (String::new(), text.as_str());
+        while let Some((before, (inside, after))) =
+            rest.split_once(open).and_then(|(one, other)| Some((one, other.split_once(close)?)))
+        {
+            built += before;
+            built += &symbol::named(&format!("{open}{}{close}", symbol::spell_out(inside)));
+            rest = after;
+        }
+        if !built.is_empty() {
+            text = (built + rest).into();
+        }
+    }
+    text
+}
+
+pub fn as_folder(path: &Text) -> Text {
+    match path.trim_matches('/') {
+        "" => "".into(),
+        inner => format!("{inner}/").into(),
+    }
+}
+
+/// A property of each declared resource whose domain is one of these, or lies below one.
+pub fn look_up(lookup: &Lookup, domains: &[Value], inventory: &Inventory) -> Vec<Value> {
+    let Source::Resource(kind) = &lookup.at.source else { return Vec::new() };
+    let is_wanted = |properties: &&Value| {
+        let own = properties.str_at(&[&lookup.by]).trim_end_matches('.');
+        let mut domains = domains.iter().map(|domain| domain.str().trim_matches('.')).filter(|it| !it.is_empty());
+        domains.any(|domain| own.strip_suffix(domain).is_some_and(|start| start.is_empty() || start.ends_with('.')))
+    };
+    let all = inventory.resources_of(kind).flat_map(|resource| lookup.at.test.select(&resource.properties));
+    all.filter(is_wanted).filter_map(|properties| properties.get(&lookup.take).cloned()).collect()
+}
+
+/// That property of all such resources.
+pub fn declared<'a>(lookup: &Lookup, inventory: &'a Inventory) -> Vec<&'a str> {
+    let Source::Resource(kind) = &lookup.at.source else { return Vec::new() };
+    let all = inventory.resources.iter().filter(|resource| resource.kind == kind);
+    all.map(|resource| resource.properties.str_at(&[&lookup.take])).collect()
+}

@@ -1,0 +1,82 @@
+//! A workload's own requests that their resource refuses. The rule's page is in `rules::resource`.
+
+use rolefit_iam::{Layer, Part};
+use rolefit_model::catalog::Segment;
+use rolefit_model::{Change, role_name};
+use rolefit_syntax::made::{list, text};
+use rolefit_types::Decision;
+
+use super::TargetContext;
+use super::denial::{Denial, actions, condition_words};
+use crate::diagnostic::Diagnostic;
+use crate::rules::resource::policy::{Admission, RULE, admit, policy_place, title};
+use crate::rules::wording::capitalised;
+
+pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Option<Diagnostic> {
+    let (evaluation, first, actions) = (decided.evaluation, group.first()?, actions(group));
+    (first.explanation.layer == Layer::Resource).then_some(())?;
+    let (resource, caller) = (evaluation.resource(&first.evaluated.request)?, evaluation.caller());
+    let (who, what) = (&decided.who, title(resource));
+    let condition = first.explanation.failures.iter().find_map(condition_words);
+    if first.evaluated.decision == Decision::ExplicitDeny {
+        let because = condition.map(|(wanted, found)| format!(", because {wanted} ({found})")).unwrap_or_default();
+        let fault = format!("A Deny in the policy of {what} stops {actions} for {who}{because}.");
+        let diagnostic = decided.diagnostic(&RULE, group, fault, &|_| "this Deny applies".into());
+        return Some(with_option(
+            decided,
+            first,
+            diagnostic.help("No Allow overrides a Deny. Exempt the role from it."),
+        ));
+    }
+    let is_principal = |failure: &&rolefit_iam::Failure| failure.part == Part::Principal;
+    let lack = match condition.filter(|_| first.explanation.failures.iter().find(is_principal).is_none()) {
+        Some((wanted, found)) => format!("allows that only if {wanted}, but {found}"),
+        None => format!("allows that neither to the role `{}` nor to its account", role_name(&caller)),
+    };
+    let fault = format!("{} needs {actions} on {what}, whose policy {lack}.", capitalised(who));
+    let mut diagnostic = decided.diagnostic(&RULE, group, fault, &|_| "the statement that comes closest".into());
+    if first.explanation.statement.is_none() {
+        diagnostic.labels.clear();
+    }
+    let own = evaluation.policies.identity.first().map(|policy| policy.link.or(policy.span)).unwrap_or_default();
+    let diagnostic =
+        diagnostic.at(policy_place(resource), "its policy").at(own, "no policy of the role makes up for that");
+    let admission = |denial: &Denial<'_, 'a>| {
+        let grant = evaluation.grant(denial.evaluated);
+        Admission { action: grant.request.action, resource: grant.resource, conditions: grant.conditions }
+    };
+    Some(admit(diagnostic, resource, ("AWS", &caller), group.iter().map(admission).collect()))
+}
+
+/// Where a feature would send the key that the Deny asks for, turning it on is the fix.
+fn with_option<'a>(decided: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>, diagnostic: Diagnostic) -> Diagnostic {
+    let facts = decided.installation.controller.facts();
+    let option = || {
+        let failure = denial.explanation.failures.iter().find(|failure| failure.request_has.is_empty())?;
+        let Part::Condition { key, .. } = &failure.part else { return None };
+        let is_key = |entry: &rolefit_model::catalog::ContextEntry| entry.key.0 == [Segment::Literal(key.to_string())];
+        let sender =
+            facts.needs.iter().find(|it| it.action == denial.evaluated.need.action && it.context.iter().any(is_key))?;
+        let feature = facts
+            .features
+            .iter()
+            .find(|it| it.turned_on_by.is_some() && sender.gate.features.contains(&(it.id.clone(), true)))?;
+        let (option, wanted) = (feature.turned_on_by.as_ref()?, failure.policy_has.first().filter(|it| *it != "true")?);
+        let item = option.item.replace("{}", wanted);
+        // Only where the inputs hold one such object is it clear which to change.
+        let [holder] = &decided.installation.query(&option.at)[..] else { return Some((item, Vec::new())) };
+        let change = match holder.get(&option.list) {
+            Some(options) => Change::Append { list: options.clone(), items: vec![text(&item)] },
+            None => Change::Insert {
+                map: holder.clone(),
+                path: vec![option.list.as_str().into()],
+                value: list(vec![text(&item)]),
+            },
+        };
+        Some((item, vec![change]))
+    };
+    let Some((item, changes)) = option() else { return diagnostic };
+    diagnostic
+        .help(format!("Add the option `{item}`, so that the request has what the Deny asks for."))
+        .fix(format!("Add `{item}`"), changes)
+}

@@ -1,0 +1,162 @@
+use rolefit_iam::Principal;
+use rolefit_model::catalog::EventKind;
+use rolefit_model::{Resource, kinds};
+use rolefit_syntax::text::symbol;
+use rolefit_syntax::{Entry, Value};
+
+use super::policy::{self, Call, title};
+use crate::diagnostic::{Diagnostic, Impact, Rule};
+use crate::resolve::ClusterContext;
+use crate::rules::permission::TargetContext;
+use crate::rules::wording::{capitalised, quoted};
+
+pub static RULE: Rule = Rule {
+    name: "event-rule",
+    summary: "Finds events that a controller handles and that no EventBridge rule brings to its queue.",
+    why: "An empty queue looks like a quiet day. The lack shows only when an instance is taken away with its pods still on it.",
+    bad: r#"resource "aws_sqs_queue" "events" { name = "events" }
+resource "helm_release" "karpenter" {
+  name    = "karpenter"
+  chart   = "karpenter"
+  version = "1.7.0"
+  values  = [yamlencode({ settings = { clusterName = "demo", interruptionQueue = "events" } })]
+}
+"#,
+    good: r#"resource "aws_sqs_queue" "events" { name = "events" }
+resource "aws_cloudwatch_event_rule" "all" {
+  name          = "all"
+  event_pattern = jsonencode({ source = ["aws.ec2", "aws.health"] })
+}
+resource "aws_cloudwatch_event_target" "all" {
+  rule     = aws_cloudwatch_event_rule.all.name
+  arn      = aws_sqs_queue.events.arn
+  role_arn = "arn:aws:iam::111122223333:role/events"
+}
+resource "helm_release" "karpenter" {
+  name    = "karpenter"
+  chart   = "karpenter"
+  version = "1.7.0"
+  values  = [yamlencode({ settings = { clusterName = "demo", interruptionQueue = "events" } })]
+}
+"#,
+    controller: "",
+    limits: "It needs the queue in the inputs, and is a warning, since a rule may be declared somewhere else. Of a pattern \
+             it tests the source, the type and the names of the fields.",
+};
+
+const EVENTS: &str = "events.amazonaws.com";
+/// The fields that every event has.
+const ENVELOPE: [&str; 10] =
+    ["version", "id", "detail-type", "source", "account", "time", "region", "resources", "detail", "$or"];
+
+pub fn check(target: &TargetContext<'_, '_>, cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
+    let evaluation = target.evaluation;
+    let Some(events) = &target.installation.controller.facts().events else { return Vec::new() };
+    let sent = evaluation.requests.iter().filter(|evaluated| evaluated.is_sent());
+    let mut resources = sent.filter_map(|evaluated| evaluation.resource(&evaluated.request));
+    let Some(queue) = resources.find(|it| it.kind == kinds::QUEUE && !it.is_loose) else { return Vec::new() };
+    let rules: Vec<_> = cluster.inventory.resources_of(kinds::RULE).filter(|rule| may_reach(rule, queue)).collect();
+    let kinds: Vec<_> = events.kinds.iter().filter(|kind| kind.releases.contains(evaluation.release)).collect();
+
+    let mut diagnostics: Vec<_> = rules.iter().filter_map(|rule| never_matches(rule, &kinds)).collect();
+    let is_missed =
+        |kind: &&&EventKind| !kind.is_optional && !rules.iter().any(|rule| is_enabled(rule) && is_for(rule, kind));
+    let missed: Vec<_> = kinds.iter().filter(is_missed).collect();
+    if let Some(first) = missed.first() {
+        let (who, types) = (capitalised(&target.who), quoted(missed.iter().map(|kind| kind.r#type.as_str())));
+        let message =
+            format!("{who} handles {types}, which no rule in the inputs sends to {}. {}", title(queue), first.missed);
+        let help = "Add an enabled EventBridge rule for each, on the default bus, with the queue as its target.";
+        diagnostics.push(RULE.risk(message).at(queue.declaration.span, "").help(help));
+    }
+    let is_direct = |rule: &&&Resource| {
+        targets(rule).any(|it| queue.is_named_by(it.str_at(&["Arn"])) && it.get("RoleArn").is_none_or(Value::is_null))
+    };
+    diagnostics.extend(rules.iter().filter(is_direct).find_map(|rule| refused(cluster, rule, queue)));
+    diagnostics
+}
+
+fn targets(rule: &Resource) -> impl Iterator<Item = &Value> {
+    rule.properties.items_at(&["Targets"]).iter()
+}
+
+fn may_reach(rule: &Resource, queue: &Resource) -> bool {
+    targets(rule)
+        .any(|target| target.get("Arn").unwrap_or(target).is_unknown() || queue.is_named_by(target.str_at(&["Arn"])))
+}
+
+fn is_enabled(rule: &Resource) -> bool {
+    rule.properties.str_at(&["State"]) != "DISABLED"
+}
+
+/// Whether its pattern may admit the event's source and type.
+fn is_for(rule: &Resource, kind: &EventKind) -> bool {
+    let Some(pattern) = rule.properties.get("EventPattern").filter(|it| !it.is_null()) else { return false };
+    let admits = |key, value: &str| {
+        let may_be = |item: &Value| item.text().and_then(|text| text.literal()).is_none_or(|text| text == value);
+        pattern.get(key).is_none_or(|list| list.items().iter().any(may_be))
+    };
+    admits("source", &kind.source) && admits("detail-type", &kind.r#type)
+}
+
+fn never_matches(rule: &Resource, kinds: &[&EventKind]) -> Option<Diagnostic> {
+    let pattern = rule.properties.get("EventPattern")?;
+    pattern.get("detail-type")?;
+    let is_lacking = |entry: &&Entry, fields: &dyn Fn(&str) -> bool| {
+        !entry.key.has_symbol()
+            && !fields(&entry.key)
+            && entry.value.items().iter().all(|it| it.get("exists").is_none())
+    };
+    let lacked = |kind: &EventKind| {
+        let detail = pattern.get("detail").filter(|_| !kind.detail.is_empty()).map_or(&[][..], Value::entries);
+        let in_detail =
+            detail.iter().find(|it| is_lacking(it, &|key| key == "$or" || kind.detail.iter().any(|own| own == key)));
+        pattern.entries().iter().find(|it| is_lacking(it, &|key| ENVELOPE.contains(&key))).or(in_detail)
+    };
+    let meant = kinds.iter().filter(|kind| is_for(rule, kind));
+    let (kind, field) =
+        meant.map(|kind| Some((kind, lacked(kind)?))).collect::<Option<Vec<_>>>()?.into_iter().next()?;
+    let message = format!(
+        "This rule tests `{}`, a field that no `{}` has, so it never matches. {}",
+        field.key, kind.r#type, kind.missed
+    );
+    Some(
+        RULE.risk(message)
+            .at(field.span().or(rule.declaration.span), "")
+            .help("Take the test out, or name a field of the event."),
+    )
+}
+
+/// The queue and its key have to admit EventBridge.
+fn refused(cluster: &ClusterContext<'_>, rule: &Resource, queue: &Resource) -> Option<Diagnostic> {
+    let (who, effect) =
+        (format!("EventBridge, which is `{EVENTS}` in every partition,"), "No event reaches the queue.");
+    let account = cluster.stated.account.as_ref().map_or_else(symbol::account, ToString::to_string);
+    let context = vec![("aws:SourceArn", rule.arn().to_owned()), ("aws:SourceAccount", account)];
+    let call = Call {
+        caller: Principal::Service(EVENTS.into()),
+        policies: None,
+        resource: queue,
+        arn: queue.arn().into(),
+        actions: &["sqs:SendMessage"],
+        context,
+    };
+    let refuse = |call: &Call<'_>, tested: &[&str]| {
+        let refusal = call.refusal(cluster)?;
+        Some(call.admitted(call.diagnostic(&refusal, &who, effect), &refusal, tested))
+    };
+    if let Some(diagnostic) = refuse(&call, &["aws:SourceAccount"]) {
+        return Some(diagnostic);
+    }
+    let reference = queue.key()?;
+    if reference.str().contains("alias/aws/") {
+        let message = format!("{who} cannot use AWS's managed key, which {} is under. {effect}", title(queue));
+        let diagnostic = policy::RULE.diagnostic(Impact::Failure, message).at(reference.span, "");
+        return Some(
+            diagnostic.help("Use SQS's own encryption, or a customer managed key whose policy admits EventBridge."),
+        );
+    }
+    let key = cluster.inventory.key(reference.str())?;
+    let call = Call { resource: key, arn: key.arn().into(), actions: &["kms:GenerateDataKey", "kms:Decrypt"], ..call };
+    Some(refuse(&call, &["aws:SourceAccount"])?.at(reference.span, "the queue is under this key"))
+}

@@ -1,0 +1,83 @@
+use rolefit_model::NodeGroup;
+use rolefit_syntax::Value;
+use rolefit_types::Decision;
+
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::Installation;
+use crate::resolve::credentials::is_for_pods;
+use crate::rules::permission::TargetContext;
+use crate::rules::wording::capitalised;
+
+pub static RULE: Rule = Rule {
+    name: "imds-hop-limit",
+    summary: "Finds a pod that relies on its node's role, on nodes whose metadata service it cannot reach.",
+    why: "With a hop limit of 1, the answer of IMDS does not cross from the node's network into a pod's. That is the \
+          default of AL2023 node groups and of Karpenter from 1.0, so a pod that always worked finds no credentials.",
+    bad: r#"resource "aws_iam_role" "node" {
+  name                = "node"
+  managed_policy_arns = ["arn:aws:iam::aws:policy/service-role/AmazonEBSCSIDriverPolicy"]
+}
+resource "aws_eks_node_group" "general" {
+  cluster_name  = "demo"
+  node_role_arn = aws_iam_role.node.arn
+  ami_type      = "AL2023_x86_64_STANDARD"
+}
+resource "aws_eks_addon" "ebs" {
+  cluster_name = "demo"
+  addon_name   = "aws-ebs-csi-driver"
+}
+"#,
+    good: r#"resource "aws_eks_node_group" "general" {
+  cluster_name  = "demo"
+  node_role_arn = "arn:aws:iam::111122223333:role/node"
+  ami_type      = "AL2023_x86_64_STANDARD"
+}
+resource "aws_eks_addon" "ebs" {
+  cluster_name             = "demo"
+  addon_name               = "aws-ebs-csi-driver"
+  service_account_role_arn = "arn:aws:iam::111122223333:role/ebs"
+}
+"#,
+    controller: "",
+    limits: "It does not follow a pod to its nodes, so it is a warning where other nodes have a higher or an unknown limit.",
+};
+
+pub fn check(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
+    let (installation, evaluation) = (target.installation, target.evaluation);
+    let mut sent = evaluation.requests.iter().filter(|evaluated| evaluated.is_sent()).peekable();
+    // The caller may give the node's role as the pod's own.
+    let is_of_pod = installation.has_pod() && evaluation.requests.iter().all(|it| it.need.role.is_none());
+    let is_given = is_of_pod && evaluation.policies.role.is_some_and(|role| !is_for_pods(role));
+    if !(target.is_of_node || is_given) || uses_host_network(installation) || sent.peek().is_none() {
+        return None;
+    }
+    let groups = &installation.inventory.node_groups;
+    let is_closed = |group: &NodeGroup| group.hop_limit.as_ref().is_some_and(|limit| limit.str() == "1");
+    let own: Vec<_> = groups.iter().filter(|group| evaluation.policies.is_for(group.role.str())).collect();
+    let first = own.first().filter(|_| own.iter().all(|group| is_closed(group)))?;
+    // Beside nodes that it can use, these matter only if their role was set up for it.
+    let is_everywhere = groups.iter().all(is_closed);
+    let is_meant = sent.all(|it| it.decision == Decision::Allow || it.need.severity != rolefit_types::Severity::Error);
+    (is_everywhere || is_meant).then_some(())?;
+    let message = format!(
+        "{} has no role of its own, and the nodes' IMDS hop limit of 1 keeps the node's role from its pods. It finds no credentials.",
+        capitalised(&target.who)
+    );
+    let limit = first.hop_limit.as_ref().map(|limit| limit.span).unwrap_or_default().or(first.declaration.span);
+    let diagnostic = RULE
+        .failure(message)
+        .at(installation.place(), "this pod has no role")
+        .at(limit, "these nodes have a hop limit of 1");
+    let help =
+        "Give it a role by IRSA or Pod Identity. A hop limit of 2 also works, and lends the node's role to every pod.";
+    let diagnostic = diagnostic.unless_shown(target.is_of_node, "It may have a role that the inputs do not show.");
+    Some(diagnostic.unless_shown(is_everywhere, "It may run on other nodes, which let pods reach IMDS.").help(help))
+}
+
+fn uses_host_network(installation: &Installation<'_>) -> bool {
+    let mut in_values =
+        installation.values().flat_map(|values| [values.get("hostNetwork"), values.at(&["controller", "hostNetwork"])]);
+    installation.controller.credentials().host_network
+        || installation.workload.is_some_and(|workload| workload.uses_host_network())
+        || in_values.any(|setting| setting.is_some_and(|it: &Value| it.as_bool() != Some(false)))
+}

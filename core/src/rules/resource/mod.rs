@@ -1,0 +1,26 @@
+//! Rules on what AWS's services and the nodes ask for on a workload's behalf.
+
+mod event_rule;
+mod image_pull;
+mod imds_hop_limit;
+mod log_bucket;
+mod mount;
+mod node_permission;
+pub mod policy;
+mod volume_key;
+
+use super::permission::TargetContext;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::ClusterContext;
+
+pub const RULES: &[&Rule] = &[&policy::RULE, &event_rule::RULE, &imds_hop_limit::RULE, &node_permission::RULE];
+
+/// Those that hold whichever controllers run.
+pub fn check(cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
+    let rules = [volume_key::check, log_bucket::check, mount::check, image_pull::check, node_permission::check];
+    rules.iter().flat_map(|rule| rule(cluster)).collect()
+}
+
+pub fn check_target(target: &TargetContext<'_, '_>, cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
+    event_rule::check(target, cluster).into_iter().chain(imds_hop_limit::check(target)).collect()
+}
