@@ -32,6 +32,12 @@ export function configSchema({ rules, controllers, features }) {
     actions: list("A finding that lists another action stays."),
     reason: text("Why the finding is accepted.", { pattern: "\\S" }),
   });
+  const some = (/** @type {string} */ description) => list(description, { type: "string" }, { minItems: 1 });
+  const need = record(["actions", "resources"], { actions: some("Each in full, as in s3:GetObject."), resources: some("ARNs, or *.") });
+  const application = record(["serviceAccount", "needs"], {
+    serviceAccount: text("NAMESPACE/NAME."),
+    needs: list("Each action on each resource.", need, { minItems: 1 }),
+  });
   const levels = { enum: ["error", "warning", "info", "note", "off"] };
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
@@ -43,6 +49,7 @@ export function configSchema({ rules, controllers, features }) {
       version: { description: "The version of this format.", const: 1 },
       checks: list("What the files do not say of each cluster.", check),
       links: list("Which role a workload runs under, where the files do not say.", link),
+      applications: list("What workloads of your own need.", application),
       exclude: list("Patterns in the style of .gitignore."),
       catalogs: list("Catalog files of your own."),
       lintAll: { description: "Also lint the policies that no controller uses.", type: "boolean" },

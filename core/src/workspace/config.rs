@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rolefit_types::{FailOn, Input, Location, Severity, StatedLink};
 use serde::Deserialize;
 
+use super::applications::Application;
 use super::file_system::FileSystem;
 use super::paths::{ancestors, joined, parent};
 use super::stored::Stored;
@@ -22,6 +23,7 @@ pub struct Settings {
     _version: u32,
     pub checks: Vec<Check>,
     pub links: Vec<Link>,
+    pub applications: Vec<Application>,
     pub exclude: Vec<String>,
     pub catalogs: Vec<String>,
     pub lint_all: bool,
@@ -127,6 +129,10 @@ impl Config {
         let is_loose = |link: &Link| link.controller.is_none() && link.service_account.is_none();
         if let Some(index) = settings.links.iter().position(is_loose) {
             return refuse("links", index, "role", "needs a `controller` or a `serviceAccount` beside it");
+        }
+        let mut applications = settings.applications.iter().enumerate();
+        if let Some((index, (field, fault))) = applications.find_map(|(index, it)| Some((index, it.fault()?))) {
+            return refuse("applications", index, field, &fault);
         }
         if let Some(name) = settings.rules.keys().find(|name| !crate::report::is_rule(name)) {
             let fault = format!("in the config, there is no rule `{name}`: `rolefit explain` lists the rules");

@@ -3,6 +3,7 @@
 
 #![deny(clippy::indexing_slicing)]
 
+mod applications;
 mod baseline;
 mod collected;
 mod command;

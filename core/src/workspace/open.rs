@@ -81,6 +81,7 @@ impl<'a> Workspace<'a> {
                     call.catalogs.insert(index.min(call.catalogs.len()), take_catalog(&mut files, &path)?);
                 }
             }
+            call.catalogs.extend(settings.applications.iter().filter_map(|it| it.as_catalog(&config.file.name)));
             call.lint_all |= settings.lint_all;
             call.links.extend(settings.links.iter().cloned().map(Into::into));
         }

@@ -1,3 +1,7 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::json;
+
 use crate::resolve::credentials::logged;
 use crate::resolve::{RolePolicies, likeness};
 use rolefit_syntax::text::shell_word;
@@ -11,7 +15,7 @@ use rolefit_iam::{Arn, KeyValue, Request, Truth, like};
 use rolefit_model::catalog::{Catalog, Controller, Need, Segment};
 use rolefit_model::{Change, Grant};
 use rolefit_model::{Inventory, LoggedDenial, role_name};
-use rolefit_syntax::text::Span;
+use rolefit_syntax::text::{Span, symbol};
 
 pub static RULE: Rule = Rule {
     name: "logged-denial",
@@ -182,10 +186,11 @@ pub fn diagnostic(
             ..Grant::default()
         });
         let help = format!(
-            "Allow `{}` on `{}`.{} Check the role's whole policy too: a log shows only the first request that fails.",
+            "Allow `{}` on `{}`.{} Check the role's whole policy too: a log shows only the first request that fails.{}",
             denial.action,
             grant.resource,
             also_checked(denial, catalog),
+            if senders.is_empty() && targets.is_empty() { as_application(denial, inventory) } else { String::new() },
         );
         let callers = judged.filter(is_callers).map(|decided| &decided.evaluation.policies).or(own.as_ref());
         let own = callers.iter().flat_map(|policies| &policies.identity).filter(|attached| attached.aws_name.is_none());
@@ -200,6 +205,27 @@ pub fn diagnostic(
         requests: vec![request.into()],
         ..diagnostic.about(denial.action.as_str()).at(denial.span, "")
     }
+}
+
+/// At a caller's first denial, a sentence with the config's entry for all that the logs show it was denied.
+fn as_application(denial: &LoggedDenial, inventory: &Inventory) -> String {
+    let caller = denial.principal.as_deref().map(role_name);
+    let is_callers = |it: &&LoggedDenial| it.principal.as_deref().map(role_name) == caller;
+    let its = || inventory.denials.iter().filter(is_callers).filter(|it| guardrail(it).is_none());
+    if caller.is_none() || its().next().is_none_or(|first| first.span != denial.span) {
+        return String::new();
+    }
+    let mut needs: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+    for denial in its() {
+        let resource = denial.resource.as_deref().filter(|it| it.starts_with("arn:") && !symbol::occurs_in(it));
+        needs.entry(grantable(resource.unwrap_or("*"), None)).or_default().insert(&denial.action);
+    }
+    let needs = needs.iter().map(|(resource, actions)| json!({ "actions": actions, "resources": [resource] }));
+    let needs = needs.collect::<serde_json::Value>();
+    format!(
+        " If it is an application of yours, add `{{\"serviceAccount\":\"NAMESPACE/NAME\",\"needs\":{needs}}}` \
+         to `applications` in `rolefit.json`, and it is checked from then on."
+    )
 }
 
 /// For a refusal whose message names no call.
@@ -277,9 +303,7 @@ fn other_policy(denial: &LoggedDenial, decided: &TargetContext<'_, '_>) -> Strin
         (denial.principal.as_deref().map(role_name), decided.evaluation.policies.name.as_deref().map(role_name));
     match (logged, checked) {
         (Some(logged), Some(checked))
-            if logged != checked
-                && !rolefit_syntax::text::symbol::occurs_in(checked)
-                && !checked.starts_with("eksctl-") =>
+            if logged != checked && !symbol::occurs_in(checked) && !checked.starts_with("eksctl-") =>
         {
             format!("The pod ran as `{logged}`, not as `{checked}`. Check its service account, and restart it.")
         }

@@ -1,5 +1,6 @@
 //! The inputs of a call as a folder, with its config, its silences and its baseline.
 
+mod applications;
 mod encoding;
 mod secrets;
 
