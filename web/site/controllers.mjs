@@ -1,7 +1,8 @@
 // From the catalog, a page for each controller and one for each of its minor lines: policies, changes and requests.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { root } from "../../scripts/lib/run.mjs";
 import { changes, controllers, generate, needs } from "./library.mjs";
 import { escape } from "./markdown.mjs";
 import { table, write, writeSection } from "./page.mjs";
@@ -11,6 +12,8 @@ import { table, write, writeSection } from "./page.mjs";
 
 /** A line's page lists requests up to about this length, and leaves the rarer features to its form. */
 const MAX_LISTED_LENGTH = 30_000;
+
+const CATALOG = join(root, "core/catalog");
 
 const lineOf = (/** @type {string} */ release) => release.replace(/\.[^.]*$/, "");
 /** Hosts with clean URLs take a last part with a dot for a file. */
@@ -114,6 +117,14 @@ function linePage(controller, releases, line) {
   return { name: `${controller.id}/${lineFolder(line)}`, title, description, markdown: markdown.join("\n\n"), parts, isReference: true };
 }
 
+/** @param {Controller} controller */
+function example({ id }) {
+  const file = join(CATALOG, "examples", `${id}.yaml`);
+  if (!existsSync(file)) return [];
+  const about = "Paste this into [the playground](/). The statement in the comment mends it.";
+  return ["## A typical fault", about, `\`\`\`yaml\n${readFileSync(file, "utf8")}\`\`\``];
+}
+
 /** @param {string} site @param {Controller} controller @returns {import("./page.mjs").Page[]} */
 function controllerPages(site, controller) {
   const { id, name, features } = controller;
@@ -130,6 +141,7 @@ function controllerPages(site, controller) {
     ...(lines.length > 0 ? [`By release: ${lines.map((line) => `[${line}](/controllers/${id}/${lineFolder(line)}/)`).join(" · ")}`] : []),
     "## Policies",
     policies(controller, releases),
+    ...example(controller),
     "## Any release",
     "<!-- form -->",
     "## Changes by release",
@@ -153,7 +165,10 @@ export function writeControllers(site) {
   const all = controllers();
   const rows = all.map((controller) => [`[${controller.name}](${controller.id}/)`, `\`${controller.id}\``, range(controller)]);
   const about = "Each page has a controller's IAM permissions for every release, and what changed from one release to the next.";
-  const markdown = `# Controllers\n\n${about}\n\n${table(["Controller", "Id", "Known"], rows)}`;
+  const files = readdirSync(CATALOG).filter((name) => name.endsWith(".yaml"));
+  write(join(site, "catalog.yaml"), files.map((name) => readFileSync(join(CATALOG, name), "utf8")).join("\n---\n"));
+  const whole = "[`catalog.yaml`](/catalog.yaml) has them all, for `--catalog`.";
+  const markdown = `# Controllers\n\n${about} ${whole}\n\n${table(["Controller", "Id", "Known"], rows)}`;
   const pages = all.flatMap((controller) => controllerPages(site, controller));
   return writeSection(site, "controllers", [{ name: "", title: "All controllers", markdown }, ...pages]);
 }
