@@ -176,6 +176,8 @@ impl Hop {
         if matches!(self.caller, Caller::PodIdentity) {
             keys.extend(Arn::parse(role).map(|arn| one("aws:SourceAccount", &arn.account.into())));
             keys.extend(self.source_arn.iter().map(|arn| one("aws:SourceArn", arn)));
+            // A service has no second factor.
+            absent.push("aws:MultiFactorAuth*".into());
         }
         let context = Context { keys, others: OtherKeys::UnknownExcept(absent.into()) };
         Request { action: ASSUME_ROLE.into(), resource: role.clone(), principal: Some(principal), context }

@@ -122,3 +122,26 @@ resource "helm_release" "dns" {{
     assert_eq!(with_account("dns:external-dns"), "");
     assert_snapshot!(with_account("kube-system:external-dns"));
 }
+
+#[test]
+fn a_role_that_demands_mfa_refuses_pod_identity() {
+    let with = |argument: &str| {
+        let source = format!(
+            r#"module "m" {{
+  source                = "terraform-aws-modules/iam/aws//modules/iam-assumable-role"
+  version               = "5.60.0"
+  create_role           = true
+  trusted_role_services = ["pods.eks.amazonaws.com"]
+  {argument}
+}}
+resource "aws_eks_pod_identity_association" "a" {{
+  namespace       = "shop"
+  service_account = "orders"
+  role_arn        = module.m.iam_role_arn
+}}"#
+        );
+        alarms(&check("", &[("main.tf", &source)]))
+    };
+    assert!(with("").contains("MultiFactorAuth"), "{}", with(""));
+    assert!(!with("role_requires_mfa = false").contains("MultiFactorAuth"));
+}

@@ -134,3 +134,12 @@ fn the_karpenter_modules_policy_is_too_large_with_a_long_cluster_name() {
     assert!(!is_too_large("cluster_name = \"shop\""));
     assert!(!is_too_large(&format!("{long}\n enable_inline_policy = true")));
 }
+
+#[test]
+fn a_required_name_that_an_example_leaves_blank_is_unknown() {
+    let module =
+        ("m/main.tf", "variable \"role_name\" {}\nresource \"aws_iam_role\" \"r\" { name = \"x${var.role_name}\" }");
+    let call = "module \"m\" {\n source = \"../../m\"\n role_name = \"\"\n}";
+    assert_eq!(roles_by_scope(&folder("", &[module, ("examples/a/main.tf", call)])), ["examples/a: x${var.role_name}"]);
+    assert_eq!(roles_by_scope(&folder("", &[module, ("live/a/main.tf", call)])), ["live/a: x"]);
+}

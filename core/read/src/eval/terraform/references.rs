@@ -189,7 +189,10 @@ impl<'a> Evaluation<'_, 'a> {
         let value = self.switches.iter().filter(|_| module == 0).fold(value, |value, switch| switch.apply(name, value));
         let is_name =
             name.rsplit('_').next().is_some_and(|last| NAME_ENDINGS.contains(&last)) && !name.contains("boundary");
-        if module == 0 && is_default && is_name && (value.is_null() || value.as_str() == Some("")) {
+        // An example leaves blank what its reader is to fill in.
+        let is_example = self.config(0).is_some_and(|root| root.folder.split('/').any(|name| name == "examples"));
+        let is_placeholder = is_example && module > 0 && block.body.get("default").is_none();
+        if (module == 0 && is_default || is_placeholder) && is_name && (value.is_null() || value.as_str() == Some("")) {
             let shaped = self.unset(module, name);
             let is_plain = shaped.is_unknown() && shaped.as_str().is_some_and(unknown::is_vague);
             return unset(if is_plain { unknown::blank(&format!("var.{name}"), &value) } else { shaped });
