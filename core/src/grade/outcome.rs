@@ -131,7 +131,8 @@ impl<'a> Outcome<'a> {
     }
 
     fn how_to_show_policies(&self) -> String {
-        let (policies, account) = (&self.evaluation.policies, self.role.account.as_ref().filter(|it| it.is_seen));
+        let (policies, account) =
+            (&self.evaluation.policies, self.role.account.as_ref().filter(|it| it.is_seen && !it.name.is_unknown()));
         match (&self.is_elsewhere, policies.gaps.first(), policies.name.as_deref().map(role_name), account) {
             (Some(how), ..) => how.clone(),
             (_, Some(gap), ..) => format!("rolefit could not read {}. {}", gap.what, gap.instead),

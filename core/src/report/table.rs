@@ -103,7 +103,9 @@ impl Table {
             )[..]
             {
                 [only] => only.to_owned(),
-                [one, other] if *head == CLUSTER => format!("{one}, {other}"),
+                [one, other] if *head == CLUSTER && one.len() + other.len() < super::text::WIDEST_CELL => {
+                    format!("{one}, {other}")
+                }
                 ref all => format!("{} {}s", all.len(), head.to_ascii_lowercase()),
             };
             Some(Row { cells: self.heads.iter().enumerate().map(cell).collect(), ..(*rows.first()?).clone() })

@@ -11,6 +11,8 @@ use super::{prose_lines, request_lines, severity_word, shown_findings, whose};
 /// With more targets, their grounds are shown only when asked for.
 const FEW_TARGETS: usize = 3;
 const MOST_EXCERPTS: usize = 4;
+/// A longer name pushes its own row to the right, and not the whole table.
+pub(super) const WIDEST_CELL: usize = 48;
 /// Where the lines about a target start.
 const GROUNDS_COLUMN: usize = 12;
 
@@ -65,7 +67,9 @@ fn draw_table(canvas: &mut Canvas, table: &Table) {
     }
     let mut widths: Vec<_> = heads.iter().map(|head| head.len()).collect();
     for row in rows {
-        widths.iter_mut().zip(&row.cells).for_each(|(widest, cell)| *widest = width(cell).max(*widest));
+        widths.iter_mut().zip(&row.cells).for_each(|(widest, cell)| {
+            *widest = Some(width(cell)).filter(|it| *it <= WIDEST_CELL).unwrap_or(0).max(*widest)
+        });
     }
     let cell = |(text, columns): (&str, &usize)| padded(text, *columns) + "  ";
     canvas.line(&[(BOLD, heads.iter().copied().zip(&widths).map(cell).collect::<String>().trim_end())]);
