@@ -1,7 +1,5 @@
 //! The public calls on a set-up. Each opens a workspace if it is asked to, and answers with no secret.
 
-#![deny(clippy::indexing_slicing)]
-
 use rolefit_types::{
     CheckCall, CompareCall, Difference, Finding, Input, Mended, ReleaseCounts, Report, Severity, UpgradeCall,
     UpgradePlan,

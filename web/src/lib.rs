@@ -2,8 +2,6 @@
 //!
 //! This crate judges nothing. It holds a `Workspace`, asks the core module about it in a worker, and draws the answers.
 
-#![deny(clippy::indexing_slicing)]
-
 mod checker;
 mod cluster;
 mod controls;

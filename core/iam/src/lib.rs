@@ -1,7 +1,5 @@
 //! Policies, ARNs, patterns, conditions and the decision. Knows nothing of Kubernetes or file formats.
 
-#![deny(clippy::indexing_slicing)]
-
 pub mod aws;
 
 mod arn;

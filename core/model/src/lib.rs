@@ -2,8 +2,6 @@
 //!
 //! A field that a finding may point at or a fix may edit is a [`Value`]; a name that only links is a [`Text`].
 
-#![deny(clippy::indexing_slicing)]
-
 pub mod catalog;
 mod change;
 mod eks;

@@ -1,7 +1,5 @@
 //! Text to [`Inventory`](rolefit_model::Inventory): one module for each kind of input. A reader never judges.
 
-#![deny(clippy::indexing_slicing)]
-
 mod aws_cli;
 pub mod cloudformation;
 pub mod eval;

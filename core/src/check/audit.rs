@@ -1,7 +1,5 @@
 //! The same clusters, targets and identities as a check, under the rules of a security review.
 
-#![deny(clippy::indexing_slicing)]
-
 use rolefit_model::Inventory;
 use rolefit_syntax::text::Text;
 use rolefit_types::{CheckCall, Evidence, Report};

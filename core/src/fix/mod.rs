@@ -1,7 +1,5 @@
 //! From a change to the model to edits in the input's own syntax.
 
-#![deny(clippy::indexing_slicing)]
-
 mod anchor;
 mod apply;
 mod attribute;

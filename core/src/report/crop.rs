@@ -1,8 +1,6 @@
 //! Leaves of a line the marked place and its key. The other values on it are not the finding's business, and in a log
 //! or in JSON on one line any of them may be a secret.
 
-#![deny(clippy::indexing_slicing)]
-
 use super::excerpt::HIDDEN;
 
 pub const CUT: &str = "...";

@@ -1,7 +1,5 @@
 //! Keeps text from an input from acting on a terminal or a page.
 
-#![deny(clippy::indexing_slicing)]
-
 /// One line with no control character, and nothing that reorders the text around it.
 pub fn inert(text: &str) -> String {
     let visible = |character: char| match character {

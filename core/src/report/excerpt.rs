@@ -1,7 +1,5 @@
 //! The lines of an input that a location points at, with marks under them and with no secret in them.
 
-#![deny(clippy::indexing_slicing)]
-
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;

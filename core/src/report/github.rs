@@ -1,7 +1,5 @@
 //! Workflow commands, which GitHub Actions turns into annotations on the pull request.
 
-#![deny(clippy::indexing_slicing)]
-
 use rolefit_types::{Finding, RenderOptions, Report, Severity, Verdict};
 
 use super::escape::{inert, no_command, percent_encoded};

@@ -1,7 +1,5 @@
 //! The report for a pull request's comment or a job's summary: the worst findings, then the details folded away.
 
-#![deny(clippy::indexing_slicing)]
-
 use rolefit_types::{Finding, Input, LinkState, RenderOptions, Report, Target};
 
 use super::escape::{fenced, literal, prose};

@@ -1,7 +1,5 @@
 //! SARIF 2.1.0.
 
-#![deny(clippy::indexing_slicing)]
-
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rolefit_types::{Edit, Finding, Fix, Input, Location, Report, Verdict};

@@ -1,7 +1,5 @@
 //! Keeps secrets out of reports, which are posted in public, and out of share links.
 
-#![deny(clippy::indexing_slicing)]
-
 mod find;
 mod scan;
 

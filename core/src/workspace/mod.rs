@@ -1,8 +1,6 @@
 //! A folder as the command, the library and the playground all see it: which files are read, the config, silences and
 //! baselines. Files come through a [`FileSystem`] of the caller's.
 
-#![deny(clippy::indexing_slicing)]
-
 mod applications;
 mod baseline;
 mod collected;

@@ -1,7 +1,5 @@
 //! Text to a tree with spans, within size and depth limits.
 
-#![deny(clippy::indexing_slicing)]
-
 mod align;
 mod error;
 pub mod hcl;

@@ -1,7 +1,5 @@
 //! Workloads, their releases and features, the requests that they send, and how they get their credentials.
 
-#![deny(clippy::indexing_slicing)]
-
 /// Gives each part of a catalog file its reader and its JSON Schema.
 macro_rules! sections {
     ($($item:item)*) => {$(

@@ -1,7 +1,5 @@
 //! What a role allows beyond its workloads' needs. Only `audit` runs these.
 
-#![deny(clippy::indexing_slicing)]
-
 pub mod escalation;
 pub mod excess_grant;
 pub mod node_role;

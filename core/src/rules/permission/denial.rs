@@ -137,6 +137,11 @@ pub fn by_cause<'p, 'a>(mut denials: Vec<Denial<'p, 'a>>) -> Vec<Vec<Denial<'p, 
     groups
 }
 
+#[expect(clippy::indexing_slicing, reason = "`by_cause` makes no empty group")]
+pub fn gravest<'g, 'p, 'a>(group: &'g [Denial<'p, 'a>]) -> &'g Denial<'p, 'a> {
+    &group[0]
+}
+
 /// The distinct actions, as a phrase.
 pub fn actions(group: &[Denial<'_, '_>]) -> String {
     quoted(group.iter().map(|denial| denial.evaluated.need.action.as_str()))
@@ -156,7 +161,7 @@ impl<'a> TargetContext<'_, 'a> {
         fault: String,
         label: &dyn Fn(&Denial<'_, 'a>) -> String,
     ) -> Diagnostic {
-        let first = &group[0];
+        let first = gravest(group);
         let consequence = wording::distinct(group.iter().map(|denial| denial.evaluated.need.denied.as_str()));
         let consequence = consequence.into_iter().take(2).collect::<Vec<_>>().join(" ");
         let mut diagnostic =
@@ -253,7 +258,7 @@ impl<'a> TargetContext<'_, 'a> {
         let mut keys = grants.iter().flat_map(|grant| &grant.conditions).map(|test| test.key.as_str()).peekable();
         let is_limited = keys.peek().is_some() && !diagnostic.is_of(&super::policy_for_other_names::RULE);
         help.extend(is_limited.then(|| format!("Limit the grant by {}.", quoted(keys))));
-        help.extend(self.history(group[0].evaluated.need));
+        help.extend(self.history(gravest(group).evaluated.need));
         let grant = |denial: &Denial<'_, 'a>| Grant {
             closest: denial
                 .explanation

@@ -1,5 +1,5 @@
 use super::TargetContext;
-use super::denial::{Denial, actions, condition_words};
+use super::denial::{Denial, actions, condition_words, gravest};
 use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::Layer;
 
@@ -33,7 +33,7 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
-    let first = &group[0];
+    let first = gravest(group);
     let conditions = first.explanation.failures.iter().filter_map(condition_words);
     let because: Vec<_> = conditions.map(|(wanted, found)| format!("{wanted} ({found})")).collect();
     let because = if because.is_empty() { String::new() } else { format!(", because {}", because.join(" and ")) };

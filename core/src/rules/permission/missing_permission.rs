@@ -1,5 +1,5 @@
 use super::TargetContext;
-use super::denial::{Cause, Denial, actions, condition_words, short, tag_or_key};
+use super::denial::{Cause, Denial, actions, condition_words, gravest, short, tag_or_key};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::wording::{capitalised, open_arn, quoted};
 use rolefit_iam::{Part, aws};
@@ -36,7 +36,7 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
-    let (who, first, actions) = (&decided.who, &group[0], actions(group));
+    let (who, first, actions) = (&decided.who, gravest(group), actions(group));
     let patterns: Vec<_> = group.iter().map(|denial| decided.evaluation.pattern(denial.evaluated)).collect();
     let arns: Vec<_> = patterns.iter().map(|pattern| open_arn(pattern)).collect();
     let resources = quoted(arns.iter().map(String::as_str));

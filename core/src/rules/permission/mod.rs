@@ -61,7 +61,7 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
         .iter()
         .filter(|evaluated| evaluated.is_sent() && evaluated.decision != Decision::Allow);
     let groups = denial::by_cause(denied.map(|evaluated| Denial::new(decided, evaluated)).collect());
-    let diagnostic = |group: &Vec<Denial<'_, '_>>| match group[0].cause {
+    let diagnostic = |group: &Vec<Denial<'_, '_>>| match denial::gravest(group).cause {
         Cause::Action(_) | Cause::Resource | Cause::Condition(_) => missing_permission::diagnostic(decided, group),
         Cause::OtherNames(_) => policy_for_other_names::diagnostic(decided, group),
         Cause::Deny(_) => {

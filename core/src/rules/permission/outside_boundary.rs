@@ -1,5 +1,5 @@
 use super::TargetContext;
-use super::denial::{Denial, actions, condition_words};
+use super::denial::{Denial, actions, condition_words, gravest};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::wording::{capitalised, distinct};
 
@@ -31,7 +31,7 @@ resource "aws_iam_role" "dns" {
 };
 
 pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
-    let (first, actions) = (&group[0], actions(group));
+    let (first, actions) = (gravest(group), actions(group));
     let layer = first.explanation.layer.words();
     let condition = first.failure().and_then(condition_words);
     let only = condition.map(|(wanted, found)| format!(" unless {wanted}, and {found}")).unwrap_or_default();

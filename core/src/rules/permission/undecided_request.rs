@@ -1,5 +1,5 @@
 use super::TargetContext;
-use super::denial::{Denial, actions, condition_words};
+use super::denial::{Denial, actions, condition_words, gravest};
 use crate::diagnostic::{Diagnostic, Impact, Rule};
 use crate::rules::wording::{either, quoted};
 use rolefit_iam::{Failure, Part};
@@ -25,7 +25,7 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
-    let failure = group[0].failure();
+    let failure = gravest(group).failure();
     let is_written =
         |failure: &&Failure| !failure.policy_has.is_empty() || matches!(failure.part, Part::Condition { .. });
     let (hinge, help) = match failure.filter(is_written).map(|failure| (failure, condition_words(failure))) {
