@@ -105,12 +105,12 @@ impl Writer<'_> {
             (PolicyFormat::Json, Some(_)) => "AWS_REGION".into(),
             (PolicyFormat::Json, None) => identifier(id).to_ascii_uppercase(),
             (PolicyFormat::Terraform, Some(index)) => {
-                let (source, attribute) = DATA_SOURCES[index];
+                let (source, attribute) = DATA_SOURCES.get(index).copied().unwrap_or_default();
                 format!("data.{source}.{}.{attribute}", identifier(&self.controller.id))
             }
             (PolicyFormat::Terraform, None) => format!("var.{}", identifier(id)),
             (PolicyFormat::Cloudformation, Some(index)) => {
-                ["AWS::Partition", "AWS::AccountId", "AWS::Region"][index].into()
+                ["AWS::Partition", "AWS::AccountId", "AWS::Region"].get(index).copied().unwrap_or_default().into()
             }
             (PolicyFormat::Cloudformation, None) => pascal_case(id),
         };

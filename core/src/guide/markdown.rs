@@ -12,13 +12,13 @@ pub struct Page {
 /// Actions and resources.
 type Item = [String; 2];
 
-/// Joins the items that differ in `part` alone.
-fn join(items: Vec<Item>, part: usize) -> Vec<Item> {
+/// Joins the items that differ in their second part alone, and turns each round.
+fn join(items: Vec<Item>) -> Vec<Item> {
     let mut joined: Vec<Item> = Vec::new();
-    for item in items {
-        match joined.iter_mut().find(|known| known[1 - part] == item[1 - part]) {
-            Some(known) => known[part] = distinct(known[part].split(", ").chain(item[part].split(", "))).join(", "),
-            None => joined.push(item),
+    for [same, other] in items {
+        match joined.iter_mut().find(|[_, known]| *known == same) {
+            Some([others, _]) => *others = distinct(others.split(", ").chain(other.split(", "))).join(", "),
+            None => joined.push([other, same]),
         }
     }
     joined
@@ -46,7 +46,7 @@ impl Page {
                 let resource = Arn::parse(&sent.resource).map_or(&*sent.resource, |arn| arn.resource);
                 items.push([sent.need.action.as_str(), resource].map(|code| prose(&format!("`{code}`"))));
             }
-            let lines: Vec<_> = join(join(items, 1), 0).iter().map(|item| item.join(" on ")).collect();
+            let lines: Vec<_> = join(join(items)).iter().map(|item| item.join(" on ")).collect();
             self.text += &match &lines[..] {
                 _ if remark.is_empty() => format!("- {}\n", lines.join("\n- ")),
                 [only] => format!("- {only}. {remark}\n"),

@@ -29,20 +29,8 @@ pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> Str
     }
 }
 
-/// Targets that share a file may each have the same finding, which is shown once.
 pub(crate) fn shown_findings(report: &Report, verbose: bool) -> impl Iterator<Item = &Finding> {
-    let is_first = |finding: &&Finding| twins(report, finding).next().is_none_or(|first| std::ptr::eq(first, *finding));
-    report.findings.iter().filter(move |finding| verbose || is_shown_unasked(finding)).filter(is_first)
-}
-
-/// The finding, and its like for other targets.
-fn twins<'r>(report: &'r Report, finding: &'r Finding) -> impl Iterator<Item = &'r Finding> {
-    let all = if finding.target.is_some() && report.targets.len() > 1 { &report.findings[..] } else { &[] };
-    all.iter().filter(|other| {
-        (other.severity, &other.message, other.locations.first())
-            == (finding.severity, &finding.message, finding.locations.first())
-            && other.target.is_some()
-    })
+    report.findings.iter().filter(move |finding| verbose || is_shown_unasked(finding))
 }
 
 /// Of the notes, only an audit's smaller policies are: they are half of its answer.
@@ -64,7 +52,7 @@ const MOST_TARGETS: usize = 6;
 
 /// The titles of the targets that have the finding, where there are several to tell apart.
 fn whose(report: &Report, finding: &Finding) -> Vec<String> {
-    let titles = twins(report, finding).flat_map(|twin| targets_of(report, twin)).map(overview::title);
+    let titles = targets_of(report, finding).into_iter().filter(|_| report.targets.len() > 1).map(overview::title);
     at_most(titles.collect(), MOST_TARGETS)
 }
 

@@ -24,8 +24,9 @@ pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &Usua
     let chart_name = earlier.map_or(&usual.chart_name, |earlier| &earlier.name);
     let place = helm.name.as_ref().or(helm.chart.as_ref()).unwrap_or(&helm.values).span;
     let is_created = at(&under("create")).is_none_or(|create| create.as_bool() != Some(false));
-    let is_open =
-        !helm.has_all_values || helm.values.is_unknown() || at(&under("name")[..1]).is_some_and(Value::is_unknown);
+    let is_open = !helm.has_all_values
+        || helm.values.is_unknown()
+        || under("name").get(..1).and_then(at).is_some_and(Value::is_unknown);
     let (mut stem, mut origin) = (None, None);
     let whole_name = || given(at(&usual.overridden_by.as_ref()?.split('.').collect::<Vec<_>>())).filter(|_| is_created);
     let name = given(at(&under("name"))).or_else(whole_name).unwrap_or_else(|| {
@@ -92,7 +93,7 @@ pub fn in_values(release: &HelmRelease) -> Vec<ServiceAccount> {
         let ["annotations", parent, ..] = found.path.iter().rev().copied().collect::<Vec<_>>()[..] else {
             return None;
         };
-        let section = release.values.at(&found.path[..found.path.len() - 1])?;
+        let section = release.values.at(found.path.split_last()?.1)?;
         let is_account = parent.to_ascii_lowercase().contains("serviceaccount");
         let name = given(section.get("name")).filter(|_| is_account);
         let name = name.unwrap_or_else(|| unknown("<service account>", found.entry.value.span));

@@ -310,8 +310,9 @@ impl<'a> TargetContext<'_, 'a> {
             let can_send = |need: &Need| need.gate.features.iter().all(|(id, on)| !on || exists(id, release));
             alike.iter().any(|need| need.gate.releases.contains(release) && can_send(need))
         };
-        let earlier =
-            &controller.releases[..controller.releases.partition_point(|release| *release <= self.evaluation.release)];
+        let earlier = controller
+            .releases
+            .get(..controller.releases.partition_point(|release| *release <= self.evaluation.release))?;
         earlier.get(earlier.iter().rposition(|release| !is_sent(*release))? + 1).copied()
     }
 }
