@@ -64,11 +64,13 @@ features:
     off: PersistentVolume:spec.csi.driver=efs.csi.aws.com
 
 requests:
+  # The file system's own policy may grant these, and that of S3 Files is not read.
   - feature: s3Files
+    unverified: true
     resource: arn:{partition}:s3files:{region}:{account}:file-system/{s3FileSystem}
     evidence: docs/iam-policy-create.md@v3.4.1
     requests:
-      - { action: s3files:ClientMount, denied: The volume does not mount. }
+      - { action: s3files:ClientMount, denied: "Unless the file system's policy allows it, the volume does not mount." }
       - { action: s3files:ClientWrite, feature: writes, denied: The volume is read-only. }
   # A file system without a policy admits everyone, so the role's own policy matters only beside one.
   - feature: signedMounts

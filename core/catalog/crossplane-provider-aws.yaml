@@ -78,6 +78,7 @@ values:
     from:
       - Role.iam.aws.*upbound.io:[!spec.forProvider.path=/*/].metadata.annotations."crossplane.io/external-name"
       - Role.iam.aws.*upbound.io:[!spec.forProvider.path=/*/].metadata[!annotations."crossplane.io/external-name"].name
+  resourceName: { title: name of a managed resource, optional: true }
   attachedRole: { title: role that gets a policy, many: true, optional: true }
   policyName: { title: managed policy, many: true, optional: true }
   # Derived by `npm run catalog`. Do not edit.
@@ -343,7 +344,7 @@ tags:
     from: "*.*.upbound.io:spec.forProvider.tags"
     tags:
       - { key: crossplane-kind, value: <vpc.ec2.aws.upbound.io> }
-      - { key: crossplane-name, value: <main> }
+      - { key: crossplane-name, value: "{resourceName}" }
       - { key: crossplane-providerconfig, value: <default> }
   managed: { include: derived, tags: [{ key: crossplane-kind, value: <vpc.ec2.aws.upbound.io>, scopes: true }] }
 

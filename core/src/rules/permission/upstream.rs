@@ -34,6 +34,9 @@ impl<'a> TargetContext<'_, 'a> {
                 format!("The policy of {} lacks {them}. Use {}, which grants {them}.", upstream.title, alternative.way);
             let help =
                 if alternative.fix.is_some() || alternative.is_argument { advice } else { format!("{advice} {help}") };
+            let newer =
+                format!("{} is the newest that rolefit knows, and a later one may allow {them}.", upstream.title);
+            let diagnostic = diagnostic.unless_shown(!upstream.may_be_newer, newer);
             return diagnostic.at(upstream.span, format!("this brings in {}", upstream.title)).help(help);
         }
         match upstreams.find(|(place, upstream)| upstream.may_be_newer && identity.get(*place).is_some_and(grants)) {
