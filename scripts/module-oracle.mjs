@@ -21,6 +21,7 @@ const isKept = (/** @type {string} */ line) => !line.includes(" may ") || facts.
 /** @param {import("./lib/module-arguments.mjs").Subject} subject */
 function compare(subject) {
   const { some } = seeded(16);
+  /** @type {{ call: unknown, digest: unknown }[]} */
   const cases = [];
   let differences = 0;
   for (const tag of tagsOf(subject)) {

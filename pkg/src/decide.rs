@@ -17,7 +17,9 @@ pub fn compile(slot: u8, call: JsValue) -> Result<(), String> {
     let compiled = Compiled::new(&crate::decode(call)?).map_err(|error| error.0)?;
     SLOTS.with_borrow_mut(|slots| {
         slots.resize_with(usize::from(u8::MAX) + 1, || None);
-        slots[usize::from(slot)] = Some(compiled);
+        if let Some(own) = slots.get_mut(usize::from(slot)) {
+            *own = Some(compiled);
+        }
     });
     Ok(())
 }

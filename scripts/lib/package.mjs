@@ -51,7 +51,7 @@ export function buildModule(profile) {
     run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", build, ...flags]);
     if (profile === "quick") return;
     const module = join(build, "rolefit_bg.wasm");
-    run("wasm-opt", ["-Os", "--strip-debug", ...FEATURES.map((feature) => `--enable-${feature}`), module, "-o", module]);
+    run("wasm-opt", ["-Oz", "--strip-debug", ...FEATURES.map((feature) => `--enable-${feature}`), module, "-o", module]);
   });
 }
 
