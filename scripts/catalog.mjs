@@ -1,4 +1,4 @@
-// Brings the catalog up to upstream's newest tags. docs/catalog.md says what it does, and what it leaves to a person.
+// Brings the catalog up to upstream's newest tags. CONTRIBUTING.md says what it does, and what it leaves to a person.
 
 import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";

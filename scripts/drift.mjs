@@ -1,4 +1,4 @@
-// Holds a controller's source at a tag against the catalog. docs/catalog.md says how to read the result.
+// Holds a controller's source at a tag against the catalog. CONTRIBUTING.md says how to read the result.
 
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";

@@ -1,5 +1,5 @@
 // The evaluator against @cloud-copilot/iam-simulate, on every mix of a caller, its policies and a resource's policy.
-// docs/evaluation.md explains the kinds of case on which the two differ.
+// CONTRIBUTING.md explains the kinds of case on which the two differ.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

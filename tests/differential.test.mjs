@@ -1,5 +1,5 @@
 // The evaluator against @cloud-copilot/iam-simulate, on generated policies and requests. A case on which they differ is
-// cut down until nothing more can go, and what is left must be of a known kind. docs/evaluation.md explains the kinds.
+// cut down until nothing more can go, and what is left must be of a known kind. CONTRIBUTING.md explains the kinds.
 // ROLEFIT_CASES sets how many cases are tried.
 
 import assert from "node:assert/strict";

@@ -1,4 +1,4 @@
-// The examples of the README and docs/ are run, and their links followed. In a page's own folder, which starts with
+// The examples of the top-level pages and docs/ are run, and their links followed. In a page's own folder, which starts with
 // a copy of examples/:
 //
 // - a block marked `file=NAME` is written to that file;
@@ -14,7 +14,7 @@ import { CLI, folder, root } from "./support/command.mjs";
 
 const FENCE = /^( *)(`{3,})(.*)\n([^]*?)^\1\2$/gm;
 const GIT_USER = { GIT_AUTHOR_NAME: "Test", GIT_COMMITTER_NAME: "Test", EMAIL: "test@example.com" };
-const pages = ["README.md", "ARCHITECTURE.md", ...readdirSync(join(root, "docs"), { recursive: true }).map((name) => `docs/${name}`)];
+const pages = [...readdirSync(root), ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
 const read = (page) => readFileSync(join(root, page), "utf8");
 
 function blocksOf(page) {

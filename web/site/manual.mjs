@@ -1,6 +1,6 @@
-// The manual: the README as its first page, then docs/*.md and the architecture.
+// The manual: the README as its first page, then docs/*.md and the project's other pages.
 
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { root } from "../../scripts/lib/run.mjs";
 import { writeSection } from "./page.mjs";
@@ -12,12 +12,12 @@ const pageName = (path) => basename(path, ".md").replace("README", "").toLowerCa
 export function writeManual(site) {
   const read = (/** @type {string} */ path) => readFileSync(join(root, path), "utf8");
   const files = readdirSync(join(root, "docs"));
-  const images = files.filter((name) => /\.(png|svg)$/.test(name));
-  const readme = existsSync(join(root, "README.md")) ? read("README.md") : "";
+  const assets = files.filter((name) => !name.endsWith(".md"));
+  const readme = read("README.md");
   // The pages stand in the order in which the README last names them, which is its table of pages.
   const rank = (/** @type {string} */ path) => (readme.includes(path) ? readme.lastIndexOf(path) : readme.length);
   const docs = files.flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])).toSorted((one, other) => rank(one) - rank(other));
-  const pages = ["README.md", ...docs, "ARCHITECTURE.md"].filter((path) => existsSync(join(root, path))).map((path) => {
+  const pages = ["README.md", ...docs, "CHANGELOG.md", "SECURITY.md", "CONTRIBUTING.md", "ARCHITECTURE.md"].map((path) => {
     const [name, markdown] = [pageName(path), read(path)];
     return { name, markdown, title: name === "" ? "Overview" : (/^# (.+)/m.exec(markdown)?.[1] ?? name).replaceAll("`", "") };
   });
@@ -26,10 +26,10 @@ export function writeManual(site) {
   const relink = (href) => {
     if (/^(#|https?:)/.test(href)) return href;
     const [path = "", heading] = href.split("#");
-    if (images.includes(basename(path))) return `/docs/${basename(path)}`;
+    if (assets.includes(basename(path))) return `/docs/${basename(path)}`;
     const isPage = /^(\.\.?\/|docs\/)?[\w-]+\.md$/.test(path) && pages.some(({ name }) => name === pageName(path));
     return isPage ? `/docs/${pageName(path).replace(/.$/, "$&/")}${heading ? `#${heading}` : ""}` : undefined;
   };
-  for (const image of images) cpSync(join(root, "docs", image), join(site, "docs", image));
+  for (const asset of assets) cpSync(join(root, "docs", asset), join(site, "docs", asset));
   return writeSection(site, "docs", pages, relink);
 }
