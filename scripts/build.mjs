@@ -3,7 +3,7 @@
 import { parseArgs } from "node:util";
 import { buildJavaScript, buildModule } from "./lib/package.mjs";
 import { run } from "./lib/run.mjs";
-import { setUpModuleTools, setUpPackages, setUpSiteTools } from "./lib/setup.mjs";
+import { setUpPackages } from "./lib/setup.mjs";
 
 const { values } = parseArgs({ options: { quick: { type: "boolean" }, "no-site": { type: "boolean" } } });
 
@@ -11,7 +11,6 @@ setUpPackages(".");
 buildModule(values.quick ? "quick" : "release");
 buildJavaScript();
 if (!values["no-site"]) {
-  setUpModuleTools();
-  setUpSiteTools();
-  run(process.execPath, ["web/build.mjs", ...(values.quick ? ["--dev"] : [])]);
+  setUpPackages("web");
+  run(process.execPath, ["web/build.mjs", ...(values.quick ? ["--quick"] : [])]);
 }

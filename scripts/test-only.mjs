@@ -2,14 +2,14 @@
 
 import { resolve, sep } from "node:path";
 import { root, run, stop } from "./lib/run.mjs";
-import { setUpBrowsers, setUpModuleTools, setUpPackages } from "./lib/setup.mjs";
+import { setUpBrowsers, setUpPackages, setUpRust } from "./lib/setup.mjs";
 
 const wanted = process.argv.slice(2);
 if (wanted.length === 0) stop("name a test, as in `npm run test:only irsa` or `npm run test:only tests/web/share.test.mjs`");
 const files = wanted.filter((name) => name.endsWith(".test.mjs"));
 const names = wanted.filter((name) => !files.includes(name));
 
-setUpModuleTools();
+setUpRust();
 if (names.length > 0) run("cargo", ["test", "--package", "rolefit-core", "--test", "suite", "--", ...names]);
 if (files.length > 0) {
   const needsSite = files.some((file) => resolve(root, file).startsWith(resolve(root, "tests/web") + sep));

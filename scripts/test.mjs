@@ -4,11 +4,11 @@ import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { attempt, root, run, stop } from "./lib/run.mjs";
-import { setUpBrowsers, setUpLinters, setUpModuleTools, setUpPackages, WASM } from "./lib/setup.mjs";
+import { setUpBrowsers, setUpLinters, setUpPackages, setUpWasmBindgen, WASM } from "./lib/setup.mjs";
 
 setUpPackages(".");
 setUpPackages("tests/tools");
-setUpModuleTools();
+setUpWasmBindgen();
 setUpLinters();
 setUpBrowsers();
 run(process.execPath, ["scripts/build.mjs"]);

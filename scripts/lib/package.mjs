@@ -5,16 +5,15 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSy
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { configSchema } from "./config-schema.mjs";
-import { output, root, run } from "./run.mjs";
-import { setUpModuleTools, WASM } from "./setup.mjs";
+import { root, run } from "./run.mjs";
+import { compileToWasm } from "./wasm.mjs";
 
 const require = createRequire(import.meta.url);
 const build = join(root, "pkg/build");
 const dist = join(root, "pkg/dist");
 
-const MODULE_SOURCES = ["Cargo.toml", "Cargo.lock", "core/Cargo.toml", "core/src", "core/catalog", "core/data", ...["iam", "model", "read", "syntax", "types"].map((name) => `core/${name}`), "pkg/src"];
+const MODULE_SOURCES = ["Cargo.toml", "Cargo.lock", "core/Cargo.toml", "core/src", "core/catalog", "core/data", ...["iam", "model", "read", "syntax", "types"].map((name) => `core/${name}`), "pkg/src", "scripts/lib/wasm.mjs"];
 const BUNDLED = ["diff"];
-const FEATURES = ["bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue"];
 
 /** @param {string} path @returns {string[]} */
 function filesUnder(path) {
@@ -42,17 +41,8 @@ function refresh(folder, variant, sources, make) {
 
 /** @param {"release" | "quick"} profile */
 export function buildModule(profile) {
-  refresh(build, profile, MODULE_SOURCES, () => {
-    setUpModuleTools();
-    run("cargo", ["rustc", "--package", "rolefit", "--lib", "--crate-type", "cdylib", "--profile", profile, "--target", WASM]);
-    const { target_directory: target } = JSON.parse(output("cargo", ["metadata", "--no-deps", "--format-version", "1"]));
-    const compiled = join(target, WASM, profile, "rolefit.wasm");
-    const flags = ["--omit-default-module-path", "--experimental-reset-state-function", "--remove-producers-section"];
-    run("wasm-bindgen", [compiled, "--target", "web", "--out-dir", build, ...flags]);
-    if (profile === "quick") return;
-    const module = join(build, "rolefit_bg.wasm");
-    run("wasm-opt", ["-Oz", "--strip-debug", ...FEATURES.map((feature) => `--enable-${feature}`), module, "-o", module]);
-  });
+  const bindgen = ["--omit-default-module-path", "--experimental-reset-state-function", "--remove-producers-section"];
+  refresh(build, profile, MODULE_SOURCES, () => compileToWasm("rolefit", profile, build, { bindgen }));
 }
 
 function bundle() {

@@ -9,29 +9,30 @@ import { attempt, output, root, run, stop, which } from "./run.mjs";
 export const WASM = "wasm32-unknown-unknown";
 const MKDOCS_MATERIAL = "9.8.3";
 const DOCUSAURUS = "3.10.2";
-const CONDA_PACKAGES = ["rust=1.96.0", `rust-std-${WASM}=1.96.0`, "trunk", "binaryen"];
+const CONDA_RUST = "1.96.0";
 
 export const cache = process.env.ROLEFIT_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "rolefit");
 const conda = join(cache, "conda");
 const cargo = join(cache, "cargo");
+const binaryen = join(cache, "binaryen");
 const node = join(cache, "node");
-process.env.PATH = [join(conda, "bin"), join(cargo, "bin"), process.env.PATH, join(node, "node_modules/.bin")].join(delimiter);
+const installed = [join(conda, "bin"), join(cargo, "bin"), join(binaryen, "bin"), join(node, "node_modules/.bin")];
+process.env.PATH = [...installed, process.env.PATH].join(delimiter);
 
-/** @param {string} crate @param {string} version */
-function cargoInstall(crate, version) {
-  run("cargo", ["install", crate, "--version", version, "--locked", "--debug", "--force", "--root", cargo], { CARGO_PROFILE_DEV_DEBUG: "false" });
+/** Installs from conda-forge if micromamba is at hand. @param {string} prefix @param {string[]} packages */
+function tryConda(prefix, packages) {
+  if (which("micromamba")) attempt("micromamba", ["create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", ...packages]);
 }
 
 function hasWasmTarget() {
   return existsSync(output("rustc", ["--print", "target-libdir", "--target", WASM]));
 }
 
-function setUpRust() {
-  // conda-forge comes first where it is at hand: it has trunk and wasm-opt too, which otherwise take minutes to build or run.
-  const create = ["create", "--yes", "--quiet", "--prefix", conda, "--channel", "conda-forge", ...CONDA_PACKAGES];
-  if (!(hasWasmTarget() && which("trunk")) && which("micromamba")) attempt("micromamba", create);
+/** Rust with its WebAssembly target. conda-forge's comes before rustup's, because its version is pinned. */
+export function setUpRust() {
+  if (!hasWasmTarget()) tryConda(conda, [`rust=${CONDA_RUST}`, `rust-std-${WASM}=${CONDA_RUST}`]);
+  if (!hasWasmTarget() && which("rustup")) attempt("rustup", ["target", "add", WASM]);
   if (hasWasmTarget()) return;
-  if (which("rustup") && attempt("rustup", ["target", "add", WASM]) && hasWasmTarget()) return;
   stop(`rolefit is built with Rust's ${WASM} target. Install rustup, then run \`rustup target add ${WASM}\`.`);
 }
 
@@ -45,22 +46,26 @@ export function setUpPackages(folder) {
   writeFileSync(stamp, lock);
 }
 
-/** Rust for WebAssembly, wasm-bindgen in the version of its crate, and wasm-opt. */
-export function setUpModuleTools() {
+/** Rust, and wasm-bindgen in the version of its crate. */
+export function setUpWasmBindgen() {
   setUpRust();
   const wanted = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(readFileSync(join(root, "Cargo.lock"), "utf8"))?.[1];
   if (!wanted) stop("Cargo.lock does not name wasm-bindgen");
-  if (output("wasm-bindgen", ["--version"]).split(" ")[1] !== wanted) cargoInstall("wasm-bindgen-cli", wanted);
-  // Older ones, such as Debian's, break the tables that wasm-bindgen uses.
-  if (!(Number(/version (\d+)/.exec(output("wasm-opt", ["--version"]))?.[1]) >= 121)) {
-    run("npm", ["install", "--prefix", node, "--no-audit", "--no-fund", "--no-dry-run", "binaryen@121"]);
-    process.env.PATH = join(node, "node_modules/.bin") + delimiter + process.env.PATH;
-  }
+  if (output("wasm-bindgen", ["--version"]).split(" ")[1] === wanted) return;
+  // Optimising the tool would take longer than it saves.
+  const install = ["install", "wasm-bindgen-cli", "--version", wanted, "--locked", "--debug", "--force", "--root", cargo];
+  run("cargo", install, { CARGO_PROFILE_DEV_DEBUG: "false" });
 }
 
-export function setUpSiteTools() {
-  setUpPackages("web");
-  if (!which("trunk")) cargoInstall("trunk", "0.21.14");
+/** Older ones, such as Debian's, break the tables that wasm-bindgen uses. */
+function hasWasmOpt() {
+  return Number(/version (\d+)/.exec(output("wasm-opt", ["--version"]))?.[1]) >= 121;
+}
+
+/** conda-forge's wasm-opt comes first, because npm's is itself WebAssembly and much slower. */
+export function setUpWasmOpt() {
+  if (!hasWasmOpt()) tryConda(binaryen, ["binaryen"]);
+  if (!hasWasmOpt()) run("npm", ["install", "--prefix", node, "--no-audit", "--no-fund", "--no-dry-run", "binaryen@121"]);
 }
 
 /** MkDocs with its Material theme, in which the tests embed the checker. Returns the Python that has them. */
