@@ -36,6 +36,7 @@ serviceAccount:
   name: prometheus-server
   valuesKey: serviceAccounts.server
   chartName: "{fullname}-server"
+  longestName: 63
   namespaceKeys: [forceNamespace]
   overriddenBy: server.fullnameOverride
 

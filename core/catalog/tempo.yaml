@@ -31,7 +31,7 @@ detect:
     - config:storage.trace[backend=s3].s3.endpoint!=*amazonaws.com*|
     - arg:target=distributor
 
-serviceAccount: { namespace: tempo, name: tempo }
+serviceAccount: { namespace: tempo, name: tempo, namespaceKeys: [] }
 
 ---
 credentials:

@@ -27,7 +27,7 @@ detect:
     - arg:"objstore.config" > config.endpoint!=*amazonaws.com*|
     - config:config.endpoint!=*amazonaws.com*|
 
-serviceAccount: { namespace: monitoring, name: thanos-compactor, valuesKey: compactor.serviceAccount, chartBase: thanos, chartName: "{fullname}-compactor" }
+serviceAccount: { namespace: monitoring, name: thanos-compactor, valuesKey: compactor.serviceAccount, chartBase: thanos, chartName: "{fullname}-compactor", longestName: 63 }
 
 ---
 values:

@@ -27,7 +27,7 @@ detect:
     - arg:"objstore.config" > config.endpoint!=*amazonaws.com*|
     - config:config.endpoint!=*amazonaws.com*|
 
-serviceAccount: { namespace: monitoring, name: thanos-receive, valuesKey: receive.serviceAccount, chartBase: thanos, chartName: "{fullname}-receive" }
+serviceAccount: { namespace: monitoring, name: thanos-receive, valuesKey: receive.serviceAccount, chartBase: thanos, chartName: "{fullname}-receive", longestName: 63 }
 
 ---
 values:

@@ -27,7 +27,7 @@ detect:
     - arg:"objstore.config" > config.endpoint!=*amazonaws.com*|
     - config:config.endpoint!=*amazonaws.com*|
 
-serviceAccount: { namespace: monitoring, name: thanos-ruler, valuesKey: ruler.serviceAccount, chartBase: thanos, chartName: "{fullname}-ruler" }
+serviceAccount: { namespace: monitoring, name: thanos-ruler, valuesKey: ruler.serviceAccount, chartBase: thanos, chartName: "{fullname}-ruler", longestName: 63 }
 
 ---
 values:

@@ -27,7 +27,7 @@ detect:
     - arg:"objstore.config" > config.endpoint!=*amazonaws.com*|
     - config:config.endpoint!=*amazonaws.com*|
 
-serviceAccount: { namespace: monitoring, name: thanos-storegateway, valuesKey: storegateway.serviceAccount, chartBase: thanos, chartName: "{fullname}-storegateway" }
+serviceAccount: { namespace: monitoring, name: thanos-storegateway, valuesKey: storegateway.serviceAccount, chartBase: thanos, chartName: "{fullname}-storegateway", longestName: 63 }
 
 ---
 values:

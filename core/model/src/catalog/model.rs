@@ -78,6 +78,8 @@ sections! {
         pub namespace_keys: Vec<String>,
         /// Where the chart cuts its full name, if that is before Kubernetes' limit.
         pub longest_full_name: Option<usize>,
+        /// Where the chart cuts the name after it has added to the full name.
+        pub longest_name: Option<usize>,
         pub earlier_chart_name: Option<EarlierName>,
         /// The top-level key of the values whose `name`, `annotations` and `create` hold where `valuesKey` has none.
         pub inherits: Option<String>,

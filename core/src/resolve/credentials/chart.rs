@@ -46,23 +46,18 @@ pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &Usua
                 format!("{}-{base}", release.map_or_else(|| symbol::fresh("<release>", place), str::to_owned))
             }
         };
-        let full_name = full_name
-            .get(..usual.longest_full_name.unwrap_or(LONGEST_NAME))
-            .filter(|_| full_name.is_ascii())
-            .unwrap_or(&full_name);
+        let full_name = cut_at(&full_name, usual.longest_full_name.unwrap_or(LONGEST_NAME));
         let key = under("name").join(".");
         let (name, why) = match is_created || !is_derived {
-            true => (
-                chart_name.replace("{fullname}", full_name.trim_end_matches('-')).replace("{name}", base),
-                "the chart picks the name",
-            ),
+            true => (chart_name.replace("{fullname}", full_name).replace("{name}", base), "the chart picks the name"),
             false => ("default".into(), "the chart creates no account and falls back to `default`"),
         };
+        let name = usual.longest_name.map_or(name.as_str(), |longest| cut_at(&name, longest));
         origin = Some(format!("{why}, since `{key}` is not set"));
         if is_open {
             unknown("<service account>", place)
         } else {
-            implied(&name, at(&under("create")).filter(|_| !is_created).map_or(place, |off| off.span))
+            implied(name, at(&under("create")).filter(|_| !is_created).map_or(place, |off| off.span))
         }
     });
     let namespace = usual.namespace_keys.iter().find_map(|key| given(at(&[key]))).or_else(|| helm.namespace.clone());
@@ -85,6 +80,11 @@ pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &Usua
         usual.role.iter().filter(|_| is_created).find_map(|query| given(installation.query(query).first()));
     let role = account.role.clone().or(by_setting);
     ServiceAccount { role, annotations: account.annotations.clone().filter(|_| !is_open), ..account }
+}
+
+/// Helm's `trunc` and `trimSuffix "-"`. How long a name with an unknown part is, is not known.
+fn cut_at(name: &str, longest: usize) -> &str {
+    name.get(..longest).filter(|_| name.is_ascii()).unwrap_or(name).trim_end_matches('-')
 }
 
 /// The accounts that the values of any chart give a role, going by Helm's conventions.

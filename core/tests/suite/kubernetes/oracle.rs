@@ -74,14 +74,13 @@ fn a_catalogued_chart_names_its_service_account_as_helm_does() {
         let release = serde_json::json!({ "resource": { "helm_release": { "r": {
             "name": case["release"], "namespace": "apps", "chart": case["chart"], "values": [case["values"].to_string()],
         } } } });
-        let report = crate::support::check("", &[("main.tf.json", &release.to_string())]);
+        let report =
+            crate::support::check(case["controller"].as_str().unwrap(), &[("main.tf.json", &release.to_string())]);
         let identity = report.identities.iter().find(|identity| identity.role.as_deref() == Some("own"));
-        // A chart that the catalog lacks is not known to name it in any way.
-        let Some(identity) = identity.filter(|identity| identity.target.is_some()) else { continue };
+        let identity = identity.filter(|identity| identity.target.is_some()).expect(line);
         let ours =
             [&identity.namespace, &identity.service_account].map(|part| part.clone().unwrap_or_default()).join("/");
-        differences.push((ours != case["account"]).then(|| format!("{line}\n  gives {ours}")));
+        differences.extend((ours != case["account"]).then(|| format!("{line}\n  gives {ours}")));
     }
-    assert!(differences.len() > 60, "only {} cases are of catalogued charts", differences.len());
-    assert_eq!(differences.into_iter().flatten().collect::<Vec<_>>().join("\n"), "");
+    assert_eq!(differences.join("\n"), "");
 }
