@@ -1,13 +1,13 @@
 // Measures the built package, and prints the table of docs/performance.md.
 // `npm run bench -- peers matrix` runs some parts alone, and `--policy FILE` measures on that Karpenter policy.
-// `npm run bench -- folder --folder DIR` measures the command on a repository, beside `terraform fmt`.
+// `--terraform DIR` and `--checkov DIR` add the command on a repository, beside the tool of that name on the PATH.
 
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { run, stop } from "./lib/run.mjs";
 import { setUpBrowsers } from "./lib/setup.mjs";
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { policy: { type: "string" }, folder: { type: "string" } } });
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { policy: { type: "string" }, terraform: { type: "string" }, checkov: { type: "string" } } });
 const hasSite = positionals.length === 0 || positionals.includes("site");
 run(process.execPath, ["scripts/build.mjs", ...(hasSite ? [] : ["--no-site"])]);
 
@@ -24,7 +24,8 @@ const parts = {
   cold: () => command.cold(subject),
   plans: () => command.plans(subject),
   repository: () => command.repository(subject),
-  folder: () => (values.folder ? command.folder(values.folder) : []),
+  terraform: () => (values.terraform ? command.terraform(values.terraform) : []),
+  checkov: () => (values.checkov ? command.checkov(values.checkov) : []),
   size: library.size,
   async site() {
     setUpBrowsers();

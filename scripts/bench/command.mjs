@@ -1,7 +1,7 @@
 // The command, in a new process each time.
 
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -78,14 +78,31 @@ export function repository({ controller, policy }) {
   });
 }
 
-/** `terraform fmt` parses every file and evaluates nothing, which makes it a yardstick. @param {string} cwd @returns {Row[]} */
-export function folder(cwd) {
+/**
+ * The milliseconds of another tool and of the command on a folder. Each may exit with 1, 2 or 3 for what it finds.
+ * @param {string} cwd @param {string} program @param {string[]} args @param {number} rounds
+ */
+function beside(cwd, program, args, rounds) {
   const timed = (/** @type {string} */ program, /** @type {string[]} */ args) => () => {
-    const { error } = spawnSync(program, args, { cwd, stdio: "ignore", env: { ...process.env, CHECKPOINT_DISABLE: "1" } });
-    if (error) throw error;
+    const env = { ...process.env, CHECKPOINT_DISABLE: "1", NODE_EXTRA_CA_CERTS: undefined };
+    const { error, signal } = spawnSync(program, args, { cwd, stdio: "ignore", env });
+    if (error || signal) throw new Error(`${program} did not run to its end: ${error?.message ?? signal}`);
   };
-  const jobs = [timed("terraform", ["fmt", "-check", "-recursive"]), timed(process.execPath, [...CHECK, "."])];
-  const [theirs = NaN, ours = NaN] = race(jobs, { rounds: 3, warmUp: 0, turn: 0 });
+  const [theirs, ours] = race([timed(program, args), timed(process.execPath, [...CHECK, "."])], { rounds, warmUp: 0, turn: 0 });
+  const count = readdirSync(cwd, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".tf")).length;
+  return { theirs, ours, measure: `The command on a repository of ${count.toLocaleString("en")} Terraform files` };
+}
+
+/** `terraform fmt` parses every file and evaluates nothing, which makes it a yardstick. @param {string} folder @returns {Row[]} */
+export function terraform(folder) {
+  const { theirs, ours, measure } = beside(folder, "terraform", ["fmt", "-check", "-recursive"], 5);
   const result = `${figure(ours / 1000)} s, ${figure(ours / theirs)} times \`terraform fmt -check -recursive\` (${figure(theirs / 1000)} s)`;
-  return [{ measure: "The command on the given folder", result, goal: "0.25 times at most", met: ours <= theirs / 4 }];
+  return [{ measure, result, goal: "0.25 times at most", met: ours <= theirs / 4 }];
+}
+
+/** Checkov evaluates Terraform too, for other checks. @param {string} folder @returns {Row[]} */
+export function checkov(folder) {
+  const { theirs, ours, measure } = beside(folder, "checkov", ["--directory", ".", "--framework", "terraform", "--skip-download", "--quiet", "--compact"], 3);
+  const result = `${figure(ours / 1000)} s, ${figure(theirs / ours)} times as fast as \`checkov\` (${figure(theirs / 1000)} s)`;
+  return [{ measure, result, goal: "100 times", met: theirs >= 100 * ours }];
 }
