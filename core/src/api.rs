@@ -14,8 +14,8 @@ pub fn check(call: &CheckCall) -> Result<Report, CallError> {
     if call.workspace {
         return with_inputs(call, |workspace| Ok(workspace.check()?.0));
     }
-    let mut report = crate::check::check(call)?;
-    fixes::offer(call, &mut report, &Alone)?;
+    let (mut report, clusters) = crate::check::check_with_inputs(call)?;
+    fixes::offer(call, &mut report, &clusters, &Alone)?;
     Secrets::new(&call.inputs).clear_report(report)
 }
 

@@ -6,7 +6,10 @@ use rolefit_types::{CheckCall, CommandCall, CompareCall};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::{Answer, decode, encode, make_room};
+use crate::{Answer, decode, encode, make_room, room_for};
+
+/// How much text a folder holds is not known until it is read.
+const ROOM_FOR_FILES: usize = 48 << 20;
 
 #[wasm_bindgen]
 extern "C" {
@@ -67,9 +70,10 @@ impl FileSystem for Disk {
 }
 
 fn open<'a>(disk: &'a Disk, call: &'a CommandCall) -> Result<Workspace<'a>, CallError> {
+    make_room(ROOM_FOR_FILES);
     let workspace = Workspace::open(disk, call)?;
     let inputs = &workspace.call.inputs;
-    make_room(inputs);
+    make_room(room_for(inputs));
     disk.opened(inputs.len(), inputs.iter().map(|input| input.text.len()).sum());
     Ok(workspace)
 }

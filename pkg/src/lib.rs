@@ -13,6 +13,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
+/// Faster than the standard library's, and a check is mostly small allocations.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// JSON text, or what is wrong with the call.
 type Answer = Result<String, String>;
 
@@ -31,16 +36,20 @@ fn decode<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
 
 fn decode_check(value: JsValue) -> Result<CheckCall, String> {
     let call: CheckCall = decode(value)?;
-    make_room(&call.inputs);
+    make_room(room_for(&call.inputs));
     Ok(call)
 }
 
-/// Grows the memory, in one step, by about what the inputs will need. The allocator would take 64 KiB at a time, and
-/// each step is slow and sets off the JavaScript engine's garbage collector.
-fn make_room(inputs: &[Input]) {
-    let bytes: usize = inputs.iter().map(|input| input.text.len()).sum();
+/// About the most memory that a check of these inputs takes. Source becomes far larger trees than a plan does.
+fn room_for(inputs: &[Input]) -> usize {
+    inputs.iter().map(|input| input.text.len().min(1 << 20) * 32 + input.text.len() * 4).fold(0, usize::saturating_add)
+}
+
+/// Grows the memory in one step. The allocator would take 64 KiB at a time, and each step is slow and sets off the
+/// JavaScript engine's garbage collector. Pages that are never touched cost nothing.
+fn make_room(bytes: usize) {
     let mut room = Vec::<u8>::new();
-    if room.try_reserve_exact(bytes.saturating_mul(4).clamp(1 << 20, 1 << 29)).is_ok() {
+    if room.try_reserve_exact(bytes.clamp(1 << 20, 1 << 30)).is_ok() {
         std::hint::black_box(room);
     }
 }

@@ -68,7 +68,10 @@ impl Table {
     fn rows_from(&self, name: &str) -> impl Iterator<Item = (&'static str, &'static str)> + use<'_> {
         let rows = self.rows.get_or_init(|| self.text.lines().map(row).collect());
         let first = rows.partition_point(|(known, _)| {
-            known.bytes().map(|byte| byte.to_ascii_lowercase()).lt(name.bytes().map(|byte| byte.to_ascii_lowercase()))
+            let difference = known.bytes().zip(name.bytes()).find(|(ours, theirs)| !ours.eq_ignore_ascii_case(theirs));
+            difference.map_or(known.len() < name.len(), |(ours, theirs)| {
+                ours.to_ascii_lowercase() < theirs.to_ascii_lowercase()
+            })
         });
         rows.iter().skip(first).copied()
     }

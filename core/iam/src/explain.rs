@@ -7,7 +7,7 @@ use super::failure::{gap, is_same_type, is_slip_for};
 use super::request::Question;
 use super::resource::BothSides;
 use super::{Failure, Layer, Part, Policies, Policy, Request, Statement, Truth};
-use rolefit_syntax::text::is_same_name;
+use rolefit_syntax::text::{Text, cut, is_same_name};
 
 #[derive(Debug, Clone)]
 pub struct Explanation<'a> {
@@ -131,18 +131,22 @@ fn distance(statement: &Statement, question: &Question<'_>) -> Option<usize> {
 /// For a statement that lacks only the action, and lists others of its service.
 fn sibling_distance(statement: &Statement, question: &Question<'_>) -> Option<usize> {
     let action = &question.request.action;
-    let service = action.split(':').next()?;
-    let siblings = statement.actions.iter().filter(|entry| {
-        statement.is_not_action || entry.split_once(':').is_some_and(|(theirs, _)| theirs.eq_ignore_ascii_case(service))
-    });
-    let shared = siblings.map(|entry| (entry.len() + action.len() - gap(entry, action)) / 2).max()?;
+    let own = cut(action, b':').map_or(action.as_str(), |(service, _)| service);
+    let is_sibling =
+        |entry: &&Text| statement.is_not_action || cut(entry, b':').is_some_and(|(it, _)| is_same_name(it, own));
+    let mut siblings = statement.actions.iter().filter(is_sibling).peekable();
+    siblings.peek()?;
     let rest_holds = statement
         .resource_holds(question)
         .and(|| statement.principal_holds(question))
         .and(|| Truth::all(statement.conditions.iter().map(|condition| condition.holds(question))));
+    if rest_holds == Truth::False {
+        return None;
+    }
+    let shared = siblings.map(|entry| (entry.len() + action.len() - gap(entry, action)) / 2).max()?;
     // The more narrowly it fits the request, the likelier it was written for such requests.
     let narrowness = statement.conditions.len() + 2 * usize::from(statement.resources.iter().all(|it| *it != "*"));
-    (rest_holds != Truth::False).then(|| SIBLING_ACTION - shared.min(MOST_GAP) - 4 * narrowness.min(MOST_GAP))
+    Some(SIBLING_ACTION - shared.min(MOST_GAP) - 4 * narrowness.min(MOST_GAP))
 }
 
 fn cost(failure: &Failure, question: &Question<'_>) -> usize {

@@ -153,3 +153,9 @@ impl Association {
         self.cluster.as_ref().zip(other.cluster.as_ref()).is_some_and(|(own, theirs)| differ(own.str(), theirs.str()))
     }
 }
+
+impl crate::Named for Association {
+    fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
+        add(self.service_account.str(), Some(self.namespace.str()));
+    }
+}

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rolefit_types::PolicyUse;
 
-use super::Inventory;
+use super::{Inventory, Named};
 use rolefit_iam as iam;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Span, Text, symbol};
@@ -149,6 +149,28 @@ impl Role {
     }
 }
 
+impl Named for Role {
+    fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
+        add(self.name(), None);
+        self.aliases.iter().for_each(|alias| add(alias, None));
+    }
+}
+
+/// A managed policy goes by its own name, and an inline one by its role's.
+impl Named for Policy {
+    fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
+        if let PolicyKind::Inline { role: reference } | PolicyKind::Managed { arn: reference } = &self.kind {
+            add(role_name(reference), None);
+        }
+    }
+}
+
+impl Named for Attachment {
+    fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
+        add(role_name(&self.role), None);
+    }
+}
+
 fn account_of(arn: &str) -> Option<&str> {
     arn.strip_prefix("arn:")?.split(':').nth(3)
 }
@@ -175,7 +197,8 @@ impl Inventory {
     /// The role that `reference` means, in any of its spellings.
     pub fn role(&self, reference: &str) -> Option<&Role> {
         let name = role_name(reference);
-        self.roles.iter().find(|role| role.is_called(name) && !role.is_in_other_account(reference))
+        let mut roles = self.roles.candidates(name, None).into_iter();
+        roles.find(|role| role.is_called(name) && !role.is_in_other_account(reference))
     }
 }
 

@@ -49,6 +49,12 @@ impl HelmRelease {
     }
 }
 
+impl crate::Named for Object {
+    fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
+        add(self.name().map_or("", Text::as_str), self.namespace().map(Text::as_str));
+    }
+}
+
 impl Object {
     pub fn kind(&self) -> &str {
         self.value.text_at(&["kind"]).map_or("", Text::as_str)

@@ -8,6 +8,7 @@ mod eks;
 mod error;
 mod gap;
 mod iam;
+mod indexed;
 mod kubernetes;
 mod observed;
 mod problem;
@@ -20,6 +21,7 @@ pub use eks::*;
 pub use error::CallError;
 pub use gap::*;
 pub use iam::*;
+pub use indexed::*;
 pub use kubernetes::*;
 pub use observed::*;
 pub use problem::*;
@@ -34,16 +36,16 @@ use rolefit_syntax::text::{InputId, Span, Text};
 pub struct Inventory {
     /// AWS resources but for roles and their policies. The lists of clusters, associations and the like are made from these.
     pub resources: Vec<Resource>,
-    pub roles: Vec<Role>,
-    pub policies: Vec<Policy>,
-    pub attachments: Vec<Attachment>,
+    pub roles: Indexed<Role>,
+    pub policies: Indexed<Policy>,
+    pub attachments: Indexed<Attachment>,
     /// The roles that policies are given to, where the input has to write a bare name.
     pub policy_owners: Vec<Value>,
     pub instance_profiles: Vec<InstanceProfile>,
     pub oidc_providers: Vec<OidcProvider>,
     pub clusters: Vec<Cluster>,
     pub access_entries: Vec<AccessEntry>,
-    pub associations: Vec<Association>,
+    pub associations: Indexed<Association>,
     pub addons: Vec<Addon>,
     pub fargate_profiles: Vec<FargateProfile>,
     pub node_roles: Vec<NodeRole>,
@@ -51,7 +53,7 @@ pub struct Inventory {
     pub scps: Vec<Scp>,
     pub queues: Vec<Queue>,
     pub helm_releases: Vec<HelmRelease>,
-    pub objects: Vec<Object>,
+    pub objects: Indexed<Object>,
     /// What is deployed from manifests that are not in the inputs: `owner/name:tag` on GitHub, or an image. Later ones win.
     pub remotes: Vec<Value>,
     pub listings: Vec<Listing>,

@@ -45,7 +45,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             scopes.iter().flat_map(|scope| &scope.inventory.problems).map(|finding| &finding.message).collect();
         let grants: Vec<_> = scopes.iter().flat_map(|scope| grants(&scope.inventory)).collect();
         let digest: Vec<_> = scopes.iter().flat_map(|scope| digest::digest(&scope.inventory)).collect();
-        println!("{}", json!({ "digest": digest, "grants": grants, "faults": faults }));
+        let policies = scopes.iter().flat_map(|scope| &scope.inventory.policies);
+        let size = policies.filter_map(|policy| policy.document.upstream.as_ref()?.least_size).max();
+        println!("{}", json!({ "digest": digest, "grants": grants, "faults": faults, "size": size }));
     }
     Ok(())
 }

@@ -81,6 +81,10 @@ fn changed_text(text: &Text, key: &str) -> Option<Text> {
             at += 1;
             continue;
         };
+        if let Some(length) = symbol::leading_length(rest) {
+            at += length;
+            continue;
+        }
         let (length, name) = scan(before, rest, key);
         let range = at..at + length.max(1);
         at = range.end;
@@ -111,7 +115,7 @@ fn has_real_fields(arn: &[u8]) -> bool {
 /// Whether it has a bracket, a mask, an upper-case word, an odd ARN or `redacted`. Most texts have none.
 fn may_hold_placeholder(mut rest: &[u8]) -> bool {
     loop {
-        while let [b'b' | b'c' | b'e'..=b'z' | b'*'..=b'/' | b':', after @ ..] = rest {
+        while let [b'b' | b'c' | b'e'..=b'z' | b'*'..=b'/' | b':' | 0x80.., after @ ..] = rest {
             rest = after;
         }
         rest = match rest {

@@ -206,12 +206,13 @@ fn is_target(outcome: &Outcome<'_>) -> bool {
     }
     let mut switches = outcome.evaluation.contexts.iter().flat_map(|context| &context.switches);
     let has_role = outcome.evaluation.policies.name.is_some() || outcome.evaluation.policies.are_seen();
-    let is_needed = !installation.is_role_optional()
+    installation.is_stated
+        || (has_role && !outcome.is_of_node)
+        || !installation.is_role_optional()
         || installation.controller.credentials().is_daemon_set
         || installation.addon.is_some_and(|_| installation.controller.detect.signs.is_empty())
         || installation.has_sign()
-        || switches.any(|switch| switch.is_on && switch.origin != Origin::Default);
-    installation.is_stated || is_needed || (has_role && !outcome.is_of_node)
+        || switches.any(|switch| switch.is_on && switch.origin != Origin::Default)
 }
 
 /// Where its settings are not shown, they may have it assume a role that its own is allowed to assume.

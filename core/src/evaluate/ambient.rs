@@ -59,12 +59,11 @@ impl RequestBuilder<'_, '_> {
         if self.need.implied_by.is_none() {
             add("aws:ViaAWSService", "false".into());
         }
-        for (key, value) in &ambient.keys {
-            let bound = |value: &Text| self.context.bind(value);
-            request.context.keys.push((
-                key.clone(),
-                if let KeyValue::One(text) = value { KeyValue::One(bound(text)) } else { value.clone() },
-            ));
-        }
+        let bound = |(key, value): &(Text, KeyValue)| match value {
+            KeyValue::One(text) => (key.clone(), KeyValue::One(self.context.bind(text))),
+            many => (key.clone(), many.clone()),
+        };
+        let common = self.context.ambient_keys.get_or_init(|| ambient.keys.iter().map(bound).collect());
+        request.context.keys.extend_from_slice(common);
     }
 }

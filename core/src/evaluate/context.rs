@@ -1,8 +1,9 @@
 //! What the requests of one node class, bucket or zone are filled with.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use rolefit_iam::KeyValue;
 use rolefit_model::catalog::{Facts, Need, TagSet};
 use rolefit_syntax::text::Text;
 use rolefit_syntax::text::symbol::{self, Run};
@@ -29,6 +30,8 @@ pub struct RequestContext<'a> {
     pub(super) settled: Vec<Text>,
     /// Most requests share a few sets of tags, which are spelled out once.
     pub(super) tag_keys: RefCell<Vec<TagKeys>>,
+    /// The keys that IAM adds to every request, with their symbols bound.
+    pub(super) ambient_keys: OnceCell<Vec<(Text, KeyValue)>>,
 }
 
 impl<'a> RequestContext<'a> {
@@ -59,11 +62,13 @@ impl<'a> RequestContext<'a> {
         };
         self.settled = self.values.iter().map(settle).collect();
         self.tag_keys.take();
+        self.ambient_keys.take();
     }
 
     /// The text with each bound symbol replaced.
     pub fn bind(&self, text: &Text) -> Text {
-        if self.bindings.is_empty() || !symbol::occurs_in(text) {
+        let is_bound = |run| self.bindings.iter().any(|(symbol, _)| run == Run::Symbol(symbol));
+        if self.bindings.is_empty() || !symbol::occurs_in(text) || !symbol::runs(text).any(is_bound) {
             return text.clone();
         }
         let mut bound = text.clone();

@@ -173,12 +173,12 @@ impl<'a> Evaluation<'a> {
             sides,
         };
         let mut listed = Listed::new();
-        for objects in visible_to_each(&installation.inventory.objects, facts, &role.hidden) {
+        for objects in visible_to_each(installation, &role.hidden) {
             view.objects = objects;
             let (values, switches, own_tags) = (view.values(&in_policies, &in_logs), view.switches(), own_tags(&view));
-            let (bindings, settled, tag_keys) = Default::default();
+            let (unmet, (bindings, settled, tag_keys, ambient_keys)) = (unmet(&view), Default::default());
             plan.add(
-                RequestContext { values, switches, own_tags, unmet: unmet(&view), bindings, settled, tag_keys },
+                RequestContext { values, switches, own_tags, unmet, bindings, settled, tag_keys, ambient_keys },
                 &mut listed,
             );
         }

@@ -1,7 +1,7 @@
 //! Finds the controllers that a set-up installs.
 
-use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use rolefit_model::catalog::{Controller, Source, glob};
@@ -11,6 +11,7 @@ use rolefit_syntax::text::{Sources, Span};
 use rolefit_types::StatedLink;
 
 use super::credentials::service_account::ServiceAccount;
+use super::installation::Kinds;
 use super::release::{self, tag_of};
 use super::{ClusterFacts, Installation, KnownRole, Statements, likeness, podless};
 use crate::diagnostic::{Basis, Premise};
@@ -28,6 +29,9 @@ pub struct Detection<'d, 'a> {
     known_roles: OnceCell<Vec<KnownRole>>,
     loose: OnceCell<Vec<usize>>,
     all: OnceCell<Vec<Rc<Controller>>>,
+    /// By a role's reference, the id of the controller whose policy it has. Each controller asks about each role.
+    pub(super) recognised: RefCell<HashMap<String, Option<String>>>,
+    kinds: Kinds,
 }
 
 impl<'d, 'a> Detection<'d, 'a> {
@@ -38,8 +42,20 @@ impl<'d, 'a> Detection<'d, 'a> {
         roles_used_elsewhere: &'d BTreeSet<String>,
     ) -> Self {
         let stated = ClusterFacts::new(inventory, &statements.values(pins));
-        let (known_roles, loose, all) = Default::default();
-        Self { inventory, statements, pins, roles_used_elsewhere, stated, label: "", known_roles, loose, all }
+        let (known_roles, loose, all, recognised, kinds) = Default::default();
+        Self {
+            inventory,
+            statements,
+            pins,
+            roles_used_elsewhere,
+            stated,
+            label: "",
+            known_roles,
+            loose,
+            all,
+            recognised,
+            kinds,
+        }
     }
 
     pub fn in_cluster_called(self, label: &'d str) -> Self {
@@ -132,7 +148,8 @@ impl<'d, 'a> Detection<'d, 'a> {
     }
 
     fn bare(&self, controller: &Rc<Controller>) -> Installation<'a> {
-        Installation::new(self.inventory, controller.clone(), self.statements.settings(controller, self.pins))
+        let settings = self.statements.settings(controller, self.pins);
+        Installation { kinds: self.kinds.clone(), ..Installation::new(self.inventory, controller.clone(), settings) }
     }
 
     /// The controller whose policy the caller gave by name, going by its actions alone.

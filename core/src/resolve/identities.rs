@@ -1,6 +1,6 @@
 //! Each service account that has or wants a role, and each role that trusts one, whatever the workload.
 
-use rolefit_model::{Inventory, role_name};
+use rolefit_model::{Inventory, NameIndex, role_name};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_types::LinkKind;
 
@@ -24,12 +24,18 @@ pub struct Identity<'a> {
 /// Service accounts with no role are among them: whether one wants a role is for its findings and its target to say.
 pub fn identities<'a>(detection: &Detection<'_, 'a>, workloads: &Workloads<'a>) -> Vec<Identity<'a>> {
     let inventory = detection.inventory;
-    let mut found: Vec<Identity<'a>> = Vec::new();
+    let (mut found, mut by_role) = (Vec::<Identity<'a>>::new(), NameIndex::default());
     for (owner, route) in workloads.routes.iter().filter(|(_, route)| route.account.is_some()) {
         let identity = Identity::of(route, *owner, detection, workloads);
-        match found.iter_mut().find(|known| known.is_same(&identity)) {
+        // Only those of one role can be the same.
+        let name = identity.role.as_deref().map_or("", role_name);
+        let is_same = |at: &usize| found.get(*at).is_some_and(|known| known.is_same(&identity));
+        match by_role.get(name, None).into_iter().find(is_same).and_then(|at| found.get_mut(at)) {
             Some(known) => known.settings.extend(identity.settings),
-            None => found.push(identity),
+            None => {
+                by_role.add(name, None, found.len());
+                found.push(identity);
+            }
         }
     }
     for known in detection.known_roles().iter().filter(|known| known.path.binding.is_none()) {

@@ -1,7 +1,7 @@
 //! A controller as the inputs install it, and the cluster around it as the rules see it.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rolefit_model::catalog::{Controller, Range, Version};
@@ -35,9 +35,11 @@ pub struct Installation<'a> {
     pub is_stated: bool,
     /// Why it is taken to be this controller, where nothing declares or states that.
     pub guess: Option<Premise>,
-    /// Each kind and group among the inventory's objects.
-    pub(super) kinds: Rc<OnceCell<BTreeSet<(String, String)>>>,
+    pub(super) kinds: Kinds,
 }
+
+/// The positions of an inventory's objects, by kind and group.
+pub(super) type Kinds = Rc<OnceCell<BTreeMap<(String, String), Vec<usize>>>>;
 
 /// The role of a controller whose pods are deployed from somewhere else.
 #[derive(Debug, Clone)]

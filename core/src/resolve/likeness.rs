@@ -6,17 +6,15 @@ use std::rc::Rc;
 use rolefit_iam::names_action;
 use rolefit_model::Document;
 use rolefit_model::catalog::{Catalog, Controller, Need, Range, Segment};
-use rolefit_syntax::text::{Text, has_wildcard};
+use rolefit_syntax::text::{Text, cut, has_letters_of, has_wildcard, is_same_name};
 use rolefit_types::Severity;
 
 /// Whether a role's or a service account's name holds the controller's, or that of its usual service account.
 pub fn is_named_after(name: &str, controller: &Controller) -> bool {
-    let letters = |text: &str| text.to_ascii_lowercase().replace(|it: char| !it.is_ascii_alphanumeric(), "");
-    let holds = |own: &str| letters(name).contains(&letters(own));
     // People leave out the cloud's name and the kind of component, which say nothing of what it does.
     let subject = controller.id.trim_start_matches("aws-").trim_end_matches("-driver");
     let is_usual = |usual: &str| name.ends_with(usual);
-    holds(subject) || controller.service_account.as_ref().is_some_and(|usual| is_usual(&usual.name))
+    has_letters_of(name, subject) || controller.service_account.as_ref().is_some_and(|usual| is_usual(&usual.name))
 }
 
 /// Whether the policies name something that the controller sends as a rule, and no other explains them better.
@@ -36,15 +34,19 @@ pub fn resembles(documents: &[&Document], controller: &Controller, spec: Option<
 
 /// Whether the policies name no service that the controller has no use for.
 pub fn stays_within(documents: &[&Document], controller: &Controller) -> bool {
-    let all: BTreeSet<_> = controller.facts().needs.iter().map(|need| service(&need.action)).collect();
-    granted(documents).iter().map(|grant| service(grant)).all(|it| it == "sts" || all.contains(&it))
+    let is_used =
+        |wanted: &str| controller.facts().needs.iter().any(|need| is_same_name(service(&need.action), wanted));
+    services(&granted(documents)).into_iter().all(|it| is_same_name(it, "sts") || is_used(it))
 }
 
 /// Whether the policies name just the controller's services, and among them each that it cannot do without.
 pub fn has_its_services(documents: &[&Document], controller: &Controller) -> bool {
-    let services: BTreeSet<_> = granted(documents).iter().map(|grant| service(grant)).collect();
+    if !stays_within(documents, controller) {
+        return false;
+    }
+    let services = services(&granted(documents));
     let mut vital = usual_needs(controller, None).into_iter().filter(|need| need.severity == Severity::Error);
-    stays_within(documents, controller) && vital.all(|need| services.contains(&service(&need.action)))
+    vital.all(|need| services.iter().any(|it| is_same_name(it, service(&need.action))))
 }
 
 /// Whether they name something that it sends for the whole account. Any application may use a bucket or a secret.
@@ -64,8 +66,14 @@ pub fn recognise(documents: &[&Document], catalog: &Catalog) -> Option<Rc<Contro
     best.next().filter(|_| best.next().is_none()).map(|(_, controller)| controller.clone())
 }
 
-fn service(action: &str) -> String {
-    action.split(':').next().unwrap_or_default().to_ascii_lowercase()
+fn service(action: &str) -> &str {
+    cut(action, b':').map_or(action, |(service, _)| service)
+}
+
+fn services<'g>(granted: &BTreeSet<&'g str>) -> Vec<&'g str> {
+    let mut services: Vec<_> = granted.iter().map(|grant| service(grant)).collect();
+    services.dedup();
+    services
 }
 
 /// `"Action": "*"` is left out, or an administrator's policy would look like every controller's.

@@ -1,29 +1,35 @@
 //! Which Kubernetes objects refer to which, and so whose requests each store or node class sends.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use rolefit_iam::{Truth, equals};
-use rolefit_model::Object;
-use rolefit_model::catalog::Facts;
+use rolefit_model::{NameIndex, Object};
 use rolefit_syntax::Value;
 
-/// Some objects of one inventory.
+use super::Installation;
+
+/// Some objects of one inventory. Its copies, one for each of a controller's roles, share what they start with.
 #[derive(Debug, Clone, Default)]
-pub struct ObjectSet(BTreeSet<*const Object>);
+pub struct ObjectSet {
+    first: Rc<BTreeSet<*const Object>>,
+    removed: BTreeSet<*const Object>,
+}
 
 impl ObjectSet {
     pub fn contains(&self, object: &Object) -> bool {
-        self.0.contains(&std::ptr::from_ref(object))
+        let address = std::ptr::from_ref(object);
+        self.first.contains(&address) && !self.removed.contains(&address)
     }
 
     pub fn remove(&mut self, object: &Object) {
-        self.0.remove(&std::ptr::from_ref(object));
+        self.removed.insert(std::ptr::from_ref(object));
     }
 }
 
 impl<'a> FromIterator<&'a Object> for ObjectSet {
     fn from_iter<I: IntoIterator<Item = &'a Object>>(objects: I) -> Self {
-        Self(objects.into_iter().map(std::ptr::from_ref).collect())
+        Self { first: Rc::new(objects.into_iter().map(std::ptr::from_ref).collect()), removed: BTreeSet::new() }
     }
 }
 
@@ -63,15 +69,12 @@ pub fn references(object: &Object) -> Vec<Reference<'_>> {
 }
 
 /// For each object that requests repeat for, what it sees: itself, what refers to it, and what refers to none of its like.
-pub fn visible_to_each<'a>(objects: &'a [Object], facts: &Facts, hidden: &ObjectSet) -> Vec<Vec<&'a Object>> {
-    let mut is_read = BTreeMap::new();
-    let mut reads = |object: &'a Object| {
-        let ask = || facts.queries().iter().any(|query| query.source.holds(object));
-        *is_read.entry((object.kind(), object.group())).or_insert_with(ask)
-    };
+pub fn visible_to_each<'a>(installation: &Installation<'a>, hidden: &ObjectSet) -> Vec<Vec<&'a Object>> {
+    let facts = installation.controller.facts();
+    let reads = |kind: &str, group: &str| facts.queries().iter().any(|query| query.source.admits(kind, group));
     let is_of_kind = |object: &&Object| facts.each.iter().any(|query| query.source.holds(object));
     let is_unit = |object: &Object| facts.each.iter().any(|it| it.source.holds(object) && it.test.holds(&object.value));
-    let shown = objects.iter().filter(|object| !hidden.contains(object) && reads(object));
+    let shown = installation.objects_of_kinds(&reads).into_iter().filter(|object| !hidden.contains(object));
     let (mut units, others): (Vec<_>, Vec<_>) = shown.partition(is_of_kind);
     units.retain(|object| is_unit(object));
     // Where only some objects of a kind count, one that refers to any other sends nothing.
@@ -85,16 +88,16 @@ pub fn visible_to_each<'a>(objects: &'a [Object], facts: &Facts, hidden: &Object
         return vec![[units, others].concat()];
     }
 
-    let mut by_name = BTreeMap::<&str, Vec<(usize, &Object)>>::new();
+    let mut by_name = NameIndex::default();
     for (index, unit) in units.iter().enumerate() {
-        by_name.entry(unit.name().map_or("", |name| name)).or_default().push((index, unit));
+        by_name.add(unit.name().map_or("", |name| name), home(unit), index);
     }
     let (mut own, mut common) = (BTreeMap::<usize, Vec<&Object>>::new(), Vec::new());
     for object in others {
         let mut meant = BTreeSet::new();
         for reference in references(object) {
-            let namesakes = by_name.get(reference.name).into_iter().flatten();
-            meant.extend(namesakes.filter(|(_, unit)| may_mean(&reference, object, unit)).map(|(index, _)| *index));
+            let namesakes = by_name.get(reference.name, object.namespace().map(|it| it.as_str())).into_iter();
+            meant.extend(namesakes.filter(|at| units.get(*at).is_some_and(|unit| may_mean(&reference, object, unit))));
         }
         common.extend(meant.is_empty().then_some(object));
         meant.into_iter().for_each(|index| own.entry(index).or_default().push(object));
@@ -103,9 +106,15 @@ pub fn visible_to_each<'a>(objects: &'a [Object], facts: &Facts, hidden: &Object
     units.into_iter().enumerate().map(with).collect()
 }
 
+/// The only namespace from which it can be referred to.
+fn home(object: &Object) -> Option<&str> {
+    Some(object.namespace().filter(|_| !object.kind().starts_with("Cluster"))?)
+}
+
 fn may_mean(reference: &Reference<'_>, referrer: &Object, object: &Object) -> bool {
     let may_be = |one: &str, other: &str| equals(one, other) != Truth::False;
-    let namespaces = referrer.namespace().zip(object.namespace()).filter(|_| !object.kind().starts_with("Cluster"));
-    reference.kind.is_none_or(|kind| may_be(kind, object.kind()))
+    let namespaces = referrer.namespace().zip(home(object));
+    object.name().map_or("", |name| name) == reference.name
+        && reference.kind.is_none_or(|kind| may_be(kind, object.kind()))
         && namespaces.is_none_or(|(one, other)| may_be(one, other))
 }

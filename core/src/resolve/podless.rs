@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rolefit_model::catalog::Controller;
-use rolefit_model::{Document, Inventory, Policy, Role, role_name};
+use rolefit_model::{Inventory, NameIndex, Policy, Role, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
@@ -22,10 +22,15 @@ pub fn known_roles(inventory: &Inventory, stated: &ClusterFacts) -> Vec<KnownRol
     let annotated = annotated.filter(|account| account.association(inventory).is_none());
     let bound = of_associations.chain(annotated.map(|account| CredentialPath::of_account(&account, inventory, stated)));
     let mut known: Vec<_> = bound.filter_map(KnownRole::of).collect();
-    let given = known.len();
+    let mut by_role = NameIndex::default();
+    for (position, hop) in known.iter().enumerate().filter_map(|(at, it)| Some((at, it.path.hops.first()?))) {
+        by_role.add(role_name(hop.role.str()), None, position);
+    }
     for role in inventory.roles.iter().filter(|role| is_for_pods(role)) {
         let is_its = |it: &&KnownRole| it.path.hops.first().is_some_and(|hop| role.is_named_by(hop.role.str()));
-        let users: Vec<_> = known.iter().take(given).filter(is_its).filter_map(|it| it.path.account.clone()).collect();
+        let names = role.aliases.iter().map(|alias| alias.as_str()).chain([role.name()]);
+        let namesakes = names.flat_map(|name| by_role.get(name, None)).filter_map(|position| known.get(position));
+        let users: Vec<_> = namesakes.filter(is_its).filter_map(|it| it.path.account.clone()).collect();
         let mut trusted = trusted_accounts(role);
         if users.is_empty() && trusted.is_empty() {
             known.push(KnownRole { path: CredentialPath::default(), role: role.arn(), span: role.name.span });
@@ -163,13 +168,12 @@ impl<'a> Detection<'_, 'a> {
     }
 
     fn has_its_policy(&self, known: &KnownRole, controller: &Controller) -> bool {
-        let policies = RolePolicies::of_role(self.inventory, &known.role);
-        let documents: Vec<&Document> = policies.identity.iter().map(|attached| &*attached.document).collect();
-        let catalog = &self.statements.catalog;
-        let statements = documents.iter().flat_map(|document| &document.compiled.statements);
-        let mut actions = statements.flat_map(|statement| &statement.actions);
-        actions.any(|action| catalog.senders(action).contains(controller.id.as_str()))
-            && likeness::recognise(&documents, catalog).is_some_and(|found| found.id == controller.id)
+        let mut recognised = self.recognised.borrow_mut();
+        let owner = recognised.entry(known.role.to_string()).or_insert_with(|| {
+            let policies = RolePolicies::of_role(self.inventory, &known.role);
+            Some(likeness::recognise(&policies.documents(), &self.statements.catalog)?.id.clone())
+        });
+        owner.as_ref() == Some(&controller.id)
     }
 }
 

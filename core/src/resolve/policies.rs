@@ -59,8 +59,16 @@ impl<'a> RolePolicies<'a> {
         let role = inventory.role(name);
         let mut found = Self { name: Some(name.clone()), role, ..Self::default() };
         let is_inline = |it: &&Policy| matches!(&it.kind, PolicyKind::Inline { role } if found.is_for(role));
-        found.identity = inventory.policies.iter().filter(is_inline).map(AttachedPolicy::from).collect();
-        let attachments: Vec<_> = inventory.attachments.iter().filter(|it| found.is_for(&it.role)).collect();
+        // The spellings of a role that has aliases are not in one place in the index.
+        let (policies, mut attachments) = match role.is_some_and(|role| !role.aliases.is_empty()) {
+            true => (inventory.policies.iter().collect(), inventory.attachments.iter().collect()),
+            false => (
+                inventory.policies.candidates(role_name(name), None),
+                inventory.attachments.candidates(role_name(name), None),
+            ),
+        };
+        found.identity = policies.into_iter().filter(is_inline).map(AttachedPolicy::from).collect();
+        attachments.retain(|it| found.is_for(&it.role));
         for attachment in attachments {
             match managed(inventory, &attachment.policy) {
                 Some(attached) => found.identity.push(attached),
@@ -173,7 +181,8 @@ pub(super) fn managed(inventory: &Inventory, reference: &Value) -> Option<Attach
     let is_it = |policy: &&Policy| matches!(&policy.kind, PolicyKind::Managed { arn } if arn.ends_with(key.0) && policy_key(arn) == key);
     inventory
         .policies
-        .iter()
+        .candidates(key.0, None)
+        .into_iter()
         .find(is_it)
         .map(|policy| AttachedPolicy { link: reference.span, ..AttachedPolicy::from(policy) })
         .or_else(|| {

@@ -1,5 +1,7 @@
 //! Runs the catalog's queries against the parts of an installation.
 
+use std::collections::BTreeMap;
+
 use super::Installation;
 use rolefit_model::catalog::{Query, Source, documents};
 use rolefit_model::{Cluster, Inventory, Object};
@@ -14,7 +16,7 @@ type Objects<'o, 'a> = &'o mut dyn Iterator<Item = &'a Object>;
 
 impl<'a> Installation<'a> {
     pub fn query(&self, query: &Query) -> Vec<Value> {
-        self.query_among(query, &mut self.inventory.objects.iter())
+        self.query_among(query, &mut self.objects(&query.source))
     }
 
     /// As `query`, as if there were no other objects than these.
@@ -75,10 +77,7 @@ impl<'a> Installation<'a> {
     /// Whether the inputs hold what a query reads, so that finding nothing there means something.
     pub fn shows(&self, source: &Source) -> bool {
         match source {
-            Source::Object { .. } => {
-                let kinds = || self.inventory.objects.iter().map(|it| (it.kind().into(), it.group().into())).collect();
-                self.kinds.get_or_init(kinds).iter().any(|(kind, group)| source.admits(kind, group))
-            }
+            Source::Object { .. } => self.kinds().keys().any(|(kind, group)| source.admits(kind, group)),
             Source::Cluster => !self.inventory.clusters.is_empty(),
             Source::Resource(kind) => self.inventory.resources_of(kind).next().is_some(),
             _ => self.workload.is_some() || self.values().next().is_some(),
@@ -86,7 +85,25 @@ impl<'a> Installation<'a> {
     }
 
     pub fn objects<'q>(&self, source: &'q Source) -> impl Iterator<Item = &'a Object> + use<'a, 'q> {
-        self.inventory.objects.iter().filter(move |object| source.holds(object))
+        self.objects_of_kinds(&|kind, group| source.admits(kind, group)).into_iter()
+    }
+
+    /// In the inventory's order. `is_wanted` is asked once for each kind and group.
+    pub fn objects_of_kinds(&self, is_wanted: &dyn Fn(&str, &str) -> bool) -> Vec<&'a Object> {
+        let wanted = self.kinds().iter().filter(|((kind, group), _)| is_wanted(kind, group));
+        let mut positions: Vec<usize> = wanted.flat_map(|(_, positions)| positions).copied().collect();
+        positions.sort_unstable();
+        positions.into_iter().filter_map(|position| self.inventory.objects.get(position)).collect()
+    }
+
+    fn kinds(&self) -> &BTreeMap<(String, String), Vec<usize>> {
+        self.kinds.get_or_init(|| {
+            let mut kinds = BTreeMap::<_, Vec<_>>::new();
+            for (position, object) in self.inventory.objects.iter().enumerate() {
+                kinds.entry((object.kind().into(), object.group().into())).or_default().push(position);
+            }
+            kinds
+        })
     }
 
     /// Each tree of values, the one that overrides the others first.

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use rolefit_read::paths::{joined, normalized, parent};
+use rolefit_syntax::text::find_all;
 use rolefit_types::{Input, SecretKind};
 
 use super::scan::{Key, Scalar, Scanner};
@@ -86,7 +88,9 @@ fn first_word<'t>(scanner: &Scanner<'t>, key: Key<'_>) -> &'t str {
 }
 
 fn kind_of_key(name: &str) -> Option<SecretKind> {
-    if !name.ends_with(['d', 's', 'y', 'n', 'D', 'S', 'Y', 'N']) {
+    // This is asked of every key, and the last two letters rule out nearly all.
+    let last = name.as_bytes().last_chunk::<2>()?.map(|byte| byte.to_ascii_lowercase());
+    if !matches!(&last, b"id" | b"ds" | b"ey" | b"en" | [b'_' | b'-', _]) {
         return None;
     }
     let letters = || name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
@@ -98,6 +102,7 @@ fn kind_of_key(name: &str) -> Option<SecretKind> {
 
 struct Finder<'t> {
     scanner: Scanner<'t>,
+    keys: Rc<[Key<'t>]>,
     is_terraform: bool,
     is_var_file: bool,
     folder: String,
@@ -110,8 +115,10 @@ impl<'t> Finder<'t> {
     fn new(input: &'t Input) -> Self {
         let is_terraform = [".tf", ".tofu", ".hcl"].iter().any(|ending| input.name.ends_with(ending));
         let folder = normalized(parent(&input.name));
+        let scanner = Scanner::new(&input.text);
         Self {
-            scanner: Scanner::new(&input.text),
+            keys: scanner.keys(0..input.text.len()).collect(),
+            scanner,
             is_terraform,
             is_var_file: input.name.contains(".tfvars"),
             folder,
@@ -120,14 +127,10 @@ impl<'t> Finder<'t> {
         }
     }
 
-    fn all_keys(&self) -> Vec<Key<'t>> {
-        self.scanner.keys(0..self.scanner.text.len()).collect()
-    }
-
     fn by_key(&mut self) {
-        let has_blocks =
-            self.is_terraform && ["kubernetes_secret", "set_sensitive"].iter().any(|it| self.scanner.text.contains(it));
-        for key in self.all_keys() {
+        let has = |word: &&str| !find_all(self.scanner.text, word).is_empty();
+        let has_blocks = self.is_terraform && ["kubernetes_secret", "set_sensitive"].iter().any(has);
+        for &key in self.keys.clone().iter() {
             if self.scanner.is_exhausted() {
                 return;
             }
@@ -156,13 +159,13 @@ impl<'t> Finder<'t> {
     /// Access key ids, and the arguments of flags such as `--external-id`.
     fn by_spelling(&mut self) {
         let text = self.scanner.text;
-        for (at, _) in text.match_indices("AKIA").chain(text.match_indices("ASIA")) {
+        for at in [find_all(text, "AKIA"), find_all(text, "ASIA")].concat() {
             let rest = self.scanner.at(at..text.len()).bytes().take(21);
             if rest.take_while(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()).count() == 20 {
                 self.found.push((at..at + 20, SecretKind::AccessKey));
             }
         }
-        for (at, _) in text.match_indices(" --") {
+        for at in find_all(text, " --") {
             let flag = self.scanner.word(at + 1).range;
             if let Some(kind) = kind_of_key(self.scanner.at(flag.clone()))
                 && self.scanner.at(flag.end..text.len()).starts_with(' ')
@@ -176,7 +179,8 @@ impl<'t> Finder<'t> {
     fn by_name(&mut self, names: &Names<'_>) {
         let (text, own) = (self.scanner.text, Home::Variable(self.folder.clone()));
         for (name, kind) in names.iter().filter_map(|(name, homes)| Some((name, *homes.get(&own)?))) {
-            for (at, opening) in text.match_indices(&format!("variable \"{name}\"")) {
+            let opening = format!("variable \"{name}\"");
+            for at in find_all(text, &opening) {
                 let block = Key { name, start: at, value: at + opening.len() };
                 self.take_within(block, "default", kind);
             }
@@ -185,7 +189,7 @@ impl<'t> Finder<'t> {
         let anywhere = |name: &str| {
             names.get(name)?.iter().find(|(home, _)| matches!(home, Home::Variable(_))).map(|(_, kind)| *kind)
         };
-        for key in self.all_keys() {
+        for &key in self.keys.clone().iter() {
             if self.scanner.is_exhausted() {
                 return;
             }

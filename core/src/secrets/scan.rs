@@ -4,6 +4,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use rolefit_syntax::text::positions_of;
+
 /// A key, and the `:` or `=` after it.
 #[derive(Clone, Copy)]
 pub struct Key<'t> {
@@ -63,12 +65,21 @@ impl<'t> Scanner<'t> {
     pub fn keys(&self, within: Range<usize>) -> impl Iterator<Item = Key<'t>> {
         self.spend(within.len());
         let (text, offset) = (self.at(within.clone()), within.start);
-        text.match_indices([':', '=']).filter_map(move |(at, _)| {
-            let spelled = text.get(..at)?.trim_end_matches([' ', '\t']).trim_end_matches(['"', '\'', '\\']);
-            let start = spelled.trim_end_matches(is_word).len();
-            let is_operator = text.get(at + 1..)?.starts_with(['=', ':']);
-            let name = spelled.get(start..).filter(|name| !name.is_empty() && !is_operator)?;
-            Some(Key { name, start: offset + start, value: offset + at + 1 })
+        positions_of(text, *b":=").into_iter().filter_map(move |at| {
+            let (mut before, after) = text.as_bytes().split_at_checked(at)?;
+            while let [rest @ .., b' ' | b'\t'] = before {
+                before = rest;
+            }
+            while let [rest @ .., b'"' | b'\'' | b'\\'] = before {
+                before = rest;
+            }
+            let end = before.len();
+            while let [rest @ .., b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-'] = before {
+                before = rest;
+            }
+            let is_operator = matches!(after, [_, b'=' | b':', ..]);
+            let name = text.get(before.len()..end).filter(|name| !name.is_empty() && !is_operator)?;
+            Some(Key { name, start: offset + before.len(), value: offset + at + 1 })
         })
     }
 

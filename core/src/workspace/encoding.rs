@@ -5,7 +5,8 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 /// UTF-8, or UTF-16 by its byte order mark. A byte that is neither, as in Latin-1, becomes U+FFFD. No format that
 /// rolefit reads has a NUL, so those of UTF-16 without a mark are dropped.
 pub fn decode(bytes: &[u8]) -> String {
-    UTF_8.decode(bytes).0.replace('\0', "")
+    let text = UTF_8.decode(bytes).0;
+    if text.contains('\0') { text.replace('\0', "") } else { text.into_owned() }
 }
 
 /// `text` in the encoding of `original`. Nothing where the original's own text would not encode back to its bytes.

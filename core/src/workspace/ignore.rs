@@ -1,6 +1,6 @@
 //! Patterns in the style of `.gitignore`.
 
-use super::paths::{ancestors, under};
+use super::paths::{ancestors, file_name, under};
 
 /// The patterns of one file, which hold below its folder.
 pub struct Patterns {
@@ -12,6 +12,8 @@ struct Pattern {
     glob: String,
     ignores: bool,
     only_folders: bool,
+    /// It has no slash, so it is matched with the last name alone, at any depth.
+    is_name: bool,
 }
 
 impl Pattern {
@@ -22,10 +24,9 @@ impl Pattern {
         if line.is_empty() || (ignores && line.starts_with('#')) {
             return None;
         }
-        let start = if line.contains('/') { "" } else { "**/" };
         // To Git, braces are ordinary characters.
-        let glob = format!("{start}{}", line.trim_start_matches('/').replace('{', "\\{"));
-        Some(Self { glob, ignores, only_folders })
+        let glob = line.trim_start_matches('/').replace('{', "\\{");
+        Some(Self { glob, ignores, only_folders, is_name: !line.contains('/') })
     }
 }
 
@@ -37,8 +38,11 @@ impl Patterns {
     /// Whether the path is ignored, if any pattern speaks of it.
     fn decide(&self, path: &str, is_folder: bool) -> Option<bool> {
         let inner = under(&self.folder, path).filter(|inner| !inner.is_empty())?;
-        let matches =
-            |pattern: &&Pattern| (is_folder || !pattern.only_folders) && fast_glob::glob_match(&pattern.glob, inner);
+        let name = file_name(inner);
+        let matches = |pattern: &&Pattern| {
+            (is_folder || !pattern.only_folders)
+                && fast_glob::glob_match(&pattern.glob, if pattern.is_name { name } else { inner })
+        };
         self.patterns.iter().rfind(matches).map(|pattern| pattern.ignores)
     }
 }

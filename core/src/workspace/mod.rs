@@ -36,6 +36,7 @@ use self::files::{Files, Unread};
 use self::fixes::Surroundings;
 use self::paths::{STDIN, is_within, overlap, parent};
 use self::silences::{Covers, Silence};
+use crate::check::{self, ClusterInputs};
 use crate::report::targets_of;
 use crate::secrets::Secrets;
 use crate::{CallError, api};
@@ -135,8 +136,8 @@ impl Workspace<'_> {
         api::mended(&self.call, inputs, fixed, report)
     }
 
-    fn judge(&self, call: &CheckCall) -> Result<Report, CallError> {
-        if self.command.audit { crate::check::audit(call) } else { crate::check::check(call) }
+    fn judge(&self, call: &CheckCall) -> Result<(Report, ClusterInputs), CallError> {
+        if self.command.audit { Ok((check::audit(call)?, Vec::new())) } else { check::check_with_inputs(call) }
     }
 
     /// One set of silences and one baseline serve both `check` and `audit`, and each judges only its own.
@@ -146,9 +147,9 @@ impl Workspace<'_> {
 
     /// Trying the fixes takes further checks, so it is left out where only the findings are wanted.
     fn report(&self, offers_fixes: bool) -> Result<Report, CallError> {
-        let mut report = self.judge(&self.call)?;
+        let (mut report, clusters) = self.judge(&self.call)?;
         if offers_fixes {
-            fixes::offer(&self.call, &mut report, self)?;
+            fixes::offer(&self.call, &mut report, &clusters, self)?;
         } else {
             self.settle(&self.call.inputs, &mut report);
         }
@@ -241,7 +242,8 @@ impl Workspace<'_> {
     /// In a run that is narrowed to some controllers, a silence may be there for another.
     fn stale_among(&self, mut unused: Vec<Silence>) -> Result<Vec<Silence>, CallError> {
         if !unused.is_empty() && self.asked().next().is_some() {
-            let whole = self.judge(&CheckCall { controller: None, controllers: Vec::new(), ..self.call.clone() })?;
+            let (whole, _) =
+                self.judge(&CheckCall { controller: None, controllers: Vec::new(), ..self.call.clone() })?;
             let is_left_out =
                 |it: &&Finding| !targets_of(&whole, it).iter().any(|target| self.asks_for(&target.controller));
             let others: Vec<_> = whole.findings.iter().filter(is_left_out).collect();

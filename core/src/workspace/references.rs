@@ -1,7 +1,7 @@
 //! The paths that a file wants: local modules, files that Terraform reads, and what a kustomization builds on.
 
 use rolefit_syntax::hcl::{self, Body, Expr, ExprKind, Part, Step};
-use rolefit_syntax::text::{Span, Spelling, Text};
+use rolefit_syntax::text::{Span, Spelling, Text, find_all};
 use rolefit_syntax::{Value, parse_yaml};
 
 use super::paths::{file_name, is_absolute};
@@ -33,12 +33,24 @@ pub fn references(path: &str, text: &str) -> Vec<Reference> {
     if is_kustomization(name) {
         parse_yaml(&whole()).documents.iter().for_each(|document| in_kustomization(document, &mut found));
     } else if [".tf", ".tofu", ".hcl"].iter().any(|ending| name.ends_with(ending))
+        && may_refer(text)
         && let Ok(body) = hcl::parse_body(&whole())
     {
         in_terraform(&body, &mut found);
     }
     found.retain(|reference| !reference.path.is_empty() && !is_absolute(&reference.path));
     found
+}
+
+/// Whether it has a function on files, or a `source` and a string that starts with a dot. Most files need no parsing.
+fn may_refer(text: &str) -> bool {
+    let is_call = |at: usize| {
+        let rest = text.get(at..).unwrap_or_default();
+        FILE_FUNCTIONS.iter().any(|name| rest.strip_prefix(name).is_some_and(|it| it.trim_start().starts_with('(')))
+    };
+    // Each of the functions has one of these in its name, and `templatefile` ends in another's.
+    ["file", "read_terragrunt_config"].iter().any(|part| find_all(text, part).into_iter().any(is_call))
+        || ["\".", "source"].iter().all(|part| !find_all(text, part).is_empty())
 }
 
 fn in_terraform(body: &Body, found: &mut Vec<Reference>) {

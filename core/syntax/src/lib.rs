@@ -1,6 +1,7 @@
 //! Text to a tree with spans, within size and depth limits.
 
 mod align;
+mod digest;
 mod error;
 pub mod hcl;
 mod json;
@@ -16,6 +17,7 @@ mod yaml_flow;
 
 use std::ops::Range;
 
+pub use digest::Digest;
 pub use error::SyntaxError;
 pub use json::{JsonDocument, Needless, parse_json, parse_json_at};
 pub use nested::parse_nested;

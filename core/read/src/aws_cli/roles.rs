@@ -78,7 +78,8 @@ impl<'a> Reader<'a, '_> {
             ..Role::default()
         };
         let index = seen.unwrap_or(self.inventory.roles.len());
-        self.inventory.roles.splice(index..self.inventory.roles.len().min(index + 1), [role]);
+        let end = self.inventory.roles.len().min(index + 1);
+        self.inventory.roles.splice(index..end, [role]);
         self.indexes.entry(key).or_insert(index);
         self.indexes.insert(arn_text.to_string(), index);
         self.details(record, index);
@@ -136,7 +137,8 @@ impl<'a> Reader<'a, '_> {
 
     fn attach(&mut self, role: Option<usize>, policy: Option<Value>) {
         if let (Some(role), Some(policy)) = (role, policy) {
-            self.inventory.attachments.push(Attachment { role: self.reference(role), policy });
+            let role = self.reference(role);
+            self.inventory.attachments.push(Attachment { role, policy });
         }
     }
 

@@ -12,7 +12,7 @@ mod names;
 mod stated;
 mod view;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use rolefit_model::catalog::Controller;
@@ -42,6 +42,8 @@ pub struct Cluster {
     pub views: Vec<View>,
     /// Where a view rests on a guess: each part that stands without any, in each way that it can be read.
     pub parts: Vec<Vec<View>>,
+    /// Every file that it is read from, those of the roots whose outputs it reads included.
+    pub inputs: BTreeSet<InputId>,
 }
 
 /// One reading of a cluster's files.
@@ -128,6 +130,7 @@ pub fn resolve(mut scopes: Vec<Scope>, statements: &Statements<'_>) -> Vec<Clust
         }
         views
     };
+    let by_name = scopes.iter().map(|scope| (scope.name.as_str(), scope)).collect();
     let cluster = |group: &Group| {
         let views = finish(viewer.likeliest(group), group);
         let has_guess = views.iter().any(|view| !view.guesses.is_empty());
@@ -136,17 +139,32 @@ pub fn resolve(mut scopes: Vec<Scope>, statements: &Statements<'_>) -> Vec<Clust
         members.sort_by_key(|scope| (scope.inventory.clusters.is_empty(), scope.kind == ScopeKind::Loose));
         let name = group.name.clone().or_else(|| group.claims.cluster_name().map(str::to_owned));
         let path = members.first().map(|scope| scope.name.clone()).filter(|path| !path.is_empty());
+        let parts: Vec<_> = parts.map(|part| finish(viewer.firm(part), part)).collect();
+        let all_views = views.iter().chain(parts.iter().flatten());
+        let read = all_views.flat_map(|view| &view.imported).chain(&group.scopes).filter_map(|id| scopes.get(*id));
         Cluster {
+            inputs: inputs_behind(read.collect(), &by_name),
             label: name.clone().or(path).unwrap_or_else(|| ".".to_owned()),
             name,
             roots: members.iter().map(|scope| scope.name.clone()).collect(),
-            parts: parts.map(|part| finish(viewer.firm(part), part)).collect(),
+            parts,
             views,
         }
     };
     let mut clusters: Vec<_> = guessed.iter().map(cluster).collect();
     tell_apart(&mut clusters);
     clusters
+}
+
+/// The files of some scopes, of the roots whose outputs they read, and so on.
+fn inputs_behind<'s>(mut pending: Vec<&'s Scope>, by_name: &HashMap<&str, &'s Scope>) -> BTreeSet<InputId> {
+    let (mut inputs, mut seen) = (BTreeSet::new(), BTreeSet::new());
+    while let Some(scope) = pending.pop() {
+        inputs.extend(&scope.inputs);
+        let used = scope.uses.iter().map(String::as_str).filter(|name| seen.insert(*name));
+        pending.extend(used.filter_map(|name| by_name.get(name)));
+    }
+    inputs
 }
 
 /// The groups before any guess, and after.

@@ -1,5 +1,6 @@
 //! Objects that give one AWS client its own way to a role: stores, issuers and the secrets of storage classes.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -7,10 +8,10 @@ use super::data;
 use super::hop::Hop;
 use super::path::{CredentialPath, usual_hop};
 use super::service_account::{self, ServiceAccount, given};
-use crate::resolve::Installation;
+use crate::resolve::{Installation, ObjectSet};
 use rolefit_iam::{Truth, equals};
 use rolefit_model::catalog::{Assume, ClientSpec, CredentialSource, Referrer, Test, Version, WorkloadSource};
-use rolefit_model::{Inventory, Object, role_name};
+use rolefit_model::{Inventory, NameIndex, Object, role_name};
 use rolefit_syntax::Value;
 
 /// An object's settings for one AWS client, such as an issuer's solver.
@@ -20,6 +21,36 @@ pub struct Client<'a> {
     /// The objects that name it, where they decide which way the requests take.
     pub referrers: Vec<&'a Object>,
     pub spec: Rc<ClientSpec>,
+    references: Rc<References<'a>>,
+}
+
+/// Every reference to a kind of client, by the name that it gives.
+#[derive(Default)]
+struct References<'a> {
+    /// Each with the index of its row among the spec's referrers, and the object that has it.
+    all: Vec<(usize, &'a Object, &'a Value)>,
+    index: NameIndex,
+}
+
+impl<'a> References<'a> {
+    fn to(spec: &ClientSpec, installation: &Installation<'a>) -> Self {
+        let mut references = Self::default();
+        for (index, row) in spec.referrers.iter().enumerate() {
+            for object in installation.objects(&row.at.source) {
+                for reference in row.at.test.select(&object.value) {
+                    let namespace = namespace_of(row, object, reference).map(Value::str);
+                    references.index.add(reference.str_at(&[&row.name]), namespace, references.all.len());
+                    references.all.push((index, object, reference));
+                }
+            }
+        }
+        references
+    }
+}
+
+/// The namespace in which a reference looks for its client.
+fn namespace_of<'a>(row: &Referrer, referrer: &'a Object, reference: &'a Value) -> Option<&'a Value> {
+    row.namespace.as_ref().map_or(referrer.namespace_value(), |key| reference.get(key))
 }
 
 /// The ways of a controller's clients, which start from the pods' `own`. Without clients, those.
@@ -35,10 +66,10 @@ pub(super) fn routes<'a>(
     let is_shown = |role: Value| installation.inventory.role(role.str()).is_some() && !is_own(role.str());
     clients.retain(|client| !client.spec.is_optional || client.role().is_some_and(is_shown));
     let Some(pod) = own.first().filter(|_| !clients.is_empty()) else { return own };
-    let is_served = |object| clients.iter().flat_map(|it| &it.referrers).any(|it| std::ptr::eq(*it, object));
+    let served: ObjectSet = clients.iter().flat_map(|it| it.referrers.iter().copied()).collect();
     let optional = installation.controller.credentials().clients.iter().filter(|spec| spec.is_optional);
-    let mut users: Vec<_> = optional.flat_map(|spec| referrers(installation, spec, &|_, _, _| true)).collect();
-    users.retain(|object| !is_served(*object));
+    let mut users: Vec<_> = optional.flat_map(|spec| referrers(installation, spec)).collect();
+    users.retain(|object| !served.contains(object));
     let direct = (!users.is_empty()).then(|| CredentialPath { users, ..pod.clone() });
     direct.into_iter().chain(clients.iter().map(|client| client.route(installation, pod))).collect()
 }
@@ -48,24 +79,16 @@ pub(super) fn routes<'a>(
 pub(super) fn of_any_client<'a>(installation: &Installation<'a>) -> Vec<&'a Object> {
     let specs = installation.controller.credentials().clients.iter().filter(|spec| !spec.is_optional);
     let specs = specs.filter(|spec| !installation.is_stated || installation.shows(&spec.at.source));
-    specs.flat_map(|spec| referrers(installation, spec, &|_, _, _| true)).collect()
+    specs.flat_map(|spec| referrers(installation, spec)).collect()
 }
 
-/// The objects that have a wanted reference to a kind of client.
-fn referrers<'a>(
-    installation: &Installation<'a>,
-    spec: &ClientSpec,
-    is_wanted: &dyn Fn(&Object, &Value, &Referrer) -> bool,
-) -> Vec<&'a Object> {
-    let mut found = Vec::new();
-    for row in &spec.referrers {
-        for object in installation.objects(&row.at.source) {
-            if row.at.test.select(&object.value).iter().any(|reference| is_wanted(object, reference, row)) {
-                found.push(object);
-            }
-        }
-    }
-    found
+/// The objects that have a reference to a kind of client.
+fn referrers<'a>(installation: &Installation<'a>, spec: &ClientSpec) -> Vec<&'a Object> {
+    let of_row = |row: &Referrer| {
+        let refers = |object: &&Object| !row.at.test.select(&object.value).is_empty();
+        installation.objects(&row.at.source).filter(refers).collect::<Vec<_>>()
+    };
+    spec.referrers.iter().flat_map(of_row).collect()
 }
 
 pub(super) fn assumes<'i>(
@@ -88,10 +111,17 @@ pub fn clients<'a>(installation: &Installation<'a>, release: Option<Version>) ->
     let mut clients = Vec::new();
     let specs = installation.controller.credentials().clients.iter();
     for spec in specs.filter(|spec| release.is_none_or(|release| spec.releases.contains(release))) {
+        let references = LazyCell::new(|| Rc::new(References::to(spec, installation)));
         for object in installation.objects(&spec.at.source) {
             for site in spec.at.test.values(&object.value) {
-                let client = |referrers| Client { object, site: site.clone(), referrers, spec: spec.clone() };
-                clients.extend(client(Vec::new()).uses(installation).into_iter().map(client));
+                let client = |referrers| Client {
+                    object,
+                    site: site.clone(),
+                    referrers,
+                    spec: spec.clone(),
+                    references: Rc::clone(&references),
+                };
+                clients.extend(client(Vec::new()).uses().into_iter().map(client));
             }
         }
     }
@@ -100,16 +130,23 @@ pub fn clients<'a>(installation: &Installation<'a>, release: Option<Version>) ->
 
 impl<'a> Client<'a> {
     /// Every object that names it, and whose requests it therefore sends.
-    pub fn all_referrers(&self, installation: &Installation<'a>) -> Vec<&'a Object> {
-        referrers(installation, &self.spec, &|referrer, reference, row| {
-            let may_be = |theirs: &str, own: &str| equals(theirs, own) != Truth::False;
-            let namespace = row.namespace.as_ref().map_or(referrer.namespace_value(), |key| reference.get(key));
-            let namespaces = namespace.zip(self.object.namespace_value()).filter(|_| !self.is_cluster_wide());
+    pub fn all_referrers(&self) -> Vec<&'a Object> {
+        let Some(name) = self.object.name() else { return Vec::new() };
+        let home = self.object.namespace_value().filter(|_| !self.is_cluster_wide()).map(Value::str);
+        let may_be = |theirs: &str, own: &str| equals(theirs, own) != Truth::False;
+        let naming_it = |position: usize| {
+            let &(index, referrer, reference) = self.references.all.get(position)?;
+            let row = self.spec.referrers.get(index)?;
+            let namespaces = namespace_of(row, referrer, reference).zip(home);
             let kind = row.kind.as_ref().and_then(|key| reference.get(key)).map(Value::str);
-            self.object.name().is_some_and(|own| own == reference.str_at(&[&row.name]))
-                && namespaces.is_none_or(|(theirs, own)| may_be(theirs.str(), own.str()))
-                && kind.or(row.default_kind.as_deref()).is_none_or(|kind| may_be(kind, self.object.kind()))
-        })
+            let names_it = name == reference.str_at(&[&row.name])
+                && namespaces.is_none_or(|(theirs, own)| may_be(theirs.str(), own))
+                && kind.or(row.default_kind.as_deref()).is_none_or(|kind| may_be(kind, self.object.kind()));
+            names_it.then_some((index, referrer))
+        };
+        let mut found: Vec<_> = self.references.index.get(name, home).into_iter().filter_map(naming_it).collect();
+        found.dedup_by_key(|(index, referrer)| (*index, std::ptr::from_ref(*referrer)));
+        found.into_iter().map(|(_, referrer)| referrer).collect()
     }
 
     /// The role that its settings name.
@@ -123,14 +160,14 @@ impl<'a> Client<'a> {
     }
 
     /// Its referrers, in one group for each way that their requests take.
-    fn uses(&self, installation: &Installation<'a>) -> Vec<Vec<&'a Object>> {
+    fn uses(&self) -> Vec<Vec<&'a Object>> {
         let mut groups: Vec<Vec<&Object>> = Vec::new();
         if self.spec.is_optional {
-            groups.extend(self.role().map(|_| self.all_referrers(installation)).filter(|it| !it.is_empty()));
+            groups.extend(self.role().map(|_| self.all_referrers()).filter(|it| !it.is_empty()));
             return groups;
         }
         if self.spec.only_with_referrers {
-            let all = self.all_referrers(installation);
+            let all = self.all_referrers();
             let is_by_workload = self.workload_source().is_some();
             groups.extend(all.chunks(if is_by_workload { 1 } else { all.len().max(1) }).map(<[_]>::to_vec));
             return groups;
@@ -139,7 +176,7 @@ impl<'a> Client<'a> {
         let reference = self.service_account_reference().filter(|_| follows_referrer);
         if self.is_cluster_wide() && reference.is_some_and(|it| given(it.get("namespace")).is_none()) {
             let mut by_namespace = BTreeMap::<_, Vec<&Object>>::new();
-            for object in self.all_referrers(installation) {
+            for object in self.all_referrers() {
                 by_namespace.entry(object.namespace_value().map(Value::str)).or_default().push(object);
             }
             groups.extend(by_namespace.into_values());
@@ -178,7 +215,8 @@ impl<'a> Client<'a> {
         let (source, referrer, inventory) = (self.workload_source()?, self.referrers.first()?, installation.inventory);
         let name = data::dotted(&referrer.value, &source.name).map_or("", Value::str);
         let is_it = |it: &&Object| it.name().is_some_and(|own| own == name) && it.namespace() == referrer.namespace();
-        let account = inventory.objects.iter().filter(is_it).find_map(ServiceAccount::of_workload);
+        let account =
+            inventory.objects.candidates(name, None).into_iter().filter(is_it).find_map(ServiceAccount::of_workload);
         let role = account.and_then(|account| account.completed(inventory).role);
         Some(role.unwrap_or_else(|| service_account::unknown("<role of the workload>", self.site.span)))
     }
@@ -241,8 +279,7 @@ impl<'a> Client<'a> {
             let (external_id_key, tags_key) = (self.spec.external_id.as_deref(), self.spec.session_tags.as_deref());
             route.then(&role, |hop| hop.set_in(&self.site, external_id_key, tags_key.unwrap_or_default()));
         }
-        let referrers =
-            if self.referrers.is_empty() { self.all_referrers(installation) } else { self.referrers.clone() };
+        let referrers = if self.referrers.is_empty() { self.all_referrers() } else { self.referrers.clone() };
         CredentialPath { users: [vec![self.object], referrers].concat(), ..route }
     }
 }

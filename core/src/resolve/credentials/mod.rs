@@ -25,7 +25,7 @@ use self::service_account::{ServiceAccount, given};
 use super::ObjectSet;
 use crate::resolve::{ClusterFacts, Installation};
 use rolefit_model::catalog::Version;
-use rolefit_model::{Document, Inventory, PolicyKind, Role, role_name};
+use rolefit_model::{Document, Inventory, NameIndex, PolicyKind, Role, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Span, Text};
 
@@ -56,9 +56,10 @@ pub struct RoleUse {
 impl RoleUse {
     /// Whether the two have the same candidates.
     pub fn is_same(&self, other: &Self) -> bool {
-        let key =
-            |it: &Self| (it.role.clone(), it.spec.clone(), it.has_keys, it.account.as_ref().map(ServiceAccount::title));
-        key(self) == key(other) && self.session_policy.is_some() == other.session_policy.is_some()
+        let title = |it: &Self| it.account.as_ref().map(ServiceAccount::title);
+        (&self.role, &self.spec, self.has_keys) == (&other.role, &other.spec, other.has_keys)
+            && self.session_policy.is_some() == other.session_policy.is_some()
+            && title(self) == title(other)
     }
 }
 
@@ -112,7 +113,7 @@ fn of_pods(installation: &Installation<'_>, release: Option<Version>, stated: &C
             .chain(usable)
             .collect(),
     };
-    let mut uses: Vec<RoleUse> = Vec::new();
+    let (mut uses, mut by_role) = (Vec::<RoleUse>::new(), NameIndex::default());
     for route in &routes {
         let known = installation.identity.as_ref().filter(|it| it.path.hops.is_empty() && !route.has_keys());
         let last = route.hops.last();
@@ -122,7 +123,11 @@ fn of_pods(installation: &Installation<'_>, release: Option<Version>, stated: &C
             is_same_role(other.role.as_deref(), role.as_deref())
                 && (role.is_some() || title(&other.account) == title(&route.account))
         };
-        if !uses.iter().any(is_same) {
+        let name = role.as_deref().map_or("", role_name);
+        let known = by_role.get(name, None).into_iter().find(|at| uses.get(*at).is_some_and(is_same));
+        let position = known.unwrap_or(uses.len());
+        if known.is_none() {
+            by_role.add(name, None, position);
             uses.push(RoleUse {
                 role: role.clone(),
                 account: route.account.clone(),
@@ -135,7 +140,7 @@ fn of_pods(installation: &Installation<'_>, release: Option<Version>, stated: &C
                 ..RoleUse::default()
             });
         }
-        if let Some(role_use) = uses.iter_mut().find(|other| is_same(other)) {
+        if let Some(role_use) = uses.get_mut(position) {
             role_use.settings.extend(route.settings(installation.inventory));
             route.users.iter().for_each(|user| role_use.hidden.remove(user));
         }

@@ -6,7 +6,7 @@ use rolefit_iam::{Truth, equals};
 use rolefit_model::Change;
 pub use rolefit_model::ROLE_ANNOTATION;
 use rolefit_model::catalog::ServiceAccount as UsualAccount;
-use rolefit_model::{Association, Inventory, Object};
+use rolefit_model::{Association, Indexed, Inventory, Named, Object};
 use rolefit_syntax::text::{Span, Text, symbol};
 use rolefit_syntax::{Entry, Value};
 
@@ -129,14 +129,11 @@ impl ServiceAccount {
 
     /// Adds what the manifest of the same account shows.
     pub fn completed(self, inventory: &Inventory) -> Self {
+        let manifests = self.candidates(&inventory.objects).into_iter();
         let may_be_it =
             |object: &&Object| self.stem.is_some() || object.name().is_some_and(|name| name == self.name.str());
-        let manifests = inventory
-            .objects
-            .iter()
-            .filter(|object| object.kind() == "ServiceAccount")
-            .filter(may_be_it)
-            .map(Self::of_object);
+        let manifests =
+            manifests.filter(|object| object.kind() == "ServiceAccount").filter(may_be_it).map(Self::of_object);
         let fit = |other: &Self| (self.is(other.namespace.str(), other.name.str()), other.role.is_some());
         let same = manifests.filter(|other| self.is_likely(other.namespace.str(), other.name.str())).max_by_key(fit);
         match same {
@@ -147,6 +144,13 @@ impl ServiceAccount {
                 Self { namespace, name, stem: None, role, audience, annotations, is_seen: true, ..self }
             }
             _ => self,
+        }
+    }
+
+    fn candidates<'a, T: Named>(&self, all: &'a Indexed<T>) -> Vec<&'a T> {
+        match self.stem {
+            Some(_) => all.iter().collect(),
+            None => all.candidates(self.name.str(), Some(self.namespace.str())),
         }
     }
 
@@ -167,8 +171,10 @@ impl ServiceAccount {
 
     pub fn association<'a>(&self, inventory: &'a Inventory) -> Option<&'a Association> {
         let truth = |it: &&Association| self.is(it.namespace.str(), it.service_account.str());
-        let likely =
-            inventory.associations.iter().filter(|it| self.is_likely(it.namespace.str(), it.service_account.str()));
+        let likely = self
+            .candidates(&inventory.associations)
+            .into_iter()
+            .filter(|it| self.is_likely(it.namespace.str(), it.service_account.str()));
         likely.max_by_key(truth).filter(|it| self.role.is_none() || truth(it) == Truth::True)
     }
 

@@ -16,16 +16,16 @@ pub static RULE: Rule = Rule {
 
 pub fn check(installation: &Installation<'_>, hidden: &crate::resolve::ObjectSet) -> Option<Diagnostic> {
     let facts = installation.controller.facts();
+    let is_managed = |_: &str, group: &str| facts.manages.iter().any(|managed| like(managed, group) == Truth::True);
     let is_uncovered = |object: &&Object| {
-        facts.manages.iter().any(|group| like(group, object.group()) == Truth::True)
-            && !facts
-                .features
-                .iter()
-                .flat_map(|feature| &feature.on)
-                .any(|query| query.source.holds(object) && !query.source.admits("", object.group()))
+        !facts
+            .features
+            .iter()
+            .flat_map(|feature| &feature.on)
+            .any(|query| query.source.holds(object) && !query.source.admits("", object.group()))
             && !hidden.contains(object)
     };
-    let uncovered: Vec<_> = installation.inventory.objects.iter().filter(is_uncovered).collect();
+    let uncovered: Vec<_> = installation.objects_of_kinds(&is_managed).into_iter().filter(is_uncovered).collect();
     let place = uncovered.first()?.value.get("kind")?.span;
     let message = format!(
         "The catalog does not hold the calls for {}, so they are not checked.",

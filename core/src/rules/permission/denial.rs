@@ -21,6 +21,8 @@ const PLACES: usize = 4;
 pub struct Denial<'p, 'a> {
     pub evaluated: &'p EvaluatedRequest<'a>,
     pub explanation: Explanation<'p>,
+    /// With the parts that are only unknown, which would leave a longer list short as well.
+    all_failures: Vec<Failure>,
     pub misnamed: Vec<&'p Resolved<'a>>,
     pub cause: Cause,
     pub premises: Vec<Premise>,
@@ -45,6 +47,7 @@ impl<'p, 'a> Denial<'p, 'a> {
     pub fn new(target: &TargetContext<'p, 'a>, evaluated: &'p EvaluatedRequest<'a>) -> Self {
         let plan = target.evaluation;
         let mut explanation = plan.explain(evaluated);
+        let all_failures = explanation.failures.clone();
         if evaluated.decision == Decision::ImplicitDeny
             && explanation.failures.iter().any(|part| part.truth == Truth::False)
         {
@@ -72,7 +75,7 @@ impl<'p, 'a> Denial<'p, 'a> {
             _ if plan.policies.identity.is_empty() => Cause::Action(String::new()),
             _ => Cause::Action(evaluated.need.action.split(':').next().unwrap_or_default().to_owned()),
         };
-        let denial = Self { evaluated, explanation, misnamed, cause, premises: Vec::new() };
+        let denial = Self { evaluated, explanation, all_failures, misnamed, cause, premises: Vec::new() };
         Self { premises: target.premises(&denial), ..denial }
     }
 
@@ -259,19 +262,15 @@ impl<'a> TargetContext<'_, 'a> {
         let is_limited = keys.peek().is_some() && !diagnostic.is_of(&super::policy_for_other_names::RULE);
         help.extend(is_limited.then(|| format!("Limit the grant by {}.", quoted(keys))));
         help.extend(self.history(gravest(group).evaluated.need));
-        let grant = |denial: &Denial<'_, 'a>| Grant {
-            closest: denial
-                .explanation
-                .statement
-                // With the parts that are only unknown, which would leave a longer list short as well.
-                .map(|statement| (statement.value.clone(), self.evaluation.explain(denial.evaluated).failures)),
-            ..self.evaluation.grant(denial.evaluated)
+        let with_closest = |(grant, denial): (Grant, &Denial<'_, 'a>)| Grant {
+            closest: denial.explanation.statement.map(|it| (it.value.clone(), denial.all_failures.clone())),
+            ..grant
         };
         let own = policies.identity.iter().filter(|attached| attached.aws_name.is_none());
         let change = Change::Grant {
             role: policies.name.clone(),
             policies: own.map(|attached| attached.document.clone()).collect(),
-            grants: group.iter().map(grant).collect(),
+            grants: grants.into_iter().zip(group).map(with_closest).collect(),
         };
         diagnostic.help(help.join(" ")).fix(format!("Allow {}", actions(group)), vec![change])
     }

@@ -129,6 +129,9 @@ fn elsewhere(
     account: &ServiceAccount,
     wiring: &Wiring<'_>,
 ) -> Option<Diagnostic> {
+    if account.annotations.is_some() {
+        return None;
+    }
     let (namespace, name) = (account.namespace.str(), account.name.str());
     let annotated = wiring.accounts().filter(|it| it.role.is_some());
     let annotated = annotated.map(|it| (it.namespace.str(), it.name.str(), it.namespace.span));
@@ -139,7 +142,7 @@ fn elsewhere(
     let namesakes: Vec<_> =
         annotated.chain(trusted).filter(|(_, theirs, _)| like(theirs, name) == Truth::True).collect();
     let &(other, _, place) = namesakes.iter().find(|(_, theirs, _)| *theirs == name)?;
-    if account.annotations.is_some() || namesakes.iter().any(|(theirs, ..)| like(theirs, namespace) != Truth::False) {
+    if namesakes.iter().any(|(theirs, ..)| like(theirs, namespace) != Truth::False) {
         return None;
     }
     let kind = client.object.kind();

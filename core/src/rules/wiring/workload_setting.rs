@@ -37,8 +37,7 @@ pub(super) fn check(target: &Target<'_>, stated: &ClusterFacts, diagnostics: &mu
     let installation = target.installation;
     for mistake in installation.controller.facts().mistakes.iter().filter(|it| target.is_in(&it.releases)) {
         let concerned = concerned(mistake, target, stated);
-        let is_concerned =
-            |object: &&Object| concerned.as_ref().is_none_or(|all| all.iter().any(|it| std::ptr::eq(*it, *object)));
+        let is_concerned = |object: &&Object| concerned.as_ref().is_none_or(|all| all.contains(object));
         for query in &mistake.at {
             let found =
                 installation.query_among(query, &mut installation.inventory.objects.iter().filter(is_concerned));
@@ -48,11 +47,11 @@ pub(super) fn check(target: &Target<'_>, stated: &ClusterFacts, diagnostics: &mu
 }
 
 /// The objects in which it is a mistake, unless that is all.
-fn concerned<'a>(mistake: &Mistake, target: &Target<'a>, stated: &ClusterFacts) -> Option<Vec<&'a Object>> {
+fn concerned(mistake: &Mistake, target: &Target<'_>, stated: &ClusterFacts) -> Option<crate::resolve::ObjectSet> {
     let installation = target.installation;
     if let Some(test) = &mistake.client {
         let clients = client::clients(installation, None).into_iter().filter(|client| test.holds(&client.site));
-        return Some(clients.flat_map(|client| client.all_referrers(installation)).collect());
+        return Some(clients.flat_map(|client| client.all_referrers()).collect());
     }
     mistake.with_pod_identity.then(|| {
         let routes = path::routes(installation, None, stated).into_iter();

@@ -1,5 +1,6 @@
 //! Which of the proposed fixes are offered, and which are made. `check` and `fix` share it, so they cannot disagree.
 
+mod excerpt;
 mod faults;
 mod shared;
 mod trial;
@@ -8,10 +9,12 @@ use std::collections::BTreeSet;
 
 use rolefit_types::{CheckCall, Finding, Input, Report, Severity};
 
+use self::excerpt::Excerpt;
 use self::faults::Faults;
 use self::shared::Sharing;
 pub use self::trial::with_texts;
 use self::trial::{Trial, View};
+use crate::check::ClusterInputs;
 use crate::fix::explain_absence;
 use crate::secrets::Secrets;
 use crate::{CallError, check};
@@ -62,8 +65,13 @@ fn withdraw(finding: &mut Finding, reason: &str) {
 }
 
 /// Settles the report on a call, and leaves it only the fixes that hold.
-pub fn offer(call: &CheckCall, report: &mut Report, around: &dyn Surroundings) -> Result<(), CallError> {
-    try_fixes(call, report, around, false).map(drop)
+pub fn offer(
+    call: &CheckCall,
+    report: &mut Report,
+    clusters: &ClusterInputs,
+    around: &dyn Surroundings,
+) -> Result<(), CallError> {
+    try_fixes(call, report, around, Some(clusters)).map(drop)
 }
 
 /// The inputs with each fix that held, the findings that those fixed, and the settled report on the result.
@@ -71,7 +79,7 @@ pub fn make(call: &CheckCall, around: &dyn Surroundings) -> Result<(Vec<Input>, 
     let (mut call, mut fixed) = (call.clone(), Vec::<Finding>::new());
     let mut report = check::check(&call)?;
     for _ in 0..MOST_ROUNDS {
-        let Some(step) = try_fixes(&call, &mut report, around, true)? else { return Ok((call.inputs, fixed, report)) };
+        let Some(step) = try_fixes(&call, &mut report, around, None)? else { return Ok((call.inputs, fixed, report)) };
         let start = fixed.len();
         for finding in step.fixed {
             if !fixed.iter().skip(start).any(|known| known.fix == finding.fix) {
@@ -80,16 +88,16 @@ pub fn make(call: &CheckCall, around: &dyn Surroundings) -> Result<(Vec<Input>, 
         }
         (call.inputs, report) = (step.inputs, step.report);
     }
-    offer(&call, &mut report, around)?;
+    offer(&call, &mut report, &Vec::new(), around)?;
     Ok((call.inputs, fixed, report))
 }
 
-/// With `stops_early`, it ends at the first turn in which a fix holds, and gives that step.
+/// With the inputs of the report's `clusters`, it tries every fix. Without, it ends at the first that holds.
 fn try_fixes(
     call: &CheckCall,
     report: &mut Report,
     around: &dyn Surroundings,
-    stops_early: bool,
+    clusters: Option<&ClusterInputs>,
 ) -> Result<Option<Step>, CallError> {
     // A silenced fault is still one that a fix must not add to.
     let faults = Faults::new(report);
@@ -114,11 +122,24 @@ fn try_fixes(
         }
     }
 
+    if let Some(excerpt) = clusters.filter(|_| whole.is_none()).and_then(|it| Excerpt::new(call, report, it)) {
+        return excerpt.try_fixes(report).map(|()| None);
+    }
     let far_faults = whole.as_ref().map(|(report, _)| Faults::new(report));
+    let wider = whole.as_ref().zip(far_faults.as_ref()).map(|((_, call), faults)| View { call, faults });
+    take_turns(View { call, faults: &faults }, wider, report, clusters.is_none())
+}
+
+/// With `stops_early`, it ends at the first turn in which a fix holds, and gives that step.
+fn take_turns(
+    own: View<'_>,
+    wider: Option<View<'_>>,
+    report: &mut Report,
+    stops_early: bool,
+) -> Result<Option<Step>, CallError> {
     for now in 0..3 {
         let candidates = report.findings.iter().enumerate().filter(|(_, finding)| turn(finding) == Some(now));
-        let wider = whole.as_ref().zip(far_faults.as_ref()).map(|((_, call), faults)| View { call, faults });
-        let trial = Trial { own: View { call, faults: &faults }, wider, report };
+        let trial = Trial { own, wider, report };
         let tried = trial.run(candidates.map(|(index, _)| index).collect())?;
         for (index, reason) in tried.refused {
             report.findings.get_mut(index).into_iter().for_each(|finding| withdraw(finding, &reason));

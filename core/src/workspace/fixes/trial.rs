@@ -12,6 +12,7 @@ use crate::workspace::paths::parent;
 use crate::{CallError, check};
 
 /// A set-up, and what it has before any fix.
+#[derive(Clone, Copy)]
 pub struct View<'a> {
     pub call: &'a CheckCall,
     pub faults: &'a Faults,

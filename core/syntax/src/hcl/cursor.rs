@@ -81,15 +81,18 @@ impl<'a> Parser<'a> {
     /// Passes spaces and comments, and gives the byte after them.
     pub fn skip(&mut self, passes_lines: bool) -> Option<u8> {
         loop {
-            let rest = self.rest();
-            let length = match *rest.as_bytes() {
-                [b' ' | b'\t' | b'\r', ..] => 1,
+            let rest = self.text.as_bytes().get(self.at..).unwrap_or_default();
+            self.at += match *rest {
+                [b' ', ..] => rest.iter().take_while(|byte| **byte == b' ').count(),
+                [b'\t' | b'\r', ..] => 1,
                 [b'\n', ..] if passes_lines => 1,
-                [b'#', ..] | [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
-                [b'/', b'*', ..] => rest[2..].find("*/").map_or_else(|| self.unclosed_comment(), |end| end + 4),
-                _ => return rest.bytes().next(),
+                [b'#', ..] | [b'/', b'/', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+                [b'/', b'*', ..] => match self.rest()[2..].find("*/") {
+                    Some(end) => end + 4,
+                    None => self.unclosed_comment(),
+                },
+                _ => return rest.first().copied(),
             };
-            self.at += length;
         }
     }
 
@@ -138,7 +141,7 @@ impl<'a> Parser<'a> {
         !self.take(closer)
     }
 
-    pub fn pass_while(&mut self, accepts: fn(char) -> bool) -> Range<usize> {
+    pub fn pass_while(&mut self, accepts: impl Fn(char) -> bool) -> Range<usize> {
         let (start, rest) = (self.at, self.rest());
         self.at += rest.len() - rest.trim_start_matches(accepts).len();
         start..self.at

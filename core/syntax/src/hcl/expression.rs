@@ -64,6 +64,9 @@ impl Parser<'_> {
 
     fn operator(&mut self, loosest: u8) -> Option<(&'static str, u8)> {
         let ahead = self.ahead();
+        if !ahead.starts_with(['|', '&', '=', '!', '<', '>', '+', '-', '*', '/', '%']) {
+            return None;
+        }
         let &(name, tightness) = OPERATORS.iter().find(|(name, _)| ahead.starts_with(name))?;
         (tightness > loosest && self.take(name)).then_some((name, tightness))
     }
@@ -90,6 +93,7 @@ impl Parser<'_> {
         while let Some(step) = self.step() {
             steps.push(step);
         }
+        steps.shrink_to_fit();
         let kind = match base.kind {
             _ if steps.is_empty() => return base,
             ExprKind::Reference(name, before) if before.is_empty() => ExprKind::Reference(name, steps),
@@ -99,6 +103,9 @@ impl Parser<'_> {
     }
 
     fn step(&mut self) -> Option<Step> {
+        if !self.ahead().starts_with(['[', '.']) {
+            return None;
+        }
         if self.take("[") {
             let outer = self.enter(false);
             let step = if self.take("*") { Step::Splat { is_full: true } } else { Step::Index(self.expression()) };
@@ -194,6 +201,7 @@ impl Parser<'_> {
                 self.expected(&format!("`,` or `{closer}`"));
             }
         }
+        items.shrink_to_fit();
         (items, spreads_last)
     }
 

@@ -40,8 +40,17 @@ struct Strip {
 
 impl Parser<'_> {
     pub fn quoted(&mut self) -> Expr {
+        let start = self.at;
         self.at += 1;
-        self.template(self.at - 1, Style::Quoted)
+        // Most strings have no escape and no mark.
+        let rest = self.rest().as_bytes();
+        let length = rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n')).count();
+        if length == 0 || rest.get(length) != Some(&b'"') {
+            return self.template(start, Style::Quoted);
+        }
+        let text = self.text.slice(self.at..self.at + length);
+        self.at += length + 1;
+        Expr::constant(Kind::Text(text), self.since(start))
     }
 
     pub fn heredoc(&mut self) -> Expr {

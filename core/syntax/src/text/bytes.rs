@@ -5,7 +5,7 @@ const HIGH_BITS: u64 = 0x80 * EACH_BYTE;
 
 /// As `split_once`, at an ASCII byte.
 pub fn cut(text: &str, at: u8) -> Option<(&str, &str)> {
-    let index = text.bytes().position(|byte| byte == at)?;
+    let index = memchr::memchr(at, text.as_bytes())?;
     Some((text.get(..index)?, text.get(index + 1..)?))
 }
 
@@ -34,7 +34,30 @@ pub fn plain_length(bytes: &[u8], stops: [u8; 2]) -> usize {
 
 /// As `contains`, for either of two ASCII characters.
 pub fn has_either(text: &str, wanted: [u8; 2]) -> bool {
-    wanted.iter().any(|byte| text.as_bytes().contains(byte))
+    memchr::memchr2(wanted[0], wanted[1], text.as_bytes()).is_some()
+}
+
+/// As `match_indices`, for either of two ASCII characters.
+pub fn positions_of(text: &str, wanted: [u8; 2]) -> Vec<usize> {
+    memchr::memchr2_iter(wanted[0], wanted[1], text.as_bytes()).collect()
+}
+
+/// As `match_indices`, for a long text in which the word is rare.
+pub fn find_all(text: &str, word: &str) -> Vec<usize> {
+    memchr::memmem::find_iter(text.as_bytes(), word).collect()
+}
+
+/// As `contains`, on the ASCII letters and digits alone and whatever their case.
+pub fn has_letters_of(text: &str, part: &str) -> bool {
+    fn letters(bytes: &[u8]) -> impl Iterator<Item = u8> {
+        bytes.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase)
+    }
+    let (text, part) = (text.as_bytes(), part.as_bytes());
+    let Some(first) = letters(part).next() else { return true };
+    memchr::memchr2_iter(first, first.to_ascii_uppercase(), text).any(|start| {
+        let mut rest = letters(text.get(start..).unwrap_or_default());
+        letters(part).all(|letter| rest.next() == Some(letter))
+    })
 }
 
 pub fn has_wildcard(text: &str) -> bool {

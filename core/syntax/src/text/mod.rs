@@ -12,7 +12,9 @@ use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 pub use builder::TextBuilder;
-pub use bytes::{cut, has_either, has_wildcard, is_same_name, plain_length, printable_length};
+pub use bytes::{
+    cut, find_all, has_either, has_letters_of, has_wildcard, is_same_name, plain_length, positions_of, printable_length,
+};
 pub use case::{shell_word, snake_case};
 pub use sources::Sources;
 pub use span::{InputId, Label, Span};
@@ -98,7 +100,7 @@ impl Text {
 
     /// Whether it is one symbol and nothing else.
     pub fn is_symbol(&self) -> bool {
-        symbol::name_of(self).is_some()
+        symbol::is_one(self)
     }
 
     /// The text, if it holds no symbol.

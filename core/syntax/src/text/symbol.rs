@@ -12,6 +12,8 @@ use super::{Span, printable_length};
 const FIRST_BYTE: u32 = 0xF_0000;
 const OPEN: char = '\u{F0100}';
 const CLOSE: char = '\u{F0101}';
+/// In UTF-8. No character of a name has it there.
+const MARKS_THIRD_BYTE: u8 = 0x84;
 /// Parts a name from the suffix that only makes it unique.
 const HIDDEN: char = '\0';
 
@@ -21,9 +23,14 @@ pub const REGION: &str = "<region>";
 
 /// The symbol that the report shows as `name`, such as `${var.cluster_name}`.
 pub fn named(name: &str) -> String {
-    let mut symbol = String::with_capacity(OPEN.len_utf8() * (name.len() + 2));
+    encode(&[name.as_bytes()])
+}
+
+fn encode(parts: &[&[u8]]) -> String {
+    let length: usize = parts.iter().map(|part| part.len()).sum();
+    let mut symbol = String::with_capacity(OPEN.len_utf8() * (length + 2));
     symbol.push(OPEN);
-    for byte in name.as_bytes() {
+    for byte in parts.iter().copied().flatten() {
         symbol.push(char::from_u32(FIRST_BYTE + u32::from(*byte)).unwrap_or_default());
     }
     symbol.push(CLOSE);
@@ -32,7 +39,7 @@ pub fn named(name: &str) -> String {
 
 /// A symbol shown as `name` that equals only those with the same `owner`, such as a module's address.
 pub fn scoped(name: &str, owner: &str) -> String {
-    named(&format!("{name}{HIDDEN}{owner}"))
+    encode(&[name.as_bytes(), &[HIDDEN as u8], owner.as_bytes()])
 }
 
 /// The symbol for the redaction written at `place`, which equals no other.
@@ -70,7 +77,13 @@ pub fn occurs_in(text: &str) -> bool {
     for byte in rest {
         bits |= u64::from(*byte);
     }
-    bits & 0x8080_8080_8080_8080 != 0 && (text.starts_with(OPEN) || text.contains(OPEN))
+    bits & 0x8080_8080_8080_8080 != 0 && find_mark(text, OPEN).is_some()
+}
+
+/// As `find`, which would stop at nearly every character of a name: it looks for a character's last byte.
+fn find_mark(text: &str, mark: char) -> Option<usize> {
+    let mut starts = memchr::memchr_iter(MARKS_THIRD_BYTE, text.as_bytes()).filter_map(|at| at.checked_sub(2));
+    starts.find(|start| text.get(*start..).is_some_and(|rest| rest.starts_with(mark)))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,23 +93,39 @@ pub enum Run<'a> {
     Symbol(&'a str),
 }
 
+/// The bytes of the symbol that a text starts with.
+pub fn leading_length(text: &str) -> Option<usize> {
+    text.starts_with(OPEN).then(|| find_mark(text, CLOSE).map_or(text.len(), |at| at + CLOSE.len_utf8()))
+}
+
 /// Splits text into literals and symbols.
 pub fn runs(mut text: &str) -> impl Iterator<Item = Run<'_>> {
     std::iter::from_fn(move || {
-        let is_symbol = text.starts_with(OPEN);
-        let end = if is_symbol { text.find(CLOSE).map(|at| at + CLOSE.len_utf8()) } else { text.find(OPEN) };
-        let (run, rest) = text.split_at(end.unwrap_or(text.len()));
+        let symbol = leading_length(text);
+        let (run, rest) = text.split_at(symbol.or_else(|| find_mark(text, OPEN)).unwrap_or(text.len()));
         text = rest;
-        (!run.is_empty()).then_some(if is_symbol { Run::Symbol(run) } else { Run::Literal(run) })
+        (!run.is_empty()).then_some(if symbol.is_some() { Run::Symbol(run) } else { Run::Literal(run) })
     })
+}
+
+/// The characters between the marks of a text that is one symbol and nothing else.
+fn encoded_name(text: &str) -> Option<&[[u8; 4]]> {
+    let (characters, rest) = text.strip_prefix(OPEN)?.strip_suffix(CLOSE)?.as_bytes().as_chunks();
+    let is_byte = |character: &[u8; 4]| matches!(character, [0xF3, 0xB0, 0x80..MARKS_THIRD_BYTE, _]);
+    (rest.is_empty() && characters.iter().all(is_byte)).then_some(characters)
+}
+
+/// Whether a text is one symbol and nothing else.
+pub fn is_one(text: &str) -> bool {
+    encoded_name(text).is_some()
 }
 
 /// The shown name of a text that is one symbol and nothing else.
 pub fn name_of(text: &str) -> Option<String> {
-    let encoded = text.strip_prefix(OPEN)?.strip_suffix(CLOSE)?;
-    let byte = |character: char| u8::try_from((character as u32).checked_sub(FIRST_BYTE)?).ok();
-    let bytes: Vec<u8> = encoded.chars().map(byte).collect::<Option<_>>()?;
-    String::from_utf8_lossy(&bytes).split(HIDDEN).next().map(str::to_owned)
+    let bytes = encoded_name(text)?.iter().map(|[.., high, low]| (high & 3) << 6 | low & 0x3F);
+    let mut shown = Vec::with_capacity(bytes.len());
+    shown.extend(bytes.take_while(|byte| *byte != HIDDEN as u8));
+    Some(String::from_utf8(shown).unwrap_or_else(|broken| String::from_utf8_lossy(broken.as_bytes()).into_owned()))
 }
 
 /// The text with each symbol replaced by its name, for people.

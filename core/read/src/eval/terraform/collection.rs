@@ -46,6 +46,8 @@ pub fn string(value: &Value) -> Option<Text> {
     match &value.kind {
         // A number is kept as it was written, and `1.30` is `1.3`.
         Kind::Number(digits) if digits.contains(['.', 'e', 'E']) => Some(fraction(value)?.to_string().into()),
+        // An account's id that is written as a number loses the zeros at its start.
+        Kind::Number(digits) if digits.len() > 1 && digits.starts_with('0') => Some(integer(value)?.to_string().into()),
         Kind::Text(text) | Kind::Number(text) => Some(text.clone()),
         Kind::Encoded(tree) if value.syntax == Syntax::Yaml => Some(super::yaml::to_yaml(tree)),
         Kind::Encoded(tree) => Some(rolefit_syntax::to_json(tree)),

@@ -1,6 +1,6 @@
 //! The files of one module, with each declaration under the address by which expressions refer to it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use rolefit_syntax::hcl::{Attribute, Block, Body, ExprKind, Step};
 use rolefit_syntax::text::{InputId, Text};
@@ -16,8 +16,8 @@ pub struct Config {
     pub declarations: Vec<Declaration>,
     /// What stands outside any block: a `.tfvars` file's values, Terragrunt's `inputs`, a pasted fragment.
     pub attributes: Vec<Attribute>,
-    index: BTreeMap<String, usize>,
-    uses: BTreeMap<String, usize>,
+    index: HashMap<String, usize>,
+    uses: HashMap<String, usize>,
 }
 
 pub struct Declaration {
@@ -107,7 +107,8 @@ impl Declaration {
 
 /// The address that a reference starts with, and the steps that follow it.
 pub fn address_of<'a>(root: &Text, mut steps: &'a [Step]) -> (String, &'a [Step]) {
-    let mut address = root.to_string();
+    let mut address = String::with_capacity(64);
+    address.push_str(root);
     for _ in 0..if *root == "data" { 2 } else { 1 } {
         let name = match steps.first() {
             Some(Step::Attribute(name)) => Some(name),
@@ -115,7 +116,7 @@ pub fn address_of<'a>(root: &Text, mut steps: &'a [Step]) -> (String, &'a [Step]
             _ => None,
         };
         let Some(name) = name else { break };
-        address = format!("{address}.{name}");
+        address.extend([".", name.as_str()]);
         steps = steps.get(1..).unwrap_or_default();
     }
     (address, steps)

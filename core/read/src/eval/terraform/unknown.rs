@@ -2,25 +2,22 @@
 
 use rolefit_syntax::text::Text;
 use rolefit_syntax::text::symbol::{self, Run};
-use rolefit_syntax::{Entry, Kind, Value};
+use rolefit_syntax::{Digest, Entry, Kind, Value};
 
 /// Characters of a name. Expressions nest, and names must not grow with them.
 const NAME_LIMIT: usize = 96;
 
 /// The unknown shown as `${name}`, which equals those of the same name and owner.
 pub fn named(name: &str, owner: &str) -> Value {
-    let shown = match name.char_indices().nth(NAME_LIMIT) {
-        Some((end, _)) => format!("${{{}...}}", name.split_at(end).0),
-        None => format!("${{{name}}}"),
-    };
-    Value::from_text(symbol::scoped(&shown, &digest(&[name, owner])))
+    with_digest(name, Digest::of(name).and(owner))
 }
 
-fn digest(texts: &[&str]) -> String {
-    let bytes = texts.iter().flat_map(|text| text.bytes().chain([0]));
-    let hash =
-        bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    format!("{:x}", hash >> 16)
+fn with_digest(name: &str, digest: Digest) -> Value {
+    let shown = match (name.len() > NAME_LIMIT).then(|| name.char_indices().nth(NAME_LIMIT)).flatten() {
+        Some((end, _)) => format!("${{{}...}}", name.split_at(end).0),
+        None => ["${", name, "}"].concat(),
+    };
+    Value::from_text(symbol::scoped(&shown, &digest.to_string()))
 }
 
 /// The expression that an unknown is named after.
@@ -34,9 +31,12 @@ pub fn member(base: &str, key: &str) -> Value {
     let base_name = expression(base);
     let plain = |key: &str| {
         let is_word = key.starts_with(|c: char| c.is_alphabetic() || c == '_') && !key.contains(['.', '/', ':', ' ']);
-        let name =
-            if is_word { format!("{base_name}.{key}") } else { format!("{base_name}[{}]", describe_text(key, false)) };
-        named(&name, &format!("{base}{key}"))
+        let name = if is_word {
+            [&base_name, ".", key].concat()
+        } else {
+            format!("{base_name}[{}]", describe_text(key, false))
+        };
+        with_digest(&name, Digest::of(&name).and(base).and(key))
     };
     let issuer = |prefix: &str| plain(&format!("{prefix}oidc_provider")).as_str().unwrap_or_default().to_owned();
     let is_setting = matches!(base_name.as_str(), "var" | "local");
@@ -63,7 +63,7 @@ pub fn result(function: &str, arguments: &[Value]) -> Value {
         [left, right] if !function.starts_with(char::is_alphabetic) => format!("{left} {function} {right}"),
         _ => format!("{function}({})", shown.join(", ")),
     };
-    named(&name, &rolefit_syntax::to_json(&Value::from_items(arguments.to_vec(), Default::default())))
+    with_digest(&name, arguments.iter().fold(Digest::of(&name), Digest::and_value))
 }
 
 /// A value, roughly as it would be written.
@@ -78,10 +78,10 @@ pub fn describe(value: &Value) -> String {
 }
 
 fn describe_text(text: &str, is_quoted: bool) -> String {
-    match symbol::name_of(text) {
-        Some(_) => expression(text),
-        None if !is_quoted && text.bytes().all(|byte| byte.is_ascii_digit()) => text.to_owned(),
-        None => format!("\"{}\"", symbol::spell_out(text).chars().take(NAME_LIMIT).collect::<String>()),
+    match () {
+        () if symbol::is_one(text) => expression(text),
+        () if !is_quoted && text.bytes().all(|byte| byte.is_ascii_digit()) => text.to_owned(),
+        () => format!("\"{}\"", symbol::spell_out(text).chars().take(NAME_LIMIT).collect::<String>()),
     }
 }
 
@@ -107,10 +107,10 @@ pub fn blank(name: &str, default: &Value) -> Value {
 
 /// The default behind a [`blank`], or else the value itself.
 pub fn settled(value: &Value) -> Value {
-    let defaults = [Value::default(), Value::from_text("")];
     let name = value.text().filter(|text| text.is_symbol()).map(|text| expression(text));
-    let default =
-        name.and_then(|name| defaults.into_iter().find(|default| blank(&name, default).text() == value.text()));
+    let default = name.filter(|name| name.starts_with("var.")).and_then(|name| {
+        [Value::default(), Value::from_text("")].into_iter().find(|it| blank(&name, it).text() == value.text())
+    });
     default.map_or_else(|| value.clone(), |default| Value { kind: default.kind, ..value.clone() })
 }
 

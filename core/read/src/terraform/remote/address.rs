@@ -1,5 +1,7 @@
 //! Which well-known module a `source` means, and at which version.
 
+use std::sync::LazyLock;
+
 use super::facts::Facts;
 use rolefit_model::catalog::Version;
 
@@ -129,10 +131,12 @@ impl Known {
 
 /// The version whose tag points at a commit.
 fn tagged(hash: &str) -> Option<&'static str> {
-    let mut commits = COMMITS.lines().filter_map(|line| line.split_once(' '));
-    commits
-        .find(|(start, _)| hash.len() >= 7 && (hash.starts_with(start) || start.starts_with(hash)))
-        .map(|(_, tag)| tag)
+    if hash.len() < 7 || !hash.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return None;
+    }
+    static ALL: LazyLock<Vec<(&str, &str)>> =
+        LazyLock::new(|| COMMITS.lines().filter_map(|line| line.split_once(' ')).collect());
+    ALL.iter().find(|(start, _)| hash.starts_with(start) || start.starts_with(hash)).map(|(_, tag)| *tag)
 }
 
 pub fn git_reference(source: &str) -> Option<&str> {

@@ -1,5 +1,7 @@
 //! What each version of a module grants under which arguments, from `core/data/modules/facts.txt`.
 
+use std::sync::LazyLock;
+
 use super::is_empty;
 use rolefit_model::catalog::{Range, Version};
 use rolefit_syntax::text::{Span, Text, TextBuilder, symbol};
@@ -25,7 +27,8 @@ pub struct Row {
 
 impl Facts {
     pub fn of(id: &str) -> Self {
-        let section = FACTS.split("# ").find_map(|section| section.strip_prefix(id)?.strip_prefix('\n'));
+        static SECTIONS: LazyLock<Vec<&str>> = LazyLock::new(|| FACTS.split("# ").collect());
+        let section = SECTIONS.iter().find_map(|section| section.strip_prefix(id)?.strip_prefix('\n'));
         Self(section.unwrap_or_default())
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::super::budget::MAX_INSTANCES;
-use super::super::collection::{as_string, boolean, equals, identity, list, map, number, sorted, string};
+use super::super::collection::{as_string, boolean, equals, fraction, identity, list, map, number, sorted, string};
 use super::super::expression::{grouped, index};
 use super::super::{Evaluation, unknown};
 use super::{Outcome, Stop, decided, literal, position, whole_number};
@@ -130,12 +130,9 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
         ("coalescelist", _) => arguments.iter().find(|one| !one.items().is_empty()).cloned().ok_or(Stop::Invalid)?,
         ("compact", [all]) => list(items(all)?.iter().filter(|item| !is_blank(item)).cloned().map(as_string).collect()),
         ("distinct", [all]) => {
-            let first = first_places(items(all)?);
-            let kept = all
-                .items()
-                .iter()
-                .enumerate()
-                .filter(|(place, item)| first.get(identity(item).as_str()) == Some(place));
+            let all = of_one_type(items(all)?);
+            let first = first_places(&all);
+            let kept = all.iter().enumerate().filter(|(place, item)| first.get(identity(item).as_str()) == Some(place));
             list(kept.map(|(_, item)| item.clone()).collect())
         }
         ("flatten", [all]) => {
@@ -169,7 +166,8 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
         }
         ("alltrue" | "anytrue", [all]) => {
             let decisive = name == "anytrue";
-            match items(all)?.iter().any(|item| item.as_bool() == Some(decisive)) {
+            let truth = |item: &Value| if item.is_null() { Some(false) } else { item.as_bool() };
+            match items(all)?.iter().any(|item| truth(item) == Some(decisive)) {
                 true => boolean(decisive),
                 false if all.items().iter().any(Value::is_unknown) => decided(Truth::Unknown)?,
                 false => boolean(!decisive),
@@ -183,6 +181,9 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
             .zip(values.items())
             .map(|(key, value)| Entry::new(identity(key), value.clone()))
             .collect()),
+        ("range", _) if arguments.iter().any(|bound| fraction(bound).is_some_and(|it| it.fract() != 0.0)) => {
+            return Err(Stop::Unknown);
+        }
         ("range", [_, ..]) => range(&arguments.iter().map(whole_number).collect::<Outcome<Vec<i64>>>()?)?,
         ("matchkeys", [values, keys, wanted]) if items(values)?.len() == items(keys)?.len() => {
             if [keys, wanted].iter().any(|all| unknown::is_vague(&identity(all))) {

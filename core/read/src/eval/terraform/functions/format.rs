@@ -35,6 +35,10 @@ pub fn format(template: &Text, values: &[Value]) -> Outcome {
             Some(b'x') if !value.is_unknown() => {
                 padded(format!("{:x}", position(value).map_err(|_| Stop::Unknown)?).into(), flags)?
             }
+            Some(b's') if flags.starts_with('.') => {
+                let (whole, most) = (text(value)?, flags.trim_start_matches('.').parse().map_err(|_| Stop::Unknown)?);
+                whole.literal().ok_or(Stop::Unknown)?.chars().take(most).collect::<String>().into()
+            }
             Some(b's' | b'd' | b't') => padded(text(value)?, flags)?,
             _ => return Err(Stop::Unknown),
         };
