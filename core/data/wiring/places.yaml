@@ -1,5 +1,5 @@
 # Every place that refers to a role, an instance profile or a queue, and the form that it takes.
-# A controller's own settings are in its catalog file, as `references`. docs/catalog-schema.md describes the fields.
+# A controller's own settings are in its catalog file, as `references`. docs/catalog.schema.json describes the fields.
 
 - title: "`rolearn` in `aws-auth`"
   part: awsAuth
