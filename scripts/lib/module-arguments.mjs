@@ -2,7 +2,16 @@
 
 import { SOURCES } from "./module-samples.mjs";
 
-/** @typedef {import("./module-samples.mjs").Source & { fixed: Record<string, unknown>, choices: Record<string, unknown[]>, needs?: string }} Subject */
+/**
+ * @typedef {object} Arguments
+ * @property {Record<string, unknown>} fixed
+ * @property {Record<string, unknown[]>} choices
+ * @property {RegExp} [switches] Each call turns on one of the variables that this matches.
+ * @property {string} [needs] Versions without this variable are left out.
+ * @property {string[]} [except] Tags that are left out.
+ * @property {boolean} [isUnnamed] rolefit leaves its role's name unknown.
+ */
+/** @typedef {import("./module-samples.mjs").Source & Arguments} Subject */
 
 const issuer = "oidc.eks.eu-west-1.amazonaws.com/id/AB12";
 const provider = `arn:aws:iam::111122223333:oidc-provider/${issuer}`;
@@ -50,10 +59,12 @@ const karpenter = {
   iam_role_policies: [{ one: managed }],
   irsa_namespace_service_accounts: [["kube-system:karpenter"]],
 };
+const switches = /^attach_(aws_)?(ebs_csi|cluster_autoscaler|external_secrets|load_balancer_controller|lb_controller|node_termination_handler|velero|vpc_cni|karpenter_controller|mountpoint_s3_csi)_policy$/;
+const cloudPosse = { name: "own", eks_cluster_oidc_issuer_url: `https://${issuer}`, service_account_name: "one", service_account_namespace: "apps" };
 const forKarpenter = { cluster_name: "shop", irsa_oidc_provider_arn: provider };
 
 export const SUBJECTS = [
-  subject("eks", { name: "shop", cluster_name: "shop", create_kms_key: false, attach_encryption_policy: false, attach_cluster_encryption_policy: false }, {
+  subject("eks", { name: "shop", cluster_name: "shop", create_cloudwatch_log_group: false, create_kms_key: false, attach_encryption_policy: false, attach_cluster_encryption_policy: false }, {
     ...either("iam_role_use_name_prefix", "enable_auto_mode_custom_tags"),
     iam_role_path: ["/team/"],
     compute_config: [{ enabled: true }, { enabled: true, node_pools: ["system"] }],
@@ -62,8 +73,8 @@ export const SUBJECTS = [
   }),
   subject("karpenter-19", forKarpenter, karpenter),
   subject("karpenter", forKarpenter, karpenter),
-  subject("irsa-5", { role_name: "own", oidc_providers: accounts }, serviceAccountRole),
-  subject("irsa", { name: "own", oidc_providers: accounts }, serviceAccountRole),
+  subject("irsa-5", { role_name: "own", oidc_providers: accounts }, serviceAccountRole, { switches }),
+  subject("irsa", { name: "own", oidc_providers: accounts }, serviceAccountRole, { switches }),
   subject("pod-identity", { name: "own" }, {
     ...role,
     ...on("attach_external_dns_policy", "attach_aws_efs_csi_policy", "attach_custom_policy"),
@@ -72,7 +83,17 @@ export const SUBJECTS = [
     policy_statements: [[statement]],
     source_policy_documents: [[document]],
     trust_policy_conditions: [[condition]],
-  }),
+  }, { switches }),
+  subject("role", { name: "own" }, {
+    ...role,
+    ...either("enable_oidc", "create_inline_policy"),
+    oidc_provider_urls: [[`https://${issuer}`]],
+    oidc_subjects: [["system:serviceaccount:apps:one"]],
+    oidc_wildcard_subjects: [["system:serviceaccount:apps:*"]],
+    oidc_audiences: [["sts.amazonaws.com"]],
+    trust_policy_permissions: [{ Pods: { actions: ["sts:AssumeRole"], principals: [{ type: "Service", identifiers: ["pods.eks.amazonaws.com"] }] } }],
+    inline_policy_permissions: [{ Own: statement }],
+  }, { folder: "modules/iam-role", majors: [6] }),
   subject("assumable", { create_role: true, role_name: "own", trusted_role_services: ["pods.eks.amazonaws.com"] }, {
     ...either("role_requires_mfa"),
     role_path: ["/team/"],
@@ -99,9 +120,26 @@ export const SUBJECTS = [
     source_policy_documents: [[document]],
     assume_role_condition_test: ["StringLike"],
   }, { repository: "aws-ia/terraform-aws-eks-blueprints-addon", folder: "", majors: [1] }),
+  subject("blueprints", { cluster_name: "shop", cluster_endpoint: "https://shop", cluster_version: "1.30", oidc_provider_arn: provider }, {
+    external_dns_route53_zone_arns: zones,
+    cert_manager_route53_hosted_zone_arns: zones,
+    aws_load_balancer_controller: [{ namespace: "apps" }, { role_name: "named", role_name_use_prefix: false }, { service_account_name: "own" }],
+    external_secrets: [{ role_policies: { one: managed } }, { create_role: false }],
+  }, { switches: /^enable_(aws_efs_csi_driver|aws_load_balancer_controller|cert_manager|cluster_autoscaler|external_dns|external_secrets)$/ }),
+  subject("cloudposse-role", { ...cloudPosse, aws_iam_policy_document: [document] }, {
+    aws_account_number: ["444455556666"],
+    service_account_namespace_name_list: [["other:two"]],
+    managed_policy_arns: [[managed]],
+  }, { repository: "cloudposse/terraform-aws-eks-iam-role", folder: "", majors: [1, 2], isUnnamed: true }),
+  subject("cloudposse-release", { ...cloudPosse, chart: "own", iam_role_enabled: true }, {
+    ...either("iam_policy_enabled"),
+    iam_policy_statements: [{ Own: statement }],
+    iam_source_policy_documents: [[document]],
+  }, { repository: "cloudposse/terraform-aws-helm-release", folder: "", majors: [0], isUnnamed: true }),
   subject("blueprints-4", { eks_cluster_id: "shop", eks_oidc_provider: issuer, enable_aws_efs_csi_driver: true }, {
     ...on("enable_cluster_autoscaler", "enable_aws_load_balancer_controller"),
     aws_efs_csi_driver_irsa_policies: [[managed]],
     irsa_iam_role_path: ["/team/"],
-  }, { needs: "eks_oidc_provider" }),
+    // These two left the role's name to AWS by mistake. Its pods get it all the same.
+  }, { needs: "eks_oidc_provider", except: ["v4.5.0", "v4.6.0"] }),
 ];

@@ -10,7 +10,7 @@ import { root, run } from "./run.mjs";
 /** @typedef {{ Statement: Statement | Statement[] }} Policy */
 /** @typedef {{ role: string, arn?: string, chart?: string,  document?: Policy }} Granted */
 
-/** @typedef {{ grants: Granted[], digest: string[], faults: string[] }} Answer */
+/** @typedef {{ grants: Granted[], digest: string[], faults: string[], size: number | null }} Answer */
 
 const big = { encoding: /** @type {const} */ ("utf8"), maxBuffer: 1 << 30 };
 

@@ -2,6 +2,7 @@
 
 module "irsa" {
   source                            = "./blueprints-4-irsa"
+  of_source                         = first(var.of_source, var.source)
   count                             = is_empty(var.irsa_config) ? 0 : 1
   create_kubernetes_service_account = lookup(var.irsa_config, "create_kubernetes_service_account", null)
   kubernetes_namespace              = var.irsa_config.kubernetes_namespace

@@ -1,5 +1,11 @@
 # terraform-aws-eks-blueprints 4, modules/irsa: a service account with its role.
 
+locals {
+  # The other outlines hand down the version of the whole repository.
+  is_since = { for version in ["4.3.0", "4.4.0"] : version => is_since(first(var.of_source, var.source), var.version, version) }
+  test     = local.is_since["4.3.0"] && !local.is_since["4.4.0"] ? "StringEquals" : "StringLike"
+}
+
 module "role" {
   source   = "./role"
   create   = var.irsa_iam_policies != null
@@ -10,8 +16,8 @@ module "role" {
   web_identities = [{
     provider = var.eks_oidc_provider_arn
     tests = [
-      ["StringLike", "sub", ["system:serviceaccount:${var.kubernetes_namespace}:${var.kubernetes_service_account}"]],
-      ["StringLike", "aud", ["sts.amazonaws.com"]],
+      [local.test, "sub", ["system:serviceaccount:${var.kubernetes_namespace}:${var.kubernetes_service_account}"]],
+      [local.test, "aud", local.is_since["4.3.0"] ? ["sts.amazonaws.com"] : []],
     ]
   }]
 }

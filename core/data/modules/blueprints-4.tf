@@ -44,6 +44,7 @@ locals {
 
 module "addon" {
   source            = "./blueprints-4-addon"
+  of_source         = var.source
   for_each          = local.addons
   manage_via_gitops = var.argocd_manage_add_ons
   addon_context     = local.context

@@ -29,6 +29,12 @@ locals {
     account_key          = lookup({ aws_efs_csi_driver = "controller.serviceAccount", cluster_autoscaler = "rbac.serviceAccount", velero = "serviceAccount.server" }, key, "serviceAccount")
   }, row[1]) if row[0] == true }
 
+  # By its key in the chart's values, each service account that gets the role.
+  accounts = { for key, addon in local.addons : key => merge(
+    { (addon.account_key) = addon.service_account_name },
+    key == "aws_efs_csi_driver" ? { "node.serviceAccount" = lookup(addon, "node_service_account_name", "efs-csi-node-sa") } : {},
+  ) }
+
   autoscaler_tags = {
     "1.20" = "v1.20.3", "1.21" = "v1.21.3", "1.22" = "v1.22.3", "1.23" = "v1.23.1", "1.24" = "v1.24.3", "1.25" = "v1.25.3",
     "1.26" = "v1.26.6", "1.27" = "v1.27.5", "1.28" = "v1.28.2", "1.30" = "v1.30.4", "1.31" = "v1.31.2", "1.32" = "v1.32.1",
@@ -72,7 +78,7 @@ module "addon" {
   namespace                     = each.value.namespace
   values                        = lookup(each.value, "values", null)
   set_sensitive                 = lookup(each.value, "set_sensitive", null)
-  set_irsa_names                = ["${each.value.account_key}.annotations.eks\\.amazonaws\\.com/role-arn"]
+  set_irsa_names                = [for key in keys(local.accounts[each.key]) : "${key}.annotations.eks\\.amazonaws\\.com/role-arn"]
   create_role                   = lookup(each.value, "create_role", true) && !is_empty(lookup(local.zones, each.key, true))
   role_name                     = each.value.role_name
   role_name_use_prefix          = lookup(each.value, "role_name_use_prefix", null)
@@ -82,9 +88,9 @@ module "addon" {
   policy_statements             = lookup(each.value, "policy_statements", null)
   source_policy_documents       = lookup(each.value, "source_policy_documents", null)
   override_policy_documents     = lookup(each.value, "override_policy_documents", null)
-  oidc_providers                = [{ provider_arn = var.oidc_provider_arn, service_account = each.value.service_account_name }]
+  oidc_providers                = [for name in local.accounts[each.key] : { provider_arn = var.oidc_provider_arn, service_account = name }]
   set = concat([
-    for name, value in merge(lookup(local.values, each.key, {}), { "${each.value.account_key}.name" = each.value.service_account_name }) :
+    for name, value in merge(lookup(local.values, each.key, {}), { for key, name in local.accounts[each.key] : "${key}.name" => name }) :
     { name = name, value = value } if value != null
   ], lookup(each.value, "set", []))
 }

@@ -16,6 +16,7 @@ module "policy" {
 module "role" {
   source                      = "./cloudposse-role"
   enabled                     = var.iam_role_enabled == true ? var.enabled : false
+  tests_audience              = is_since(var.source, var.version, "0.8.1")
   aws_account_number          = var.aws_account_number
   aws_partition               = var.aws_partition
   aws_iam_policy_document     = var.iam_policy_enabled == false ? [] : [module.policy.json]

@@ -9,6 +9,9 @@ locals {
   others   = first(var.service_account_namespace_name_list, [])
   has_own  = is_empty(local.others) || !is_empty(first(var.service_account_name, var.service_account_namespace))
   accounts = concat(local.has_own ? ["${first(var.service_account_namespace, "*")}:${first(var.service_account_name, "*")}"] : [], local.others)
+
+  tests_audience = var.tests_audience == null ? is_since(var.source, var.version, "2.0.0") : var.tests_audience
+  audiences      = local.tests_audience ? ["sts.amazonaws.com"] : []
 }
 
 module "role" {
@@ -19,7 +22,7 @@ module "role" {
   documents = var.aws_iam_policy_document
   web_identities = [{
     provider = "arn:${first(var.aws_partition, data.aws_partition.this.partition)}:iam::${local.account}:oidc-provider/${local.issuer}"
-    tests    = [["StringLike", "sub", [for account in local.accounts : "system:serviceaccount:${account}"]], ["StringEquals", "aud", ["sts.amazonaws.com"]]]
+    tests    = [["StringLike", "sub", [for account in local.accounts : "system:serviceaccount:${account}"]], ["StringEquals", "aud", local.audiences]]
   }]
 }
 

@@ -34,11 +34,11 @@ module "role" {
     ]
     }], [for url in local.urls : {
     provider = "arn:${data.aws_partition.this.partition}:iam::${local.account}:oidc-provider/${replace(url, "https://", "")}"
-    also     = !local.is_new && is_since(var.source, var.version, "5.44.0") ? "sts:TagSession" : null
+    also     = local.is_new || is_since(var.source, var.version, "5.44.0") ? "sts:TagSession" : null
     tests = [
       ["StringEquals", "sub", first(var.oidc_subjects, var.oidc_fully_qualified_subjects)],
       ["StringLike", "sub", first(var.oidc_wildcard_subjects, var.oidc_subjects_with_wildcards)],
-      ["StringLike", "aud", first(var.oidc_audiences, var.oidc_fully_qualified_audiences)],
+      [local.is_new ? "StringEquals" : "StringLike", "aud", first(var.oidc_audiences, var.oidc_fully_qualified_audiences)],
     ]
   }])
 

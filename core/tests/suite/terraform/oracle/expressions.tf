@@ -347,5 +347,10 @@ output "texts" {
     try(formatlist("%s%s", ["a"], ["b", "c"]), "refused"),
     yamldecode("a: off").a ? 1 : 2,
     "v${yamldecode("a: 1.30").a}",
+    "arn:aws:iam::${012345678901}:root",
+    tostring(yamldecode("id: 012345678901").id),
+    alltrue([true, null]),
+    distinct([1, "1"]),
+    format("%.3s", "abcdef"),
   ]
 }
