@@ -55,6 +55,10 @@ function kustomization(layer) {
   const operation = (/** @type {object} */ change) => ({ target: { version: "v1", kind: "ServiceAccount", name: name() }, patch: JSON.stringify([change]) });
   const path = `/metadata/annotations/${ROLE.replace("/", "~1")}`;
   const operations = () => [[operation({ op: "add", path, value: `${layer}-json` })], [operation({ op: "remove", path })]];
+  const strategic = (/** @type {object} */ target) => [{ target, patch: account({ annotations: { targeted: layer } }) }];
+  const builtIn = (/** @type {string} */ kind, /** @type {object} */ rest) => [`${JSON.stringify({ apiVersion: "builtin", kind, metadata: { name: kind, namespace: `${layer}-moved` }, ...rest })}\n`];
+  const everywhere = (/** @type {string} */ path) => [{ path, create: true }];
+  const owner = (/** @type {object} */ options) => [{ select: { kind: "ServiceAccount" }, fieldPaths: ["metadata.annotations.owner"], options }];
   const source = { kind: "Deployment", fieldPath: "spec.template.spec.containers.[name=app].image" };
   return some({
     namespace: [layer],
@@ -68,8 +72,21 @@ function kustomization(layer) {
       [{ patch: account({ annotations: { [ROLE]: `${layer}-merged` } }) }],
       [{ patch: account({ annotations: { [ROLE]: null } }) }],
       [{ target: { labelSelector: "tier=dns" }, patch: account({ annotations: { selected: layer } }) }],
+      strategic({ kind: "ServiceAccount", namespace: pick(["base", "default", "other"]) }),
+      strategic({ kind: "ServiceAccount", version: pick(["v1", "v2"]), name: "d.s" }),
+      [{ patch: account({ annotations: { $patch: "delete" } }) }],
     ],
-    replacements: [[{ source, targets: [{ select: { kind: "ServiceAccount" }, fieldPaths: ["metadata.annotations.owner"] }] }]],
+    replacements: [
+      [{ source, targets: owner({}) }],
+      [{ source: { kind: "Deployment" }, targets: owner({ delimiter: "/", index: pick([-1, 0, 3]) }) }],
+      [{ sourceValue: layer, targets: owner({}) }],
+    ],
+    transformers: [
+      builtIn("PatchTransformer", strategic({ kind: "ServiceAccount" })[0] ?? {}),
+      builtIn("AnnotationsTransformer", { annotations: { [ROLE]: `${layer}-transformed` }, fieldSpecs: everywhere("metadata/annotations") }),
+      builtIn("NamespaceTransformer", { fieldSpecs: everywhere("metadata/namespace") }),
+      builtIn("ImageTagTransformer", { imageTag: { name: "dns", newTag: "transformed" } }),
+    ],
   });
 }
 
@@ -84,7 +101,7 @@ function kustomizeCase() {
   return { files, answer: answer(files, ["kustomize", "build", "top"]) };
 }
 
-for (const [name, count, make] of /** @type {const} */ ([["helm", 30, helmCase], ["kustomize", 80, kustomizeCase]])) {
+for (const [name, count, make] of /** @type {const} */ ([["helm", 30, helmCase], ["kustomize", 120, kustomizeCase]])) {
   const cases = Array.from({ length: count }, () => make()).filter((made) => made.answer);
   writeFileSync(join(oracle, `${name}.jsonl`), cases.map((made) => `${JSON.stringify(made)}\n`).join(""));
 }

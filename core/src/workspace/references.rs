@@ -23,7 +23,7 @@ fn is_module_file(name: &str) -> bool {
 }
 
 fn is_kustomization(name: &str) -> bool {
-    matches!(name, "kustomization.yaml" | "kustomization.yml")
+    matches!(name, "kustomization.yaml" | "kustomization.yml" | "Kustomization")
 }
 
 pub fn references(path: &str, text: &str) -> Vec<Reference> {

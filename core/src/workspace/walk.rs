@@ -27,7 +27,8 @@ pub fn is_worth_reading(path: &str, is_folder: bool) -> bool {
 
 fn may_hold_set_up(name: &str) -> bool {
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension)) && !NOT_SET_UP.contains(&name)
+    let is_known = name == "Kustomization" || EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
+    is_known && !NOT_SET_UP.contains(&name)
 }
 
 /// Other tools' folders, and what Terraform and CDK leave beside the modules and templates that matter.

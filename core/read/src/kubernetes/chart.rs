@@ -6,7 +6,7 @@ use super::repository::Source;
 use super::template::{Definitions, fill_with};
 use super::tree::{made, map, merge_values, part, stated};
 use crate::paths::joined;
-use rolefit_model::{Gap, GapKind, HelmRelease, Inventory, UnknownValues};
+use rolefit_model::{Gap, GapKind, HelmRelease, Inventory, Object, ROLE_ANNOTATION, UnknownValues};
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{Value, parse_yaml};
 
@@ -123,7 +123,11 @@ impl<'r> Render<'r> {
         if is_rendered {
             self.add_templates(source, &templates, &release, &mut rendered);
         }
-        if runs_pods && !(rendered.gaps.is_empty() && rendered.objects.iter().any(|object| object.pod().is_some())) {
+        // A pod's template often asks what only the cluster knows, and its service account's seldom does.
+        let is_telling = |object: &Object| {
+            object.pod().is_some() || object.value.at(&["metadata", "annotations", ROLE_ANNOTATION]).is_some()
+        };
+        if runs_pods && !(rendered.gaps.is_empty() && rendered.objects.iter().any(is_telling)) {
             let (name, version) = (chart.get("name").cloned(), chart.get("version").cloned());
             return inventory.helm_releases.push(HelmRelease { chart: name, version, ..release });
         }

@@ -1,10 +1,10 @@
 //! Builds a kustomization, or a folder that has none, as Kustomize, Flux and Argo CD do.
 
 use super::manifest::{in_namespace, kind, name};
-use super::patch;
 use super::render::{Render, add_objects, missing};
 use super::repository::Source;
 use super::tree::{made, map, merge_values, part, stated, with, with_items};
+use super::{patch, transformers};
 use crate::paths::{ancestors, file_name, joined, under};
 use rolefit_model::catalog::Version;
 use rolefit_model::{Gap, HelmRelease, Inventory, MayGrant, Object};
@@ -29,17 +29,29 @@ impl<'r> Render<'r> {
                 render.inflate(folder, &spec, chart, built);
             }
             render.transform(folder, &spec, built);
-            for key in ["generators", "transformers"] {
-                for plugin in spec.items_at(&[key]) {
-                    render.open_file(&joined(folder, plugin.str()));
-                    let (what, instead) = ("a Kustomize plugin".into(), "Give the output of `kustomize build`.".into());
-                    // A transformer may change any object, while generators make secrets.
-                    let grants = if key == "transformers" { MayGrant::Decides(Span::NOWHERE) } else { MayGrant::NoOne };
-                    built.gaps.push(Gap { what, instead, span: plugin.span, grants, ..Gap::default() });
-                }
+            for generator in spec.items_at(&["generators"]) {
+                render.open_file(&joined(folder, generator.str()));
+                // Nearly all make secrets.
+                built.gaps.push(plugin_gap(generator, MayGrant::NoOne));
+            }
+            for transformer in spec.items_at(&["transformers"]) {
+                render.transformer(folder, transformer, built);
             }
         });
         inventory.extend(built);
+    }
+
+    /// Applies an entry of `transformers`. A plugin that is not built in may change any object.
+    fn transformer(&mut self, folder: &str, entry: &Value, inventory: &mut Inventory) {
+        let documents = match entry.str().contains('\n') {
+            true => Some(parse_nested(entry).documents),
+            false => self.open_file(&joined(folder, entry.str())).map(|source| source.documents.clone()),
+        };
+        let fields = documents.and_then(|all| all.iter().map(transformers::as_fields).collect::<Option<Vec<_>>>());
+        match fields.filter(|fields| !fields.is_empty()) {
+            Some(fields) => fields.iter().for_each(|spec| self.transform(folder, spec, inventory)),
+            None => inventory.gaps.push(plugin_gap(entry, MayGrant::Decides(Span::NOWHERE))),
+        }
     }
 
     fn resource(&mut self, folder: &str, resource: &Value, inventory: &mut Inventory) {
@@ -134,7 +146,7 @@ impl<'r> Render<'r> {
         for item in keys.iter().flat_map(|key| spec.items_at(&[key])) {
             for patch in self.documents_of(folder, item, "patch", inventory) {
                 if self.affords(inventory.objects.len() / 16, patch.span, inventory) {
-                    patch::apply(&patch, item.get("target"), inventory);
+                    patch::apply(&patch, item, inventory);
                 }
             }
         }
@@ -214,6 +226,10 @@ impl<'r> Render<'r> {
         let home = spec.text_at(&["helmGlobals", "chartHome"]).map_or("charts", Text::as_str);
         self.install(Some(&joined(folder, &format!("{home}/{}", chart.str_at(&["name"])))), release, inventory);
     }
+}
+
+fn plugin_gap(entry: &Value, grants: MayGrant) -> Gap {
+    Gap { grants, ..Gap::new("a Kustomize plugin", "Give the output of `kustomize build`.", entry.span) }
 }
 
 /// `owner/name:tag`, for an address on GitHub that names a release.

@@ -20,6 +20,7 @@ mod render;
 mod repository;
 mod selector;
 mod template;
+mod transformers;
 mod tree;
 mod values;
 

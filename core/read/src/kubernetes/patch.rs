@@ -2,7 +2,7 @@
 
 use super::manifest::{group, kind, name, namespace};
 use super::render::add_gap;
-use super::tree::{made, map, merge_maps, part, stated, with, with_entries, with_items};
+use super::tree::{is_on, made, map, merge_maps, part, stated, with, with_entries, with_items};
 use regex_lite::Regex;
 use rolefit_model::{Inventory, Object};
 use rolefit_syntax::made::list;
@@ -32,23 +32,27 @@ pub fn remembering(object: &Value, spec: &Value, is_moved: bool) -> Value {
     if is_moved { note(&renamed, OTHER_NAMESPACES, namespace(object)) } else { renamed }
 }
 
-/// Applies a strategic merge patch or a JSON patch to the objects that it targets.
-pub fn apply(patch: &Value, target: Option<&Value>, inventory: &mut Inventory) {
+/// Applies a strategic merge patch or a JSON patch to the objects that it targets. `entry` is where a kustomization lists it.
+pub fn apply(patch: &Value, entry: &Value, inventory: &mut Inventory) {
     let own = |key| part(patch, &["metadata", key]);
     let implied =
         map(patch.span, &[("kind", &part(patch, &["kind"])), ("name", &own("name")), ("namespace", &own("namespace"))]);
-    let target = target.unwrap_or(&implied);
-    let mut is_applied = false;
+    let target = entry.get("target").unwrap_or(&implied);
+    let may_rename = is_on(entry, &["options", "allowNameChange"]);
+    let (anywhere, mut is_applied) = (without(target, "namespace"), false);
 
     inventory.objects.retain_mut(|Object { value }| {
-        if !is_selected(value, target) {
+        // A patch's own namespace that matches nothing fails the build, so the object's is taken to be left out by mistake.
+        let is_placed = entry.get("target").is_some() || !namespace(value).is_empty();
+        if !is_selected(value, if is_placed { target } else { &anywhere }) {
             return true;
         }
         is_applied = true;
         if patch.is_list() {
             *value = patch.items().iter().fold(value.clone(), |object, operation| operated(&object, operation));
         } else {
-            let metadata = without(&without(&part(patch, &["metadata"]), "name"), "namespace");
+            let metadata = without(&part(patch, &["metadata"]), "namespace");
+            let metadata = if may_rename { metadata } else { without(&metadata, "name") };
             let others = without(&without(&without(patch, "metadata"), "kind"), "apiVersion");
             *value = merged("", &merged("", value, &map(patch.span, &[("metadata", &metadata)])), &others);
         }
@@ -74,10 +78,16 @@ pub fn replace(replacement: &Value, inventory: &mut Inventory) {
     let source = part(replacement, &["source"]);
     let path = source.text_at(&["fieldPath"]).map_or("metadata.name", |path| path);
     let object = inventory.objects.iter().find(|object| is_selected(&object.value, &source));
-    let found =
-        object.and_then(|object| field_steps(path).iter().try_fold(&object.value, |value, step| child(value, step)));
+    let field = |object: &Object| {
+        let latest_name = object.value.items_at(&["metadata", OTHER_NAMES]).last().filter(|_| path == "metadata.name");
+        let written = field_steps(path).iter().try_fold(&object.value, |value, step| child(value, step))?;
+        Some(latest_name.map_or_else(|| written.clone(), |name| made(name.str(), written.span)))
+    };
+    let found = replacement.get("sourceValue").cloned().or_else(|| field(object?));
     let Some(new) = found.filter(|value| value.as_str().is_some()).and_then(|value| match delimited(&source) {
-        Some((delimiter, index)) => Some(made(value.str().split(delimiter).nth(index)?, value.span)),
+        Some((delimiter, index)) => {
+            Some(made(value.str().split(delimiter).nth(usize::try_from(index).ok()?)?, value.span))
+        }
         None => Some(value.clone()),
     }) else {
         return add_gap(
@@ -95,9 +105,10 @@ pub fn replace(replacement: &Value, inventory: &mut Inventory) {
         let change = |old: Option<&Value>| match (delimited(target), old) {
             (Some((delimiter, index)), Some(old)) => {
                 let mut pieces: Vec<&str> = old.str().split(delimiter).collect();
-                match pieces.get_mut(index) {
-                    Some(piece) => *piece = new.str(),
-                    None => pieces.push(new.str()),
+                match usize::try_from(index).map(|index| pieces.get_mut(index)) {
+                    Ok(Some(piece)) => *piece = new.str(),
+                    Ok(None) => pieces.push(new.str()),
+                    Err(_) => pieces.insert(0, new.str()),
                 }
                 Some(made(&pieces.join(delimiter), old.span))
             }
@@ -111,7 +122,7 @@ pub fn replace(replacement: &Value, inventory: &mut Inventory) {
     }
 }
 
-fn delimited(spec: &Value) -> Option<(&str, usize)> {
+fn delimited(spec: &Value) -> Option<(&str, i64)> {
     let delimiter = stated(spec, &["options", "delimiter"])?.as_str()?;
     Some((delimiter, spec.str_at(&["options", "index"]).parse().unwrap_or_default()))
 }
@@ -138,14 +149,20 @@ fn is_selected(object: &Value, target: &Value) -> bool {
         pattern if pattern.contains(['*', '+', '|', '^', '$', '[', '(', '?']) => {
             Regex::new(&format!("^(?:{pattern})$")).is_ok_and(|pattern| pattern.is_match(actual))
         }
-        pattern => pattern == actual,
+        pattern => {
+            let is_same = |(wanted, byte)| wanted == byte || wanted == b'.';
+            pattern.len() == actual.len() && pattern.bytes().zip(actual.bytes()).all(is_same)
+        }
     };
     let has = |selector, key| has_labels(&part(object, &["metadata", key]), target.str_at(&[selector]));
     let others = |key| object.items_at(&["metadata", key]).iter().map(Value::str);
     fits("kind", kind(object))
         && others(OTHER_NAMES).chain([name(object)]).any(|name| fits("name", name))
         && fits("group", group(object))
-        && others(OTHER_NAMESPACES).chain([namespace(object)]).any(|it| it.is_empty() || fits("namespace", it))
+        && others(OTHER_NAMESPACES)
+            .chain([namespace(object)])
+            .any(|it| fits("namespace", if it.is_empty() { "default" } else { it }))
+        && fits("version", object.str_at(&["apiVersion"]).rsplit('/').next().unwrap_or_default())
         && has("labelSelector", "labels")
         && has("annotationSelector", "annotations")
 }
@@ -170,6 +187,9 @@ fn without(map: &Value, key: &str) -> Value {
 }
 
 fn merged(key: &str, base: &Value, patch: &Value) -> Value {
+    if !key.is_empty() && patch.str_at(&["$patch"]) == "delete" {
+        return Value::default();
+    }
     if base.is_map() && patch.is_map() && patch.str_at(&["$patch"]) != "replace" {
         // Helm values are no built-in kind, so their lists are replaced whatever they are called.
         return merge_maps(base, patch, &|inner, old, new| merged(if key == "values" { key } else { inner }, old, new));

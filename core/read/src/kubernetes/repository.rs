@@ -71,7 +71,7 @@ impl<'f> Repository<'f> {
     pub fn new(files: &'f Files<'f>) -> Self {
         let mut repository = Self { is_known_chart: Some(files.is_chart), ..Self::default() };
         for parts in files.files.chunk_by(|one, other| one.id == other.id) {
-            let Some(file) = parts.first() else { continue };
+            let Some(file) = parts.first().filter(|file| file.obstacle().is_none()) else { continue };
             let documents: Vec<Value> = parts.iter().flat_map(File::documents).cloned().collect();
             let (path, objects) = (normalized(file.name), documents.iter().flat_map(objects_in).collect());
             repository.by_path.insert(path.clone(), repository.sources.len());

@@ -50,6 +50,12 @@ fn is_helm_template(text: &str) -> bool {
     if !text.contains("{{") || !HELM_NAMES.iter().any(|name| text.contains(name)) {
         return false;
     }
+    // In the midst of a plain string, an action is a template's only in a manifest: values are often run through `tpl`.
+    let is_manifest = text.lines().any(|line| line.starts_with("apiVersion:"));
+    let is_outside_strings = |before: &str| {
+        let is_in_midst = before.split_once(": ").is_some_and(|(_, start)| start.contains(char::is_alphanumeric));
+        !before.contains(['"', '\'', '#']) && (is_manifest || !is_in_midst)
+    };
     let mut block_indent = None;
     text.lines().any(|line| {
         let word = line.trim();
@@ -58,7 +64,7 @@ fn is_helm_template(text: &str) -> bool {
             return false;
         }
         block_indent = word.trim_end_matches(['-', '+']).ends_with(['|', '>']).then_some(indent);
-        word.split_once("{{").is_some_and(|(before, _)| !before.contains(['"', '\'', '#']))
+        word.split_once("{{").is_some_and(|(before, _)| is_outside_strings(before))
     })
 }
 

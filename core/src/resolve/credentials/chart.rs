@@ -97,7 +97,9 @@ pub fn in_values(release: &HelmRelease) -> Vec<ServiceAccount> {
         let is_account = parent.to_ascii_lowercase().contains("serviceaccount");
         let name = given(section.get("name")).filter(|_| is_account);
         let name = name.unwrap_or_else(|| unknown("<service account>", found.entry.value.span));
-        let is_moved = release.values.get("namespaceOverride").or(release.values.get("namespace")).is_some();
+        let is_moved = ["namespaceOverride", "namespace"]
+            .iter()
+            .any(|key| release.values.get(key).is_some_and(|it| it.as_str() != Some("")));
         Some(
             ServiceAccount::new(release.namespace.as_ref().filter(|_| !is_moved), name)
                 .annotated(section, &["annotations"]),

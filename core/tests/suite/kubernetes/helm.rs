@@ -156,3 +156,40 @@ fn a_template_that_includes_itself_or_doubles_a_list_ends() {
         assert_eq!(gaps(&report), ["the Helm template `scaler/templates/a.yaml`"]);
     }
 }
+
+#[test]
+fn a_service_account_is_rendered_where_its_pod_cannot_be() {
+    let report = check_folder(
+        r#"
+# main.tf
+resource "helm_release" "shop" {
+  name      = "shop"
+  namespace = "apps"
+  chart     = "${path.module}/app"
+}
+# app/Chart.yaml
+name: app
+# app/values.yaml
+role: arn:aws:iam::111122223333:role/own
+summary: The pod {{ template "name" . }} is down.
+# app/templates/account.yaml
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ .Release.Name }}-app
+  annotations: { eks.amazonaws.com/role-arn: {{ .Values.role | quote }} }
+# app/templates/pod.yaml
+apiVersion: apps/v1
+kind: Deployment
+spec:
+  template:
+    spec:
+      {{- if .Capabilities.APIVersions.Has "v2" }}
+      hostUsers: false
+      {{- end }}
+      containers: []"#,
+    );
+    let accounts: Vec<_> =
+        report.identities.iter().map(|it| (it.namespace.as_deref(), it.service_account.as_deref())).collect();
+    assert_eq!(accounts, [(Some("apps"), Some("shop-app"))]);
+}

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use regex_lite::{Regex, RegexBuilder};
 
 use super::MAX_TEXT;
 use crate::eval::terraform::to_yaml;
@@ -11,6 +12,8 @@ use rolefit_syntax::text::{Span, Text, TextBuilder};
 use rolefit_syntax::{Entry, Kind, Value, parse_yaml, to_json};
 
 const MAX_INDENT: usize = 128;
+/// Bytes of a compiled regular expression. Matching takes time in step with it.
+const MAX_PATTERN: usize = 1 << 13;
 
 pub fn number(number: i64) -> Value {
     Value { kind: Kind::Number(number.to_string().into()), ..Value::default() }
@@ -55,6 +58,11 @@ pub fn printf(format: &Text, values: &[Value]) -> Option<Text> {
 pub fn apply(name: &str, arguments: &[Value]) -> Option<Value> {
     let truth = |truth| Some(Value::from_bool(truth));
     let integer = |value: &Value| value.str().parse::<i64>().ok();
+    // Each `must` function differs from its namesake only in how it fails.
+    let plain = name.strip_prefix("must").and_then(|rest| rest.split_at_checked(1));
+    if let Some((first, rest)) = plain {
+        return apply(&(first.to_ascii_lowercase() + rest), arguments);
+    }
     match (name, arguments) {
         ("not" | "empty", [value]) => truth(!is_set(value)?),
         ("eq" | "ne", [left, others @ ..]) => {
@@ -81,6 +89,16 @@ pub fn apply(name: &str, arguments: &[Value]) -> Option<Value> {
         ("list" | "tuple", _) => Some(list(arguments.to_vec())),
         ("concat", _) => Some(list(arguments.iter().flat_map(Value::items).cloned().collect())),
         ("append", [all, item]) => Some(list(all.items().iter().chain([item]).cloned().collect())),
+        ("prepend", [all, item]) => Some(list([item].into_iter().chain(all.items()).cloned().collect())),
+        ("without", [all, others @ ..]) if all.is_list() && !has_symbol(all) && !others.iter().any(has_symbol) => Some(
+            list(all.items().iter().filter(|it| others.iter().all(|other| other.str() != it.str())).cloned().collect()),
+        ),
+        ("compact", [all]) if all.is_list() => {
+            Some(list(all.items().iter().filter(|item| is_set(item) != Some(false)).cloned().collect()))
+        }
+        ("add", _) => arguments.iter().try_fold(0_i64, |sum, it| sum.checked_add(integer(it)?)).map(number),
+        ("sub", [left, right]) => integer(left)?.checked_sub(integer(right)?).map(number),
+        ("regexMatch", [pattern, whole]) => truth(regex(pattern)?.is_match(shown(whole)?.literal()?)),
         ("first", [all]) if all.is_list() => all.items().first().cloned(),
         ("last", [all]) if all.is_list() => all.items().last().cloned(),
         ("len", [all]) if all.is_list() => Some(number(all.items().len() as i64)),
@@ -148,9 +166,31 @@ fn text(name: &str, arguments: &[Value]) -> Option<Text> {
             let whole = shown(last)?;
             joined(whole.split(first).map(|part| Some(whole.part(part))), before.get(1)?.as_str()?)?
         }
+        "cat" => joined(arguments.iter().filter(|it| !it.is_null()).map(shown), " ")?,
+        "trimAll" => shown(last)?.narrow(|whole| whole.trim_matches(|character| first.contains(character))),
+        "regexFind" => {
+            let whole = shown(last)?;
+            whole.part(regex(before.first()?)?.find(whole.literal()?).map_or("", |found| found.as_str()))
+        }
+        "regexReplaceAll" | "regexReplaceAllLiteral" => {
+            let (whole, with) = (shown(before.get(1)?)?, shown(last)?);
+            let with = if name == "regexReplaceAll" { with.literal()?.into() } else { with.replace('$', "$$") };
+            // Each character may match, and each reference in the replacement may give the whole text.
+            let most = (whole.len() + 1).saturating_mul(with.len() + with.matches('$').count() * whole.len());
+            let replaced = regex(before.first()?).filter(|_| most < MAX_TEXT)?.replace_all(whole.literal()?, with);
+            if replaced == whole.as_str() { whole.clone() } else { replaced.into_owned().into() }
+        }
         "b64enc" => BASE64_STANDARD.encode(shown(last)?.literal()?).into(),
         _ => return None,
     })
+}
+
+fn has_symbol(value: &Value) -> bool {
+    value.items().iter().any(|item| item.text().is_some_and(Text::has_symbol))
+}
+
+fn regex(pattern: &Value) -> Option<Regex> {
+    RegexBuilder::new(pattern.text()?.literal()?).size_limit(MAX_PATTERN).build().ok()
 }
 
 fn joined(parts: impl Iterator<Item = Option<Text>>, separator: &str) -> Option<Text> {

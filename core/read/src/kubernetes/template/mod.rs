@@ -185,6 +185,10 @@ impl Run<'_> {
             ("index" | "get", [map, keys @ ..]) => {
                 keys.iter().try_fold(map.clone(), |map, key| self.member(&map, key.as_str()?))
             }
+            ("dig", [keys @ .., other, map]) => {
+                let found = keys.iter().try_fold(map.clone(), |map, key| self.member(&map, key.as_str()?))?;
+                Some(if found.is_null() { other.clone() } else { found })
+            }
             ("hasKey", [map, key]) if map.entry(key.str()).is_some() => Some(Value::from_bool(true)),
             ("hasKey", [map, _]) => (self.has_all && !map.is_unknown()).then(|| Value::from_bool(false)),
             _ => functions::apply(name, &arguments),

@@ -17,6 +17,9 @@ metadata:
     {{- else }}
     zone: none
     {{- end }}
+    matched: {{ regexReplaceAll "[^a-z]+(.)" .Release.Name "_${1}" }}/{{ regexFind "[a-z]+$" .Release.Name }}/{{ regexMatch "^my" .Release.Name }}
+    dug: {{ cat (dig "extra" "deep" "none" (dict "extra" (.Values.extra | default dict))) (add 1 (len .Values.zones)) (trimAll "sp" .Release.Name) | quote }}
+    listed: {{ without (mustPrepend (compact (list "" "x" "y")) "w") "y" | join "-" }}
     joined: "{{ join "," .Values.zones }}/{{ hasKey .Values "extra" }}/{{ (.Values.extra).deep }}"
 ---
 {{- end }}
