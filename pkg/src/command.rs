@@ -1,5 +1,7 @@
 //! The command's side of the module: a workspace over the disk, which `pkg/cli/disk.ts` lends.
 
+use std::sync::Once;
+
 use rolefit_core::CallError;
 use rolefit_core::workspace::{self, FileKind, FileSystem, Workspace};
 use rolefit_types::{CheckCall, CommandCall, CompareCall};
@@ -49,6 +51,8 @@ impl FileSystem for Disk {
     }
 
     fn list(&self, folder: &str) -> Result<Vec<(String, FileKind)>, String> {
+        static FIRST_FOLDER: Once = Once::new();
+        FIRST_FOLDER.call_once(|| make_room(ROOM_FOR_FILES));
         decode(Disk::list(self, folder).map_err(reason)?)
     }
 
@@ -70,7 +74,6 @@ impl FileSystem for Disk {
 }
 
 fn open<'a>(disk: &'a Disk, call: &'a CommandCall) -> Result<Workspace<'a>, CallError> {
-    make_room(ROOM_FOR_FILES);
     let workspace = Workspace::open(disk, call)?;
     let inputs = &workspace.call.inputs;
     make_room(room_for(inputs));

@@ -20,7 +20,8 @@ export function compileToWasm(crate, profile, folder, { bindgen, opt = [] }) {
   run("wasm-bindgen", [join(target, WASM, profile, `${name}.wasm`), "--target", "web", "--out-dir", folder, ...bindgen]);
   const module = join(folder, `${name}_bg.wasm`);
   if (profile === "release") {
-    run("wasm-opt", ["-Oz", "--strip-debug", ...opt, ...FEATURES.map((feature) => `--enable-${feature}`), module, "-o", module]);
+    // By name, the copies of a generic function stand together, and gzip finds what they share.
+    run("wasm-opt", ["-Oz", "--reorder-functions-by-name", "--strip-debug", ...opt, ...FEATURES.map((feature) => `--enable-${feature}`), module, "-o", module]);
   }
   return { glue: join(folder, `${name}.js`), module };
 }

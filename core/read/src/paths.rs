@@ -1,7 +1,12 @@
 //! Paths as the inputs' names spell them, without `.` and without a slash at either end.
 
+use rolefit_syntax::text::is_plain_path;
+
 /// The path without `.`, and with each `..` taken against the folder before it.
 pub fn normalized(path: &str) -> String {
+    if is_plain_path(path) {
+        return path.to_owned();
+    }
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
         match (part, parts.last()) {

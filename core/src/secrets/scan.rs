@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use rolefit_syntax::text::positions_of;
+use rolefit_syntax::text::{indent_of, lines_backwards, lines_forwards, positions_of};
 
 /// A key, and the `:` or `=` after it.
 #[derive(Clone, Copy)]
@@ -31,10 +31,6 @@ const QUOTES: [char; 2] = ['"', '\''];
 
 fn is_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | '-')
-}
-
-fn indent_of(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
 impl<'t> Scanner<'t> {
@@ -95,7 +91,7 @@ impl<'t> Scanner<'t> {
 
     /// The lines after the one that `at` is in, each with its start.
     fn lines_after(&self, at: usize) -> impl Iterator<Item = (usize, &'t str)> {
-        let lines = self.after(at).split_inclusive(['\n', '\r']).scan(at, |start, line| {
+        let lines = lines_forwards(self.after(at)).scan(at, |start, line| {
             self.spend(line.len());
             Some((std::mem::replace(start, *start + line.len()), line.trim_end()))
         });
@@ -109,10 +105,10 @@ impl<'t> Scanner<'t> {
             (indent_of(line) >= column || line.trim_start().starts_with('#'))
                 && !["---", "```"].iter().any(|mark| line.starts_with(mark))
         };
-        let opens_item = |line: &str| line.get(..column).is_some_and(|lead| lead.trim_end().ends_with('-'));
+        let opens_item = |line: &str| line.get(..column).is_some_and(|lead| lead.trim_ascii_end().ends_with('-'));
         let mut start = line_start;
-        for line in self.before(line_start).split_inclusive(['\n', '\r']).rev() {
-            if opens_item(self.after(start)) || !(line.trim().is_empty() || is_inside(line) || opens_item(line)) {
+        for line in lines_backwards(self.before(line_start)) {
+            if opens_item(self.after(start)) || !(is_inside(line) || line.trim().is_empty() || opens_item(line)) {
                 break;
             }
             start -= line.len();

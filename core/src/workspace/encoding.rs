@@ -1,23 +1,49 @@
 //! Bytes to text, and a changed text back to bytes that differ only where the text does.
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+#[derive(Clone, Copy)]
+enum Encoding {
+    Utf8,
+    Utf16 { is_big_endian: bool },
+}
+
+/// The encoding that a byte order mark states, the mark, and what follows it.
+fn marked(bytes: &[u8]) -> (Encoding, &[u8], &[u8]) {
+    let (encoding, length) = match bytes {
+        [0xFF, 0xFE, ..] => (Encoding::Utf16 { is_big_endian: false }, 2),
+        [0xFE, 0xFF, ..] => (Encoding::Utf16 { is_big_endian: true }, 2),
+        [0xEF, 0xBB, 0xBF, ..] => (Encoding::Utf8, 3),
+        _ => (Encoding::Utf8, 0),
+    };
+    let (mark, body) = bytes.split_at(length);
+    (encoding, mark, body)
+}
 
 /// UTF-8, or UTF-16 by its byte order mark. A byte that is neither, as in Latin-1, becomes U+FFFD. No format that
 /// rolefit reads has a NUL, so those of UTF-16 without a mark are dropped.
 pub fn decode(bytes: &[u8]) -> String {
-    let text = UTF_8.decode(bytes).0;
-    if text.contains('\0') { text.replace('\0', "") } else { text.into_owned() }
+    let text = match marked(bytes) {
+        (Encoding::Utf8, _, body) => {
+            str::from_utf8(body).map_or_else(|_| String::from_utf8_lossy(body).into(), Into::into)
+        }
+        (Encoding::Utf16 { is_big_endian }, _, body) => {
+            let (units, stray) = body.as_chunks();
+            let unit = if is_big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
+            let text = String::from_utf16_lossy(&units.iter().copied().map(unit).collect::<Vec<_>>());
+            if stray.is_empty() { text } else { text + "\u{FFFD}" }
+        }
+    };
+    if text.contains('\0') { text.replace('\0', "") } else { text }
 }
 
 /// `text` in the encoding of `original`. Nothing where the original's own text would not encode back to its bytes.
 pub fn encode_like(original: &[u8], text: &str) -> Option<Vec<u8>> {
-    let (encoding, mark) = encoding_rs::Encoding::for_bom(original).unwrap_or((UTF_8, 0));
-    let (mark, body) = original.split_at_checked(mark)?;
+    let (encoding, mark, body) = marked(original);
     let encode = |text: &str| {
         let bytes = match encoding {
-            _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            _ => with_undecoded_bytes(body, text)?,
+            Encoding::Utf8 => with_undecoded_bytes(body, text)?,
+            Encoding::Utf16 { is_big_endian } => {
+                text.encode_utf16().flat_map(if is_big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect()
+            }
         };
         Some([mark, &bytes].concat())
     };

@@ -1,5 +1,7 @@
 //! Paths with `/` between folders. A path is what the file system takes, and a name is what the user is shown.
 
+use rolefit_syntax::text::is_plain_path;
+
 /// The path that stands for standard input.
 pub const STDIN: &str = "<stdin>";
 
@@ -9,6 +11,9 @@ pub fn is_absolute(path: &str) -> bool {
 
 /// The path without `.`, with each `..` taken against the folder before it, and with no slash at its end.
 pub fn normalized(path: &str) -> String {
+    if is_plain_path(path.strip_prefix('/').unwrap_or(path)) {
+        return path.to_owned();
+    }
     let mut parts = Vec::new();
     for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
         match (part, parts.last()) {

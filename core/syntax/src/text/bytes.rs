@@ -47,6 +47,44 @@ pub fn find_all(text: &str, word: &str) -> Vec<usize> {
     memchr::memmem::find_iter(text.as_bytes(), word).collect()
 }
 
+/// As `split_inclusive` at line feeds and carriage returns.
+pub fn lines_forwards(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let line;
+        (line, text) = text.split_at(first_line_end(text));
+        Some(line).filter(|line| !line.is_empty())
+    })
+}
+
+/// As `lines_forwards`, from the last line to the first.
+pub fn lines_backwards(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let line;
+        (text, line) = text.split_at(last_line_start(text)?);
+        Some(line)
+    })
+}
+
+fn first_line_end(text: &str) -> usize {
+    memchr::memchr2(b'\n', b'\r', text.as_bytes()).map_or(text.len(), |at| at + 1)
+}
+
+fn last_line_start(text: &str) -> Option<usize> {
+    let (_, before) = text.as_bytes().split_last()?;
+    Some(memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1))
+}
+
+/// Whether a path is names between single slashes, none of which starts with a dot. Such a one is normalised already.
+pub fn is_plain_path(path: &str) -> bool {
+    let is_plain = |name: &[u8]| !matches!(name, [] | [b'.', ..]) && !name.contains(&b'\\');
+    path.as_bytes().split(|byte| *byte == b'/').all(is_plain)
+}
+
+/// The spaces and tabs that a line starts with.
+pub fn indent_of(line: &str) -> usize {
+    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}
+
 /// As `contains`, on the ASCII letters and digits alone and whatever their case.
 pub fn has_letters_of(text: &str, part: &str) -> bool {
     fn letters(bytes: &[u8]) -> impl Iterator<Item = u8> {

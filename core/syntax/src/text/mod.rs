@@ -13,7 +13,8 @@ use std::rc::Rc;
 
 pub use builder::TextBuilder;
 pub use bytes::{
-    cut, find_all, has_either, has_letters_of, has_wildcard, is_same_name, plain_length, positions_of, printable_length,
+    cut, find_all, has_either, has_letters_of, has_wildcard, indent_of, is_plain_path, is_same_name, lines_backwards,
+    lines_forwards, plain_length, positions_of, printable_length,
 };
 pub use case::{shell_word, snake_case};
 pub use sources::Sources;
