@@ -44,7 +44,29 @@ pub enum Content {
     Log,
     /// A Helm template or a program's source, which a tool must run first.
     Program,
+    /// Its text is left empty.
+    Unreadable(Obstacle),
     Other,
+}
+
+/// Why nothing is known of what a file holds.
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    TooLarge,
+    Encrypted,
+    /// The file system refused it.
+    Refused,
+}
+
+impl Obstacle {
+    /// A clause that follows the file's name, and what to do about it.
+    pub fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::TooLarge => (", which is larger than 64 MiB", "Split it, or give a part of it."),
+            Self::Encrypted => (", which is encrypted", "Give a decrypted copy."),
+            Self::Refused => ("", "Make it readable."),
+        }
+    }
 }
 
 /// What the readers that follow references between files share.
@@ -61,6 +83,10 @@ impl File<'_> {
             Content::Documents(documents) => documents,
             _ => &[],
         }
+    }
+
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        if let Content::Unreadable(obstacle) = self.content { Some(obstacle) } else { None }
     }
 
     pub fn is_claimed(&self) -> bool {

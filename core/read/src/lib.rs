@@ -16,7 +16,7 @@ mod problems;
 mod resources;
 pub mod terraform;
 
-pub use files::{Content, File, Files};
+pub use files::{Content, File, Files, Obstacle};
 pub use placeholder::{symbol_for, text_with_symbols, with_symbols};
 pub use policy::{find_duplicate_keys, policy_document};
 use rolefit_types::CheckCall;

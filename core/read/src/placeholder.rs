@@ -74,6 +74,10 @@ fn changed_text(text: &Text, key: &str) -> Option<Text> {
     if !may_hold_placeholder(text.as_bytes()) {
         return None;
     }
+    // A value that SOPS has encrypted.
+    if let Some(span) = text.span().filter(|_| text.starts_with("ENC[") && text.ends_with(']')) {
+        return Some(Text::at(&symbol::fresh("<encrypted>", span), span, Spelling::Escaped));
+    }
     let mut result = TextBuilder::default();
     let (mut copied, mut at) = (0, 0);
     while at < text.len() {

@@ -20,7 +20,7 @@ pub struct Unread {
     pub finding: Finding,
     /// What completes the check, where the file may bear on a result.
     pub missing: Option<String>,
-    /// The folder that refers to it. Only what is declared there may depend on it.
+    /// Its folder, or the one that refers to it. Only what is declared there may depend on it.
     pub folder: Option<String>,
 }
 
@@ -194,7 +194,12 @@ impl<'a> Files<'a> {
                 self.taken.insert(path.into(), Some(self.inputs.len()));
                 self.inputs.push(Input { discovered: true, ..Input::new(self.name(path), text) });
             }
-            Err(reason) => self.note_unreadable(path, &reason),
+            Err(reason) => {
+                self.note_unreadable(path, &reason);
+                let name = self.name(path);
+                self.unread.last_mut().into_iter().for_each(|unread| unread.folder = Some(parent(&name).into()));
+                self.inputs.push(Input { discovered: true, is_unreadable: true, ..Input::new(name, "") });
+            }
         }
     }
 

@@ -27,7 +27,7 @@ use std::cell::OnceCell;
 pub use collected::wanted;
 pub use encoding::{decode, encode_like};
 pub use file_system::{FileKind, FileSystem};
-use rolefit_types::{CheckCall, CommandCall, Finding, Input, Location, Mended, Report, Severity, Status};
+use rolefit_types::{CheckCall, CommandCall, Finding, Input, Link, Location, Mended, Report, Severity, Status};
 pub use walk::is_worth_reading;
 
 use self::config::Config;
@@ -168,13 +168,23 @@ impl Workspace<'_> {
 
     /// What was met and not read may hold a Deny or a pin, so it must not pass in silence.
     fn add_unread(&self, report: &mut Report) {
-        report.findings.extend(self.files.unread.iter().map(|unread| unread.finding.clone()));
+        // To name a controller is to say that any of the files may be its own.
+        let is_named = self.asked().next().is_some();
+        let bears = |unread: &Unread, chain: &[Link]| {
+            let mut places = chain.iter().filter_map(|link| link.location.as_ref());
+            (is_named && unread.finding.severity != Severity::Info)
+                || unread.folder.as_ref().is_none_or(|folder| places.any(|it| parent(&it.input) == folder))
+        };
+        for unread in &self.files.unread {
+            let mut chains =
+                report.targets.iter().map(|it| &it.chain).chain(report.identities.iter().map(|it| &it.chain));
+            let matters = bears(unread, &[]) || chains.any(|chain| bears(unread, chain));
+            let severity = if matters { unread.finding.severity } else { Severity::Info };
+            report.findings.push(Finding { severity, ..unread.finding.clone() });
+        }
         for target in report.targets.iter_mut().filter(|target| target.status == Status::Checked) {
-            let places = || target.chain.iter().filter_map(|link| link.location.as_ref());
-            let bears = |unread: &&Unread| {
-                unread.folder.as_ref().is_none_or(|folder| places().any(|it| parent(&it.input) == folder))
-            };
-            if let Some(missing) = self.files.unread.iter().filter(bears).find_map(|unread| unread.missing.clone()) {
+            let bearing = self.files.unread.iter().filter(|unread| bears(unread, &target.chain));
+            if let Some(missing) = bearing.filter_map(|unread| unread.missing.clone()).next() {
                 (target.status, target.missing) = (Status::Partial, Some(missing));
             }
         }

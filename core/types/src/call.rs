@@ -31,6 +31,9 @@ records! {
         /// Found by walking a folder: passed over quietly when it is none of rolefit's business.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub discovered: bool,
+        /// It stands for a file that a workspace met and could not read, and has no text.
+        #[serde(skip)]
+        pub is_unreadable: bool,
     }
 
     /// The inputs that make up one cluster, for a repository in which they cannot be joined by themselves.

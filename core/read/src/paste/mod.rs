@@ -6,16 +6,16 @@ mod describe;
 mod ends;
 mod lines;
 mod sections;
+mod unreadable;
 mod yaml;
 
-use rolefit_model::ProblemKind;
 use rolefit_types::Input;
 
 pub use self::lines::has_trouble;
 use super::Content;
 use rolefit_model::Problem;
-use rolefit_syntax::text::{InputId, Span, Text};
-use rolefit_syntax::{MAX_INPUT_BYTES, hcl};
+use rolefit_syntax::hcl;
+use rolefit_syntax::text::{InputId, Text};
 
 /// A folder's prose and programs hold examples, which are no part of its set-up.
 const NOT_SET_UP: &[&str] = &["md", "mdx", "rst", "adoc", "html", "sh", "bash", "ps1", "ts", "js", "mjs", "py", "go"];
@@ -55,17 +55,10 @@ fn add_block(block: blocks::Block, is_hcl: bool, is_paste: bool, parts: &mut Vec
     }
 }
 
-fn refusal(id: InputId, excess: &str) -> Vec<Part> {
-    let problem = Problem::new(ProblemKind::Limit, format!("This input {excess}, which is rolefit's limit."))
-        .at(Span::new(id, 0..0), "")
-        .help("Give the part that holds the roles and policies, such as a plan made with `-target`.");
-    vec![Part { problems: vec![problem], ..Part::new(Text::default(), Content::Other) }]
-}
-
 /// The things that an input holds, at least one.
 pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
-    if input.text.len() > MAX_INPUT_BYTES {
-        return refusal(id, "is larger than 64 MiB");
+    if let Some(part) = unreadable::part(id, input) {
+        return vec![part];
     }
     let text = clean::clean(id, &input.text);
     // Only Helm can say what a chart's template holds, and cutting it up as a paste would lose parts of it.
@@ -91,7 +84,8 @@ pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
         let count = blocks.len();
         blocks.into_iter().for_each(|block| add_block(block, is_hcl, !input.discovered, &mut parts));
         if count.max(parts.len()) > MAX_PARTS {
-            return refusal(id, "holds more than 100,000 separate documents");
+            let problems = vec![unreadable::past_limit(id, "holds more than 100,000 separate documents")];
+            return vec![Part { problems, ..Part::new(Text::default(), Content::Other) }];
         }
     }
     if parts.is_empty() {

@@ -3,6 +3,8 @@
 mod evidence;
 mod identities;
 mod properties;
+mod scale;
+mod unreadable;
 
 use rolefit_core::types::{CheckCall, Finding, Input, Report, Severity};
 

@@ -25,7 +25,7 @@ pub fn environments<'a>(project: &'a Project<'a>, root: &Config, files: Vec<&'a 
         match name {
             "terraform.tfvars" if source.folder() == root.folder => base.push(source),
             _ if source.folder() == root.folder && name.ends_with(".auto.tfvars") => automatic.push(source),
-            _ if sets_variables_of(project, source, root).0 || source.is_encrypted() => others.push(source),
+            _ if sets_variables_of(project, source, root).0 || source.is_unreadable() => others.push(source),
             _ => {}
         }
     }
@@ -50,7 +50,7 @@ pub fn environments<'a>(project: &'a Project<'a>, root: &Config, files: Vec<&'a 
     others.iter().flat_map(|source| names(source)).for_each(|name| *setters.entry(name).or_default() += 1);
     let is_shared = |source: &&'a Source<'a>| {
         SHARED.iter().any(|word| file_name(&source.path).starts_with(word))
-            || (!source.is_encrypted() && names(source).iter().all(|name| setters.get(name) == Some(&1)))
+            || (!source.is_unreadable() && names(source).iter().all(|name| setters.get(name) == Some(&1)))
     };
     let (shared, alternatives): (Vec<_>, Vec<_>) = others.iter().copied().partition(is_shared);
     // In a tree of them, a file in a folder above holds what those below it share.

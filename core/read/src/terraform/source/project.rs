@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::paths::{file_name, normalized, parent};
 use crate::eval::terraform::{Budget, Config};
 use crate::terraform::remote::OUTLINES;
-use crate::{Content, File, Files};
+use crate::{Content, File, Files, Obstacle};
 use rolefit_model::Problem;
 use rolefit_syntax::hcl::{self, Body};
 use rolefit_syntax::text::{InputId, Span, Spelling, Text, TextBuilder, symbol};
@@ -43,20 +43,14 @@ impl Source<'_> {
         if self.kind == SourceKind::Module { &self.path } else { parent(&self.path) }
     }
 
-    /// Whether it is a file of variables that a tool such as SOPS has encrypted as a whole.
-    pub fn is_encrypted(&self) -> bool {
-        self.kind == SourceKind::Variables && self.files.iter().any(|file| is_encrypted(&file.text))
+    /// Whether it is a file of variables of which nothing can be read, as where SOPS has encrypted it.
+    pub fn is_unreadable(&self) -> bool {
+        self.kind == SourceKind::Variables && self.files.iter().any(|file| file.obstacle().is_some())
     }
 
     pub fn is_discovered(&self) -> bool {
         self.files.iter().all(|file| file.is_discovered)
     }
-}
-
-fn is_encrypted(text: &str) -> bool {
-    let starts =
-        ["@terrahelp-encrypted(", "$ANSIBLE_VAULT", "GITCRYPT", "-----BEGIN ", "age-encryption.org/", "U2FsdGVk"];
-    starts.iter().any(|start| text.trim_start().starts_with(start)) || text.contains("\"data\": \"ENC[")
 }
 
 /// Whether `terraform init` or Terragrunt put it there.
@@ -67,6 +61,7 @@ pub fn is_downloaded(path: &str) -> bool {
 fn kind_of(file: &File<'_>) -> Option<SourceKind> {
     let stem = match file.content {
         Content::Hcl => file.name,
+        Content::Unreadable(_) => file.name.trim_end_matches(".json"),
         Content::Documents(ref documents) if !documents.is_empty() => file.name.strip_suffix(".json")?,
         _ => return None,
     };
@@ -75,7 +70,7 @@ fn kind_of(file: &File<'_>) -> Option<SourceKind> {
     match stem.rsplit_once('.').map_or("", |(_, extension)| extension) {
         "tf" | "tofu" => Some(SourceKind::Module),
         "tfvars" => Some(SourceKind::Variables),
-        "hcl" if is_hcl && is_terragrunt() => Some(SourceKind::Terragrunt),
+        "hcl" if !file.name.ends_with(".json") && is_terragrunt() => Some(SourceKind::Terragrunt),
         _ => (is_hcl && !file.is_discovered).then_some(SourceKind::Module),
     }
 }
@@ -118,6 +113,10 @@ impl<'a> Project<'a> {
         self.files.call.inputs.get(id as usize)
     }
 
+    pub fn obstacle(&self, id: InputId) -> Option<Obstacle> {
+        self.files.files.get(self.files.files.partition_point(|part| part.id < id))?.obstacle()
+    }
+
     pub fn source(&self, path: &str) -> Option<&Source<'a>> {
         self.sources.get(*self.by_path.get(path)?)
     }
@@ -156,7 +155,10 @@ impl<'a> Project<'a> {
 
     fn parse(&self, file: &'a File<'a>, kind: SourceKind) -> Body {
         let body = match file.documents().first() {
-            _ if kind == SourceKind::Variables && is_encrypted(&file.text) => Ok(Body::default()),
+            _ if file.obstacle().is_some() => {
+                self.faults.borrow_mut().extend((kind != SourceKind::Variables).then(|| (file.id, Vec::new())));
+                Ok(Body::default())
+            }
             Some(document) if kind == SourceKind::Variables => Ok(hcl::variables_from_json(document)),
             Some(document) => Ok(hcl::body_from_json(document)),
             None => hcl::parse_body(&file.text).or_else(|fault| self.parse_around_elisions(&file.text).ok_or(fault)),
@@ -208,7 +210,7 @@ impl<'a> Project<'a> {
             .skip(first)
             .take_while(|part| part.id == file.id)
             .for_each(|part| self.files.claim(part));
-        let written = &self.input(file.id)?.text;
+        let written = &self.input(file.id).filter(|_| file.obstacle().is_none())?.text;
         let needs_cleaning =
             written.contains(|next| symbol::is_reserved(next) || matches!(next, '\0' | '\u{feff}' | '\u{a0}'));
         let is_refused = file.text.is_empty();

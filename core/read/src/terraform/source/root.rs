@@ -151,7 +151,7 @@ impl<'a> Roots<'a> {
         }
         let mut evaluation = Evaluation::new(config, variables, &host, &self.project.budget);
         evaluation.switches = switches;
-        evaluation.has_unread_variables = root.environment.files.iter().any(|file| file.is_encrypted());
+        evaluation.has_unread_variables = root.environment.files.iter().any(|file| file.is_unreadable());
         let values = &self.project.files.call.values;
         let region = evaluation.root_value("provider.aws").and_then(|provider| provider.text_at(&["region"]).cloned());
         let places =
@@ -210,7 +210,7 @@ impl<'a> Roots<'a> {
         let is_depended_on = root.is_excerpt || inventory.declares_something();
         inventory.problems.iter_mut().for_each(|problem| problem.is_depended_on = is_depended_on);
         unread::files(self.project, &inputs, is_depended_on, &mut inventory);
-        inventory.gaps.extend(root.environment.files.iter().filter_map(|file| unread::encrypted(file)));
+        inventory.gaps.extend(root.environment.files.iter().filter_map(|file| unread::variables(file)));
         let given = |id| self.project.input(id);
         inventory
             .generated

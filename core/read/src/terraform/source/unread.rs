@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::project::{Project, Source};
+use crate::Obstacle;
 use crate::eval::terraform::{Doubt, ModuleCall, unknown};
 use crate::gaps::add_module_gap;
 use crate::terraform::{remote, resources};
@@ -57,11 +58,12 @@ pub fn doubts(doubts: &[Doubt], inventory: &mut Inventory) {
     }
 }
 
-/// An encrypted file of variables, which leaves unknown each variable that no other file sets.
-pub fn encrypted(source: &Source<'_>) -> Option<Gap> {
-    let file = source.files.first().filter(|_| source.is_encrypted())?;
-    let what = format!("the variables in `{}`, which is encrypted", file.name);
-    Some(Gap { kind: GapKind::File, ..Gap::new(what, "Give a decrypted copy.", Span::new(file.id, 0..0)) })
+/// A file of variables that cannot be read, which leaves unknown each variable that no other file sets.
+pub fn variables(source: &Source<'_>) -> Option<Gap> {
+    let file = source.files.first()?;
+    let (why, instead) = file.obstacle()?.words();
+    let gap = Gap::new(format!("the variables in `{}`{why}", file.name), instead, Span::new(file.id, 0..0));
+    Some(Gap { kind: GapKind::File, ..gap })
 }
 
 /// Whether a file that does not parse has the opening of a block that rolefit would have read.
@@ -75,14 +77,14 @@ pub fn may_declare(project: &Project<'_>, id: InputId) -> bool {
     project.input(id).is_some_and(|input| !input.discovered || input.text.lines().any(is_read))
 }
 
-/// Files that did not parse, and those with lines left out. `is_checked` says that the rest declares something.
+/// Files that could not be read or did not parse, and those with lines left out. `is_checked` says that the rest declares something.
 pub fn files(project: &Project<'_>, inputs: &[InputId], is_checked: bool, inventory: &mut Inventory) {
     for (id, problems) in project.take_faults(Some(inputs)) {
         let is_depended_on = is_checked || may_declare(project, id);
         if is_depended_on {
             let span = problems.iter().flat_map(|it| &it.labels).next().map_or(Span::new(id, 0..0), |label| label.span);
-            let gap =
-                Gap::new(format!("`{}`", project.input(id).map_or("", |input| &input.name)), "Fix its syntax.", span);
+            let (why, instead) = project.obstacle(id).map_or(("", "Fix its syntax."), Obstacle::words);
+            let gap = Gap::new(format!("`{}`{why}", project.input(id).map_or("", |input| &input.name)), instead, span);
             inventory.gaps.push(Gap { kind: GapKind::File, grants: MayGrant::AnyRole, ..gap });
             inventory.clusters.iter_mut().for_each(|cluster| cluster.is_whole = false);
         }
