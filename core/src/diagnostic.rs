@@ -227,6 +227,11 @@ impl Diagnostic {
         Self { fix: (!changes.is_empty()).then(|| Fix { title: title.into(), changes }), ..self }
     }
 
+    /// Drops its fix, and ends the help with why. `reason` is a clause.
+    pub fn without_fix(self, reason: &str) -> Self {
+        Self { help: Some(crate::rules::wording::with_no_fix(self.help.as_deref(), reason)), fix: None, ..self }
+    }
+
     /// Takes the places and the requests of another that has the same cause.
     pub fn absorb(&mut self, other: Self) {
         for label in other.labels {

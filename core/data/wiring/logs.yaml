@@ -5,6 +5,10 @@
   help: &bind Give its service account a role, and restart it. Add the service account and the role's trust policy to see which link fails.
   evidence: https://github.com/kubernetes-sigs/aws-ebs-csi-driver/issues/984
 - { text: no EC2 IMDS role found, means: *none, help: *bind, evidence: "https://github.com/aws/aws-sdk-go-v2/blob/main/credentials/ec2rolecreds/provider.go" }
+- text: No OpenIDConnect provider found in your account
+  means: STS refused a pod's token, because the role's account has no IAM OIDC provider for the cluster's issuer.
+  help: Compare `aws eks describe-cluster --name NAME --query cluster.identity.oidc.issuer` with `aws iam list-open-id-connect-providers` in the role's account, and create the provider there.
+  evidence: https://docs.aws.amazon.com/eks/latest/userguide/enable-iam-roles-for-service-accounts.html
 - text: InvalidClientTokenId
   means: AWS did not know the credentials. They are of another partition than the endpoint, or their access key is gone.
   help: Set the region or the endpoint's partition, and look for access keys that come before the role.

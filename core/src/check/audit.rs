@@ -56,11 +56,14 @@ pub fn audit(call: &CheckCall) -> Result<Report, CallError> {
     Ok(report)
 }
 
+/// A service such as Auto Mode has no pod, and shares its role with the rest of EKS.
+fn has_pod(outcome: &Outcome<'_>) -> bool {
+    let is_service = outcome.installation.controller.facts().roles.iter().any(|spec| spec.id == "main");
+    !is_service && !outcome.is_of_node && outcome.role.spec.is_none()
+}
+
 fn is_known(outcome: &Outcome<'_>) -> bool {
-    // A service such as Auto Mode shares its role with the rest of EKS.
-    let has_pod = outcome.installation.controller.facts().roles.iter().all(|spec| spec.id != "main");
-    has_pod
-        && outcome.evidence != Evidence::Guessed
+    outcome.evidence != Evidence::Guessed
         && outcome.release.is_some()
         && outcome.are_policies_seen()
         && !outcome.diagnostics.iter().any(|it| it.is_of(&uncovered_kind::RULE))
@@ -73,9 +76,7 @@ fn roles_of_pods<'j, 'a>(judgement: &'j Judgement<'a>) -> Vec<(RoleContext<'j, '
         let is_it = |own: &Text| is_same_role(Some(own), name.map(Text::as_str));
         roles.iter().position(|(role, _)| role.policies.name.as_ref().is_some_and(is_it))
     };
-    for (index, outcome) in
-        judgement.outcomes.iter().enumerate().filter(|(_, outcome)| !outcome.is_of_node && outcome.role.spec.is_none())
-    {
+    for (index, outcome) in judgement.outcomes.iter().enumerate().filter(|(_, outcome)| has_pod(outcome)) {
         let policies = &outcome.evaluation.policies;
         let at = position(&roles, policies.name.as_ref()).unwrap_or_else(|| {
             roles.push((

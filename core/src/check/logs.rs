@@ -7,7 +7,7 @@ use super::job::Survey;
 use crate::diagnostic::{Diagnostic, Impact};
 use crate::grade::Outcome;
 use crate::resolve::credentials::logged;
-use crate::rules::observed::{known_symptom, logged_denial};
+use crate::rules::observed::{known_symptom, logged_denial, logged_request};
 use crate::rules::wiring::auto_mode_role_path;
 
 pub fn explain(survey: &Survey<'_>, outcomes: &mut [Outcome<'_>], diagnostics: &mut Vec<Diagnostic>) {
@@ -47,7 +47,7 @@ pub fn explain(survey: &Survey<'_>, outcomes: &mut [Outcome<'_>], diagnostics: &
         inventory.denials.iter().filter(|denial| auto_mode_role_path::in_log(denial).is_none() && !is_explained(denial))
     {
         let suspects =
-            logged_denial::suspects(denial, &outcomes.iter().map(|it| it.context(catalog)).collect::<Vec<_>>());
+            logged_request::suspects(denial, &outcomes.iter().map(|it| it.context(catalog)).collect::<Vec<_>>());
         let may_be_its = |it: &&mut Outcome<'_>| logged::may_be_by(denial, it.evaluation.policies.name.as_deref());
         let own = outcomes.iter_mut().filter(may_be_its).flat_map(|outcome| &mut outcome.diagnostics);
         if !logged_denial::corroborate(denial, &suspects, own.chain(diagnostics.iter_mut())) {

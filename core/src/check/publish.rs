@@ -18,6 +18,7 @@ use crate::grade::{self, Finding, Outcome};
 use crate::resolve::clusters::Cluster;
 use crate::resolve::credentials::Link;
 use crate::resolve::{Identity, Release, Statements, stated_release};
+use crate::rules::wording::with_no_fix;
 
 pub fn shown(text: &str) -> String {
     symbol::spell_out(text).into_owned()
@@ -183,6 +184,14 @@ impl Publisher<'_> {
             Some(Proposal::Paste { snippet, advice }) => {
                 help = Some(help.map_or_else(|| advice.clone(), |help| format!("{help} {advice}")));
                 (None, Some(shown(&snippet)))
+            }
+            None if diagnostic.fix.is_some() && diagnostic.is_fault() => {
+                let reason = match finding.fix() {
+                    Some(_) => "it found no text in the inputs that it can safely edit",
+                    None => "it would rest on a guess",
+                };
+                help = Some(with_no_fix(help.as_deref(), reason));
+                (None, None)
             }
             None => (None, None),
         };

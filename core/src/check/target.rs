@@ -1,8 +1,9 @@
 //! Judges one installation: under each role that it may have, and at each release that it may be.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use rolefit_iam::Truth;
+use rolefit_iam::{Request, Truth};
 use rolefit_model::catalog::Version;
 use rolefit_model::role_name;
 use rolefit_types::{Decision, Evidence, LinkKind, Origin};
@@ -17,6 +18,7 @@ use crate::resolve::{
     Candidate, ClusterContext, Finder, Installation, Release, Target, release_classes, stated_release,
 };
 use crate::rules::coverage::{conflicting_values, release_not_given, release_not_known, uncovered_kind, unread_input};
+use crate::rules::permission::TargetContext;
 use crate::rules::{permission, resource, wiring};
 
 #[derive(Clone, Copy)]
@@ -26,6 +28,8 @@ pub struct TargetJudge<'j, 'a> {
     pub cluster: &'j ClusterContext<'j>,
     /// Its roles whatever the release. Most releases have the same.
     pub known: &'j [(RoleUse, Vec<Candidate<'a>>)],
+    /// Where the release is not given, the requests that are denied to the newest and not to every release.
+    pub of_some_releases: &'j [Rc<Request>],
 }
 
 /// An installation that calls no AWS API has no outcome, and its settings may have faults all the same.
@@ -134,7 +138,7 @@ impl<'a> TargetJudge<'_, 'a> {
         let further_role = further_role(&outcome);
         outcome.is_elsewhere = elsewhere(&outcome, further_role.as_ref());
         if outcome.is_elsewhere.is_none() {
-            let context = outcome.context(catalog);
+            let context = TargetContext { of_some_releases: self.of_some_releases, ..outcome.context(catalog) };
             let mut diagnostics = permission::check(&context);
             diagnostics.extend(resource::check_target(&context, self.cluster));
             let is_its_own = !is_of_node && guess.is_none() && installation.guess.is_none();
@@ -176,6 +180,13 @@ impl<'a> TargetJudge<'_, 'a> {
         works.sort();
 
         let (always, premise) = (always.unwrap_or_default(), release_not_given::premise(controller));
+        // What only some releases need leaves a finding that holds for all, and so stays out of its fix.
+        let of_some_releases = &beside_certain_claims(&newest, &always);
+        if !of_some_releases.is_empty() {
+            newest =
+                TargetJudge { of_some_releases, ..*self }.at_release(Release::Known(controller.newest()), has_notes);
+            newest.outcomes.iter_mut().for_each(|outcome| outcome.release = None);
+        }
         let all =
             newest.outcomes.iter_mut().flat_map(|outcome| &mut outcome.diagnostics).chain(&mut newest.diagnostics);
         for diagnostic in all.filter(|diagnostic| diagnostic.is_fault()) {
@@ -192,10 +203,31 @@ impl<'a> TargetJudge<'_, 'a> {
     }
 }
 
+/// The requests that not every release is denied, and that share a diagnostic with one that every release is.
+fn beside_certain_claims(judged: &Judged<'_>, always: &BTreeSet<String>) -> Vec<Rc<Request>> {
+    let mut all = Vec::new();
+    for diagnostic in judged.outcomes.iter().flat_map(|outcome| &outcome.diagnostics).filter(|it| it.is_fault()) {
+        let is_always = |it: &Request| always.contains(&request_claim(it));
+        // An action may be denied to every release, each time on another resource.
+        let holds = |it: &&Rc<Request>| {
+            let has_steady_form = diagnostic.requests.iter().any(|other| other.action == it.action && is_always(other));
+            is_always(it) || (!has_steady_form && always.contains(&format!("{:?} {}", Impact::Risk, it.action)))
+        };
+        let (certain, others): (Vec<_>, Vec<_>) = diagnostic.requests.iter().partition(holds);
+        all.extend(others.into_iter().filter(|_| !certain.is_empty()).cloned());
+    }
+    all
+}
+
+fn request_claim(request: &Request) -> String {
+    format!("{} on {}", request.action, request.resource)
+}
+
 /// A failure also bears out a lesser fault of another release.
 fn ranked_claims(diagnostic: &Diagnostic) -> Vec<String> {
     let impacts = [Impact::Failure, Impact::Risk].into_iter().filter(|impact| *impact >= diagnostic.impact);
-    impacts.flat_map(|impact| diagnostic.claims().map(move |claim| format!("{impact:?} {claim}"))).collect()
+    let ranked = impacts.flat_map(|impact| diagnostic.claims().map(move |claim| format!("{impact:?} {claim}")));
+    ranked.chain(diagnostic.requests.iter().map(|request| request_claim(request))).collect()
 }
 
 /// False where nothing shows that it calls AWS under this role, and nobody asked.
@@ -266,7 +298,9 @@ fn weigh_candidates(outcomes: &mut [Outcome<'_>]) {
         };
         let premise = Premise::new(Basis::GuessedLink, text, settle);
         for diagnostic in outcome.diagnostics.iter_mut().filter(|it| it.why.is_some()) {
-            diagnostic.fix = None;
+            if diagnostic.fix.is_some() {
+                *diagnostic = diagnostic.clone().without_fix("the inputs do not show which of several roles to change");
+            }
             let is_common = diagnostic.claims().any(|claim| always.contains(claim));
             diagnostic.premises.extend((!is_common).then(|| premise.clone()));
         }

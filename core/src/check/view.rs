@@ -56,10 +56,9 @@ impl<'a> ViewJudge<'a> {
             general: OnceCell::new(),
         };
         let cluster = &judge.context();
-        let roles = survey
-            .installations
-            .iter()
-            .map(|installation| TargetJudge { survey, installation, cluster, known: &[] }.roles(None));
+        let roles = survey.installations.iter().map(|installation| {
+            TargetJudge { survey, installation, cluster, known: &[], of_some_releases: &[] }.roles(None)
+        });
         judge.roles = roles.collect();
         judge.linked = judge.linked();
         judge
@@ -101,7 +100,7 @@ impl<'a> ViewJudge<'a> {
         let mut diagnostics = self.general.get_or_init(|| self.general_diagnostics()).clone();
         let mut outcomes = Vec::new();
         for (installation, known) in survey.installations.iter().zip(&self.roles) {
-            let judged = TargetJudge { survey, installation, cluster, known }.judge(pass);
+            let judged = TargetJudge { survey, installation, cluster, known, of_some_releases: &[] }.judge(pass);
             outcomes.extend(judged.outcomes);
             diagnostics.extend(judged.diagnostics);
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::editor::{Editor, Site};
 use super::statements::{Allowance, merge};
 use crate::rules::wording::{distinct, quoted};
-use rolefit_iam::{Arn, Failure, Part, Truth, like};
+use rolefit_iam::{Arn, Failure, Part, Statement, Truth, like};
 use rolefit_model::{Document, PolicyKind, role_name};
 use rolefit_model::{Grant, GrantCondition};
 use rolefit_syntax::text::symbol::{self, Run};
@@ -159,10 +159,10 @@ impl Editor<'_> {
             let Some(values) =
                 condition.values.iter().map(|value| self.writable(value, site)).collect::<Option<Vec<_>>>()
             else {
-                // The tag's own key still ties the grant to the controller, as the published policies have it.
+                // Any value of the tag takes in other clusters, which is for the policy's author to have chosen.
                 let exists =
                     || GrantCondition { operator: "Null", key: condition.key.clone(), values: vec!["false".into()] };
-                return (!condition.key.has_symbol() && condition.key.contains("Tag/")).then(exists);
+                return self.takes_any_value(&condition.key, site).then(exists);
             };
             let is_opened = condition.operator == "StringEquals" && values.iter().any(|value| value.contains('*'));
             let operator = if is_opened { "StringLike" } else { condition.operator };
@@ -188,6 +188,20 @@ impl Editor<'_> {
         let conditions =
             grant.conditions.iter().filter_map(settled).map(|test| condition(&test)).collect::<Option<_>>()?;
         Some(Grant { resource: self.writable(&grant.resource, site)?, conditions, ..grant.clone() })
+    }
+
+    /// Whether a policy in the file already allows requests whatever the value of this tag.
+    fn takes_any_value(&self, key: &Text, site: &Site<'_>) -> bool {
+        let Some((_, tag)) = key.split_once("Tag/").filter(|_| !key.has_symbol()) else { return false };
+        let is_open = |statement: &Statement, operator: &str, any: &str| {
+            let tests = statement.value.at(&["Condition", operator]).map(Value::entries).unwrap_or_default();
+            let mut own = tests.iter().filter(|test| test.key.split_once("Tag/").is_some_and(|(_, it)| it == tag));
+            own.any(|test| test.value.items().iter().any(|value| value.as_str() == Some(any)))
+        };
+        let documents = self.inventory.policies.iter().map(|policy| &policy.document);
+        let statements =
+            documents.filter(|it| it.value.defined.input == site.span.input).flat_map(|it| &it.compiled.statements);
+        statements.filter(|it| it.allows).any(|it| is_open(it, "Null", "false") || is_open(it, "StringLike", "*"))
     }
 
     /// The text with `*` for each unknown that the file has no expression for. Nothing where that is a name.
@@ -231,7 +245,10 @@ impl Editor<'_> {
 fn is_named(arn: Arn<'_>) -> bool {
     matches!(
         (arn.service, arn.resource_type()),
-        ("s3" | "sqs" | "secretsmanager", _) | ("iam", "role") | ("eks", "cluster") | ("ssm", "parameter")
+        ("s3" | "sqs" | "secretsmanager", _)
+            | ("iam", "role" | "user" | "group" | "policy")
+            | ("eks", "cluster")
+            | ("ssm", "parameter")
     )
 }
 

@@ -22,7 +22,7 @@ pub use apply::apply_fixes;
 pub(crate) use grant::MANAGED_POLICY_SIZE;
 
 use self::editor::Editor;
-use crate::rules::wording::open_arn;
+use crate::rules::wording::{open_arn, with_no_fix};
 use rolefit_model::Inventory;
 use rolefit_model::{Change, Fix, Grant};
 use rolefit_syntax::print::{Notation, Style};
@@ -95,13 +95,12 @@ fn paste(change: &Change, inventory: &Inventory) -> Option<Proposal> {
     let tests = merged.iter().flat_map(|it| &it.conditions).flat_map(|it| it.values.iter().chain([&it.key]));
     let mut runs = merged.iter().flat_map(|it| &it.resources).chain(tests).flat_map(|text| symbol::runs(text));
     let unknown = runs.find_map(|run| if let Run::Symbol(one) = run { Some(one) } else { None });
-    let reason = unknown
-        .map(|one| format!(" rolefit has no fix for this: fill in `{one}`, which the policy's file has no value for."));
-    Some(Proposal::Paste { advice: advice + &reason.unwrap_or_default(), snippet })
+    let reason = unknown.map(|one| format!("fill in `{one}`, which the policy's file has no value for"));
+    let advice = reason.map_or_else(|| advice.clone(), |reason| with_no_fix(Some(&advice), &reason));
+    Some(Proposal::Paste { advice, snippet })
 }
 
 /// Ends a finding's help with why it has no fix.
 pub(crate) fn explain_absence(finding: &mut rolefit_types::Finding, reason: &str) {
-    let before = finding.help.take().map(|help| help + " ").unwrap_or_default();
-    finding.help = Some(format!("{before}rolefit has no fix for this: {reason}."));
+    finding.help = Some(with_no_fix(finding.help.as_deref(), reason));
 }

@@ -143,8 +143,11 @@ impl Vocabulary<'_> {
                 text.get(piece.start as usize..piece.end as usize).unwrap_or_default(),
                 self.site.page.at(piece.source),
             );
-            let is_placeholder =
-                symbol::name_of(value).is_some() && !written.is_empty() && !written.contains(['!', '"', '\n']);
+            // A verb of `format`, such as `%s`, means nothing outside its call.
+            let is_placeholder = symbol::name_of(value).is_some()
+                && !written.is_empty()
+                && !written.contains(['!', '"', '\n'])
+                && !(self.is_hcl && written.starts_with('%'));
             if (piece.spelling == Spelling::Expression && written.starts_with("${"))
                 || (piece.spelling == Spelling::Escaped && is_placeholder)
             {

@@ -34,7 +34,8 @@ pub struct Outcome<'a> {
 impl<'a> Outcome<'a> {
     pub fn context<'d>(&'d self, catalog: &'d Catalog) -> TargetContext<'d, 'a> {
         let (installation, evaluation) = (self.installation, &self.evaluation);
-        TargetContext { installation, evaluation, catalog, who: self.who(), is_of_node: self.is_of_node }
+        let (who, is_of_node, is_guessed) = (self.who(), self.is_of_node, self.evidence == Evidence::Guessed);
+        TargetContext { installation, evaluation, catalog, who, is_of_node, is_guessed, of_some_releases: &[] }
     }
 
     /// The sender as messages name it.

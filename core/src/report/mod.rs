@@ -33,9 +33,13 @@ pub(crate) fn shown_findings(report: &Report, verbose: bool) -> impl Iterator<It
     report.findings.iter().filter(move |finding| verbose || is_shown_unasked(finding))
 }
 
-/// Of the notes, only an audit's smaller policies are: they are half of its answer.
+/// Of the notes, only those that answer what was asked: an audit's smaller policies, and what became of a logged denial.
 pub(crate) fn is_shown_unasked(finding: &Finding) -> bool {
-    finding.severity != Severity::Info || is_diff(finding)
+    finding.severity != Severity::Info || is_diff(finding) || is_logged(finding)
+}
+
+fn is_logged(finding: &Finding) -> bool {
+    finding.rule == crate::rules::observed::logged_denial::RULE.name
 }
 
 /// Whether its snippet is a diff, and not text to paste.

@@ -1,10 +1,13 @@
 //! What text and Markdown both say of the targets, and of the report as a whole.
 
 use rolefit_types::{
-    Decision, LinkKind, Location, Origin, RenderOptions, Report, Severity, Status, Target, TargetValue, Verdict,
+    Decision, Identity, LinkKind, Location, Origin, RenderOptions, Report, Severity, Status, Target, TargetValue,
+    Verdict, Wiring,
 };
 
 use super::table::unverified;
+use crate::grade::target_verdict;
+use crate::rules::wording::distinct;
 
 /// Such as `karpenter 1.7.0 in envs/prod`.
 pub fn title(target: &Target) -> String {
@@ -102,6 +105,33 @@ pub fn link_name(kind: LinkKind) -> &'static str {
         LinkKind::Role => "role",
         LinkKind::Policies => "policies",
     }
+}
+
+/// What stands for the rows that need no attention: a heading and its line.
+pub fn in_brief(report: &Report) -> Vec<(&'static str, String)> {
+    let (passed, others): (Vec<_>, Vec<_>) =
+        report.targets.iter().partition(|target| target_verdict(report, target) == Verdict::Pass);
+    let mut controllers = distinct(passed.iter().map(|target| target.controller.as_str()));
+    controllers.retain(|id| others.iter().all(|target| target.controller != *id));
+    let count = |test: fn(&Identity) -> bool| report.identities.iter().filter(|it| test(it)).count();
+    let wirings = [
+        (count(|it| it.wiring == Wiring::Ok), "ok"),
+        (count(|it| it.wiring == Wiring::Broken), "broken"),
+        (count(|it| it.wiring == Wiring::Unknown && it.has_pod), "not verified"),
+        (count(|it| it.wiring == Wiring::Unknown && !it.has_pod), "with no pod shown"),
+    ];
+    let wirings: Vec<_> =
+        wirings.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
+    let uncatalogued = match count(|it| it.target.is_none()) {
+        0 => String::new(),
+        count => format!(" {count} of them checked as wiring only."),
+    };
+    let lines = [
+        (!controllers.is_empty()).then(|| ("Controllers that pass everywhere", controllers.join(", "))),
+        (!wirings.is_empty())
+            .then(|| ("Service accounts", format!("{}.{uncatalogued} `--verbose` lists them.", wirings.join(", ")))),
+    ];
+    lines.into_iter().flatten().collect()
 }
 
 /// The last word on a report. It never reads as a full pass where something went unchecked.

@@ -80,8 +80,21 @@ impl Table {
         self
     }
 
+    /// The rows that `needs_attention`, the worst first, and one for all that differ only in their cluster and role.
+    pub fn of_concern(mut self, needs_attention: impl Fn(&Row) -> bool) -> Self {
+        self.rows.retain(needs_attention);
+        let order = [Verdict::Fail, Verdict::Warn, Verdict::Unchecked];
+        self.rows.sort_by_key(|row| order.iter().position(|it| Some(*it) == row.tone).unwrap_or(order.len()));
+        self.folded_where(|_, _| true)
+    }
+
     /// One row for those that differ only in their cluster and their role's name, so that a fleet reads like one cluster.
-    pub fn folded(self) -> Self {
+    pub fn folded(&self) -> Self {
+        let has_clusters = self.heads.first() == Some(&CLUSTER);
+        self.folded_where(|rows, row| has_clusters && rows.iter().all(|it| it.cells.first() != row.cells.first()))
+    }
+
+    fn folded_where(&self, may_join: impl Fn(&[&Row], &Row) -> bool) -> Self {
         let varies = |head: &&str| *head == CLUSTER || *head == ROLE;
         let key = |row: &Row| -> Vec<String> {
             row.cells.iter().zip(&self.heads).filter(|(_, head)| !varies(head)).map(|(cell, _)| cell.clone()).collect()
@@ -89,10 +102,7 @@ impl Table {
         let mut groups: Vec<(Vec<String>, Vec<&Row>)> = Vec::new();
         for row in &self.rows {
             let own = key(row);
-            let is_of_another_cluster = |rows: &[&Row]| rows.iter().all(|it| it.cells.first() != row.cells.first());
-            let is_alike =
-                |(theirs, rows): &&mut (Vec<String>, Vec<&Row>)| *theirs == own && is_of_another_cluster(rows);
-            match groups.iter_mut().filter(|_| self.heads.first() == Some(&CLUSTER)).find(is_alike) {
+            match groups.iter_mut().find(|(theirs, rows)| *theirs == own && may_join(rows, row)) {
                 Some((_, rows)) => rows.push(row),
                 None => groups.push((own, vec![row])),
             }

@@ -10,6 +10,9 @@ use super::{prose_lines, request_lines, severity_word, shown_findings, whose};
 
 /// With more targets, their grounds are shown only when asked for.
 const FEW_TARGETS: usize = 3;
+/// With more rows, only those that need attention are shown, so that the overview fits on a screen.
+const FEW_ROWS: usize = 14;
+const MOST_ROWS_OF_CONCERN: usize = 6;
 const MOST_EXCERPTS: usize = 4;
 /// A longer name pushes its own row to the right, and not the whole table.
 pub(super) const WIDEST_CELL: usize = 48;
@@ -22,8 +25,14 @@ pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> Str
     for target in report.targets.iter().filter(|_| options.verbose || report.targets.len() <= FEW_TARGETS) {
         draw_target(canvas, report, target, options.verbose);
     }
-    for table in [Table::of_targets(report), Table::of_identities(report)] {
-        draw_table(canvas, &if options.verbose { table } else { table.folded() });
+    let all = [Table::of_targets(report), Table::of_identities(report)];
+    let folded = all.each_ref().map(Table::folded);
+    if options.verbose {
+        all.iter().for_each(|table| draw_table(canvas, table, usize::MAX));
+    } else if folded.iter().map(|table| table.rows.len()).sum::<usize>() <= FEW_ROWS {
+        folded.iter().for_each(|table| draw_table(canvas, table, usize::MAX));
+    } else {
+        draw_summary(canvas, report, all);
     }
     conclude(canvas, report, options)
 }
@@ -60,8 +69,18 @@ fn verdict_style(verdict: Verdict) -> Style {
     }
 }
 
-fn draw_table(canvas: &mut Canvas, table: &Table) {
-    let Table { heads, rows } = table;
+fn draw_summary(canvas: &mut Canvas, report: &Report, [targets, identities]: [Table; 2]) {
+    draw_table(canvas, &targets.of_concern(|row| row.tone != Some(Verdict::Pass)), MOST_ROWS_OF_CONCERN);
+    let is_of_concern = |row: &Row| row.tone == Some(Verdict::Fail) || row.missing.is_some();
+    draw_table(canvas, &identities.of_concern(is_of_concern), MOST_ROWS_OF_CONCERN);
+    for (topic, line) in overview::in_brief(report) {
+        canvas.paragraph(&[(BOLD, topic), (PLAIN, ": "), (PLAIN, &line)], 2);
+    }
+    canvas.line(&[]);
+}
+
+fn draw_table(canvas: &mut Canvas, table: &Table, most: usize) {
+    let (heads, rows) = (&table.heads, table.rows.get(..most).unwrap_or(&table.rows));
     if rows.is_empty() {
         return;
     }
@@ -73,14 +92,18 @@ fn draw_table(canvas: &mut Canvas, table: &Table) {
     }
     let cell = |(text, columns): (&str, &usize)| padded(text, *columns) + "  ";
     canvas.line(&[(BOLD, heads.iter().copied().zip(&widths).map(cell).collect::<String>().trim_end())]);
-    for Row { cells, tone, missing } in rows {
+    for (index, Row { cells, tone, missing }) in rows.iter().enumerate() {
         if let Some((result, names)) = cells.split_last() {
             let names: String = names.iter().map(String::as_str).zip(&widths).map(cell).collect();
             canvas.line(&[(PLAIN, &names), (tone.map_or(DIM, verdict_style), result)]);
         }
-        if let Some(missing) = missing {
-            canvas.paragraph(&[(DIM, "  to complete: "), (PLAIN, missing)], 4);
+        if let Some(text) = missing {
+            let is_repeated = rows.get(index.wrapping_sub(1)).is_some_and(|above| above.missing == *missing);
+            canvas.paragraph(&[(DIM, "  to complete: "), (PLAIN, if is_repeated { "The same." } else { text })], 4);
         }
+    }
+    if rows.len() < table.rows.len() {
+        canvas.line(&[(DIM, &format!("and {} more, which `--verbose` lists", table.rows.len() - rows.len()))]);
     }
     canvas.line(&[]);
 }
@@ -161,7 +184,10 @@ fn remarks(report: &Report, finding: &Finding, verbose: bool) -> [(&'static str,
     let fix = finding.fix.iter().map(|fix| fix.title.clone()).collect();
     [
         ("for", whose(report, finding)),
-        (if finding.severity == Severity::Error { "denied" } else { "not allowed" }, requests),
+        (
+            if finding.severity == Severity::Error || super::is_logged(finding) { "denied" } else { "not allowed" },
+            requests,
+        ),
         ("why", finding.why.as_ref().filter(|_| verbose).map(why_lines).unwrap_or_default()),
         ("help", finding.help.iter().flat_map(|help| prose_lines(help)).map(String::from).collect()),
         ("fix", fix),

@@ -24,6 +24,7 @@ const KEY_ENDINGS: &[(&str, SecretKind)] = &[
 const NAME_KEYS: &[&str] = &["name", "variable", "ParameterKey"];
 const VALUE_KEYS: &[&str] = &["value", "values", "ParameterValue"];
 const DATA_KEYS: &[&str] = &["data", "stringData", "binary_data", "data_wo"];
+const SENSITIVE: &str = "sensitive(";
 /// A secret is followed through this many variables.
 const MOST_HOPS: usize = 8;
 
@@ -156,13 +157,18 @@ impl<'t> Finder<'t> {
         self.by_spelling();
     }
 
-    /// Access key ids, and the arguments of flags such as `--external-id`.
+    /// Access key ids, and the arguments of `sensitive` and of flags such as `--external-id`.
     fn by_spelling(&mut self) {
         let text = self.scanner.text;
         for at in [find_all(text, "AKIA"), find_all(text, "ASIA")].concat() {
             let rest = self.scanner.at(at..text.len()).bytes().take(21);
             if rest.take_while(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()).count() == 20 {
                 self.found.push((at..at + 20, SecretKind::AccessKey));
+            }
+        }
+        for at in find_all(text, SENSITIVE) {
+            if self.is_terraform && !self.scanner.at(0..at).ends_with(char::is_alphanumeric) {
+                self.take_scalar(self.scanner.word(at + SENSITIVE.len()), SecretKind::SensitiveVariable);
             }
         }
         for at in find_all(text, " --") {

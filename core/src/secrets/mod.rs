@@ -8,6 +8,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use base64::Engine;
+use rolefit_iam::Arn;
+use rolefit_model::role_name;
 use rolefit_syntax::text::Sources;
 use rolefit_types::{Edit, Finding, Input, MaskedInput, Report, Secret, SecretKind};
 use serde::Serialize;
@@ -224,7 +226,16 @@ impl<'a> Secrets<'a> {
         let sources = Sources::new(std::slice::from_ref(input));
         let offset = |byte: usize| sources.utf16_offset(0, byte as u32).unwrap_or_default();
         let overlaps = |range: &Range<usize>| offset(range.start) < edit.end && edit.start < offset(range.end);
-        !self.occurrences(&edit.text).is_empty() || self.ranges(index).iter().any(overlaps)
+        // The ARN of a role that the other files name gives nothing away, though a Secret holds it.
+        let is_known_role = |range: &Range<usize>| {
+            let arn = input
+                .text
+                .get(range.clone())
+                .filter(|it| Arn::parse(it).is_some_and(|it| it.resource_type() == "role"));
+            arn.is_some_and(|arn| self.is_public(role_name(arn)))
+        };
+        !self.occurrences(&edit.text).is_empty()
+            || self.ranges(index).iter().any(|it| overlaps(it) && !is_known_role(it))
     }
 
     pub fn clear_report(&self, mut report: Report) -> Result<Report, CallError> {

@@ -172,3 +172,19 @@ fn a_role_whose_path_is_not_known_is_still_reviewed() {
     let role = rules::audit::open_trust::RULE.bad.replace(r#""Path": "/", "#, "");
     assert_eq!(found(&audit(&call("", &[("role.json", &role)])).unwrap()), "Error open-trust");
 }
+
+#[test]
+fn a_node_role_has_one_finding_however_many_grants_it_has() {
+    let bad = rules::audit::node_role::RULE.bad;
+    let second = bad[bad.find("resource \"aws_iam_role_policy_attachment\"").unwrap()..].replace("S3", "SQS");
+    let terraform = format!("{bad}\n{}", second.replace("\" \"node\"", "\" \"queues\""));
+    let report = audit(&call("", &[("main.tf", &terraform)])).unwrap();
+    assert_eq!((found(&report).as_str(), report.findings[0].locations.len()), ("Warning broad-node-role", 2));
+}
+
+#[test]
+fn the_role_of_auto_mode_is_no_pods() {
+    let cluster = "apiVersion: eksctl.io/v1alpha5\nkind: ClusterConfig\nmetadata: { name: shop, region: eu-west-1 }\nautoModeConfig: { enabled: true }\n";
+    let report = audit(&call("", &[("cluster.yaml", cluster)])).unwrap();
+    assert_eq!((found(&report).as_str(), report.targets[0].controller.as_str()), ("", "eks-auto-mode"));
+}

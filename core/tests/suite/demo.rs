@@ -48,6 +48,11 @@ pub fn call(release: &str, files: &[(&str, &str)]) -> CheckCall {
     CheckCall { catalogs: vec![Input::new("demo.yaml", CATALOG)], ..crate::support::call(&controller, files) }
 }
 
+/// The same in the cluster `shop`, whose name a fix needs for the tag that scopes a grant.
+pub fn in_shop(release: &str, files: &[(&str, &str)]) -> CheckCall {
+    CheckCall { values: [("clusterName".into(), "shop".into())].into(), ..call(release, files) }
+}
+
 /// A policy of these statements, each given as JSON without its braces and its effect.
 pub fn policy(statements: &[&str]) -> String {
     let effect = |statement: &str| if statement.contains("Effect") { "" } else { r#""Effect": "Allow", "# };

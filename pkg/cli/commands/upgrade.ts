@@ -71,6 +71,9 @@ function overview(plans: CommandPlan[]): string {
   return plans.length > 1 ? `${columns([["Controller", "From", "To", "Result", "Clusters"], ...plans.map(row)])}\n` : "";
 }
 
+/** Beside other plans, the table says all there is to say of it. */
+const isPlain = ({ plan, atBreak, atEnd }: CommandPlan) => !atBreak && !atEnd && plan.order === "no-change" && plan.keepUntilUpgraded.length + plan.removable.length === 0;
+
 /** A folder may have a controller's name, and then `./` tells it apart. */
 function namesController(word: string | undefined, options: Options): word is string {
   if (word === undefined || word === "-") return false;
@@ -87,7 +90,7 @@ function run(options: Options): Exit {
   const setUp = [...options.spelled(SET_UP_OPTIONS), ...paths.map((path) => (/^-./.test(path) ? `./${path}` : path))];
   const all = plans.map(({ clusters, plan }) => ({ check: clusters.join(", ") || undefined, clusters, ...plan }));
   if (format === "json") printJson(named.length > 0 && plans.length === 1 ? plans[0]?.plan : all);
-  else print(overview(plans) + plans.map((plan) => describe(plan, setUp)).join("\n"));
+  else print(overview(plans) + plans.filter((plan) => plans.length === 1 || !isPlain(plan)).map((plan) => describe(plan, setUp)).join("\n"));
   for (const message of messages) warn(message);
   if (plans.length === 0) return Exit.CouldNotCheck;
   return plans.some(({ plan }) => fails(plan)) ? Exit.Failed : Exit.Passed;

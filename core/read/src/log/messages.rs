@@ -6,7 +6,7 @@ use super::{LoggedDenials, is_refusal};
 use crate::text_with_symbols;
 use rolefit_iam::Arn;
 use rolefit_model::LoggedDenial;
-use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::text::{Span, Text, symbol};
 
 /// The most bytes between the parts of one message: the call, the error's code, and the sentence that explains it.
 const REACH: usize = 400;
@@ -96,7 +96,8 @@ fn sentence(text: &Text, words: &mut Words<'_>, user: Option<(usize, &str)>, sta
     let action =
         (is_inferred || words.skip_phrase("to perform")).then(|| words.next()).flatten().map(bare).filter(is_action)?;
     let principal = user.map(|(_, arn)| text_with_symbols(&text.part(bare(arn))));
-    let resource = words.skip_phrase("on resource").then(|| resource(text, words, principal.as_deref())).flatten();
+    let resource =
+        words.skip_phrase("on resource").then(|| resource(text, words, action, principal.as_deref())).flatten();
     let end = text.get(..words.at).map_or(words.at, |before| before.trim_end_matches(['.', ',']).len());
     let is_explicit = words.skip_phrase("with an explicit deny");
     let has_reason = ["because no", "in a", "in an", "in the"].iter().any(|phrase| words.skip_phrase(phrase));
@@ -113,8 +114,9 @@ fn sentence(text: &Text, words: &mut Words<'_>, user: Option<(usize, &str)>, sta
     })
 }
 
-/// An ARN. For an entity that does not exist yet, IAM writes `instance profile NAME`.
-fn resource(text: &Text, words: &mut Words<'_>, principal: Option<&str>) -> Option<Text> {
+/// An ARN. For an entity that does not exist yet, IAM writes `instance profile NAME`. Secrets Manager repeats
+/// the name that it was given, which its ARN follows with six characters of its own.
+fn resource(text: &Text, words: &mut Words<'_>, action: &str, principal: Option<&str>) -> Option<Text> {
     let kind = ["instance profile", "role", "policy"].into_iter().find(|kind| words.skip_phrase(kind));
     let is_reason = matches!(words.clone().next()?, "because" | "with");
     let written = if is_reason { "" } else { bare(words.next()?) };
@@ -122,6 +124,11 @@ fn resource(text: &Text, words: &mut Words<'_>, principal: Option<&str>) -> Opti
     if resource == "*" || Arn::parse(&resource).is_some() {
         return Some(resource);
     }
-    let (kind, caller) = (kind?.replace(' ', "-"), Arn::parse(principal?)?);
-    Some(format!("arn:{}:iam::{}:{kind}/{resource}", caller.partition, caller.account).into())
+    let Arn { partition, account, .. } = Arn::parse(principal?)?;
+    if action.starts_with("secretsmanager:") && !resource.is_empty() {
+        return Some(
+            format!("arn:{partition}:secretsmanager:{}:{account}:secret:{resource}-??????", symbol::region()).into(),
+        );
+    }
+    Some(format!("arn:{partition}:iam::{account}:{}/{resource}", kind?.replace(' ', "-")).into())
 }

@@ -79,7 +79,7 @@ const WAYS: &[Way] = &[
     Way {
         actions: &["ssm:GetParameter", "ssm:GetParameters", "ssm:GetParametersByPath"],
         prefix: "parameter/",
-        effect: "read every parameter, SecureStrings included",
+        effect: "read every SSM parameter",
         impact: Impact::Risk,
     },
 ];
@@ -168,7 +168,9 @@ pub fn check(role: &RoleContext<'_, '_>) -> Vec<Diagnostic> {
 fn diagnostic(role: &RoleContext<'_, '_>, place: Span, Found { ways, premises, through }: Found) -> Diagnostic {
     let impact = ways.iter().map(|(way, _)| way.impact).min().unwrap_or(Impact::Risk);
     let gravest = || ways.iter().filter(|(way, _)| way.impact == impact);
-    let effects = distinct(gravest().map(|(way, _)| way.effect)).join(", and ");
+    let effects = distinct(gravest().map(|(way, _)| way.effect));
+    // Whoever can give itself any permission can do the rest too.
+    let effects = if effects.contains(&WRITES_POLICIES) { WRITES_POLICIES.into() } else { effects.join(" and ") };
     let through = through.map(|name| format!("`{name}`, which allows ")).unwrap_or_default();
     let actions = quoted(gravest().map(|(_, action)| *action));
     let message = format!("{} can {effects}, through {through}{actions}.", role.title());

@@ -86,27 +86,26 @@ pub fn check(mut role: RoleContext<'_, '_>, groups: &[&NodeGroup]) -> Vec<Diagno
 
     let is_for_nodes = |name: &str| NODE_POLICIES.contains(&role_name(name));
     role.policies.identity.retain(|attached| !attached.aws_name.as_deref().is_some_and(is_for_nodes));
-    let mut grants: Vec<(Span, String)> = Vec::new();
+    let mut grants: Vec<(Span, Vec<&str>)> = Vec::new();
     for (attached, statement) in role.grants() {
         let (place, entries) = (place_of(attached, statement), beyond_a_node(statement));
         if !entries.is_empty() && grants.iter().all(|(known, _)| *known != place) {
-            let what =
-                attached.aws_name.as_ref().map_or_else(|| quoted(entries.into_iter()), |name| format!("`{name}`"));
-            grants.push((place, what));
+            grants.push((place, attached.aws_name.as_deref().map_or(entries, |name| vec![name])));
         }
     }
     let unread = role.policies.gaps.iter().filter(|gap| gap.kind == GapKind::ManagedPolicy);
     let unread = unread.filter_map(|gap| Some((gap.span, aws::split_managed_arn(gap.mentions.first()?)?.2)));
-    grants.extend(unread.filter(|(_, name)| !is_for_nodes(name)).map(|(place, name)| (place, format!("`{name}`"))));
+    grants.extend(unread.filter(|(_, name)| !is_for_nodes(name)).map(|(place, name)| (place, vec![name])));
 
     let mut diagnostics = escalation::check(&role);
     grants.retain(|(place, _)| !diagnostics.iter().any(|it| it.place() == *place));
     diagnostics.iter_mut().for_each(|it| it.message += " It is a node role, so the pods on its nodes can too.");
-    diagnostics.extend(grants.into_iter().map(|(place, what)| {
+    if !grants.is_empty() {
+        let what = quoted(grants.iter().flat_map(|(_, what)| what).copied());
         let message =
-            format!("{} has {what}, which no node needs, and the pods on its nodes can use it.", role.title());
-        RULE.risk(message).at(place, "granted here")
-    }));
+            format!("{} has {what}, which no node needs, and the pods on its nodes can use that.", role.title());
+        diagnostics.push(grants.iter().fold(RULE.risk(message), |all, (place, _)| all.at(*place, "granted here")));
+    }
     let help = "Give the workloads that need it roles of their own, take it from the node role, and set the instance metadata's hop limit to 1.";
     diagnostics
         .into_iter()

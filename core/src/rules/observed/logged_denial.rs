@@ -1,27 +1,23 @@
-use std::collections::{BTreeMap, BTreeSet};
-
-use serde_json::json;
-
-use crate::resolve::credentials::logged;
-use crate::resolve::{RolePolicies, likeness};
-use rolefit_syntax::text::shell_word;
+use rolefit_iam::{Request, Truth};
+use rolefit_model::catalog::{Catalog, Need};
+use rolefit_model::{Change, Inventory, LoggedDenial, role_name};
+use rolefit_syntax::text::{Span, Text, shell_word, symbol};
 use rolefit_types::Decision;
 
+use super::logged_grant;
+use super::logged_request::{as_logged, is_same_kind, request_of, senders, sent_like};
 use crate::diagnostic::{Basis, Diagnostic, Impact, Rule};
 use crate::evaluate::EvaluatedRequest;
+use crate::resolve::RolePolicies;
+use crate::resolve::credentials::logged;
 use crate::rules::permission::TargetContext;
-use crate::rules::wording::{capitalised, distinct, quoted};
-use rolefit_iam::{Arn, KeyValue, Request, Truth, like};
-use rolefit_model::catalog::{Catalog, Controller, Need, Segment};
-use rolefit_model::{Change, Grant};
-use rolefit_model::{Inventory, LoggedDenial, role_name};
-use rolefit_syntax::text::{Span, symbol};
+use crate::rules::wording::{capitalised, open_arn, quoted};
 
 pub static RULE: Rule = Rule {
     name: "logged-denial",
     summary: "Explains an AccessDenied from a log or from CloudTrail, and decides it again if a policy is given.",
-    why: "The message names one request and no cause. If the policy at hand allows that request, the pod runs under \
-          another policy, or a guardrail is in the way.",
+    why: "The message names one request and no cause. If the role's policies deny that request, it is an error. If they \
+          allow it, it is a note: they were fixed since, or others are in force.",
     bad: "api error AccessDenied: User: arn:aws:sts::111122223333:assumed-role/karpenter/1 is not authorized to perform: \
           iam:ListInstanceProfiles on resource: arn:aws:iam::111122223333:instance-profile/karpenter/",
     good: r#"{"level":"INFO","message":"launched nodeclaim"}"#,
@@ -30,16 +26,7 @@ pub static RULE: Rule = Rule {
              `aws sts decode-authorization-message`.",
 };
 
-/// The actions that IAM may have refused. A message that names only the call leaves open what AWS checks as part of it.
-pub fn suspects(denial: &LoggedDenial, targets: &[TargetContext<'_, '_>]) -> Vec<String> {
-    let evaluated = targets.iter().flat_map(|decided| &decided.evaluation.requests).filter(|_| denial.is_inferred);
-    let implied =
-        evaluated.map(|evaluated| evaluated.need).filter(|need| need.implied_by.as_deref() == Some(&denial.action));
-    let actions = std::iter::once(denial.action.as_str()).chain(implied.map(|need| need.action.as_str()));
-    distinct(actions).into_iter().map(String::from).collect()
-}
-
-/// Adds the denial to the finding that explains it. Returns false if none does.
+/// Adds the denial to the finding that explains it. Returns false if none does, or if that one rests on a guess.
 pub fn corroborate<'f>(
     denial: &LoggedDenial,
     suspects: &[String],
@@ -64,146 +51,218 @@ pub fn corroborate<'f>(
                 || (!(is_guardrail && grants) && diagnostic.requests.iter().any(|request| is_it(request))))
     };
     let Some(diagnostic) = diagnostics.into_iter().find(explains) else { return false };
-    if diagnostic.requests.iter().any(|request| is_it(request)) && !denial.is_inferred {
-        // The log shows that it is sent, and that nothing unread allows it.
-        diagnostic.premises.retain(|premise| premise.basis == Basis::GuessedLink);
+    let is_denied = diagnostic.requests.iter().any(|request| is_it(request));
+    if is_denied {
+        // The log shows that it is sent and that it fails. Where it names the action, nothing unread allows it either.
+        let is_named = diagnostic.requests.iter().any(|request| request.action.eq_ignore_ascii_case(&denial.action));
+        diagnostic.premises.retain(|it| it.basis == Basis::GuessedLink || (it.basis == Basis::Gap && !is_named));
+        diagnostic.impact = Impact::Failure;
     } else if diagnostic.requests.is_empty() && logged::is_by_node(denial) {
         diagnostic.requests.push(request_of(denial).into());
     }
     if diagnostic.labels.iter().all(|label| label.span.input != denial.span.input) {
         *diagnostic = diagnostic.clone().at(denial.span, "the denial in the log");
     }
-    true
+    !is_denied || diagnostic.premises.iter().all(|premise| premise.basis != Basis::GuessedLink)
 }
 
-fn request_of(denial: &LoggedDenial) -> Request {
-    let resource = denial.resource.clone().unwrap_or("*".into());
-    Request { action: denial.action.clone(), resource, ..Request::default() }
+/// A logged denial, with what the inputs show of its caller.
+struct Case<'c, 'a> {
+    denial: &'c LoggedDenial,
+    /// "`role` was denied `action` on `resource`"
+    denied: String,
+    /// The target that may have sent it, and its request in the catalog.
+    sender: Option<(&'c TargetContext<'c, 'a>, &'c EvaluatedRequest<'a>)>,
+    /// The target whose policies decide it again.
+    target: Option<&'c TargetContext<'c, 'a>>,
+    /// The policies of the role that it names, where the inputs declare that role.
+    declared: Option<RolePolicies<'c>>,
+    /// A sentence on who sends the request, or nothing.
+    senders: String,
+    need: Option<Need>,
 }
 
 /// For a denial that no other finding explains.
-pub fn diagnostic(
-    denial: &LoggedDenial,
-    targets: &[TargetContext<'_, '_>],
-    inventory: &Inventory,
+pub fn diagnostic<'c>(
+    denial: &'c LoggedDenial,
+    targets: &'c [TargetContext<'c, '_>],
+    inventory: &'c Inventory,
     catalog: &Catalog,
 ) -> Diagnostic {
-    let on = denial.resource.as_ref().map(|resource| format!(" on `{resource}`")).unwrap_or_default();
-    let caller = denial.principal.as_deref().map(role_name);
-    let denied = format!(
-        "{} was denied `{}`{on}",
-        caller.map_or("The caller".into(), |name| format!("`{name}`")),
-        denial.action
-    );
-    let request = request_of(denial);
-    // A caller that the inputs declare is judged by its own policies, whoever else sends such a request.
-    let own = denial.principal.as_ref().map(|principal| RolePolicies::declared(inventory, principal));
-    let own = own.filter(|own| own.role.is_some() && own.are_seen());
-    let is_callers =
-        |decided: &&TargetContext<'_, '_>| logged::may_be_by(denial, decided.evaluation.policies.name.as_deref());
-    let is_named = |decided: &&TargetContext<'_, '_>| own.is_none() && decided.installation.is_stated;
-    let possible = targets.iter().filter(is_callers).chain(targets.iter().filter(is_named));
-    let sender = possible.clone().find_map(|decided| Some((decided, sent_like(denial, decided)?)));
-    let (senders, need) = match sender {
-        Some((decided, evaluated)) => {
-            (format!("{} sends it.", capitalised(&decided.who)), Some(evaluated.need.clone()))
-        }
-        None => senders(denial, catalog),
-    };
-    let breaks = need.as_ref().map_or("", |need| &need.denied);
-    let impact = need.as_ref().map_or(Impact::Failure, |need| {
-        Impact::of_need(&Need { is_unverified: false, ..need.clone() }).min(Impact::Risk)
+    let case = Case::new(denial, targets, inventory, catalog);
+    let diagnostic = case.outside_the_role().or_else(|| case.allowed_now()).unwrap_or_else(|| {
+        let is_unknown = case.senders.is_empty() && targets.is_empty();
+        let further =
+            also_checked(denial, catalog) + &if is_unknown { as_application(denial, inventory) } else { String::new() };
+        case.still_denied(&further)
     });
-    let judged = sender.map(|(decided, _)| decided).or(possible.clone().next());
-    let judged = judged.filter(|decided| decided.evaluation.policies.are_seen());
-    let is_redacted = request.resource.has_symbol();
-    let allows = |decision: Decision| decision == Decision::Allow || (is_redacted && !decision.is_denied());
-    let is_allowed = |decided: &&TargetContext<'_, '_>| match sender {
-        Some((_, evaluated)) => {
-            allows(decided.evaluation.explain_as(evaluated, &as_logged(denial, evaluated)).decision)
-        }
-        None => allows(decided.evaluation.policies.evaluator(&[]).decide(&request)),
-    };
+    let message = diagnostic.message.split_whitespace().collect::<Vec<_>>().join(" ");
+    let diagnostic = diagnostic.about(denial.action.as_str()).at(denial.span, "");
+    Diagnostic { message, requests: vec![request_of(denial).into()], ..diagnostic }
+}
 
-    let diagnostic = if let Some(guardrail) = guardrail(denial) {
-        let help = "Adding an Allow to the role does nothing: ask that policy's owner to let the request through. \
-                    Give that policy too, to see the statement at fault.";
-        RULE.diagnostic(impact, format!("{denied} by {guardrail}. {senders} {breaks}")).help(help)
-    } else if denial.action == "sts:AssumeRoleWithWebIdentity" {
-        RULE.failure(format!("{denied}, so it gets no credentials for that role.")).help(
-            "Most often the trust policy names another namespace, service account or OIDC provider, or the annotation's ARN names \
-             no role. To see which, run `rolefit collect --pod NAMESPACE/NAME --out FOLDER`, or add the service account and the \
-             output of `aws iam get-role`.",
-        )
-    } else if denial.action.starts_with("sts:") && need.is_none() {
-        RULE.failure(format!("{denied}, so it gets no credentials for that role.")).help(
-            "The role's trust policy has to allow it, and for a role in another account the caller's own policy too. \
-             Add the output of `aws iam get-role` for that role, and the service account, to see which part fails.",
-        )
-    } else if is_aws_own(denial) {
-        RULE.failure(format!("{denied}. That role is AWS's own, and takes no policy of yours."))
-            .help("Look for the cause in the resource's own policy, such as a KMS key's, or in the name or path of the role that it acts on.")
-    } else if logged::is_by_node(denial) && !sender.is_some_and(|(it, _)| it.is_of_node && !it.borrows_node_role()) {
-        RULE.diagnostic(
-            impact,
-            format!("{denied}. The session is an instance's, so the caller had the node's role. {senders} {breaks}"),
-        )
-        .help(
-            "If a pod sent it, give that pod a role of its own, by IRSA or Pod Identity, and restart it. \
-             What the node role is allowed, every pod on the node is.",
-        )
-    } else if judged.is_none() && own.as_ref().is_some_and(|own| allows(own.evaluator(&[]).decide(&request))) {
-        RULE.risk(format!("{denied}, but that role's policies in the inputs allow it."))
-            .help("The log may be older than they are. If not, a guardrail or the resource's own policy is in the way.")
-    } else if let Some(decided) = judged.filter(is_allowed) {
-        let statements =
-            decided.evaluation.policies.identity.iter().flat_map(|attached| &attached.document.compiled.statements);
-        let grants = statements.filter(|it| it.allows && it.matches_action(&denial.action) == Truth::True);
-        // The catalog's resource has the tags that the controller gives it, and one that it did not make may not.
-        let tag = grants.flat_map(|it| &it.conditions).find(|test| test.key.contains("ResourceTag/"));
-        let doubt = if let Some(tag) = tag {
-            &format!("Either the resource fails its test of `{}`, or it", tag.key)
-        } else if is_redacted {
-            "Either the part that is left out differs, or it"
-        } else if denial.is_inferred {
-            "The message names only the call, so IAM may have refused a part of it, or this"
-        } else {
-            "It"
-        };
-        let allows = if is_redacted { "may allow" } else { "allows" };
-        RULE.risk(format!(
-            "{denied}, but the policy given here {allows} that. {doubt} is not the one that was in force."
-        ))
-        .help(other_policy(denial, decided))
-    } else {
-        let scoped = sender.map(|(decided, evaluated)| decided.evaluation.grant(evaluated));
-        let covers =
-            |grant: &Grant| denial.resource.as_ref().is_none_or(|logged| like(&grant.resource, logged) == Truth::True);
-        let scoped = scoped.filter(|grant| covers(grant) && !grant.resource.has_symbol());
-        let grant = scoped.unwrap_or_else(|| Grant {
-            request: request.clone(),
-            resource: grantable(&request.resource, need.as_ref()).into(),
-            ..Grant::default()
-        });
-        let help = format!(
-            "Allow `{}` on `{}`.{} Check the role's whole policy too: a log shows only the first request that fails.{}",
-            denial.action,
-            grant.resource,
-            also_checked(denial, catalog),
-            if senders.is_empty() && targets.is_empty() { as_application(denial, inventory) } else { String::new() },
+fn may_be_by(denial: &LoggedDenial, target: &TargetContext<'_, '_>) -> bool {
+    logged::may_be_by(denial, target.evaluation.policies.name.as_deref())
+}
+
+impl<'c, 'a> Case<'c, 'a> {
+    fn new(
+        denial: &'c LoggedDenial,
+        targets: &'c [TargetContext<'c, 'a>],
+        inventory: &'c Inventory,
+        catalog: &Catalog,
+    ) -> Self {
+        let on = denial.resource.as_ref().map(|resource| format!(" on `{resource}`")).unwrap_or_default();
+        let caller = denial.principal.as_deref().map_or("The caller".into(), |it| format!("`{}`", role_name(it)));
+        // A caller that the inputs declare is judged by its own policies, whoever else sends such a request.
+        let declared = denial.principal.as_ref().map(|principal| RolePolicies::declared(inventory, principal));
+        let declared = declared.filter(|own| own.role.is_some() && own.are_seen());
+        let named = targets.iter().filter(|target| declared.is_none() && target.installation.is_stated);
+        let mut possible = targets.iter().filter(|target| may_be_by(denial, target)).chain(named);
+        let sender = possible.clone().find_map(|target| Some((target, sent_like(denial, target)?)));
+        let target = sender.map(|(target, _)| target).or(possible.next());
+        let (senders, need) = sender.map_or_else(
+            || senders(denial, catalog),
+            |(target, sent)| (format!("{} sends it.", capitalised(&target.who)), Some(sent.need.clone())),
         );
-        let callers = judged.filter(is_callers).map(|decided| &decided.evaluation.policies).or(own.as_ref());
+        let target = target.filter(|target| target.evaluation.policies.are_seen());
+        Self {
+            denial,
+            denied: format!("{caller} was denied `{}`{on}", denial.action),
+            sender,
+            target,
+            declared,
+            senders,
+            need,
+        }
+    }
+
+    /// The policies of the caller, where the inputs have them.
+    fn policies(&self) -> Option<&RolePolicies<'_>> {
+        let target = self.target.filter(|target| may_be_by(self.denial, target));
+        target.map(|target| &target.evaluation.policies).or(self.declared.as_ref())
+    }
+
+    /// The decision on the logged request, and the tag of its resource that the deciding statement tests.
+    fn replay(&self) -> Option<(Decision, Option<Text>)> {
+        let request = request_of(self.denial);
+        let Some((target, (_, sent))) = self.target.zip(self.sender) else {
+            let policies = self.target.map(|target| &target.evaluation.policies).or(self.declared.as_ref())?;
+            return Some((policies.evaluator(&[]).decide(&request), None));
+        };
+        let decision = target.evaluation.explain_as(sent, &as_logged(self.denial, sent)).decision;
+        // The catalog's resource has the tags that the controller gives it, and one that it did not make may not.
+        let is_logged = |key: &Text| self.denial.context.iter().any(|(logged, _)| logged.eq_ignore_ascii_case(key));
+        let mut untagged = as_logged(self.denial, sent);
+        untagged.context.keys.retain(|(key, _)| !key.contains("ResourceTag/") || is_logged(key));
+        let needs_tag = target.evaluation.explain_as(sent, &untagged).decision != Decision::Allow;
+        let statements = target.evaluation.policies.identity.iter().flat_map(|it| &it.document.compiled.statements);
+        let grants = statements.filter(|it| it.allows && it.matches_action(&request.action) == Truth::True);
+        let tag = grants.flat_map(|it| &it.conditions).find(|test| needs_tag && test.key.contains("ResourceTag/"));
+        Some((decision, tag.map(|test| test.key.clone())))
+    }
+
+    /// A denial that the caller's policies confirm is an error, even of a request that the workload can do without.
+    fn failure(&self, cause: &str) -> Diagnostic {
+        let is_confirmed = self.policies().is_some() && self.replay().is_some_and(|(it, _)| it.is_denied());
+        let need = self.need.as_ref().filter(|_| !is_confirmed);
+        let impact = need.map_or(Impact::Failure, |need| {
+            Impact::of_need(&Need { is_unverified: false, ..need.clone() }).min(Impact::Risk)
+        });
+        let breaks = self.need.as_ref().map_or("", |need| &need.denied);
+        RULE.diagnostic(impact, format!("{}{cause} {} {breaks}", self.denied, self.senders))
+    }
+
+    /// Where a grant to the caller's role is not the fix.
+    fn outside_the_role(&self) -> Option<Diagnostic> {
+        let (denial, denied) = (self.denial, &self.denied);
+        let is_meant_for_nodes = self.sender.is_some_and(|(it, _)| it.is_of_node && !it.borrows_node_role());
+        Some(if let Some(guardrail) = guardrail(denial) {
+            self.failure(&format!(" by {guardrail}.")).help(
+                "Adding an Allow to the role does nothing: ask that policy's owner to let the request through. \
+                 Give that policy too, to see the statement at fault.",
+            )
+        } else if denial.action == "sts:AssumeRoleWithWebIdentity" {
+            RULE.failure(format!("{denied}, so it gets no credentials for that role.")).help(
+                "Most often the trust policy names another namespace, service account or OIDC provider, or the annotation's ARN names \
+                 no role. To see which, run `rolefit collect --pod NAMESPACE/NAME --out FOLDER`, or add the service account and the \
+                 output of `aws iam get-role`.",
+            )
+        } else if denial.action.starts_with("sts:") && self.need.is_none() {
+            RULE.failure(format!("{denied}, so it gets no credentials for that role.")).help(
+                "The role's trust policy has to allow it, and for a role in another account the caller's own policy too. \
+                 Add the output of `aws iam get-role` for that role, and the service account, to see which part fails.",
+            )
+        } else if is_aws_own(denial) {
+            RULE.failure(format!("{denied}. That role is AWS's own, and takes no policy of yours."))
+                .help("Look for the cause in the resource's own policy, such as a KMS key's, or in the name or path of the role that it acts on.")
+        } else if logged::is_by_node(denial) && !is_meant_for_nodes {
+            self.failure(". The session is an instance's, so the caller had the node's role.").help(
+                "If a pod sent it, give that pod a role of its own, by IRSA or Pod Identity, and restart it. \
+                 What the node role is allowed, every pod on the node is.",
+            )
+        } else {
+            return None;
+        })
+    }
+
+    /// A note where the policies allow the very request, and a warning where that depends on what the log leaves out.
+    fn allowed_now(&self) -> Option<Diagnostic> {
+        let (denial, denied, (decision, tag)) = (self.denial, &self.denied, self.replay()?);
+        let is_redacted = denial.resource.as_ref().is_some_and(Text::has_symbol);
+        if decision.is_denied() || (decision == Decision::Unknown && !is_redacted) {
+            return None;
+        }
+        let logged = denial.principal.as_deref().map(role_name);
+        let checked = self.target.and_then(|target| target.evaluation.policies.name.as_deref()).map(role_name);
+        let help = format!(
+            "If it still fails, see what is attached with `aws iam list-attached-role-policies --role-name {}`, and which version \
+             is the default. If it is this policy, look for a permissions boundary, a service control policy or the resource's own.",
+            shell_word(logged.or(checked).unwrap_or("ROLE"))
+        );
+        let is_other = |(logged, checked): &(&str, &str)| {
+            self.policies().is_none() && logged != checked && !symbol::occurs_in(checked)
+        };
+        Some(if let Some((logged, checked)) = logged.zip(checked).filter(is_other) {
+            RULE.risk(format!("{denied}. The role `{checked}` allows that, but the pod ran as `{logged}`."))
+                .help("Check which role its service account has, and restart the pod.")
+        } else if checked.is_some_and(|name| name.starts_with("eksctl-")) {
+            RULE.risk(format!("{denied}, but the policy that eksctl makes today allows that.")).help(format!(
+                "An older eksctl may have made that role. Allow `{}` in a policy of your own.",
+                denial.action
+            ))
+        } else if let Some(tag) = tag {
+            let doubt =
+                format!("Either the resource fails its test of `{tag}`, or it is not the one that was in force.");
+            RULE.risk(format!("{denied}, but the policy given here allows that. {doubt}")).help(help)
+        } else if decision == Decision::Unknown {
+            let doubt = "That depends on the part of the resource that the log leaves out.";
+            RULE.risk(format!("{denied}, but the policy given here may allow that. {doubt}")).help(help)
+        } else {
+            let since = "It was fixed since, or it is not the policy in force.";
+            RULE.advice(format!("{denied}, but the policy given here allows that. {since}")).help(help)
+        })
+    }
+
+    /// `further` ends the help.
+    fn still_denied(&self, further: &str) -> Diagnostic {
+        let (denial, diagnostic) = (self.denial, self.failure("."));
+        let scoped = self.sender.map(|(target, sent)| target.evaluation.grant(sent));
+        let grant = logged_grant::grant(denial, scoped, self.need.as_ref());
+        let on = grant
+            .as_ref()
+            .map_or_else(|| "the resource that it asked for".into(), |it| format!("`{}`", open_arn(&it.resource)));
+        let only_first = "Check the role's whole policy too: a log shows only the first request that fails.";
+        let diagnostic = diagnostic.help(format!("Allow `{}` on {on}. {only_first}{further}", denial.action));
+        let Some(grant) = grant else { return diagnostic.without_fix("the log does not name the resource") };
+
+        // Policies of no role that are only guessed to be the caller's are not to be edited.
+        let is_guessed = self.target.is_some_and(|target| target.is_guessed);
+        let callers = if is_guessed { self.declared.as_ref() } else { self.policies() };
         let own = callers.iter().flat_map(|policies| &policies.identity).filter(|attached| attached.aws_name.is_none());
         let policies = own.map(|attached| attached.document.clone()).collect();
         let change = Change::Grant { role: denial.principal.clone(), policies, grants: vec![grant] };
-        let diagnostic = RULE.diagnostic(impact, format!("{denied}. {senders} {breaks}")).help(help);
         diagnostic.fix(format!("Allow `{}`", denial.action), vec![change])
-    };
-    let message = diagnostic.message.split_whitespace().collect::<Vec<_>>().join(" ");
-    Diagnostic {
-        message,
-        requests: vec![request.into()],
-        ..diagnostic.about(denial.action.as_str()).at(denial.span, "")
     }
 }
 
@@ -215,13 +274,7 @@ fn as_application(denial: &LoggedDenial, inventory: &Inventory) -> String {
     if caller.is_none() || its().next().is_none_or(|first| first.span != denial.span) {
         return String::new();
     }
-    let mut needs: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
-    for denial in its() {
-        let resource = denial.resource.as_deref().filter(|it| it.starts_with("arn:") && !symbol::occurs_in(it));
-        needs.entry(grantable(resource.unwrap_or("*"), None)).or_default().insert(&denial.action);
-    }
-    let needs = needs.iter().map(|(resource, actions)| json!({ "actions": actions, "resources": [resource] }));
-    let needs = needs.collect::<serde_json::Value>();
+    let needs = logged_grant::needs(its());
     format!(
         " If it is an application of yours, add `{{\"serviceAccount\":\"NAMESPACE/NAME\",\"needs\":{needs}}}` \
          to `applications` in `rolefit.json`, and it is checked from then on."
@@ -258,117 +311,5 @@ fn guardrail(denial: &LoggedDenial) -> Option<String> {
         (Some(blamed), true) => Some(format!("a Deny in its {blamed}")),
         (Some(blamed), false) => Some(format!("its {blamed}")),
         (None, is_explicit) => is_explicit.then(|| "an explicit Deny".into()),
-    }
-}
-
-fn kind_of(resource: &str) -> Option<&str> {
-    Arn::parse(resource)?.resource.split_once(['/', ':']).map(|(kind, _)| kind)
-}
-
-fn is_same_kind(denial: &LoggedDenial, request: &Request) -> bool {
-    let logged = denial.resource.as_deref().and_then(kind_of).filter(|_| !denial.action.starts_with("s3:"));
-    logged.zip(kind_of(&request.resource)).is_none_or(|(logged, sent)| logged == sent || logged == "*")
-}
-
-fn sent_like<'d, 'a>(denial: &LoggedDenial, decided: &TargetContext<'d, 'a>) -> Option<&'d EvaluatedRequest<'a>> {
-    let alike = decided
-        .evaluation
-        .requests
-        .iter()
-        .filter(|evaluated| evaluated.need.action.eq_ignore_ascii_case(&denial.action));
-    alike.min_by_key(|evaluated| (!is_same_kind(denial, &evaluated.request), !evaluated.is_sent()))
-}
-
-/// The catalog's request, with all that the log shows of the real one.
-fn as_logged(denial: &LoggedDenial, evaluated: &EvaluatedRequest<'_>) -> Request {
-    let mut request = Request::clone(&evaluated.request);
-    if let Some(resource) =
-        denial.resource.as_ref().filter(|resource| resource.starts_with("arn:") && request.resource != "*")
-    {
-        request.resource = resource.clone();
-    }
-    for (key, values) in &denial.context {
-        request.context.keys.retain(|(known, _)| !known.eq_ignore_ascii_case(key));
-        let value = match &values[..] {
-            [only] if !key.eq_ignore_ascii_case("aws:TagKeys") => KeyValue::One(only.clone()),
-            _ => KeyValue::Many(values.clone()),
-        };
-        request.context.keys.push((key.clone(), value));
-    }
-    request
-}
-
-fn other_policy(denial: &LoggedDenial, decided: &TargetContext<'_, '_>) -> String {
-    let (logged, checked) =
-        (denial.principal.as_deref().map(role_name), decided.evaluation.policies.name.as_deref().map(role_name));
-    match (logged, checked) {
-        (Some(logged), Some(checked))
-            if logged != checked && !symbol::occurs_in(checked) && !checked.starts_with("eksctl-") =>
-        {
-            format!("The pod ran as `{logged}`, not as `{checked}`. Check its service account, and restart it.")
-        }
-        (Some(logged), _) if logged.starts_with("eksctl-") => format!(
-            "An older eksctl may have made that role, with less than rolefit assumes. Allow `{}` in a policy of your own.",
-            denial.action
-        ),
-        _ => format!(
-            "See what is attached with `aws iam list-attached-role-policies --role-name {}`, and which version is the default. \
-             If this is the policy, the log is older than it, or a permissions boundary or a service control policy is in the way.",
-            shell_word(logged.or(checked).unwrap_or("ROLE"))
-        ),
-    }
-}
-
-/// An ARN with `*` for an id that AWS made up, since the next request will have another.
-fn grantable(resource: &str, need: Option<&Need>) -> String {
-    let before_sample = |pair: &[Segment]| match pair {
-        [Segment::Literal(literal), Segment::Sample(_)] if literal.len() > 2 => {
-            Some(resource.find(literal.as_str())? + literal.len())
-        }
-        _ => None,
-    };
-    if let Some(end) = need.and_then(|need| need.resource.0.windows(2).find_map(before_sample)) {
-        return format!("{}*", resource.split_at(end).0);
-    }
-    let is_id = |id: &str| id.is_empty() || (id.len() >= 8 && id.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    let (kind, name) = resource.rsplit_once('/').unwrap_or_default();
-    match (name.rsplit_once('_'), name.rsplit('-').next()) {
-        (Some((prefix, id)), _) if is_id(id) => format!("{kind}/{prefix}_*"),
-        (_, Some(id)) if is_id(id) && !kind.is_empty() => format!("{kind}/*"),
-        _ => resource.to_owned(),
-    }
-}
-
-/// A sentence on who sends the action, and its need. Only a controller that the caller's name suggests is named.
-fn senders(denial: &LoggedDenial, catalog: &Catalog) -> (String, Option<Need>) {
-    let is_it = |need: &&Need| need.action.eq_ignore_ascii_case(&denial.action);
-    let controllers: Vec<_> =
-        catalog.senders(&denial.action).into_iter().filter_map(|id| catalog.get(id).ok()).collect();
-    let is_named = |controller: &&Controller| {
-        denial.principal.as_ref().is_some_and(|principal| likeness::is_named_after(role_name(principal), controller))
-    };
-    let sending: Vec<&Controller> = controllers.iter().map(|known| &**known).filter(is_named).collect();
-    let phrase = |controller: &&Controller| {
-        let needs: Vec<_> = controller.facts().needs.iter().filter(is_it).collect();
-        let mut sent = controller
-            .releases
-            .iter()
-            .filter(|release| needs.iter().any(|need| need.gate.releases.contains(**release)));
-        let (first, last) = (sent.next(), sent.next_back());
-        match (first, last.or(first)) {
-            (Some(first), Some(last)) if Some(last) != controller.releases.last() => {
-                format!("{} {first} to {last}", controller.name)
-            }
-            (Some(first), _) if Some(first) != controller.releases.first() => {
-                format!("{} from {first}", controller.name)
-            }
-            _ => controller.name.clone(),
-        }
-    };
-    let names: Vec<_> = sending.iter().map(phrase).collect();
-    match sending[..] {
-        [] => (String::new(), None),
-        [only] => (format!("It is sent by {}.", names.concat()), only.facts().needs.iter().find(is_it).cloned()),
-        _ => (format!("It is sent by {}.", names.join(", ")), None),
     }
 }

@@ -2,6 +2,8 @@
 
 pub mod known_symptom;
 pub mod logged_denial;
+mod logged_grant;
+pub mod logged_request;
 
 use crate::diagnostic::Rule;
 

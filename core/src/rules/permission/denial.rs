@@ -26,6 +26,7 @@ pub struct Denial<'p, 'a> {
     pub misnamed: Vec<&'p Resolved<'a>>,
     pub cause: Cause,
     pub premises: Vec<Premise>,
+    pub is_of_some_releases: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -75,7 +76,9 @@ impl<'p, 'a> Denial<'p, 'a> {
             _ if plan.policies.identity.is_empty() => Cause::Action(String::new()),
             _ => Cause::Action(evaluated.need.action.split(':').next().unwrap_or_default().to_owned()),
         };
-        let denial = Self { evaluated, explanation, all_failures, misnamed, cause, premises: Vec::new() };
+        let is_of_some_releases = target.of_some_releases.contains(&evaluated.request);
+        let denial =
+            Self { evaluated, explanation, all_failures, misnamed, cause, premises: Vec::new(), is_of_some_releases };
         Self { premises: target.premises(&denial), ..denial }
     }
 
@@ -112,6 +115,7 @@ impl<'p, 'a> Denial<'p, 'a> {
                 {
                     false
                 }
+                _ if self.is_of_some_releases != first.is_of_some_releases => false,
                 _ => self.rank() == first.rank() || shares_action(),
             }
     }

@@ -13,6 +13,9 @@ mod undecided_request;
 mod unused_grant;
 mod upstream;
 
+use std::rc::Rc;
+
+use rolefit_iam::Request;
 use rolefit_types::Decision;
 
 use self::denial::{Cause, Denial};
@@ -41,6 +44,10 @@ pub struct TargetContext<'d, 'a> {
     pub who: String,
     /// The pod has no role of its own, and the policies are those of its nodes.
     pub is_of_node: bool,
+    /// That these are its policies is a guess.
+    pub is_guessed: bool,
+    /// Requests that only some releases send, where its own is not given.
+    pub of_some_releases: &'d [Rc<Request>],
 }
 
 impl TargetContext<'_, '_> {

@@ -8,6 +8,7 @@ use super::TargetContext;
 use super::denial::{Cause, Denial};
 use crate::diagnostic::{Basis, Premise};
 use crate::evaluate::Switch;
+use crate::rules::coverage::release_not_given;
 
 impl<'a> TargetContext<'_, 'a> {
     pub(super) fn premises(&self, denial: &Denial<'_, 'a>) -> Vec<Premise> {
@@ -17,6 +18,7 @@ impl<'a> TargetContext<'_, 'a> {
         let undecided = (denial.evaluated.decision == Decision::Unknown).then(|| Premise::unseen(""));
         let all = [
             undecided,
+            denial.is_of_some_releases.then(|| release_not_given::premise(&self.installation.controller)),
             self.on_feature(denial),
             self.on_grants(denial),
             self.on_key(denial),

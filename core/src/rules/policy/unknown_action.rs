@@ -53,7 +53,15 @@ fn judge(entry: &Value, statement: &Statement) -> Option<Diagnostic> {
             RULE.advice(message).at_value(entry, "").help(format!("Remove it: the statement has `{meant}` too.")),
         );
     }
-    Some(suggest(RULE.risk(message).at_value(entry, ""), entry, &meant))
+    let diagnostic = suggest(RULE.risk(message).at_value(entry, ""), entry, &meant);
+    // The action behind a call authorises other calls too, so this is more than a slip put right.
+    let is_wider =
+        statement.allows && aws::action_behind(action).is_some() && statement.resources.iter().any(|it| *it == "*");
+    Some(if is_wider {
+        diagnostic.without_fix(&format!("it would allow `{meant}` on every resource"))
+    } else {
+        diagnostic
+    })
 }
 
 fn is_pattern_of_some(action: &str) -> bool {

@@ -1,5 +1,5 @@
 use super::{Wiring, is_same_account};
-use crate::diagnostic::{Diagnostic, Impact, Rule};
+use crate::diagnostic::{Basis, Diagnostic, Impact, Premise, Rule};
 use crate::resolve::Installation;
 use crate::resolve::credentials::hop::{POD_IDENTITY, arn_of};
 use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount};
@@ -122,7 +122,7 @@ impl Unbound<'_> {
         let (account, wiring) = (self.account, self.wiring);
         let is_of_addon = self.owner.and_then(|owner| owner.addon);
         (account.annotations.is_some() || is_of_addon.is_some()).then_some(())?;
-        let (arn, subject) = role_trusting(account, wiring)?;
+        let (arn, subject, guess) = role_trusting(account, wiring)?;
         let name = role_name(&arn);
         let lacks = if is_of_addon.is_some() {
             "the add-on is given no role".into()
@@ -131,7 +131,7 @@ impl Unbound<'_> {
         };
         let message =
             format!("The role `{}` trusts the service account `{}`, but {lacks}. {EFFECT}", name, account.title());
-        let diagnostic = RULE.risk(message).at(account.name.span, "").at(subject, "the role trusts it");
+        let diagnostic = RULE.risk(message).at(account.name.span, "").at(subject, "the role trusts it").assuming(guess);
         let Some(slot) = &account.annotations else {
             let change = Change::SetProperty {
                 resource: is_of_addon?.declaration.clone(),
@@ -166,7 +166,7 @@ impl Unbound<'_> {
             wiring.inventory.objects.iter().filter(|it| it.kind() == "ServiceAccount").map(ServiceAccount::of_object);
         let may_exist = manifests.any(|it| account.is(it.namespace.str(), it.name.str()) != Truth::False)
             || !wiring.inventory.unread_manifests.is_empty();
-        let (arn, subject) = role_trusting(account, wiring).filter(|_| is_beside_cluster && !may_exist)?;
+        let (arn, subject, _) = role_trusting(account, wiring).filter(|_| is_beside_cluster && !may_exist)?;
         let message = format!(
             "The role `{}` trusts the service account `{}`, but the chart does not create that, and nothing else in the inputs does. {EFFECT}",
             role_name(&arn),
@@ -292,7 +292,8 @@ fn is_given(role: &Role, wiring: &Wiring<'_>) -> bool {
 }
 
 /// The ARN of a role that no pod is given and that trusts this very account's token, and the place where it does.
-pub(super) fn role_trusting(account: &ServiceAccount, wiring: &Wiring<'_>) -> Option<(Text, Span)> {
+/// Where there is another, that this one is meant is a guess.
+pub(super) fn role_trusting(account: &ServiceAccount, wiring: &Wiring<'_>) -> Option<(Text, Span, Option<Premise>)> {
     let trusting = |role: &Role| {
         let statements = &role.trust.as_ref()?.compiled.statements;
 
@@ -303,10 +304,11 @@ pub(super) fn role_trusting(account: &ServiceAccount, wiring: &Wiring<'_>) -> Op
         (!trusts_pod_identity(role) || wiring.shows_all(Listed::Associations))
             .then(|| subject.span().unwrap_or(role.name.span))
     };
-    let (role, place) = wiring
-        .inventory
-        .roles
-        .iter()
-        .find_map(|role| Some((role, trusting(role).filter(|_| !is_given(role, wiring))?)))?;
-    Some((arn_of(role.name(), wiring.inventory, wiring.stated), place))
+    let roles = wiring.inventory.roles.iter();
+    let mut waiting = roles.filter_map(|role| Some((role, trusting(role).filter(|_| !is_given(role, wiring))?)));
+    let (role, place) = waiting.next()?;
+    let guess = waiting.find(|(other, _)| other.name() != role.name()).map(|(other, place)| {
+        Premise::new(Basis::GuessedLink, format!("The role `{}` trusts it too.", other.name()), "").at(place)
+    });
+    Some((arn_of(role.name(), wiring.inventory, wiring.stated), place, guess))
 }

@@ -97,9 +97,11 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                         vec![Change::Remove { map: client.site.clone(), key: auth.key.clone() }],
                     )
                 }
-                (None, Some(((arn, _), slot))) => {
+                (None, Some(((arn, _, guess), slot))) => {
                     let diagnostic = diagnostic.help(format!("Annotate the account with `{ROLE_ANNOTATION}: {arn}`."));
-                    diagnostic.fix("Annotate the service account", vec![slot.set(ROLE_ANNOTATION, text(&arn))])
+                    diagnostic
+                        .assuming(guess)
+                        .fix("Annotate the service account", vec![slot.set(ROLE_ANNOTATION, text(&arn))])
                 }
                 (None, None) => diagnostic.help("Annotate the account with a role that trusts it."),
             });

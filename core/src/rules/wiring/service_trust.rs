@@ -1,5 +1,5 @@
 use super::Wiring;
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Basis, Diagnostic, Premise, Rule};
 use crate::resolve::PROFILE_ROLE;
 use crate::resolve::credentials::hop::{Caller, EC2, Hop};
 use crate::resolve::credentials::{is_same_role, path};
@@ -50,7 +50,8 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                     "EKS cannot manage the cluster or its nodes with it."
                 };
                 let diagnostic = denied.diagnostic(&RULE, &format!("It is the {title}. {effect}"));
-                diagnostic.unless_shown(!is_of_no_cluster, "The inputs do not show that a cluster uses it.")
+                let unused = "The inputs do not show that a cluster uses it.";
+                diagnostic.assuming(is_of_no_cluster.then(|| Premise::new(Basis::GuessedSetting, unused, "")))
             })),
         }
     }

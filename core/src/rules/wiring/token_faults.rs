@@ -57,9 +57,14 @@ pub(super) fn explain(
         next.labels.into_iter().fold(all, |all, label| all.at(label.span, label.text))
     };
     let faults = denied.denial.failures.iter().map(|failure| case.fault(failure));
-    case.two_issuers()
+    let diagnostic = case
+        .two_issuers()
         .or_else(|| faults.reduce(merge))
-        .unwrap_or_else(|| RULE.failure(format!("{} does not allow the token. {EFFECT}", denied.policy())))
+        .unwrap_or_else(|| RULE.failure(format!("{} does not allow the token. {EFFECT}", denied.policy())));
+    if diagnostic.fix.is_some() && statement.conditions.is_empty() {
+        return diagnostic.without_fix("the statement tests no service account, so every pod would get the role");
+    }
+    diagnostic
 }
 
 impl Case<'_> {

@@ -6,7 +6,7 @@ use crate::demo;
 use crate::support::run;
 
 fn mended(release: &str, files: &[(&str, &str)]) -> String {
-    super::fixed(&demo::call(release, files)).remove(0).text
+    super::fixed(&demo::in_shop(release, files)).remove(0).text
 }
 
 #[test]
@@ -14,7 +14,7 @@ fn json_keeps_its_order_its_tabs_and_its_line_ends() {
     let policy = "{\r\n\t\"Version\": \"2012-10-17\",\r\n\t\"Statement\": [\r\n\t\t{\r\n\t\t\t\"Effect\": \"Allow\",\r\n\
         \t\t\t\"Action\": [\r\n\t\t\t\t\"ec2:DescribeImages\", // é\r\n\t\t\t\t\"ec2:DescribeRegions\",\r\n\t\t\t\t\"ec2:DescribeTags\"\r\n\
         \t\t\t],\r\n\t\t\t\"Resource\": \"*\"\r\n\t\t}\r\n\t]\r\n}";
-    let call = demo::call("1.1.0", &[("policy.jsonc", policy)]);
+    let call = demo::in_shop("1.1.0", &[("policy.jsonc", policy)]);
     let text = rolefit_core::apply_fixes(&call.inputs, &run(&call).findings).remove(0).text;
     assert!(!text.replace("\r\n", "").contains('\n'));
     assert_snapshot!(text.replace('\r', "").replace('\t', "→"));
@@ -90,10 +90,10 @@ resource "aws_iam_policy" "demo" {
   policy = data.aws_iam_policy_document.demo.json
 }
 "#;
-    assert_snapshot!(mended(
-        "2.0.0",
-        &[("main.tf", source), ("values.yaml", "demo: { cluster: '${CLUSTER}', role: nodes }")]
-    ));
+    let values = "demo: { cluster: '${CLUSTER}', role: nodes }";
+    assert_snapshot!(
+        super::fixed(&demo::call("2.0.0", &[("main.tf", source), ("values.yaml", values)])).remove(0).text
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod applying;
 mod grants;
 mod properties;
+mod refusals;
 mod repositories;
 
 use rolefit_core::types::{CheckCall, Input, Severity};

@@ -1,9 +1,12 @@
 //! A denial alone is explained, and beside a policy it is decided again.
 
 use insta::assert_snapshot;
+use rolefit_core::report::render;
+use rolefit_core::types::{RenderOptions, Report, Severity, Verdict};
 
 use super::{READS, TAGS, judged};
-use crate::support::{alarms, check};
+use crate::demo;
+use crate::support::{alarms, call, check, run};
 
 fn denial(action: &str, ending: &str) -> String {
     format!(
@@ -18,10 +21,57 @@ fn a_denial_alone_names_the_releases_that_send_it() {
 }
 
 #[test]
-fn beside_a_policy_it_joins_its_cause_or_shows_that_another_policy_is_in_force() {
+fn beside_a_policy_it_joins_its_cause() {
     let log = denial("ec2:CreateTags", " on resource: arn:aws:ec2:eu-west-1:111122223333:volume/*");
-    let with = |statements| judged("1.0.0", statements, &[("pod.log", &log)]);
-    assert_snapshot!(with(&[READS]) + "\n" + &with(&[READS, TAGS]));
+    assert_snapshot!(judged("1.0.0", &[READS], &[("pod.log", &log)]));
+}
+
+fn severities(report: &Report, action: &str) -> Vec<Severity> {
+    let about = report.findings.iter().filter(|finding| finding.requests.iter().any(|it| it.action == action));
+    about.map(|finding| finding.severity).collect()
+}
+
+#[test]
+fn it_is_an_error_if_the_policy_confirms_it_and_a_note_if_the_policy_was_fixed() {
+    let log = denial("pricing:GetProducts", "");
+    let with = |reads: &str, log: &str| {
+        let policy = demo::policy(&[reads, TAGS]);
+        run(&demo::call("2.0.0", &[("p.json", &policy), ("pod.log", log)]))
+    };
+    let short = r#""Action": "ec2:Describe*", "Resource": "*""#;
+    assert_eq!(severities(&with(short, "started"), "pricing:GetProducts"), [Severity::Warning]);
+    assert_eq!(severities(&with(short, &log), "pricing:GetProducts"), [Severity::Error]);
+    let fixed = with(READS, &log);
+    assert_eq!((severities(&fixed, "pricing:GetProducts"), fixed.verdict), (vec![Severity::Info], Verdict::Pass));
+    assert!(render(&fixed, &[], &RenderOptions::default()).contains("It was fixed since"));
+}
+
+#[test]
+fn a_policy_whose_controller_is_only_guessed_leaves_the_logs_error() {
+    let log = denial("ec2:CreateTags", " on resource: arn:aws:ec2:eu-west-1:111122223333:spot-instances-request/*");
+    let policy = include_str!("../../../../web/examples/spot-tags/policy.json");
+    for files in [&[("pod.log", log.as_str())][..], &[("pod.log", &log), ("policy.json", policy)]] {
+        let report = check("", files);
+        assert_eq!(report.verdict, Verdict::Fail);
+        assert!(report.findings[0].message.contains("Spot nodes do not launch"), "{}", alarms(&report));
+        assert!(report.findings.iter().all(|finding| finding.fix.is_none()));
+    }
+}
+
+#[test]
+fn a_fix_grants_the_resource_that_the_log_names_and_no_other() {
+    let role = "resource \"aws_iam_role\" \"it\" {\n  name = \"karpenter\"\n}\n";
+    let fixed = |action: &str, ending: &str| {
+        let mended = rolefit_core::mend(&call("", &[("main.tf", role), ("pod.log", &denial(action, ending))])).unwrap();
+        let allows = mended.fixed.iter().flat_map(|finding| &finding.fix).flat_map(|fix| fix.allows.clone());
+        (allows.collect::<String>(), mended.remaining.iter().filter_map(|it| it.help.clone()).collect::<String>())
+    };
+    let secret =
+        fixed("secretsmanager:GetSecretValue", " on resource: prod/db because no identity-based policy allows");
+    assert!(secret.0.ends_with("`arn:aws:secretsmanager:*:111122223333:secret:prod/db-??????`"), "{secret:?}");
+    assert_eq!(fixed("ec2:DescribeImages", "").0, "`ec2:DescribeImages` on `*`");
+    let (allows, help) = fixed("iam:PassRole", "");
+    assert!(allows.is_empty() && help.contains("the log does not name the resource") && !help.contains('*'), "{help}");
 }
 
 #[test]
@@ -38,6 +88,9 @@ fn a_log_with_no_denial_in_it_still_does_not_pass_in_silence() {
     let shown = |line: &str| judged("1.0.0", &[READS, TAGS], &[("pod.log", &format!("E0102 failed: {line}"))]);
     assert!(shown("NoCredentialProviders: no valid providers in chain").contains("found no AWS credentials"));
     assert!(shown("api error InvalidClientTokenId").contains("another partition"));
+    assert!(
+        shown("InvalidIdentityToken: No OpenIDConnect provider found in your account").contains("no IAM OIDC provider")
+    );
     assert_eq!(shown("context deadline exceeded"), "");
 }
 
@@ -46,10 +99,10 @@ fn the_log_of_a_fault_neither_keeps_its_fix_back_nor_fails_the_mended_policy() {
     for volume in ["vol-1", "<redacted>"] {
         let log =
             denial("ec2:CreateTags", &format!(" on resource: arn:aws:ec2:eu-west-1:111122223333:volume/{volume}"));
-        let call = crate::demo::call("1.0.0", &[("p.json", &crate::demo::policy(&[READS])), ("pod.log", &log)]);
+        let call = demo::in_shop("1.0.0", &[("p.json", &demo::policy(&[READS])), ("pod.log", &log)]);
         let mended = rolefit_core::mend(&call).unwrap();
         assert_eq!(mended.fixed.len(), 1, "{volume}");
-        assert!(mended.remaining.iter().all(|finding| finding.severity != rolefit_core::types::Severity::Error));
+        assert!(mended.remaining.iter().all(|finding| finding.severity != Severity::Error));
     }
 }
 
@@ -58,7 +111,7 @@ fn a_denial_that_only_a_tag_lets_through_names_the_tag() {
     let log = denial("ec2:TerminateInstances", "");
     let shown = |condition: &str| {
         let ends = format!(r#""Action": "ec2:TerminateInstances", "Resource": "*"{condition}"#);
-        let policy = crate::demo::policy(&[r#""NotAction": "ec2:TerminateInstances", "Resource": "*""#, &ends]);
+        let policy = demo::policy(&[r#""NotAction": "ec2:TerminateInstances", "Resource": "*""#, &ends]);
         alarms(&check("karpenter@1.0.0", &[("p.json", &policy), ("pod.log", &log)]))
     };
     let tagged = shown(r#", "Condition": { "Null": { "aws:ResourceTag/karpenter.sh/nodepool": "false" } }"#);
@@ -66,12 +119,12 @@ fn a_denial_that_only_a_tag_lets_through_names_the_tag() {
         tagged.contains("Either the resource fails its test of `aws:ResourceTag/karpenter.sh/nodepool`"),
         "{tagged}"
     );
-    assert!(shown("").contains("It is not the one that was in force"));
+    assert_eq!(shown(""), "");
 }
 
 fn alarming_rules(text: &str) -> Vec<String> {
-    let findings = crate::support::check("", &[("report.txt", text)]).findings.into_iter();
-    findings.filter(|it| it.severity != rolefit_core::types::Severity::Info).map(|it| it.rule).collect()
+    let findings = check("", &[("report.txt", text)]).findings.into_iter();
+    findings.filter(|it| it.severity != Severity::Info).map(|it| it.rule).collect()
 }
 
 #[test]
@@ -122,7 +175,7 @@ fn a_message_that_names_no_permission_gets_its_cause_and_the_next_command() {
         ),
     ];
     for (message, command) in messages {
-        let report = crate::support::check("", &[("pod.log", &format!("error: {message}\n"))]);
+        let report = check("", &[("pod.log", &format!("error: {message}\n"))]);
         let helps: Vec<_> = report.findings.iter().filter_map(|finding| finding.help.as_deref()).collect();
         assert!(matches!(helps[..], [help] if help.contains(command)), "{message}: {helps:?}");
     }

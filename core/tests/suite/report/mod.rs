@@ -126,3 +126,22 @@ fn users_text_stays_text() {
     let annotations = shown(report(), "", as_format(ReportFormat::Github));
     assert!(annotations.lines().next().unwrap().ends_with("100%25␊::error::"), "{annotations}");
 }
+
+#[test]
+fn a_large_overview_has_only_the_rows_that_need_attention() {
+    let target = |index: usize| {
+        let status = if index == 7 { "partial" } else { "checked" };
+        json!({ "id": index.to_string(), "controller": format!("c{index}"), "status": status, "values": {}, "features": {}, "chain": [] })
+    };
+    let identity = |index: usize| {
+        let wiring = if index == 9 { "broken" } else { "ok" };
+        json!({ "serviceAccount": format!("sa{index}"), "wiring": wiring, "hasPod": true, "chain": [] })
+    };
+    let report = |count: usize| {
+        let [targets, identities]: [Vec<_>; 2] = [(0..count).map(target).collect(), (0..count).map(identity).collect()];
+        json!({ "schema": 1, "verdict": "partial", "targets": targets, "identities": identities, "findings": [], "requests": [] })
+    };
+    insta::assert_snapshot!(shown(report(12), "", RenderOptions::default()));
+    assert!(shown(report(4), "", RenderOptions::default()).contains("sa3"));
+    assert!(shown(report(12), "", RenderOptions { verbose: true, ..RenderOptions::default() }).contains("sa11"));
+}

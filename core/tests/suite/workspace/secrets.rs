@@ -146,3 +146,49 @@ fn a_suggested_command_quotes_a_name() {
     let shown = shown(&demo::call("1.0.0", &[("values.yaml", values)]));
     assert!(shown.contains(r"--role-name 'a;b'\''c'") && !shown.contains("--role-name a;"), "{shown}");
 }
+
+#[test]
+fn a_sensitive_value_is_hidden_after_a_function_has_changed_it() {
+    let changes = ["base64encode(S)", "substr(S, 1, 12)", "replace(S, \"2\", \"_\")", "split(\"2\", S)[0]"];
+    let forms = ["SHVudGVyMk", "unter2", "Hunter"];
+    for change in changes {
+        for (value, sensitive) in [("var.s", true), ("sensitive(\"Hunter2Hunter2\")", false), ("var.s", false)] {
+            let default = if value == "var.s" { SECRET } else { "" };
+            let terraform = format!(
+                "variable \"s\" {{\n  default = \"{default}\"\n  sensitive = {sensitive}\n}}\nlocals {{\n  s = {value}\n}}\n\
+                 resource \"aws_iam_policy\" \"p\" {{\n  policy = jsonencode({{ Version = \"2012-10-17\", Statement = [{{ Effect = \"Allow\", \
+                 Action = \"ec2:${{{}}}\", Resource = \"*\" }}] }})\n}}\n",
+                change.replace('S', "local.s")
+            );
+            let shown = shown(&demo::call("1.0.0", &[("main.tf", &terraform)]));
+            let is_open = !sensitive && value == "var.s";
+            assert_eq!(forms.iter().any(|form| shown.contains(form)), is_open, "{terraform}{shown}");
+        }
+    }
+}
+
+#[test]
+fn a_fix_may_take_a_line_out_of_a_secret() {
+    let example = r#"apiVersion: v1
+kind: Secret
+metadata: { name: workloads, namespace: argocd, labels: { argocd.argoproj.io/secret-type: cluster } }
+stringData:
+  config: |
+    {
+      "awsAuthConfig": {
+        "roleARN": "arn:aws:iam::111122223333:role/deploy",
+        "clusterName": "Hunter2Hunter2"
+      }
+    }
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: argocd-application-controller
+  namespace: argocd
+  annotations: { eks.amazonaws.com/role-arn: "arn:aws:iam::111122223333:role/deploy" }
+"#;
+    let call = call("argo-cd", &[("argo.yaml", example)]);
+    let fixed = rolefit_core::mend(&call).unwrap().inputs.remove(0).text;
+    assert!(!fixed.contains("roleARN") && fixed.contains(SECRET) && !shown(&call).contains(SECRET), "{fixed}");
+}

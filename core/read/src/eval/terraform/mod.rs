@@ -16,6 +16,7 @@ mod outline;
 mod policy_document;
 pub mod provider;
 mod references;
+mod sensitive;
 mod switches;
 mod types;
 pub mod unknown;
@@ -69,6 +70,7 @@ pub struct Evaluation<'e, 'a> {
     memo: HashMap<(usize, String), Option<Rc<[Instance]>>>,
     /// The lists, sets and maps by address in memory, each with whether it is a set. Holding them keeps the addresses theirs.
     collections: HashMap<usize, (bool, Value)>,
+    sensitive: sensitive::Sensitive,
     /// The type of the resource whose body is being evaluated.
     owner: &'a str,
     /// The domain of AWS's endpoints, which differs in China.
@@ -160,6 +162,7 @@ impl<'e, 'a> Evaluation<'e, 'a> {
             memo: HashMap::new(),
             collections: HashMap::new(),
             unknown_roles: Vec::new(),
+            sensitive: sensitive::Sensitive::default(),
             owner: "",
             dns_suffix: provider::DNS_SUFFIX,
             doubts: Vec::new(),

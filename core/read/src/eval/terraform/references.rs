@@ -187,6 +187,9 @@ impl<'a> Evaluation<'_, 'a> {
             return unset(self.unset(module, name));
         };
         let value = self.switches.iter().filter(|_| module == 0).fold(value, |value, switch| switch.apply(name, value));
+        if block.body.get("sensitive").and_then(|expr| self.evaluate(expr, &scope)?.as_bool()) == Some(true) {
+            self.sensitive.add(&format!("var.{name}"), &value);
+        }
         let is_name =
             name.rsplit('_').next().is_some_and(|last| NAME_ENDINGS.contains(&last)) && !name.contains("boundary");
         // An example leaves blank what its reader is to fill in.

@@ -66,6 +66,9 @@ impl Evaluation<'_, '_> {
                     return Some(boolean(name == "!="));
                 }
                 let result = self.apply(name, &arguments, span, scope)?;
+                if name == "sensitive" {
+                    self.sensitive.add("sensitive()", &result);
+                }
                 Some(if TYPED.contains(&name) { self.typed(result) } else { result })
             }
         }
@@ -127,6 +130,10 @@ impl Evaluation<'_, '_> {
         };
         let outcome = or(operators::apply(name, arguments), &mut || strings::apply(name, arguments, self.budget));
         let outcome = or(outcome, &mut || encodings::apply(name, arguments));
+        if let Some(withheld) = outcome.as_ref().ok().and_then(|result| self.sensitive.withheld(arguments, result)) {
+            let again = or(strings::apply(name, &withheld, self.budget), &mut || encodings::apply(name, &withheld));
+            return Some(again.unwrap_or_else(|_| unknown::result(name, &withheld)));
+        }
         let outcome = or(outcome, &mut || self.on_collections(name, arguments));
         match or(outcome, &mut || self.on_documents(name, arguments, scope)) {
             Ok(value) if value.text().is_some_and(|text| text.len() > MAX_TEXT) => self.refuse_size(span),
