@@ -110,9 +110,6 @@ requests:
         requiredSince: "2023"
         gap: { mended: 1.5.4 }
         evidence: commit/cd41c38c9
-        requests:
-          - {}
-          - { resource: "arn:{partition}:elasticfilesystem:{region}:{account}:access-point/*", unverified: true }
       - action: elasticfilesystem:DescribeFileSystems
         evidence: pkg/driver/controller.go@v1.7.3
         requests:

@@ -30,7 +30,7 @@ credentials:
       at: Cluster.postgresql.cnpg.io:spec[backup.barmanObjectStore.s3Credentials.inheritFromIAMRole]
       serviceAccount: serviceAccountName
       defaultName: "{name}"
-      annotations: spec.serviceAccountTemplate.metadata.annotations
+      annotations: spec.serviceAccountTemplate.metadata.annotations|spec.inheritedMetadata.annotations
     - <<: *pod
       at: Cluster.postgresql.cnpg.io:spec
       uses: { kind: ObjectStore, name: plugins.parameters.barmanObjectName }

@@ -1,9 +1,11 @@
 //! What the inputs refer to and rolefit could not read, and what that may hide.
 
+use std::rc::Rc;
+
 use rolefit_syntax::text::symbol::{self, Run};
 use rolefit_syntax::text::{Span, Text};
 
-use crate::role_name;
+use crate::{Document, role_name};
 
 #[derive(Debug, Clone, Default)]
 pub struct Gap {
@@ -16,6 +18,8 @@ pub struct Gap {
     pub grants: MayGrant,
     /// The strings among a module's arguments, or the ARN of a managed policy.
     pub mentions: Vec<Text>,
+    /// The policy documents among a module's arguments.
+    pub documents: Vec<Rc<Document>>,
     /// How expressions refer to a module, such as `module.irsa`. The symbols for its outputs are named after that.
     pub address: Option<String>,
 }
@@ -48,6 +52,18 @@ pub enum MayGrant {
     AnyRole,
     /// It decides whether the policy, attachment or statement at this place is there. With no place, it may limit any role.
     Decides(Span),
+}
+
+/// What a reader took for granted, such as that a module is a fork of a well-known one.
+#[derive(Debug, Clone)]
+pub struct Assumption {
+    /// All that rests on it is declared here.
+    pub place: Span,
+    /// What suggested it.
+    pub source: Span,
+    /// A sentence that names it, and one on how to settle it.
+    pub text: String,
+    pub settle: &'static str,
 }
 
 impl MayGrant {

@@ -65,10 +65,14 @@ pub struct Inventory {
     /// The partition, account or region, as a provider block or a stack's environment states it.
     pub settings: Vec<Setting>,
     pub gaps: Vec<Gap>,
-    pub forks: Vec<Fork>,
+    pub assumptions: Vec<Assumption>,
     /// What a caller of a reusable module is taken to set, such as `enable_dns = true`.
     pub switches: Vec<String>,
-    /// The places of those of them that are manifests, of any kind.
+    /// The names of the service accounts that a command annotates with a role, which their manifests do not show.
+    pub annotated_by_scripts: Vec<Text>,
+    /// The places of the objects that a Composition may make, though the inputs do not show that it does.
+    pub possible_objects: Vec<Span>,
+    /// The places of the gaps that are manifests, of any kind.
     pub unread_manifests: Vec<Span>,
     /// Inputs that a program wrote, which no fix may edit.
     pub generated: Vec<InputId>,
@@ -95,6 +99,10 @@ impl Inventory {
             [self.helm_releases.len(), self.objects.len(), self.remotes.len(), self.denials.len(), self.logs.len()];
         iam.iter().chain(&eks).chain(&others).chain(&pods).any(|count| *count > 0)
             || self.gaps.iter().any(|gap| gap.grants.is_for_a_role())
+    }
+
+    pub fn is_annotated_by_script(&self, service_account: &str) -> bool {
+        self.annotated_by_scripts.iter().any(|name| *name == *service_account)
     }
 
     pub fn extend(&mut self, other: Self) {
@@ -130,8 +138,10 @@ impl Inventory {
             logs,
             settings,
             gaps,
-            forks,
+            assumptions,
             switches,
+            annotated_by_scripts,
+            possible_objects,
             unread_manifests,
             generated,
             repeated,

@@ -21,15 +21,6 @@ pub struct Upstream {
     pub alternatives: LazyCell<Vec<Alternative>, Box<dyn FnOnce() -> Vec<Alternative>>>,
 }
 
-/// A module call that was read as a well-known module on a guess. All that it makes is declared at `call`.
-#[derive(Debug, Clone)]
-pub struct Fork {
-    pub call: Span,
-    pub source: Span,
-    /// A clause that names the guess.
-    pub reason: String,
-}
-
 pub struct Alternative {
     pub document: Rc<Document>,
     /// How to get it, as a phrase that follows "Use".

@@ -27,6 +27,8 @@ pub struct File<'a> {
     pub content: Content,
     /// The shell command that was pasted above it, if any.
     pub command: Text,
+    /// Its documents were read past a template engine's tags.
+    pub(super) is_templated: bool,
     /// What is wrong with its text.
     pub(super) problems: Vec<Problem>,
     /// AWS printed it and nothing will apply it, so that a slip made in cutting it short does no harm.
@@ -107,6 +109,7 @@ impl<'a> Files<'a> {
                 text: part.text,
                 content: part.content,
                 command: part.command,
+                is_templated: part.is_templated,
                 problems: part.problems,
                 is_output: Cell::new(false),
                 is_referred_to: Cell::new(false),

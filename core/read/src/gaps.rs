@@ -1,9 +1,11 @@
 //! What a module or a nested stack that was not read may hide.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use crate::kubernetes::walk;
-use rolefit_model::{Gap, GapKind, Inventory, MayGrant};
+use rolefit_iam::Statement;
+use rolefit_model::{Document, Gap, GapKind, Inventory, MayGrant};
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Entry, Kind, Value};
 
@@ -13,7 +15,8 @@ pub fn add_module_gap(gap: Gap, arguments: &[Entry], outputs: Vec<Text>, invento
     arguments.iter().for_each(|argument| add_strings(&argument.key, &argument.value, &mut mentions));
     let mut seen = HashSet::new();
     mentions.retain(|mention| seen.insert(mention.to_string()));
-    let gap = Gap { kind: GapKind::Module, mentions, ..gap };
+    let documents = if outputs.is_empty() { Vec::new() } else { identity_policies(arguments) };
+    let gap = Gap { kind: GapKind::Module, mentions, documents, ..gap };
 
     // It may make access entries, associations and add-ons in a cluster that it is told of.
     for cluster in inventory.clusters.iter_mut().filter(|cluster| gap.names(cluster.name.str())) {
@@ -28,6 +31,21 @@ pub fn add_module_gap(gap: Gap, arguments: &[Entry], outputs: Vec<Text>, invento
     if roles.is_empty() {
         inventory.gaps.push(gap);
     }
+}
+
+fn identity_policies(arguments: &[Entry]) -> Vec<Rc<Document>> {
+    let mut documents = Vec::new();
+    for argument in arguments {
+        walk(&argument.key, &argument.value, &mut |_, value| {
+            let is_encoded = matches!(value.kind, Kind::Encoded(_)) || value.str().contains("\"Statement\"");
+            // What is wrong with its text is the module's to say.
+            documents.extend(is_encoded.then(|| crate::policy_document(value, &mut Inventory::default())));
+            !is_encoded
+        });
+    }
+    let is_identity = |statements: &[Statement]| statements.iter().all(|statement| statement.principals.is_empty());
+    documents.retain(|it| !it.compiled.statements.is_empty() && is_identity(&it.compiled.statements));
+    documents
 }
 
 fn add_strings(key: &str, value: &Value, strings: &mut Vec<Text>) {

@@ -1,5 +1,6 @@
 //! Text to [`Inventory`](rolefit_model::Inventory): one module for each kind of input. A reader never judges.
 
+mod annotate;
 mod aws_cli;
 pub mod cloudformation;
 pub mod eval;

@@ -290,6 +290,9 @@ fn meaning(written: &str, name: &str, position: Option<&str>, span: Span) -> Str
         None if lower_case.ends_with("urlsuffix") || lower_case.ends_with("dns_suffix") => "amazonaws.com".to_owned(),
         None if is_redaction(name) => symbol::fresh(written, span),
         None if written.starts_with('$') && !written.starts_with("$(") => symbol_for(name, &format!("${{{name}}}")),
+        None if written.starts_with("{{") && !name.starts_with("resolve:") => {
+            symbol_for(name, &format!("{{{{ {name} }}}}"))
+        }
         None => symbol_for(name, written),
     }
 }

@@ -1,7 +1,8 @@
-//! What a reader had to assume: that a source is a fork of a known module, or that a caller sets a module's switch.
+//! What a reader had to assume: how to read a module or a template, or that a caller sets a module's switch.
 
 use std::collections::BTreeSet;
 
+use rolefit_model::Assumption;
 use rolefit_types::Evidence;
 
 use super::cluster::Judgements;
@@ -17,7 +18,7 @@ pub fn add(judgements: &mut Judgements<'_>) {
     let mut in_order: Vec<_> = judgements.iter_mut().map(|(_, judgement)| judgement).collect();
     in_order.sort_by_key(|judgement| switches(judgement).len());
     for judgement in in_order {
-        add_forks(judgement);
+        add_assumptions(judgement);
         let target = |outcome: &Outcome<'_>| {
             let role = outcome.evaluation.policies.role.map(|role| role.declaration.span);
             (outcome.installation.controller.id.clone(), outcome.installation.place(), role)
@@ -51,18 +52,18 @@ pub fn add(judgements: &mut Judgements<'_>) {
     }
 }
 
-fn add_forks(judgement: &mut Judgement<'_>) {
-    for fork in &judgement.survey.view.inventory.forks {
-        let settle = "Run `terraform init` and check the folder again.";
-        let premise = Premise::new(Basis::GuessedSetting, format!("{}.", fork.reason), settle).at(fork.source);
+fn add_assumptions(judgement: &mut Judgement<'_>) {
+    for Assumption { place, source, text, settle } in &judgement.survey.view.inventory.assumptions {
+        let premise = Premise::new(Basis::GuessedSetting, text, *settle).at(*source);
         let hold = |diagnostics: &mut [Diagnostic], is_all: bool| {
-            let is_touched = |it: &Diagnostic| is_all || it.labels.iter().any(|label| fork.call.contains(label.span));
+            let is_touched = |it: &Diagnostic| is_all || it.labels.iter().any(|label| place.contains(label.span));
             let faults = diagnostics.iter_mut().filter(|it| it.is_fault() && is_touched(it));
             faults.for_each(|fault| fault.premises.push(premise.clone()));
         };
         hold(&mut judgement.diagnostics, false);
         for outcome in &mut judgement.outcomes {
-            let is_its_role = outcome.evaluation.policies.role.is_some_and(|role| role.declaration.span == fork.call);
+            let is_its_role =
+                outcome.evaluation.policies.role.is_some_and(|role| place.contains(role.declaration.span));
             hold(&mut outcome.diagnostics, is_its_role);
             if is_its_role {
                 outcome.premises.push(premise.clone());

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use rolefit_model::Role;
 use rolefit_syntax::text::Span;
 use rolefit_types::{Evidence, LinkKind, LinkState, Status};
 
 use super::job::{Job, Pass, PerView, Survey};
 use super::view::{Judgement, ViewJudge};
-use crate::diagnostic::{Diagnostic, Premise};
+use crate::diagnostic::{Diagnostic, Impact};
 use crate::grade::{self, Findings, Outcome};
 use crate::resolve::Identity;
 use crate::resolve::clusters::Cluster;
 use crate::rules::coverage::nothing_to_check;
-use crate::rules::wiring;
+use crate::rules::{policy, wiring};
 
 pub type Judgements<'a> = Vec<(&'a Cluster, Judgement<'a>)>;
 
@@ -93,34 +94,40 @@ fn established(judgement: &Judgement<'_>) -> BTreeSet<Claim> {
 /// Whatever the firm parts do not bear out rests on the guess that joined them.
 fn add_guesses(judgement: &mut Judgement<'_>, firm: &BTreeSet<Claim>) {
     let view = judgement.survey.view;
-    let guess = |places: &[Span]| -> Option<Premise> { Some(view.guess_for(places)?.premise.clone()) };
-    let hold = |diagnostic: &mut Diagnostic, owner: Span| {
-        if diagnostic.is_fault() && !claims(diagnostic, owner, diagnostic.is_certain()).any(|it| firm.contains(&it)) {
+    let guess = |role: Option<&Role>, places: &[Span]| Some(view.guess_for(role, places)?.premise.clone());
+    let hold = |diagnostic: &mut Diagnostic, owner: Span, role: Option<&Role>| {
+        // What is amiss in a policy's own text is so in whichever cluster it is used.
+        let is_lint = diagnostic.impact == Impact::Risk && policy::RULES.iter().any(|rule| diagnostic.is_of(rule));
+        if diagnostic.is_fault()
+            && !is_lint
+            && !claims(diagnostic, owner, diagnostic.is_certain()).any(|it| firm.contains(&it))
+        {
             let places: Vec<_> = diagnostic.labels.iter().map(|label| label.span).collect();
-            diagnostic.premises.extend(guess(&places));
+            diagnostic.premises.extend(guess(role, &places));
         }
     };
     if view.guesses.is_empty() {
         return;
     }
-    judgement.diagnostics.iter_mut().for_each(|diagnostic| hold(diagnostic, Span::NOWHERE));
+    judgement.diagnostics.iter_mut().for_each(|diagnostic| hold(diagnostic, Span::NOWHERE, None));
     for outcome in &mut judgement.outcomes {
-        let place = outcome.installation.place();
-        outcome.diagnostics.iter_mut().for_each(|diagnostic| hold(diagnostic, place));
+        let (place, role) = (outcome.installation.place(), outcome.evaluation.policies.role);
+        outcome.diagnostics.iter_mut().for_each(|diagnostic| hold(diagnostic, place, role));
         let is_firm = firm.contains(&target_claim(outcome)) || outcome.diagnostics.iter().any(Diagnostic::is_certain);
         if outcome.are_policies_seen() && !is_firm {
             let places: Vec<_> =
                 outcome.evaluation.policies.all().map(|attached| attached.span).chain([place]).collect();
-            outcome.premises.extend(guess(&places));
+            outcome.premises.extend(guess(role, &places));
             outcome.evidence = Evidence::Guessed;
         }
     }
     for (identity, _) in judgement.identities.iter_mut().filter(|(it, _)| !firm.contains(&chain_claim(it))) {
         let places: Vec<_> = identity.links.iter().map(|link| link.span).collect();
+        let role = identity.role.as_ref().and_then(|name| view.inventory.role(name));
         for link in
             identity.links.iter_mut().filter(|link| link.kind == LinkKind::Role && link.state == LinkState::Sound)
         {
-            (link.evidence, link.note) = (Evidence::Guessed, guess(&places).map(|premise| premise.text));
+            (link.evidence, link.note) = (Evidence::Guessed, guess(role, &places).map(|premise| premise.text));
         }
     }
 }

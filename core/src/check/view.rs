@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use rolefit_model::{Gap, GapKind, Problem, Role};
+use rolefit_model::{Gap, GapKind, Problem};
 use rolefit_syntax::text::Span;
 
 use super::job::{Pass, Survey};
@@ -13,7 +13,7 @@ use crate::diagnostic::{Basis, Diagnostic, Premise};
 use crate::grade::Outcome;
 
 use crate::resolve::credentials::{RoleUse, is_same_role, trusts_service};
-use crate::resolve::{Candidate, ClusterContext, Identity, Workloads, identities};
+use crate::resolve::{Candidate, ClusterContext, Identity, Workloads, identities, worker_roles};
 use crate::rules::coverage::unread_input;
 use crate::rules::{permission, policy, resource, text, wiring};
 
@@ -86,12 +86,9 @@ impl<'a> ViewJudge<'a> {
         let of_pods = self.identities.iter().filter_map(|identity| identity.role.as_deref());
         let of_clusters = inventory.clusters.iter().filter_map(|it| it.role_arn.as_ref());
         let others = inventory.node_roles.iter().map(|it| &it.role).chain(of_clusters).map(|role| role.str());
-        // EKS requires one of its worker node policies of every node role, and trust in itself of every cluster role.
-        let workers = inventory.attachments.iter().filter(|it| it.policy.str().contains(":policy/AmazonEKSWorkerNode"));
-        let is_for_eks =
-            |role: &&Role| trusts_service(role, "eks.") || workers.clone().any(|it| role.is_named_by(&it.role));
+        let for_eks = inventory.roles.iter().filter(|role| trusts_service(role, "eks.")).chain(worker_roles(inventory));
         let roles = of_pods.chain(others).filter_map(|name| inventory.role(name));
-        linked.extend(roles.chain(inventory.roles.iter().filter(is_for_eks)).map(|role| role.declaration.span));
+        linked.extend(roles.chain(for_eks).map(|role| role.declaration.span));
         linked
     }
 

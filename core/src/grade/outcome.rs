@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Impact, Premise};
 use crate::evaluate::{EvaluatedRequest, Evaluation};
 use crate::resolve::credentials::{Link, RoleUse};
 use crate::resolve::{Installation, Release};
-use crate::rules::coverage::{uncovered_kind, unread_input};
+use crate::rules::coverage::{release_not_given, uncovered_kind, unread_input};
 use crate::rules::permission::TargetContext;
 use crate::rules::wording::{distinct, quoted};
 
@@ -82,11 +82,8 @@ impl<'a> Outcome<'a> {
 
     fn open_premise(&self) -> Option<String> {
         let premise = self.premises.first()?;
-        Some(if premise.settle.starts_with("Name") {
-            premise.settle.clone()
-        } else {
-            format!("{} {}", premise.text, premise.settle)
-        })
+        let is_release = *premise == release_not_given::premise(&self.installation.controller);
+        Some(if is_release { premise.settle.clone() } else { format!("{} {}", premise.text, premise.settle) })
     }
 
     fn open_permission(&self) -> Option<String> {

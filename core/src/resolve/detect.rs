@@ -142,9 +142,9 @@ impl<'d, 'a> Detection<'d, 'a> {
         accounts.any(|it| it.name().is_some_and(|name| *name == *usual.name) && (!usual.is_exact || is_there(it)))
     }
 
-    /// Whether its pods show, even with nothing that makes them call AWS.
-    pub(super) fn shows_pod(&self, controller: &Rc<Controller>) -> bool {
-        self.with_pods(&self.bare(controller)).iter().any(|it| it.has_pod() && !it.is_ruled_out())
+    /// Those whose pods show, even with nothing that makes them call AWS.
+    pub(super) fn pods(&self, controller: &Rc<Controller>) -> impl Iterator<Item = Installation<'a>> + use<'a> {
+        self.with_pods(&self.bare(controller)).into_iter().filter(|it| it.has_pod() && !it.is_ruled_out())
     }
 
     fn bare(&self, controller: &Rc<Controller>) -> Installation<'a> {

@@ -49,17 +49,22 @@ pub fn has_its_services(documents: &[&Document], controller: &Controller) -> boo
     vital.all(|need| services.iter().any(|it| is_same_name(it, service(&need.action))))
 }
 
-/// Whether they name something that it sends for the whole account. Any application may use a bucket or a secret.
-pub fn has_account_wide_need(documents: &[&Document], controller: &Controller) -> bool {
+/// Whether they name something that it sends for the whole account, or test a tag with which it marks its resources.
+/// Any application may use a bucket or a secret.
+pub fn has_its_mark(documents: &[&Document], controller: &Controller) -> bool {
     let granted = granted(documents);
     let is_wide = |need: &&Need| matches!(&need.resource.0[..], [Segment::Literal(resource)] if resource == "*");
+    let marks = controller.facts().tag_sets.iter().flat_map(|set| &set.tags).filter(|tag| tag.scopes);
+    let statements = documents.iter().flat_map(|document| &document.compiled.statements);
+    let mut tested = statements.flat_map(|it| &it.conditions).filter_map(|test| test.key.split_once("Tag/"));
     controller.facts().needs.iter().filter(is_wide).any(|need| granted.contains(need.action.as_str()))
+        || tested.any(|(_, key)| marks.clone().any(|mark| mark.key.may_be(key)))
 }
 
 /// The controller whose services the policies name, and that explains all that any other such does.
 pub fn recognise(documents: &[&Document], catalog: &Catalog) -> Option<Rc<Controller>> {
     let granted = granted(documents);
-    let fits = |it: &Rc<Controller>| has_its_services(documents, it) && has_account_wide_need(documents, it);
+    let fits = |it: &Rc<Controller>| has_its_services(documents, it) && has_its_mark(documents, it);
     let fitting = senders(&granted, catalog).into_iter().filter(fits);
     let fitting: Vec<_> = fitting.map(|controller| (explained(&granted, &controller, None), controller)).collect();
     let mut best = fitting.iter().filter(|(own, _)| fitting.iter().all(|(theirs, _)| own.is_superset(theirs)));

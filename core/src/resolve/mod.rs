@@ -19,7 +19,7 @@ mod release;
 mod statements;
 mod workloads;
 
-pub use candidates::{Candidate, Finder};
+pub use candidates::{Candidate, Finder, worker_roles};
 pub use detect::Detection;
 pub use facts::{ClusterFacts, partition_of};
 pub use identities::{Identity, identities};

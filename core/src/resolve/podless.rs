@@ -129,7 +129,7 @@ impl<'a> Detection<'_, 'a> {
             policy.name.as_ref().is_some_and(|name| likeness::is_named_after(name.str(), controller))
                 && policy.document.upstream.is_none()
                 && likeness::has_its_services(&documents, controller)
-                && likeness::has_account_wide_need(&documents, controller)
+                && likeness::has_its_mark(&documents, controller)
         };
         let mut found = Vec::new();
         for policy in inventory.policies.iter().filter(|_| controller.service_account.is_some()).filter(is_its) {

@@ -11,7 +11,7 @@ use super::paths::{ancestors, file_name, is_within, joined, parent, under};
 
 const EXTENSIONS: &[&str] = &[
     "json", "jsonc", "jsonl", "ndjson", "yaml", "yml", "tf", "tofu", "tfvars", "hcl", "tpl", "tftpl", "tmpl",
-    "template", "gotmpl", "policy", "env", "log", "txt",
+    "template", "gotmpl", "policy", "env", "log", "txt", "sh", "bash",
 ];
 const NOT_SET_UP: &[&str] = &["package.json", "package-lock.json", "pnpm-lock.yaml", ".terraform.lock.hcl"];
 const USUAL_BASELINE: &str = "rolefit-baseline.json";

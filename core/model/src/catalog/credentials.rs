@@ -37,7 +37,7 @@ sections! {
         pub service_account: String,
         /// The service account that its operator makes where it names none. `{name}` is the object's.
         pub default_name: Option<String>,
-        /// The path of the annotations that this service account gets.
+        /// The path of the annotations that this service account gets, or several with `|` between.
         pub annotations: Option<String>,
         /// It sends the requests of the objects that it names here, and without one it sends none.
         pub uses: Option<Used>,

@@ -97,9 +97,14 @@ pub fn words(line: &Text, start: usize) -> Vec<Text> {
     let mut rest = line.get(start..).unwrap_or_default();
     loop {
         rest = rest.trim_start_matches(|next: char| next.is_whitespace() || matches!(next, '\\' | '`'));
-        let mut open = None;
+        let (mut open, mut last) = (None, ' ');
         let end = rest.find(|next: char| {
-            open = if open == Some(next) { None } else { open.or(matches!(next, '"' | '\'').then_some(next)) };
+            let closer = match (std::mem::replace(&mut last, next), next) {
+                (_, '"' | '\'') => Some(next),
+                ('$', '(') => Some(')'),
+                _ => None,
+            };
+            open = if open == Some(next) { None } else { open.or(closer) };
             open.is_none() && next.is_whitespace()
         });
         let (word, after) = rest.split_at(end.unwrap_or(rest.len()));

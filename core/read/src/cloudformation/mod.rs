@@ -9,8 +9,9 @@ mod templates;
 
 use super::Files;
 use crate::eval::cloudformation::{Arguments, Evaluation, Section, has_calls};
-use rolefit_model::{Inventory, Scope};
+use rolefit_model::{Assumption, Inventory, Scope};
 use rolefit_syntax::Value;
+use rolefit_syntax::text::Span;
 
 /// Reads and claims the files that are its own. Each stack is a scope, with those that it nests.
 pub fn read(files: &Files<'_>) -> Vec<Scope> {
@@ -37,6 +38,13 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
             }
         }
         root.scope.inventory = std::mem::take(&mut evaluation.inventory);
+        let templated = root.stacks.iter().filter(|(_, template)| template.file.is_templated);
+        root.scope.inventory.assumptions.extend(templated.map(|(_, template)| Assumption {
+            place: template.body.span,
+            source: Span::NOWHERE,
+            text: format!("rolefit took every branch of the template `{}`.", template.file.name),
+            settle: "Give the stack as it is rendered.",
+        }));
         let referred = std::mem::take(&mut evaluation.referred).into_iter().filter_map(|stack| owners.get(stack));
         root.scope.uses.extend(referred.filter(|owner| **owner != root.scope.name).cloned());
     }

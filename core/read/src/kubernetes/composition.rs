@@ -1,14 +1,21 @@
 //! What a Crossplane Composition makes of a claim or a composite resource, as far as its patches are plain.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::manifest::{group, kind, name};
 use super::patch::{child, edited, field_steps};
 use super::peers::Peers;
 use super::template::printf;
-use super::tree::{made, map, merge_values, part, with};
+use super::tree::{made, map, merge_values, part, walk, with};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Span, Text, symbol};
+
+/// An object's type in a function's source, as Go templates, KCL and Python write it.
+static TYPE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"apiVersion"?\s*[:=]\s*"?([\w.-]+/\w+)"?,?\s+"?kind"?\s*[:=]\s*"?([A-Z]\w*)"#).ok());
 
 /// The Compositions and definitions of a cluster, by the group and the kind that each is for.
 #[derive(Default)]
@@ -62,12 +69,39 @@ impl<'p> Compositions<'p> {
             let metadata = [("name", &generated_name(object, object.span)), ("labels", &map(object.span, &labels))];
             composite = with(&composite, &["metadata"], &map(object.span, &metadata));
         }
-        let spec = part(composition, &["spec"]);
-        let inputs = spec.items_at(&["pipeline"]).iter().filter_map(|step| step.get("input"));
-        let mut composer = Composer { composite, environment: map(spec.span, &[]) };
-        let objects = [&spec].into_iter().chain(inputs).flat_map(|input| composer.objects(input)).collect();
-        Some((objects, composition.span))
+        Some((Composer::new(composite, false).compose(composition), composition.span))
     }
+}
+
+/// What a Composition would make of a claim of which nothing is known.
+pub fn for_any_claim(composition: &Value) -> Vec<Value> {
+    let name = made(&symbol::fresh("<claim>", composition.span), composition.span);
+    let composite = map(composition.span, &[("metadata", &map(composition.span, &[("name", &name)]))]);
+    Composer::new(composite, true).compose(composition)
+}
+
+/// One bare object of each type that the source of a Composition's functions spells out. That source is not run.
+pub fn named_in_functions(composition: &Value) -> Vec<Value> {
+    let (mut objects, mut seen) = (Vec::new(), BTreeSet::new());
+    for input in inputs(composition).filter(|input| input.get("resources").is_none()) {
+        walk("", input, &mut |_, value| {
+            let Some((source, pattern)) = value.text().zip(TYPE.as_ref()) else { return true };
+            for (_, parts) in pattern.captures_iter(source).map(|found| found.extract()) {
+                let [version, kind] = parts.map(|part| Value::from_text(source.part(part)));
+                let name = made(&symbol::fresh("<name>", kind.span), kind.span);
+                let metadata = map(kind.span, &[("name", &name)]);
+                if seen.insert(parts.map(str::to_owned)) {
+                    objects.push(map(kind.span, &[("apiVersion", &version), ("kind", &kind), ("metadata", &metadata)]));
+                }
+            }
+            true
+        });
+    }
+    objects
+}
+
+fn inputs(composition: &Value) -> impl Iterator<Item = &Value> {
+    composition.items_at(&["spec", "pipeline"]).iter().filter_map(|step| step.get("input"))
 }
 
 fn generated_name(owner: &Value, place: Span) -> Value {
@@ -85,11 +119,21 @@ fn with_defaults(value: &Value, schema: &Value) -> Value {
 
 struct Composer {
     composite: Value,
+    /// The composite may have any field that it lacks.
+    is_open: bool,
     /// What patches have put there. An EnvironmentConfig may give any other key.
     environment: Value,
 }
 
 impl Composer {
+    fn new(composite: Value, is_open: bool) -> Self {
+        Self { environment: map(composite.span, &[]), composite, is_open }
+    }
+
+    fn compose(mut self, composition: &Value) -> Vec<Value> {
+        composition.get("spec").into_iter().chain(inputs(composition)).flat_map(|input| self.objects(input)).collect()
+    }
+
     fn objects(&mut self, input: &Value) -> Vec<Value> {
         let mut objects = Vec::new();
         for patch in input
@@ -98,7 +142,7 @@ impl Composer {
             .filter(|it| !it.str_at(&["type"]).contains("ToComposite"))
         {
             self.environment =
-                patched(&self.environment, patch, &self.composite, false).unwrap_or(self.environment.clone());
+                patched(&self.environment, patch, &self.composite, self.is_open).unwrap_or(self.environment.clone());
         }
         for resource in input.items_at(&["resources"]) {
             let Some(base) = resource.get("base") else { continue };
@@ -122,7 +166,9 @@ impl Composer {
     /// Nothing where the claim lacks a field that the patch requires, so that the object is not made.
     fn apply(&mut self, object: Value, patch: &Value) -> Option<Value> {
         let changed = match patch.str_at(&["type"]) {
-            "" | "FromCompositeFieldPath" | "CombineFromComposite" => patched(&object, patch, &self.composite, false),
+            "" | "FromCompositeFieldPath" | "CombineFromComposite" => {
+                patched(&object, patch, &self.composite, self.is_open)
+            }
             "FromEnvironmentFieldPath" | "CombineFromEnvironment" => patched(&object, patch, &self.environment, true),
             "ToEnvironmentFieldPath" | "CombineToEnvironment" => {
                 self.environment =

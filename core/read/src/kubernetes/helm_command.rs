@@ -1,4 +1,4 @@
-//! A pasted `helm install` or `helm upgrade`.
+//! A `helm install` or `helm upgrade`, in a paste or a script.
 
 use super::chart::{Layers, add_values_gap};
 use super::tree::{set_value, typed};
@@ -28,7 +28,7 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
         let (name, inputs) = (file.name.to_owned(), vec![file.id]);
         Some(Scope { path: normalized(&name), name, inputs, inventory, ..Scope::default() })
     };
-    files.files.iter().filter(|file| !file.is_discovered).filter_map(scope).collect()
+    files.files.iter().filter(|file| !file.is_discovered || file.text.is_empty()).filter_map(scope).collect()
 }
 
 fn release(words: &[Text], file: &File<'_>, files: &Files<'_>, inventory: &mut Inventory) -> Option<HelmRelease> {

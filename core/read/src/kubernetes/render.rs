@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::composition::Compositions;
+use super::composition::{self, Compositions};
 use super::manifest::{group, kind, name, namespace, read_object};
 use super::peers::Peers;
 use super::repository::{Repository, Source};
@@ -189,6 +189,7 @@ impl<'r> Render<'r> {
                 self.read_composed(with_symbols(&value), &compositions, &peers, 0, &mut inventory);
             }
         }
+        self.add_possible_objects(&mut inventory);
         for release in &mut inventory.helm_releases {
             let named = [&mut release.chart, &mut release.version, &mut release.name, &mut release.namespace];
             for value in named.into_iter().flatten().chain([&mut release.values]) {
@@ -196,6 +197,21 @@ impl<'r> Render<'r> {
             }
         }
         (name, inventory)
+    }
+
+    /// Adds what Compositions may make besides: their claims are often another repository's.
+    fn add_possible_objects(&self, inventory: &mut Inventory) {
+        let compositions = inventory.objects.iter().filter(|object| object.kind() == "Composition");
+        for Object { value } in compositions.cloned().collect::<Vec<_>>() {
+            let is_claimed = inventory.repeated.contains(&value.span);
+            let mut made = if is_claimed { Vec::new() } else { composition::for_any_claim(&value) };
+            made.extend(composition::named_in_functions(&value));
+            made.retain(|object| super::aws_resources::service(object).is_some());
+            if self.affords(made.len() * 8, value.span, inventory) {
+                inventory.possible_objects.extend(made.iter().map(|object| object.span));
+                inventory.objects.extend(made.iter().map(|object| Object { value: with_symbols(object) }));
+            }
+        }
     }
 
     /// Reads an object, with all that Crossplane makes of it.

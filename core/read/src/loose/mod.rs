@@ -28,6 +28,10 @@ pub fn read(parts: &[&File<'_>]) -> Option<Scope> {
         for document in part.documents().iter().filter(|_| !part.is_claimed()) {
             is_read |= policies::read(document, part, &mut statements, &mut inventory);
         }
+        for name in crate::annotate::service_accounts(&part.command) {
+            inventory.annotated_by_scripts.push(name);
+            is_read = true;
+        }
         // A broken policy may well hold a word such as "error".
         let is_taken = is_read || part.is_claimed() || holds_policy(part) && !part.problems.is_empty();
         let is_log = log::read(part, is_taken, &mut denials, &mut inventory.logs);

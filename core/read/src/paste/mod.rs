@@ -5,7 +5,9 @@ mod clean;
 mod describe;
 mod ends;
 mod lines;
+mod script;
 mod sections;
+mod templated;
 mod unreadable;
 mod yaml;
 
@@ -18,7 +20,8 @@ use rolefit_syntax::hcl;
 use rolefit_syntax::text::{InputId, Text};
 
 /// A folder's prose and programs hold examples, which are no part of its set-up.
-const NOT_SET_UP: &[&str] = &["md", "mdx", "rst", "adoc", "html", "sh", "bash", "ps1", "ts", "js", "mjs", "py", "go"];
+const NOT_SET_UP: &[&str] = &["md", "mdx", "rst", "adoc", "html", "ps1", "ts", "js", "mjs", "py", "go"];
+const SHELL: &[&str] = &["sh", "bash"];
 const HCL: &[&str] = &["tf", "tofu", "tfvars", "hcl"];
 
 /// Each part costs far more memory than the two bytes that can spell one.
@@ -29,11 +32,12 @@ pub struct Part {
     pub content: Content,
     pub command: Text,
     pub problems: Vec<Problem>,
+    pub is_templated: bool,
 }
 
 impl Part {
     fn new(text: Text, content: Content) -> Self {
-        Self { text, content, command: Text::default(), problems: Vec::new() }
+        Self { text, content, command: Text::default(), problems: Vec::new(), is_templated: false }
     }
 }
 
@@ -66,7 +70,7 @@ pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
     if input.discovered && is_helm && !text.contains("AWS::") {
         return vec![Part::new(text, Content::Program)];
     }
-    if let Some(part) = describe::config_map(&text) {
+    if let Some(part) = describe::config_map(&text).or_else(|| templated::stack(&text)) {
         return vec![part];
     }
     let extension = input.name.rsplit_once('.').map_or("", |(_, extension)| extension);
@@ -79,7 +83,9 @@ pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
         return vec![part];
     }
     let mut parts = Vec::new();
-    if !(input.discovered && NOT_SET_UP.contains(&extension)) {
+    if input.discovered && SHELL.contains(&extension) {
+        parts = script::parts(&text);
+    } else if !(input.discovered && NOT_SET_UP.contains(&extension)) {
         let blocks = blocks::blocks(&text, is_hcl);
         let count = blocks.len();
         blocks.into_iter().for_each(|block| add_block(block, is_hcl, !input.discovered, &mut parts));
@@ -88,8 +94,13 @@ pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
             return vec![Part { problems, ..Part::new(Text::default(), Content::Other) }];
         }
     }
+    // Outside its heredocs, a script's braces are the shell's.
+    if SHELL.contains(&extension) {
+        parts.retain(|part| part.problems.is_empty() || part.command.contains("<<"));
+    }
     if parts.is_empty() {
-        parts.push(Part::new(text, Content::Other));
+        let is_unread = input.discovered && SHELL.contains(&extension);
+        parts.push(Part::new(if is_unread { Text::default() } else { text }, Content::Other));
     }
     parts
 }

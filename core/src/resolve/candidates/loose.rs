@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rolefit_iam::Truth;
-use rolefit_model::{GapKind, Policy, PolicyKind, Role, role_name};
+use rolefit_model::{Policy, PolicyKind, Role, role_name};
 use rolefit_read::paths::parent;
 use rolefit_syntax::text::Span;
 use rolefit_types::Evidence;
@@ -49,11 +49,6 @@ impl<'a> Finder<'_, 'a> {
             (is_named || likeness::stays_within(&[&policy.document], &self.installation.controller))
                 && self.resembles(&[&policy.document])
         };
-        // The module that makes the role is handed the policy.
-        let is_handed = |policy: &Policy| {
-            let PolicyKind::Managed { arn } = &policy.kind else { return false };
-            found.gaps.iter().any(|gap| gap.kind == GapKind::Module && gap.names(arn))
-        };
         let is_word = |policy: &Policy| self.is_stated(policy.span);
         // In a walked folder, a policy that looks like nobody's goes with one beside it that looks like the controller's.
         let statements = self.detection.statements;
@@ -70,18 +65,22 @@ impl<'a> Finder<'_, 'a> {
         let is_taken = |policy: &&Policy| {
             let is_part = policy.kind == PolicyKind::Loose && folders.contains(&folder(policy));
             is_alike(policy)
-                || is_handed(policy)
                 || (is_word(policy) && (statements.is_chosen(policy.span) || folders.is_empty()))
                 || (is_part && !is_anothers(policy))
         };
-        let taken: Vec<_> = loose.into_iter().filter(is_taken).collect();
-        let documents: Vec<_> = taken.iter().map(|policy| &*policy.document).collect();
-        let is_declared = taken.iter().all(|policy| policy.kind != PolicyKind::Loose);
-        let is_likely =
-            taken.iter().any(|policy| is_word(policy) || is_handed(policy)) || self.fits(&documents, is_declared);
-        let Some(first) = taken.first().filter(|_| is_likely) else { return candidate };
+        let are_declared = |policies: &[&Policy]| policies.iter().all(|policy| policy.kind != PolicyKind::Loose);
+        let are_likely = |policies: &[&Policy]| {
+            let documents: Vec<_> = policies.iter().map(|policy| &*policy.document).collect();
+            policies.iter().any(|policy| is_word(policy)) || self.fits(&documents, are_declared(policies))
+        };
+        let mut taken: Vec<_> = loose.into_iter().filter(is_taken).collect();
+        // What only lies beside its policy does not hide that.
+        if !are_likely(&taken) {
+            taken.retain(|policy| is_alike(policy) && self.fits(&[&policy.document], true));
+        }
+        let Some(first) = taken.first().filter(|_| are_likely(&taken)) else { return candidate };
 
-        let is_unattached = found.role.is_some_and(Role::is_in_source) && found.gaps.is_empty() && is_declared;
+        let is_unattached = found.role.is_some_and(Role::is_in_source) && found.gaps.is_empty() && are_declared(&taken);
         if found.gaps.len() <= taken.len() {
             found.gaps.retain(|gap| may_allow(gap, "").is_some());
         }

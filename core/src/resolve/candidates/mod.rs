@@ -3,18 +3,21 @@
 //! A candidate is the role that a link leads to, a role whose trust could admit the pod, the policies of no role
 //! together, or a node role. Several are never settled here: each is judged.
 
+mod handed;
 mod loose;
+mod nodes;
 mod pool;
 mod roles;
 
 use std::collections::BTreeSet;
 
 use rolefit_iam::{Truth, like};
-use rolefit_model::{Association, Document, Gap, Inventory, Listed, MayGrant, NodeKind, PolicyKind, Role, role_name};
+use rolefit_model::{Document, Gap, Inventory, MayGrant, NodeKind, PolicyKind, Role, role_name};
 use rolefit_read::paths::parent;
 use rolefit_syntax::text::{Span, Text, symbol};
 use rolefit_types::Evidence;
 
+pub use self::nodes::worker_roles;
 pub use self::pool::{documents, has_candidates, loose_documents, loose_policies};
 use self::pool::{is_for_nodes, reference};
 use super::credentials::RoleUse;
@@ -22,7 +25,7 @@ use super::credentials::service_account::ServiceAccount;
 use super::podless::trusted_accounts;
 use super::policies::{managed, may_allow};
 use super::{AttachedPolicy, Detection, Installation, RolePolicies, likeness};
-use crate::diagnostic::{Basis, Premise};
+use crate::diagnostic::Premise;
 
 #[derive(Debug, Clone)]
 pub struct Candidate<'a> {
@@ -63,8 +66,9 @@ impl<'a> Finder<'_, 'a> {
             let is_unknown = it.name.as_ref().is_some_and(|name| name.part(role_name(name)).is_symbol());
             is_unknown && it.role.is_none() && it.identity.is_empty() && it.gaps.is_empty()
         };
-        let mut found = match linked {
-            Some(policies) if !is_open(&policies) => {
+        let mut found = match (linked.as_ref().and_then(|policies| self.with_handed(policies)), linked) {
+            (Some(candidate), _) => vec![candidate],
+            (_, Some(policies)) if !is_open(&policies) => {
                 vec![self.with_loose(Candidate::new(policies, Evidence::Declared))]
             }
             _ => self.unlinked(),
@@ -93,7 +97,7 @@ impl<'a> Finder<'_, 'a> {
         let controller = &self.installation.controller;
         let is_plain = || {
             likeness::has_its_services(documents, controller)
-                && (!is_of_a_role || likeness::has_account_wide_need(documents, controller))
+                && (!is_of_a_role || likeness::has_its_mark(documents, controller))
         };
         self.resembles(documents) && (self.installation.settings.is_named || is_plain())
     }
@@ -174,37 +178,6 @@ impl<'a> Finder<'_, 'a> {
     fn spelled(&self, name: &str) -> Text {
         let mut roles = self.inventory().roles.iter();
         roles.find(|role| symbol::spell_out(role.name()) == name).map_or_else(|| name.into(), reference)
-    }
-
-    /// A pod whose service account is known to have no annotation runs under its node's role, unless it has an association.
-    fn node_roles(&self) -> Vec<Candidate<'a>> {
-        let (inventory, installation) = (self.inventory(), self.installation);
-        let is_bare = |it: &&ServiceAccount| it.is_seen && (it.annotations.is_some() || installation.addon.is_some());
-        let is_unbound = self.role_use.role.is_none() && !self.role_use.has_keys && installation.has_pod();
-        let Some(account) = self.role_use.account.as_ref().filter(is_bare).filter(|_| is_unbound) else {
-            return Vec::new();
-        };
-        let may_be_its = |it: &Association| account.is(it.namespace.str(), it.service_account.str()) != Truth::False;
-        if account.name.text().is_none_or(Text::has_symbol) || inventory.associations.iter().any(may_be_its) {
-            return Vec::new();
-        }
-        let is_shown = super::workloads::shows_all(inventory, Listed::Associations, &[account.name.str()]);
-        let mut seen = BTreeSet::new();
-        let roles = inventory.node_roles.iter().filter(|it| it.kind != NodeKind::AutoMode);
-        let names = roles.filter_map(|it| it.role.text()).filter(|name| seen.insert(role_name(name)));
-        let candidate = |name: &Text| {
-            let found = Candidate {
-                is_of_node: true,
-                ..Candidate::new(RolePolicies::of_role(inventory, name), Evidence::Declared)
-            };
-            let text = format!(
-                "rolefit guessed that `{}` has no Pod Identity association, since the inputs show none.",
-                account.title()
-            );
-            let settle = "To settle that, add the output of `aws eks list-pod-identity-associations`.";
-            if is_shown { found } else { found.guessed(Premise::new(Basis::GuessedLink, text, settle)) }
-        };
-        names.map(candidate).filter(|candidate| candidate.policies.are_seen()).collect()
     }
 
     fn completed(&self, mut candidate: Candidate<'a>) -> Candidate<'a> {

@@ -7,7 +7,7 @@ use rolefit_model::Inventory;
 use rolefit_model::catalog::{Controller, Query};
 
 use super::iam::IamIndex;
-use super::names::{Kind, Names};
+use super::names::{Kind, NODES, Names};
 use crate::resolve::credentials::{client, package, service_account};
 use crate::resolve::detect::Detection;
 use crate::resolve::{Installation, Statements, candidates, likeness};
@@ -52,7 +52,9 @@ pub fn survey(
             shown.entry(controller.id.clone()).or_insert_with(|| controller.clone());
         }
         // What makes a pod call AWS may be in another scope.
-        for controller in controllers.iter().filter(|it| !it.detect.requires.is_empty() && detection.shows_pod(it)) {
+        for pod in controllers.iter().filter(|it| !it.detect.requires.is_empty()).flat_map(|it| detection.pods(it)) {
+            let controller = &pod.controller;
+            refer_to_nodes(&pod, names);
             own.entry(controller.id.clone()).or_default().has_pod = true;
             shown.entry(controller.id.clone()).or_insert_with(|| controller.clone());
         }
@@ -106,10 +108,21 @@ fn add_installation(
         return;
     }
     presence.has_pod = true;
+    refer_to_nodes(installation, names);
     match installation.helm {
         Some(helm) if helm.chart.is_none() => names.refer(Kind::Chart, id),
         Some(helm) if !helm.has_all_values => names.declare(Kind::Chart, id),
         _ => {}
+    }
+}
+
+/// A pod that is given no role has that of its node.
+fn refer_to_nodes(installation: &Installation<'_>, names: &mut Names) {
+    let is_unbound = |account: &service_account::ServiceAccount| {
+        account.role.is_none() && account.association(installation.inventory).is_none()
+    };
+    if service_account::of_installation(installation).iter().all(is_unbound) {
+        names.refer(Kind::Nodes, NODES);
     }
 }
 

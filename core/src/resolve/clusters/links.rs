@@ -23,7 +23,7 @@ const DECLARED: [Kind; 9] = [
     Kind::ChosenController,
 ];
 
-const GUESSED: [Kind; 8] = [
+const GUESSED: [Kind; 9] = [
     Kind::Folder,
     Kind::Role,
     Kind::Namesake,
@@ -32,6 +32,7 @@ const GUESSED: [Kind; 8] = [
     Kind::Controller,
     Kind::ControllersObjects,
     Kind::ControllersRole,
+    Kind::Nodes,
 ];
 
 pub struct Linker<'l> {
@@ -85,7 +86,9 @@ impl Linker<'_> {
                 let path = |id: ScopeId| self.scopes.get(id).map_or("", |scope| scope.name.as_str());
                 let meant = match meanings.len() {
                     1 => meanings.iter().next(),
-                    _ if is_guess => most_alike(path(user), meanings.iter(), |(_, id)| path(**id)),
+                    _ if is_guess && kind != Kind::Nodes => {
+                        most_alike(path(user), meanings.iter(), |(_, id)| path(**id))
+                    }
                     _ => None,
                 };
                 let Some((homes, &declarer)) = meant else { continue };
@@ -119,6 +122,7 @@ impl Linker<'_> {
                 let because = match kind {
                     _ if is_by_path => "their paths are most alike".to_owned(),
                     Kind::Chart | Kind::Controller | Kind::ControllersObjects => format!("both are about {name}"),
+                    Kind::Nodes => "the second declares the only one that fits".to_owned(),
                     Kind::ControllersRole => {
                         format!("the second has a role or a policy that looks like that of {name}")
                     }

@@ -89,11 +89,12 @@ impl Guess {
 }
 
 impl View {
-    /// The guess that bears most on these places.
-    pub fn guess_for(&self, places: &[Span]) -> Option<&Guess> {
-        let touches = |guess: &&Rc<Guess>| places.iter().any(|place| guess.inputs.contains(&place.input));
-        let of_role = self.guesses.iter().filter(touches).find(|guess| guess.role.is_some());
-        of_role.or_else(|| self.guesses.iter().find(touches)).or(self.guesses.first()).map(Rc::as_ref)
+    /// The guess that bears most on this role and these places.
+    pub fn guess_for(&self, role: Option<&Role>, places: &[Span]) -> Option<&Guess> {
+        let is_of_role = |guess: &Guess| role.is_some_and(|role| guess.role.as_deref() == Some(role.name()));
+        let touches = |guess: &Guess| places.iter().any(|place| guess.inputs.contains(&place.input));
+        let guesses = self.guesses.iter().map(Rc::as_ref);
+        guesses.min_by_key(|guess| (!is_of_role(guess), !touches(guess), guess.role.is_some()))
     }
 }
 

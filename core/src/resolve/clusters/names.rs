@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::resolve::detect::is_release_of;
 use rolefit_model::catalog::Controller;
 
-use rolefit_model::{Inventory, Object, Scope, role_name};
+use rolefit_model::{Inventory, Object, Scope, kinds, role_name};
 use rolefit_read::kubernetes::walk;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
@@ -47,7 +47,12 @@ pub enum Kind {
     ControllersObjects,
     /// A role or a policy that looks like a controller's.
     ControllersRole,
+    /// Any cluster's nodes, for a controller that has no role.
+    Nodes,
 }
+
+/// The one name of [`Kind::Nodes`].
+pub const NODES: &str = "nodes";
 
 #[derive(Debug, Default)]
 pub struct Names {
@@ -65,6 +70,9 @@ impl Names {
         names.used.insert((Kind::Folder, folder.to_owned()));
         for cluster in &inventory.clusters {
             names.declare(Kind::Cluster, cluster.name.str());
+        }
+        if !inventory.clusters.is_empty() && !inventory.node_roles.is_empty() {
+            names.declare(Kind::Nodes, NODES);
         }
         for name in cluster_names_used(inventory, controllers) {
             names.refer(Kind::Cluster, &name);
@@ -152,6 +160,9 @@ impl Names {
             self.declare(Kind::Binding, &format!("{namespace}/{name}"));
             self.declare(Kind::Namesake, name);
         }
+        for name in &inventory.annotated_by_scripts {
+            self.refer(Kind::Namesake, name);
+        }
         for account in declared_accounts(inventory) {
             self.declare(Kind::ServiceAccount, &format!("{}/{}", account.namespace.str(), account.name.str()));
             self.refer_to_service_account(&account, iam);
@@ -201,6 +212,7 @@ pub fn cluster_names_used(inventory: &Inventory, controllers: &[Rc<Controller>])
         .filter_map(|it| it.cluster.as_ref())
         .chain(of_entries)
         .chain(of_addons)
+        .chain(inventory.resources_of(kinds::CAPABILITY).filter_map(|it| it.properties.get("ClusterName")))
         .for_each(&mut add);
     // Other charts use the same key for a database's cluster or a proxy's.
     for release in inventory.helm_releases.iter().filter(|it| controllers.iter().any(|own| is_release_of(own, it))) {

@@ -23,7 +23,7 @@ pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &Usua
     let earlier = usual.earlier_chart_name.as_ref().filter(|it| version.is_some_and(|own| it.charts.contains(own)));
     let chart_name = earlier.map_or(&usual.chart_name, |earlier| &earlier.name);
     let place = helm.name.as_ref().or(helm.chart.as_ref()).unwrap_or(&helm.values).span;
-    let is_created = at(&under("create")).is_none_or(|create| create.as_bool() != Some(false));
+    let is_created = at(&under("create")).is_none_or(|create| !is_off(create));
     let is_open = !helm.has_all_values
         || helm.values.is_unknown()
         || under("name").get(..1).and_then(at).is_some_and(Value::is_unknown);
@@ -106,4 +106,10 @@ pub fn in_values(release: &HelmRelease) -> Vec<ServiceAccount> {
         )
     };
     search(&release.values, &|key| key == ROLE_ANNOTATION).iter().filter_map(account).collect()
+}
+
+/// To a chart's template, `"false"` in quotes is a string that is not empty, and so true.
+pub fn is_off(switch: &Value) -> bool {
+    let is_quoted = switch.text().is_some_and(|word| switch.defined.range().len() == word.len() + 2);
+    switch.as_bool() == Some(false) && !is_quoted
 }

@@ -98,9 +98,9 @@ pub fn of_hop(hop: &Hop, inventory: &Inventory, stated: &ClusterFacts) -> [Link;
         }
         Some(TrustDecision::Denied(denial)) => {
             trust.broken(match denial.failures.first().map(|failure| &failure.part) {
-                Some(Part::Condition { key, .. }) => format!("Its test of `{key}` fails."),
-                Some(Part::Action) => format!("It does not allow `{}`.", denial.request.action),
-                _ => "It does not admit this caller.".into(),
+                Some(Part::Condition { key, .. }) => format!("The trust policy's test of `{key}` fails."),
+                Some(Part::Action) => format!("The trust policy does not allow `{}`.", denial.request.action),
+                _ => "The trust policy does not admit this caller.".into(),
             })
         }
     };

@@ -1,7 +1,7 @@
 //! Follows credentials from the pod to the role whose policies count. It finds; `rules::wiring` judges.
 
 mod ack;
-mod chart;
+pub mod chart;
 pub mod client;
 pub mod data;
 pub mod hop;

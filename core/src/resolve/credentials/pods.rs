@@ -58,8 +58,7 @@ fn account(spec: &PodSpec, object: &Object, site: &Value) -> ServiceAccount {
     let name = spec.default_name.as_deref().unwrap_or("default").replace("{name}", own.str());
     let origin = Some(format!("the {} names no service account", object.kind()));
     let account = ServiceAccount { origin, ..ServiceAccount::new(namespace, implied(&name, own.span)) };
-    match &spec.annotations {
-        Some(path) => account.annotated(&object.value, &path.split('.').collect::<Vec<_>>()),
-        None => account,
-    }
+    let paths = spec.annotations.iter().flat_map(|paths| paths.split('|'));
+    let annotated = paths.map(|path| account.clone().annotated(&object.value, &path.split('.').collect::<Vec<_>>()));
+    annotated.min_by_key(|account| account.role.is_none()).unwrap_or(account)
 }

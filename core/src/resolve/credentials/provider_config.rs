@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::resolve::Installation;
+use rolefit_iam::{Truth, equals};
 use rolefit_model::catalog::{ProviderConfigs, ProviderSource};
 use rolefit_model::{Inventory, Object};
 use rolefit_syntax::Value;
@@ -55,7 +56,7 @@ impl<'a> Configs<'a> {
         let wanted = self.wanted(resource);
         let is_elsewhere = || config.namespace().zip(resource.namespace()).is_some_and(|(its, theirs)| its != theirs);
         config.kind() == wanted.kind
-            && config.name().is_some_and(|name| name == wanted.name)
+            && config.name().is_some_and(|name| equals(name, wanted.name) != Truth::False)
             && self.is_namespaced(config) == wanted.is_namespaced
             && !(wanted.is_namespaced && wanted.kind == "ProviderConfig" && is_elsewhere())
     }

@@ -170,7 +170,9 @@ impl<'a> TargetContext<'_, 'a> {
     ) -> Diagnostic {
         let first = gravest(group);
         let consequence = wording::distinct(group.iter().map(|denial| denial.evaluated.need.denied.as_str()));
-        let consequence = consequence.into_iter().take(2).collect::<Vec<_>>().join(" ");
+        let is_within = |one: &str, other: &str| other.to_lowercase().contains(&one.to_lowercase());
+        let is_new = |one: &&&str| !consequence.iter().any(|other| other != *one && is_within(one, other));
+        let consequence = consequence.iter().filter(is_new).take(2).copied().collect::<Vec<_>>().join(" ");
         let mut diagnostic =
             rule.diagnostic(first.impact(), format!("{fault} {consequence}")).assuming(first.premises.clone());
         let actions: std::collections::BTreeSet<_> =

@@ -20,6 +20,7 @@ impl<'a> TargetContext<'_, 'a> {
             undecided,
             denial.is_of_some_releases.then(|| release_not_given::premise(&self.installation.controller)),
             self.on_feature(denial),
+            self.on_object(denial),
             self.on_grants(denial),
             self.on_key(denial),
             in_force,
@@ -43,8 +44,18 @@ impl<'a> TargetContext<'_, 'a> {
         let gate = &denial.evaluated.need.gate.features;
         let mut guessed = switches.filter(|it| it.is_guessed && gate.iter().any(|(id, _)| *id == it.feature.id));
         let switch = guessed.find(|switch| !self.evaluation.is_sent_otherwise(denial.evaluated.need, switch))?;
-        let text = format!("That holds {}, which is the default. The inputs do not show its settings.", with(switch));
+        let text = format!("That holds {}, the default, since the inputs do not show its settings.", with(switch));
         Some(Premise::new(Basis::GuessedSetting, text, settle(switch)))
+    }
+
+    /// That the object which calls for it exists.
+    fn on_object(&self, denial: &Denial<'_, 'a>) -> Option<Premise> {
+        let (possible, gate) = (&self.installation.inventory.possible_objects, &denial.evaluated.need.gate.features);
+        let switches = self.evaluation.context(denial.evaluated).switches.iter();
+        let mut needed = switches.filter(|switch| gate.iter().any(|(id, on)| *on && *id == switch.feature.id));
+        let switch = needed.find(|switch| possible.iter().any(|object| object.contains(switch.span)))?;
+        let text = format!("That holds once a claim has this Composition make {}.", switch.feature.title);
+        Some(Premise::new(Basis::GuessedSetting, text, ""))
     }
 
     /// That nothing else allows it.

@@ -1,11 +1,12 @@
 use super::Wiring;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::data;
 use crate::resolve::credentials::service_account::{KeyMatch, ROLE_ANNOTATION, ServiceAccount, Slot, search};
+use crate::resolve::credentials::{data, token};
 use rolefit_model::Change;
 use rolefit_model::Object;
 use rolefit_model::catalog::glob;
 use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "misplaced-annotation",
@@ -95,7 +96,13 @@ fn misplaced(
         [] => account.as_ref().and_then(|it| it.annotations.clone()).filter(|_| key == ROLE_ANNOTATION),
         _ => Some(Slot::new(&object.value, path)),
     };
-    let diagnostic = if slot.is_some() { RULE.failure(message) } else { RULE.risk(message) };
+    let diagnostic = match slot {
+        Some(_) => RULE.failure(message),
+        None if is_for_own_issuer(entry.value.str(), wiring) => {
+            RULE.advice(format!("{message} That holds unless an admission webhook of this cluster's own reads it."))
+        }
+        None => RULE.risk(message),
+    };
     let diagnostic = diagnostic
         .at(entry.span(), "")
         .at(account.filter(|it| it.is_seen).map(|it| it.name.span).unwrap_or_default(), "the service account");
@@ -109,4 +116,15 @@ fn misplaced(
             .help(format!("Write `{key}` under `{}`, {belongs}.", slot.dotted()))
             .fix(format!("Put `{key}` {belongs}"), changes),
     )
+}
+
+/// Whether the role trusts service accounts of a cluster that is not EKS's, and so has its own way to hand out tokens.
+fn is_for_own_issuer(role: &str, wiring: &Wiring<'_>) -> bool {
+    let trust = wiring.inventory.role(role).and_then(|role| role.trust.as_ref());
+    let statements = trust.iter().flat_map(|trust| &trust.compiled.statements);
+    let mut providers = statements.filter(|it| token::subjects(it).next().is_some()).flat_map(token::providers);
+    providers.any(|provider| {
+        let issuer = token::bare_issuer(provider);
+        symbol::name_of(issuer).is_none() && !issuer.contains("oidc.eks.")
+    })
 }

@@ -3,7 +3,7 @@ use crate::diagnostic::{Basis, Diagnostic, Impact, Premise, Rule};
 use crate::resolve::Installation;
 use crate::resolve::credentials::hop::{POD_IDENTITY, arn_of};
 use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount};
-use crate::resolve::credentials::{logged, token};
+use crate::resolve::credentials::{chart, logged, token};
 use rolefit_iam::Truth;
 use rolefit_model::Change;
 use rolefit_model::{Listed, LoggedDenial, PolicyKind, Role, role_name};
@@ -67,7 +67,9 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                 .any(|rule| rule.name == diagnostic.rule.name)
                 && diagnostic.labels.iter().any(|label| label.span == account.name.span)
         };
-        if account.access_key().is_some() || diagnostics.iter().any(is_explained) {
+        let has_other_way =
+            account.access_key().is_some() || wiring.inventory.is_annotated_by_script(account.name.str());
+        if has_other_way || diagnostics.iter().any(is_explained) {
             continue;
         }
         let unbound = Unbound { account, owner: *owner, wiring };
@@ -159,13 +161,14 @@ impl Unbound<'_> {
             .map(String::as_str)
             .chain(["create"])
             .collect();
-        let switch = owner.values().find_map(|values| values.at(&path)).filter(|it| it.as_bool() == Some(false))?;
-        let is_beside_cluster = owner.helm?.declaration.syntax == Syntax::HclBlock
-            && matches!(&wiring.inventory.clusters[..], [only] if only.is_whole);
+        let switch = owner.values().find_map(|values| values.at(&path)).filter(|it| chart::is_off(it))?;
+        let is_beside_cluster =
+            owner.helm?.declaration.syntax == Syntax::HclBlock && wiring.inventory.clusters.len() == 1;
         let mut manifests =
             wiring.inventory.objects.iter().filter(|it| it.kind() == "ServiceAccount").map(ServiceAccount::of_object);
         let may_exist = manifests.any(|it| account.is(it.namespace.str(), it.name.str()) != Truth::False)
-            || !wiring.inventory.unread_manifests.is_empty();
+            || !wiring.inventory.unread_manifests.is_empty()
+            || wiring.inventory.gaps.iter().any(|gap| gap.names(account.name.str()));
         let (arn, subject, _) = role_trusting(account, wiring).filter(|_| is_beside_cluster && !may_exist)?;
         let message = format!(
             "The role `{}` trusts the service account `{}`, but the chart does not create that, and nothing else in the inputs does. {EFFECT}",
@@ -286,7 +289,7 @@ fn trusts_pod_identity(role: &Role) -> bool {
     statements.flat_map(|statement| &statement.principals).any(|trusted| trusted.name == POD_IDENTITY)
 }
 
-fn is_given(role: &Role, wiring: &Wiring<'_>) -> bool {
+pub(super) fn is_given(role: &Role, wiring: &Wiring<'_>) -> bool {
     let bound = wiring.routes.iter().filter(|(_, route)| route.binding.is_some());
     bound.flat_map(|(_, route)| &route.hops).any(|hop| role.is_named_by(hop.role.str()))
 }

@@ -227,6 +227,13 @@ impl Case<'_> {
         let shown = format!("{SUBJECT}{own_namespace}:{}", ours.name.str());
         let fault = format!("admits {}, but the token is for `{shown}`", either(trusted.iter().map(Text::as_str)));
         let mut diagnostic = self.error(test.failure, &fault);
+        // A subject that is joined from parts has the wrong one written elsewhere.
+        for (theirs, own) in [(namespace, own_namespace), (name, ours.name.str())] {
+            let place = trusted.first().filter(|_| theirs != own).and_then(|subject| subject.part(theirs).span());
+            let place = place.filter(|place| !test.failure.span.contains(*place) && !place.contains(test.failure.span));
+            diagnostic =
+                diagnostic.at(place.unwrap_or_default(), format!("the trust policy takes `{theirs}` from here"));
+        }
         // A key that is joined from parts begins far above its value.
         if test.key.has_symbol() && test.values.syntax == rolefit_syntax::Syntax::Json {
             diagnostic = diagnostic.at(test.values.span, "the subject");

@@ -1,5 +1,6 @@
 use super::Wiring;
 use super::places::Reference;
+use super::role_not_bound::is_given;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::{Caller, arn_of};
 use crate::resolve::credentials::token;
@@ -99,7 +100,7 @@ pub(super) fn check_trusted(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnosti
             let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements);
             statements.flat_map(token::subjects).any(|theirs| *theirs == *subject)
                 && equals(role.name(), name) == Truth::False
-                && !wiring.hops.iter().any(|other| role.is_named_by(other.role.str()))
+                && !is_given(role, wiring)
         };
         let is_new = diagnostics
             .iter()

@@ -1,6 +1,7 @@
 use super::misplaced_annotation::resembles;
 use super::{Wiring, removal};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::chart;
 use crate::resolve::credentials::data;
 use crate::resolve::credentials::service_account::{KeyMatch, ROLE_ANNOTATION, ServiceAccount, Slot, search};
 use crate::resolve::{Installation, Target};
@@ -72,7 +73,7 @@ fn annotation(
         diagnostic.at(found.entry.span(), "")
     };
     if found.path == right_path && key == ROLE_ANNOTATION {
-        let create = values.at(right)?.get("create").filter(|create| create.as_bool() == Some(false))?;
+        let create = values.at(right)?.get("create").filter(|create| chart::is_off(create))?;
         let message = format!(
             "With `{}.create` off, the chart makes no service account, so its annotation `{key}` goes nowhere.",
             right.join(".")

@@ -5,6 +5,7 @@ mod identities;
 mod properties;
 mod scale;
 mod unreadable;
+mod unseen;
 
 use rolefit_core::types::{CheckCall, Finding, Input, Report, Severity};
 

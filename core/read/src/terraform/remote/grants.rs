@@ -9,7 +9,9 @@ use super::facts::{self, Facts, Row, is_set};
 use crate::eval::terraform::ModuleCall;
 use crate::with_symbols;
 use rolefit_model::catalog::Version;
-use rolefit_model::{Alternative, Attachment, Document, Fork, Gap, GapKind, Inventory, Policy, PolicyKind, Upstream};
+use rolefit_model::{
+    Alternative, Assumption, Attachment, Document, Gap, GapKind, Inventory, Policy, PolicyKind, Upstream,
+};
 use rolefit_model::{Change, Fix};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Entry, Kind, Value};
@@ -48,7 +50,8 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
     let span = pin.as_ref().map_or(source.span, |(value, _)| value.span).or(call.arguments.span);
     if let Some(owner) = known.forked_from {
         let reason = format!("`{}` is taken to be a fork of {owner}/terraform-aws-{}", source.str(), known.name);
-        inventory.forks.push(Fork { call: call.arguments.span, source: source.span, reason });
+        let (text, settle) = (format!("{reason}."), "Run `terraform init` and check the folder again.");
+        inventory.assumptions.push(Assumption { place: call.arguments.span, source: source.span, text, settle });
     }
     if pin.is_none() && !known.facts.is_empty() {
         let gap =

@@ -17,19 +17,17 @@ pub struct Environment<'a> {
     pub files: Vec<&'a Source<'a>>,
 }
 
+/// Whether Terraform loads it without `-var-file`.
+pub fn is_loaded_unasked(source: &Source<'_>, root: &Config) -> bool {
+    let name = file_name(&source.path).trim_end_matches(".json");
+    source.folder() == root.folder && (name == "terraform.tfvars" || name.ends_with(".auto.tfvars"))
+}
+
 /// `files` are those that [`variable_files`] gives the root.
 pub fn environments<'a>(project: &'a Project<'a>, root: &Config, files: Vec<&'a Source<'a>>) -> Vec<Environment<'a>> {
-    let (mut base, mut automatic, mut others) = (Vec::new(), Vec::new(), Vec::new());
-    for source in files {
-        let name = file_name(&source.path).trim_end_matches(".json");
-        match name {
-            "terraform.tfvars" if source.folder() == root.folder => base.push(source),
-            _ if source.folder() == root.folder && name.ends_with(".auto.tfvars") => automatic.push(source),
-            _ if sets_variables_of(project, source, root).0 || source.is_unreadable() => others.push(source),
-            _ => {}
-        }
-    }
-    base.extend(automatic);
+    let (mut base, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| is_loaded_unasked(it, root));
+    base.sort_by_key(|source| source.path.contains(".auto.tfvars"));
+    others.retain(|source| sets_variables_of(project, source, root).0 || source.is_unreadable());
     let with =
         |name: &str, files: &[&'a Source<'a>]| Environment { name: name.to_owned(), files: [&base, files].concat() };
 

@@ -1,6 +1,6 @@
 //! What expressions reach outside themselves for: files, modules, other roots' outputs and Terragrunt's functions.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use super::paths::{ancestors, joined};
 use super::project::SourceKind;
@@ -32,6 +32,8 @@ pub struct Trail {
     pub urls: RefCell<Vec<Value>>,
     pub files: RefCell<Vec<InputId>>,
     pub problems: RefCell<Vec<Problem>>,
+    /// A Terragrunt unit's `source`. Terraform runs in a copy of that folder, with the unit's files laid over it.
+    pub source: OnceCell<Text>,
 }
 
 impl Surroundings<'_> {
@@ -95,7 +97,9 @@ impl<'a> Host<'a> for Surroundings<'a> {
         // Files that are pasted or dropped lose their folders.
         let by_name =
             || project.text(&joined(self.folder, super::paths::file_name(path))).filter(|_| self.root.is_excerpt);
-        let text = self.find(self.folder, path, &|path| project.text(path)).or_else(by_name)?;
+        let at = |path: &str| self.find(self.folder, path, &|path| project.text(path));
+        let in_source = || at(&format!("{}/{path}", self.trail.source.get()?));
+        let text = at(path).or_else(in_source).or_else(by_name)?;
         self.trail.files.borrow_mut().extend(text.span().map(|span| span.input));
         Some(text)
     }

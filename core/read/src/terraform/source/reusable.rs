@@ -1,5 +1,6 @@
 //! A module that no root calls is read with its defaults, and again for each thing that a caller could switch on.
 
+use super::environments::is_loaded_unasked;
 use super::root::{Root, Roots};
 use crate::eval::terraform::{Config, Switch};
 use rolefit_model::{Inventory, Scope, Variant, VariantKind};
@@ -18,7 +19,10 @@ pub fn is_reusable(root: &Root<'_>) -> bool {
     // Terragrunt's modules have a backend, and leave its settings to their caller.
     let is_placed =
         |backend: &Body| !backend.blocks.is_empty() || backend.attributes.iter().any(|it| it.name != "encrypt");
-    let has_values = !root.environment.files.is_empty() || !config.attributes.is_empty();
+    // A lone file that Terraform does not load by itself only shows how the variables are set.
+    let has_values = !root.environment.name.is_empty()
+        || root.environment.files.iter().any(|file| is_loaded_unasked(file, config))
+        || !config.attributes.is_empty();
     !(root.is_terragrunt || has_provider || has_values || super::outputs::backend(root).is_some_and(is_placed))
 }
 

@@ -215,6 +215,10 @@ impl<'a> Roots<'a> {
         inventory
             .generated
             .extend(inputs.iter().filter(|&&id| given(id).is_some_and(|input| is_downloaded(&input.name))));
+        if !(inventory.helm_releases.is_empty() && inventory.objects.is_empty()) {
+            let sources = inputs.iter().filter_map(|id| given(*id)).filter(|input| input.text.contains("local-exec"));
+            inventory.annotated_by_scripts.extend(sources.flat_map(|it| crate::annotate::service_accounts(&it.text)));
+        }
         for policy in &mut inventory.policies {
             match given(policy.span.input).and_then(|input| input.used_as) {
                 Some(PolicyUse::Boundary) => policy.kind = PolicyKind::Boundary,

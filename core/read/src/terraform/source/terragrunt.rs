@@ -58,6 +58,7 @@ pub fn module_call(roots: &Roots<'_>, root: &Root<'_>, trail: &Trail) -> Config 
     if unit.get("source").is_none() && roots.project.module(root.folder()).is_none() {
         return config;
     }
+    trail.source.get_or_init(|| source.text().cloned().unwrap_or_default());
     let attribute = |name: Text, value: Value| Attribute { name, value: Expr::of(value) };
     let inputs = unit.get("inputs").map_or(&[][..], Value::entries).iter();
     let inputs =

@@ -1,0 +1,41 @@
+//! What a folder's shell script says of the set-up. Nothing runs it, so only what its order cannot change is taken.
+
+use super::Part;
+use super::lines::{heredoc_end, lines, opens_json};
+use crate::Content;
+use rolefit_syntax::parse_json;
+use rolefit_syntax::text::Text;
+
+/// The policies in its heredocs with the charts that it installs beside them, and its `kubectl annotate` commands.
+pub fn parts(script: &Text) -> Vec<Part> {
+    let (mut policies, mut commands) = (Vec::new(), Vec::new());
+    let (mut lines, mut start) = (lines(script, 0), 0);
+    while let Some((at, line)) = lines.next() {
+        let end = at + line.len();
+        if line.trim_end().ends_with('\\') {
+            continue;
+        }
+        let command = script.slice(std::mem::replace(&mut start, end)..end);
+        if command.trim_start().starts_with('#') {
+            continue;
+        }
+        if let Some(word) = heredoc_end(&command) {
+            let Some((last, line)) = lines.find(|(_, line)| line.trim() == word) else { break };
+            policies.extend(policy(script.slice(end..last)));
+            start = last + line.len();
+        } else {
+            commands.push(command);
+        }
+    }
+    let installs = |command: &Text| command.contains("helm install ") || command.contains("helm upgrade ");
+    commands.retain(|command| command.contains(" annotate ") || (installs(command) && !policies.is_empty()));
+    let of_command = |command| Part { command, ..Part::new(Text::default(), Content::Other) };
+    policies.into_iter().chain(commands.into_iter().map(of_command)).collect()
+}
+
+/// One that does not parse may do so once the shell has filled it in.
+fn policy(heredoc: Text) -> Option<Part> {
+    let is_policy = opens_json(heredoc.trim_start()) && heredoc.contains("\"Statement\"");
+    let parsed = is_policy.then(|| parse_json(&heredoc)).filter(|parsed| parsed.errors.is_empty())?;
+    Some(Part::new(heredoc, Content::Documents(parsed.documents)))
+}
