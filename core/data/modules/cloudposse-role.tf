@@ -4,11 +4,19 @@ data "aws_partition" "this" {}
 data "aws_caller_identity" "this" {}
 
 locals {
-  account  = first(var.aws_account_number, data.aws_caller_identity.this.account_id)
-  issuer   = replace(var.eks_cluster_oidc_issuer_url, "https://", "")
-  others   = first(var.service_account_namespace_name_list, [])
-  has_own  = is_empty(local.others) || !is_empty(first(var.service_account_name, var.service_account_namespace))
-  accounts = concat(local.has_own ? ["${first(var.service_account_namespace, "*")}:${first(var.service_account_name, "*")}"] : [], local.others)
+  account = first(var.aws_account_number, data.aws_caller_identity.this.account_id)
+  issuer  = replace(var.eks_cluster_oidc_issuer_url, "https://", "")
+  others  = first(var.service_account_namespace_name_list, [])
+  has_own = is_empty(local.others) || !is_empty(first(var.service_account_name, var.service_account_namespace))
+  own     = local.has_own ? ["system:serviceaccount:${first(var.service_account_namespace, "*")}:${first(var.service_account_name, "*")}"] : []
+  listed  = [for account in local.others : "system:serviceaccount:${account}"]
+
+  # Before 1.3.0 the list had a test of its own, and a token had to pass both.
+  is_list_apart = is_empty(local.others) ? false : !is_since(var.source, var.version, "1.3.0")
+  subject_tests = local.is_list_apart ? [
+    ["StringLike", "sub", local.own],
+    ["${first(var.service_account_list_qualifier, "ForAnyValue")}:StringLike", "sub", local.listed],
+  ] : [["StringLike", "sub", concat(local.own, local.listed)]]
 
   tests_audience = var.tests_audience == null ? is_since(var.source, var.version, "2.0.0") : var.tests_audience
   audiences      = local.tests_audience ? ["sts.amazonaws.com"] : []
@@ -22,7 +30,7 @@ module "role" {
   documents = var.aws_iam_policy_document
   web_identities = [{
     provider = "arn:${first(var.aws_partition, data.aws_partition.this.partition)}:iam::${local.account}:oidc-provider/${local.issuer}"
-    tests    = [["StringLike", "sub", [for account in local.accounts : "system:serviceaccount:${account}"]], ["StringEquals", "aud", local.audiences]]
+    tests    = concat(local.subject_tests, [["StringEquals", "aud", local.audiences]])
   }]
 }
 
