@@ -15,8 +15,9 @@ pub fn check(call: &CheckCall) -> Result<Report, CallError> {
         return with_inputs(call, |workspace| Ok(workspace.check()?.0));
     }
     let (mut report, clusters) = crate::check::check_with_inputs(call)?;
-    fixes::offer(call, &mut report, &clusters, &Alone)?;
-    Secrets::new(&call.inputs).clear_report(report)
+    let secrets = Secrets::new(&call.inputs);
+    fixes::offer(call, &mut report, &clusters, &secrets, &Alone)?;
+    secrets.clear_report(report)
 }
 
 /// What each role allows beyond its workloads' needs, and who else can get it.

@@ -148,8 +148,9 @@ impl Workspace<'_> {
     /// Trying the fixes takes further checks, so it is left out where only the findings are wanted.
     fn report(&self, offers_fixes: bool) -> Result<Report, CallError> {
         let (mut report, clusters) = self.judge(&self.call)?;
+        let secrets = Secrets::new(&self.call.inputs);
         if offers_fixes {
-            fixes::offer(&self.call, &mut report, &clusters, self)?;
+            fixes::offer(&self.call, &mut report, &clusters, &secrets, self)?;
         } else {
             self.settle(&self.call.inputs, &mut report);
         }
@@ -163,7 +164,7 @@ impl Workspace<'_> {
         report.findings.extend(stale);
         self.set_severities(&mut report);
         regrade(&mut report);
-        Secrets::new(&self.call.inputs).clear_report(report)
+        secrets.clear_report(report)
     }
 
     /// What was met and not read may hold a Deny or a pin, so it must not pass in silence.

@@ -69,9 +69,10 @@ pub fn offer(
     call: &CheckCall,
     report: &mut Report,
     clusters: &ClusterInputs,
+    secrets: &Secrets<'_>,
     around: &dyn Surroundings,
 ) -> Result<(), CallError> {
-    try_fixes(call, report, around, Some(clusters)).map(drop)
+    try_fixes(call, report, secrets, around, Some(clusters)).map(drop)
 }
 
 /// The inputs with each fix that held, the findings that those fixed, and the settled report on the result.
@@ -79,7 +80,9 @@ pub fn make(call: &CheckCall, around: &dyn Surroundings) -> Result<(Vec<Input>, 
     let (mut call, mut fixed) = (call.clone(), Vec::<Finding>::new());
     let mut report = check::check(&call)?;
     for _ in 0..MOST_ROUNDS {
-        let Some(step) = try_fixes(&call, &mut report, around, None)? else { return Ok((call.inputs, fixed, report)) };
+        let Some(step) = try_fixes(&call, &mut report, &Secrets::new(&call.inputs), around, None)? else {
+            return Ok((call.inputs, fixed, report));
+        };
         let start = fixed.len();
         for finding in step.fixed {
             if !fixed.iter().skip(start).any(|known| known.fix == finding.fix) {
@@ -88,7 +91,7 @@ pub fn make(call: &CheckCall, around: &dyn Surroundings) -> Result<(Vec<Input>, 
         }
         (call.inputs, report) = (step.inputs, step.report);
     }
-    offer(&call, &mut report, &Vec::new(), around)?;
+    offer(&call, &mut report, &Vec::new(), &Secrets::new(&call.inputs), around)?;
     Ok((call.inputs, fixed, report))
 }
 
@@ -96,6 +99,7 @@ pub fn make(call: &CheckCall, around: &dyn Surroundings) -> Result<(Vec<Input>, 
 fn try_fixes(
     call: &CheckCall,
     report: &mut Report,
+    secrets: &Secrets<'_>,
     around: &dyn Surroundings,
     clusters: Option<&ClusterInputs>,
 ) -> Result<Option<Step>, CallError> {
@@ -114,7 +118,7 @@ fn try_fixes(
     let whole = reaches_out.then(|| around.repository()).flatten().map(|whole| with_texts(whole, &call.inputs));
     let whole = whole.and_then(|call| Some((check::check(&call).ok()?, call)));
     let far = whole.as_ref().map(|(report, call)| Sharing::new(&call.inputs, report));
-    let remarks = remarks(far.as_ref().unwrap_or(&near), &Secrets::new(&call.inputs), report);
+    let remarks = remarks(far.as_ref().unwrap_or(&near), secrets, report);
     for (finding, remark) in report.findings.iter_mut().zip(remarks) {
         match remark {
             Err(reason) => withdraw(finding, &reason),
