@@ -101,6 +101,15 @@ fn a_version_newer_than_any_known_turns_an_error_into_a_warning() {
     assert_eq!([severity("21.2.0"), severity("21.999.0")], [Severity::Error, Severity::Warning]);
 }
 
+#[test]
+fn a_version_newer_than_any_known_is_a_gap_even_where_nothing_is_denied() {
+    let has_gap = |version: &str| {
+        let report = run(&call("karpenter@1.7.0", &[("main.tf", &karpenter(version, ""))]));
+        report.findings.iter().any(|it| it.rule == "unread-input" && it.message.contains(version))
+    };
+    assert_eq!([has_gap("21.2.0"), has_gap("21.999.0")], [false, true]);
+}
+
 fn fetching(reference: &str) -> String {
     format!(
         r#"data "http" "policy" {{

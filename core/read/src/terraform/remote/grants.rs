@@ -58,6 +58,12 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
             Gap::new(format!("which version of `{}` is used", source.str()), "Pin its `version`.", call.arguments.span);
         inventory.gaps.push(Gap { kind: GapKind::ModuleVersion, ..gap });
     }
+    if let Some(pinned) = known.pinned.filter(|pinned| !known.facts.is_empty() && *pinned > known.version) {
+        let what =
+            format!("version {pinned} of `{}`, which is newer than the {} that it knows", source.str(), known.version);
+        let gap = Gap::new(what, "Run `terraform init` and check the folder again.", span);
+        inventory.gaps.push(Gap { kind: GapKind::ModuleVersion, ..gap });
+    }
     let region = inventory.settings.iter().find(|setting| setting.id == "region").map(|setting| setting.value.clone());
     for grant in grants.items() {
         let (Some(role), Some(policy)) = (grant.get("role").map(with_symbols), grant.text_at(&["policy"])) else {
