@@ -3,14 +3,33 @@
 use super::chart::Layers;
 use super::manifest::{in_namespace, namespace};
 use super::render::{Render, missing};
-use super::tree::{is_on, part, set_value, stated, typed};
-use crate::paths::{joined, normalized};
+use super::tree::{is_on, made, map, part, set_value, stated, typed};
+use crate::paths::{file_name, joined, normalized};
 use rolefit_model::catalog::glob;
 use rolefit_model::{HelmRelease, Inventory, Object};
 use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Value, parse_nested};
 
 const OWN_CLUSTER: [&str; 2] = ["in-cluster", "kubernetes.default.svc"];
+
+/// The Applications and ApplicationSets that Argo's chart `argocd-apps` makes of its values, if that is the chart.
+pub fn applications_of(release: &HelmRelease) -> Option<Vec<Value>> {
+    release.chart.as_ref().filter(|chart| file_name(chart.str()) == "argocd-apps")?;
+    let mut objects = Vec::new();
+    for (key, kind) in [("applications", "Application"), ("applicationsets", "ApplicationSet")] {
+        // The chart took a list before 2.0, and takes a map by name since.
+        let all = part(&release.values, &[key]);
+        let by_key = all.entries().iter().map(|entry| (Value::from_text(entry.key.clone()), &entry.value));
+        let listed = all.items().iter().filter(|_| all.is_list()).map(|spec| (part(spec, &["name"]), spec));
+        for (name, spec) in by_key.chain(listed).filter(|(_, spec)| spec.is_map()) {
+            let (span, metadata) = (spec.span, map(spec.span, &[("name", &name)]));
+            let (version, kind) = (made("argoproj.io/v1alpha1", span), made(kind, span));
+            objects
+                .push(map(span, &[("apiVersion", &version), ("kind", &kind), ("metadata", &metadata), ("spec", spec)]));
+        }
+    }
+    Some(objects)
+}
 
 impl Render<'_> {
     pub fn application(&mut self, application: &Value) {

@@ -1,5 +1,6 @@
 //! Helm releases, and charts that are kept in the repository.
 
+use super::argo::applications_of;
 use super::manifest::{in_namespace, namespace, objects_in};
 use super::render::{Render, add_gap, add_objects};
 use super::repository::Source;
@@ -74,7 +75,10 @@ impl<'r> Render<'r> {
             Some(chart) => self.within(chart, inventory, &mut |render, inventory| {
                 render.local_chart(chart, release.clone(), inventory)
             }),
-            None => inventory.helm_releases.push(release),
+            None => match applications_of(&release) {
+                Some(applications) => add_objects(inventory, &applications),
+                None => inventory.helm_releases.push(release),
+            },
         }
     }
 

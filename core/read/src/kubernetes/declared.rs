@@ -1,5 +1,6 @@
 //! Follows the Applications and the local charts that Terraform or CloudFormation installs into the repository.
 
+use super::argo::applications_of;
 use super::render::{Render, is_deployer};
 use super::repository::Repository;
 use crate::paths::joined;
@@ -15,9 +16,10 @@ pub fn follow(scope: &mut Scope, repository: &Repository<'_>) -> (Vec<Scope>, Ve
     let mut built = Inventory { objects, ..Inventory::default() };
     for release in std::mem::take(&mut inventory.helm_releases) {
         let folder = release.chart.as_ref().map(|chart| joined(path, chart.str()));
-        match folder.filter(|folder| repository.chart(folder).is_some()) {
-            Some(folder) => render.install(Some(&folder), release, &mut built),
-            None => inventory.helm_releases.push(release),
+        if folder.as_ref().is_some_and(|it| repository.chart(it).is_some()) || applications_of(&release).is_some() {
+            render.install(folder.as_deref(), release, &mut built);
+        } else {
+            inventory.helm_releases.push(release);
         }
     }
     let own = render.cluster("");

@@ -18,8 +18,7 @@ const SWITCHES: &str = "-i -g --install --atomic --wait --wait-for-jobs --create
 pub fn read(files: &Files<'_>) -> Vec<Scope> {
     let scope = |file: &File<'_>| {
         let mut inventory = Inventory::default();
-        let start =
-            ["helm install ", "helm upgrade "].iter().find_map(|verb| Some(file.command.find(verb)? + verb.len()))?;
+        let start = arguments_start(&file.command)?;
         let release = release(&words(&file.command, start), file, files, &mut inventory)?;
         inventory.helm_releases.push(release);
         if file.text.trim().is_empty() || file.documents().is_empty() && !crate::paste::has_trouble(&file.text) {
@@ -31,6 +30,25 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
     files.files.iter().filter(|file| !file.is_discovered || file.text.is_empty()).filter_map(scope).collect()
 }
 
+/// Where the words after `helm` start, if it installs or upgrades a release. Options may stand before that verb.
+pub fn arguments_start(command: &str) -> Option<usize> {
+    command.match_indices("helm ").map(|(at, program)| at + program.len()).find(|start| {
+        let mut words = command.get(*start..).unwrap_or_default().split_whitespace();
+        while let Some(word) = words.next() {
+            match word {
+                _ if !word.starts_with('-') => return matches!(word, "install" | "upgrade"),
+                _ if word.contains('=') || is_switch(word) => {}
+                _ => _ = words.next(),
+            }
+        }
+        false
+    })
+}
+
+fn is_switch(word: &str) -> bool {
+    SWITCHES.split_whitespace().any(|switch| word == switch)
+}
+
 fn release(words: &[Text], file: &File<'_>, files: &Files<'_>, inventory: &mut Inventory) -> Option<HelmRelease> {
     let span = file.command.narrow(str::trim).span().unwrap_or_default();
     let (mut options, mut names) = (Vec::new(), Vec::new());
@@ -39,10 +57,11 @@ fn release(words: &[Text], file: &File<'_>, files: &Files<'_>, inventory: &mut I
         match word.split_once('=') {
             _ if !word.starts_with('-') => names.push(Value::from_text(word.clone())),
             Some((option, value)) => options.push((option, word.part(value))),
-            None if SWITCHES.split_whitespace().any(|switch| *word == switch) => options.push((word, Text::default())),
+            None if is_switch(word) => options.push((word, Text::default())),
             None => options.push((word, words.next()?.clone())),
         }
     }
+    let names = names.get(1..)?;
     let option = |keys: &[&str]| Some(Value::from_text(unquoted(&options.iter().rfind(|it| keys.contains(&it.0))?.1)));
     let mut release = HelmRelease {
         chart: names.get(1).or(names.first()).map(with_symbols),

@@ -26,6 +26,7 @@ mod values;
 
 pub use chart::Layers;
 pub use entry::read;
+pub(crate) use helm_command::arguments_start as helm_arguments_start;
 pub use tree::{merge_values, set_value, typed, walk, with};
 
 use rolefit_model::Inventory;

@@ -115,7 +115,7 @@ pub fn has_trouble(text: &str) -> bool {
 /// Whether a command may say something of the set-up with no output under it.
 pub fn is_telling(command: &str) -> bool {
     let runs_aws = command.contains("aws ") && (command.contains(" iam ") || command.contains(" eks "));
-    runs_aws || command.contains("helm install ") || command.contains("helm upgrade ")
+    runs_aws || crate::kubernetes::helm_arguments_start(command).is_some()
 }
 
 /// The word that ends the heredoc which this line opens.

@@ -144,6 +144,12 @@ fn a_pasted_install_gives_the_release_with_its_values() {
     let report = run(&given(&format!("\n# install.txt\n{command}\n# values.yaml\nsettings: {{ clusterName: red }}")));
     assert_eq!(targets(&report), ["karpenter@1.6.0 as scaler for blue"]);
     assert_eq!(gaps(&run(&given(&format!("\n# install.txt\n{command}")))), ["the values file `values.yaml`"]);
+    let with_verb = |verb: &str| {
+        let command = command.replace("helm upgrade", &format!("helm --kube-context blue --debug {verb}"));
+        targets(&run(&given(&format!("\n# install.txt\n{command}"))))
+    };
+    assert_eq!(with_verb("upgrade"), ["karpenter@1.6.0 as scaler for blue"]);
+    assert!(with_verb("lint").is_empty());
 }
 
 #[test]

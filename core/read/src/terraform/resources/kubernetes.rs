@@ -1,4 +1,4 @@
-//! The `kubernetes` and `kubectl` providers' resources, as the manifests that they stand for.
+//! The `kubernetes`, `kubectl` and `argocd` providers' resources, as the manifests that they stand for.
 
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ use rolefit_syntax::text::{Spelling, Text, symbol};
 use rolefit_syntax::{Entry, Kind, Syntax, Value, parse_nested};
 
 /// A type without `kubernetes_` and its version, with its `apiVersion` and `kind`.
-const TYPED: [(&str, &str, &str); 14] = [
+const TYPED: [(&str, &str, &str); 15] = [
     ("service_account", "v1", "ServiceAccount"),
     ("config_map", "v1", "ConfigMap"),
     ("config_map_v1_data", "v1", "ConfigMap"),
@@ -26,10 +26,11 @@ const TYPED: [(&str, &str, &str); 14] = [
     ("stateful_set", "apps/v1", "StatefulSet"),
     ("storage_class", "storage.k8s.io/v1", "StorageClass"),
     ("ingress", "networking.k8s.io/v1", "Ingress"),
+    ("argocd_application", "argoproj.io/v1alpha1", "Application"),
 ];
 
 /// Blocks that repeat, and so are lists in a manifest, with the names that they have there.
-const LISTS: [(&str, &str); 11] = [
+const LISTS: [(&str, &str); 15] = [
     ("container", "containers"),
     ("init_container", "initContainers"),
     ("env", "env"),
@@ -41,14 +42,29 @@ const LISTS: [(&str, &str); 11] = [
     ("path", "paths"),
     ("tls", "tls"),
     ("toleration", "tolerations"),
+    ("source", "sources"),
+    ("parameter", "parameters"),
+    ("file_parameter", "fileParameters"),
+    ("patches", "patches"),
 ];
 
 /// Maps whose keys are the user's own.
-const FREE_MAPS: [&str; 8] =
-    ["annotations", "labels", "data", "parameters", "match_labels", "node_selector", "volume_attributes", "manifest"];
+const FREE_MAPS: [&str; 10] = [
+    "annotations",
+    "labels",
+    "data",
+    "parameters",
+    "match_labels",
+    "node_selector",
+    "volume_attributes",
+    "manifest",
+    "common_annotations",
+    "common_labels",
+];
 
 fn typed(kind: &str) -> Option<&'static (&'static str, &'static str, &'static str)> {
-    let name = kind.strip_prefix("kubernetes_")?.trim_end_matches("_v1");
+    let name =
+        kind.strip_prefix("kubernetes_").or(kind.starts_with("argocd_").then_some(kind))?.trim_end_matches("_v1");
     TYPED.iter().find(|row| row.0 == name)
 }
 
@@ -111,6 +127,7 @@ fn converted(block: &Value) -> Value {
         };
         let name = match list {
             Some((_, name)) => (*name).to_owned(),
+            None if *key == "repo_url" => "repoURL".to_owned(),
             None => camel_case(key.strip_prefix("storage_").filter(|rest| *rest == "provisioner").unwrap_or(key)),
         };
         Some(Entry::new(Text::at(&name, key.span().unwrap_or_default(), Spelling::Escaped), value))
