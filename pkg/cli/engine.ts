@@ -7,6 +7,8 @@ import { loadOnDemand } from "../js/instance.js";
 
 /** Below this many bytes of input, optimising the module takes longer than the check, and holds up the exit. */
 const WORTH_OPTIMISING = 300_000;
+/** How much of a function runs before V8 optimises it. Node 20's own budget is lower, and optimises much that is soon done. */
+const BUDGETS = { small: 1_000_000_000, large: 13_000_000 };
 /** V8 complains on standard error of a flag that it does not know. */
 const NEWEST_KNOWN_V8 = 14;
 
@@ -23,7 +25,7 @@ export function expectInputs(paths: string[]): void {
 loadOnDemand(() => {
   if (Number.parseInt(process.versions.v8) <= NEWEST_KNOWN_V8) {
     setFlagsFromString("--wasm-lazy-validation");
-    if (bytes < WORTH_OPTIMISING) setFlagsFromString("--wasm-tiering-budget=1000000000");
+    setFlagsFromString(`--wasm-tiering-budget=${bytes < WORTH_OPTIMISING ? BUDGETS.small : BUDGETS.large}`);
   }
   return readModule();
 });
