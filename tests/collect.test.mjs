@@ -58,6 +58,20 @@ test("--pod collects one pod's role, and the check that it prints answers for th
   assert.match(collect(["--pod", "kube-system/absent"]).stderr, /has no pod absent/);
 });
 
+test("a role that only a Pod Identity association names is collected and judged", () => {
+  const association = { clusterName: "shop", namespace: "kube-system", serviceAccount: "external-dns", associationId: "a-1" };
+  const accounts = JSON.parse(RECORDED[commandWith("get serviceaccounts")].stdout);
+  for (const account of accounts.items) delete account.metadata.annotations;
+  const described = { association: { ...association, roleArn: "arn:aws:iam::123456789012:role/external-dns" } };
+  const here = collect([], {
+    [commandWith("get serviceaccounts")]: { stdout: JSON.stringify(accounts) },
+    [eks("list-pod-identity-associations")]: { stdout: JSON.stringify({ associations: [association] }) },
+    [eks("describe-pod-identity-association").replace(" --region", " --association-id=a-1 --region")]: { stdout: JSON.stringify(described) },
+  });
+  const errors = alarms(here.report("out")).filter(({ severity }) => severity === "error");
+  assert.deepEqual(errors.map(({ rule }) => rule).toSorted(), ["missing-permission", "pod-identity-support", "pod-identity-trust"]);
+});
+
 test("a call that is refused is a gap, and gives no error of its own making", () => {
   const refusal = { status: 254, stderr: "An error occurred (AccessDenied) when calling the operation" };
   for (const command of [commandWith("get-policy-version"), commandWith("get serviceaccounts"), commandWith("list-attached-role-policies", "external-dns")]) {

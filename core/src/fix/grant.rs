@@ -210,9 +210,10 @@ impl Editor<'_> {
         if !text.has_symbol() || vocabulary.text(text).is_some() {
             return (!is_any_name(text)).then(|| text.clone());
         }
-        // In an ARN, only what follows the account is a name.
+        // In an ARN, only what follows the account is a name. A key's id stands for one key as a name does.
+        let is_one = |arn: Arn<'_>| is_named(arn) || (arn.service, arn.resource_type()) == ("kms", "key");
         let name_start =
-            Arn::parse(text).map_or(0, |arn| text.len() - if is_named(arn) { arn.resource.len() } else { 0 });
+            Arn::parse(text).map_or(0, |arn| text.len() - if is_one(arn) { arn.resource.len() } else { 0 });
         let (mut open, mut at) = (String::new(), 0);
         for run in symbol::runs(text) {
             let (Run::Symbol(piece) | Run::Literal(piece)) = run;

@@ -233,7 +233,13 @@ impl Vocabulary<'_> {
         let holds = if self.is_hcl {
             // `var.x` may have been named after `var.x_arn`, while a module with the one output has the other too.
             let is_whole = |after: &str| !after.starts_with('_') || expression.starts_with("module.");
-            inputs.any(|input| input.text.split(expression).skip(1).any(is_whole))
+            let declaration = match expression.split('.').collect::<Vec<_>>()[..] {
+                [kind, label, "id" | "arn"] => Some(format!("resource \"{kind}\" \"{label}\"")),
+                _ => None,
+            };
+            let declares =
+                |text: &str| self.editor.is_granting && declaration.as_ref().is_some_and(|it| text.contains(it));
+            inputs.any(|input| declares(&input.text) || input.text.split(expression).skip(1).any(is_whole))
         } else {
             in_sub && self.site.page.text.contains(expression)
         };

@@ -1,7 +1,7 @@
 //! Where a section of YAML or HCL gives way to something else. Only what cannot be a slip of the hand ends it.
 
+use super::lines::{HCL_BLOCKS, is_separator, opens_values};
 use super::lines::{is_comment, is_hcl_attribute, is_log, is_yaml, lines, opens_hcl_block, opens_json};
-use super::lines::{is_separator, opens_values};
 
 const MANIFEST_KEYS: [&str; 4] = ["apiVersion:", "kind:", "metadata:", "spec:"];
 
@@ -81,8 +81,14 @@ fn is_sentence(line: &str) -> bool {
     let numbered = line.trim_start_matches(|first: char| first.is_ascii_digit()).strip_prefix(['.', ')']);
     let item = numbered.and_then(|rest| rest.strip_prefix(' '));
     let line = item.unwrap_or(line);
+    // An attribute has one word before its `=`, and a block's labels have quotes.
+    let lead = line.split(['=', '{']).next().unwrap_or_default();
+    let is_code = lead.len() < line.len()
+        && (lead.split_whitespace().nth(2).is_none()
+            || lead.contains('"')
+            || HCL_BLOCKS.iter().any(|it| line.starts_with(it)));
     line.starts_with(char::is_alphabetic)
         && (item.is_some() || line.split(' ').nth(2).is_some())
         && !is_yaml(line)
-        && !line.contains(['=', '{'])
+        && !is_code
 }

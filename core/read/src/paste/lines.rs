@@ -1,6 +1,6 @@
 //! What a single line says of the text that it belongs to.
 
-const HCL_BLOCKS: &[&str] =
+pub const HCL_BLOCKS: &[&str] =
     &["resource", "data", "module", "variable", "locals", "provider", "terraform", "output", "include", "dependency"];
 const LOG_STARTS: &[&str] = &[
     "time=",

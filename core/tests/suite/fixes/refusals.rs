@@ -89,3 +89,20 @@ fn a_call_becomes_its_action_only_on_named_resources() {
     };
     assert_eq!(["arn:aws:s3:::logs", "*"].map(with), [true, false]);
 }
+
+#[test]
+fn a_key_is_granted_by_reference_or_not_at_all() {
+    let with = |key: &str| {
+        let statement = r#"Action = "ec2:*", Resource = "*""#;
+        let class = format!(
+            "resource \"aws_kms_key\" \"disks\" {{}}\nresource \"kubernetes_storage_class\" \"it\" {{\n  metadata {{\n    name = \"gp3\"\n  }}\n  \
+             storage_provisioner = \"ebs.csi.aws.com\"\n  parameters = {{ encrypted = \"true\", kmsKeyId = {key} }}\n}}\n"
+        );
+        let trust = TRUST.replace("demo:demo", "kube-system:ebs-csi-controller-sa");
+        after_fix(&call("aws-ebs-csi-driver@1.40.0", &[("main.tf", &(class + &role("ebs", &trust, statement)))]))
+    };
+    let (text, _) = with("aws_kms_key.disks.arn");
+    assert!(text.contains("kms:CreateGrant") && !text.contains("key/*"), "{text}");
+    let (text, help) = with("\"alias/disks\"");
+    assert!(!text.contains("kms:") && help.contains("fill in"), "{text}{help}");
+}

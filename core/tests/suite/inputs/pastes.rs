@@ -264,3 +264,17 @@ fn prose_around_a_manifest_is_no_syntax_error_and_hides_nothing() {
     }
     assert_eq!(rules(&manifest.replace("  name: default", "  name: a b c: d")), ["syntax"]);
 }
+
+#[test]
+fn a_sentence_after_terraform_may_have_a_brace_or_an_equals_sign() {
+    let role = "resource \"aws_iam_role\" \"it\" {\n  name = \"it\"\n}\n\n";
+    let is_refused = |line: &str| {
+        let report = crate::support::check("", &[("pasted", &format!("{role}{line}\n"))]);
+        report.findings.iter().any(|finding| finding.rule == "syntax")
+    };
+    assert_eq!(
+        ["Then we set source = IRSA, and it broke.", "Our values are {mostly} the defaults:"].map(is_refused),
+        [false; 2]
+    );
+    assert_eq!(["resource aws_iam_role other { name = }", "name = = 1"].map(is_refused), [true; 2]);
+}
