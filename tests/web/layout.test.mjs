@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, firstScreen, sees, verdictIs, WORKS } from "./support.mjs";
+import { button, exampleFile, firstScreen, openFiles, sees, verdictIs, WORKS } from "./support.mjs";
 
 /** Whether the whole element is in the window, and is what a click on its middle would hit. */
 const isInReach = (locator) =>
@@ -38,3 +38,15 @@ test("on a phone the release and the prompt to paste are on the first screen, an
   });
   assert.equal(covered, 0);
 });
+
+for (const width of [360, 1024]) {
+  test(`at ${width} px every tab of the report shows, and the labels of a chain keep apart`, async (t) => {
+    const page = await firstScreen(t, { viewport: { width, height: 768 } });
+    const config = exampleFile("crossplane-kube2iam/provider-config.yaml");
+    const chained = config.replace("\nspec:\n", "\nspec:\n  assumeRoleChain: [{ roleARN: 'arn:aws:iam::444455556666:role/data' }]\n");
+    await openFiles(page, { "provider.yaml": exampleFile("crossplane-kube2iam/provider.yaml"), "config.yaml": chained });
+    await page.locator(".chain.across li").nth(7).waitFor();
+    const overflows = (selector) => page.locator(selector).evaluateAll((all) => all.some((it) => it.scrollWidth > it.clientWidth));
+    assert.deepEqual([await overflows(".panel-tabs"), await overflows(".chain.across li")], [false, false]);
+  });
+}

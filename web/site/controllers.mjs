@@ -56,7 +56,7 @@ function policies({ id, name }, releases) {
   }
   const rows = runs.toReversed().map((run) => {
     const [first, last] = [run[0]?.release, run.at(-1)?.release];
-    const links = run.at(-1)?.paths.map((path) => `[${basename(path)}](${path})`).join(" and ");
+    const links = run.at(-1)?.paths.map((path) => `[${basename(path)}](${path})`).join(", ");
     return [run.length > 1 ? `${first} – ${last}` : `${first}`, links || depends, `[Check yours against ${last}](${playground(last)})`];
   });
   const about = [
