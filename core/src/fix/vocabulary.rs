@@ -144,10 +144,9 @@ impl Vocabulary<'_> {
                 self.site.page.at(piece.source),
             );
             // A verb of `format`, such as `%s`, means nothing outside its call.
-            let is_placeholder = symbol::name_of(value).is_some()
-                && !written.is_empty()
-                && !written.contains(['!', '"', '\n'])
-                && !(self.is_hcl && written.starts_with('%'));
+            let is_verb = self.is_hcl && written.starts_with('%');
+            let is_foreign = is_verb || written.is_empty() || written.contains(['!', '"', '\n']);
+            let is_placeholder = symbol::name_of(value).is_some() && !is_foreign;
             if (piece.spelling == Spelling::Expression && written.starts_with("${"))
                 || (piece.spelling == Spelling::Escaped && is_placeholder)
             {

@@ -73,7 +73,13 @@ impl<'a> Finder<'_, 'a> {
             !it.policies.role.is_some_and(is_for_nodes)
                 && name(it).is_some_and(|name| likeness::is_named_after(&name, controller))
         };
-        let is_alike = |it: &Candidate<'a>| is_named(it) || self.fits(&it.policies.documents(), !it.has_loose);
+        // A cluster's own role has much of what the VPC CNI needs, and no pod gets it.
+        let is_service = controller.facts().roles.iter().any(|spec| spec.id == "main");
+        let is_of_cluster = |role: &Role| !is_service && trusts_service(role, "eks.") && !is_for_pods(role);
+        let is_alike = |it: &Candidate<'a>| {
+            is_named(it)
+                || (!it.policies.role.is_some_and(is_of_cluster) && self.fits(&it.policies.documents(), !it.has_loose))
+        };
         let is_stated = |it: &Candidate<'a>| {
             let first = it.policies.identity.first().map(|policy| policy.link.or(policy.span));
             let place = first.or(it.policies.role.map(|role| role.declaration.span.or(role.name.span)));

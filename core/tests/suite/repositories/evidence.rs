@@ -186,3 +186,19 @@ fn a_logged_denial_is_held_against_the_role_that_it_names() {
     let report = crate::support::check("", &[("app.log", &log("orders/1"))]);
     assert!(report.findings.iter().all(|finding| !finding.message.contains("ExternalDNS")));
 }
+
+#[test]
+fn naming_a_controller_does_not_give_it_the_clusters_role() {
+    let terraform = r#"module "eks" {
+  source = "terraform-aws-modules/eks/aws"
+  version = "21.10.1"
+  name = "shop"
+  addons = { vpc-cni = {} }
+  eks_managed_node_groups = { system = {} }
+}
+"#;
+    let mut call = crate::support::call("vpc-cni@1.20.4", &[("main.tf", terraform)]);
+    call.inputs.iter_mut().for_each(|input| input.discovered = true);
+    let roles: Vec<_> = crate::support::run(&call).targets.into_iter().filter_map(|target| target.role).collect();
+    assert_eq!(roles, ["system-eks-node-group-<suffix>"]);
+}
