@@ -81,6 +81,18 @@ module "group_role" {
   statements = lookup(each.value, "iam_role_policy_statements", null)
 }
 
+resource "aws_iam_policy" "cni_ipv6" {
+  count = var.create_cni_ipv6_iam_policy == true ? local.count : 0
+  name  = "AmazonEKS_CNI_IPv6_Policy"
+  policy = jsonencode({
+    Version = "2012-10-17"
+    Statement = [
+      { Effect = "Allow", Action = ["ec2:AssignIpv6Addresses", "ec2:DescribeInstances", "ec2:DescribeInstanceTypes", "ec2:DescribeNetworkInterfaces", "ec2:DescribeTags"], Resource = "*" },
+      { Effect = "Allow", Action = "ec2:CreateTags", Resource = "arn:*:ec2:*:*:network-interface/*" },
+    ]
+  })
+}
+
 resource "aws_eks_node_group" "this" {
   for_each      = { for key, arn in local.node_roles : key => arn if arn != null && contains(keys(local.groups), key) }
   cluster_name  = local.name

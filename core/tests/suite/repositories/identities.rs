@@ -122,3 +122,15 @@ fn aws_auth_may_map_a_role_both_with_and_without_its_path() {
     };
     assert_eq!((errors(&["team/admin", "admin"]), errors(&["team/admin", "other"])), (0, 1));
 }
+
+#[test]
+fn the_eks_module_makes_the_cnis_ipv6_policy_when_asked_to() {
+    let is_denied = |create: bool| {
+        let settings = format!(
+            "  ip_family = \"ipv6\"\n  create_cni_ipv6_iam_policy = {create}\n  eks_managed_node_groups = {{ a = {{}} }}\n  addons "
+        );
+        let report = check(&[("main.tf", &cluster("vpc-cni = {}").replace("  addons ", &settings))]);
+        denies(&report.findings.iter().collect::<Vec<_>>(), "ec2:AssignIpv6Addresses")
+    };
+    assert_eq!([false, true].map(is_denied), [true, false]);
+}
