@@ -4,8 +4,8 @@ use super::package::DIGEST;
 use super::service_account::ServiceAccount;
 use crate::resolve::ClusterFacts;
 use rolefit_iam::{Arn, Condition, Context, KeyValue, OtherKeys, Policy, Principal, Request, Statement, Truth, equals};
-use rolefit_model::Inventory;
 pub use rolefit_model::SUBJECT;
+use rolefit_model::{Inventory, Role};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
 
@@ -148,4 +148,12 @@ fn request(account: &ServiceAccount, subject: &str, role: &Text, provider: Text,
     let absent = ["*:sub", "*:aud", "*/id/*", "sts:ExternalId"].map(Text::from);
     let context = Context { keys: keys.into(), others: OtherKeys::UnknownExcept(absent.into()) };
     Request { action: ACTION.into(), resource: role.clone(), principal: Some(Principal::Federated(provider)), context }
+}
+
+/// Whether it trusts service accounts of a cluster that is not EKS's, and so has its own way to hand out tokens.
+pub fn trusts_own_issuer(role: &Role) -> bool {
+    let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements);
+    let mut issuers =
+        statements.filter(|it| subjects(it).next().is_some()).flat_map(providers).map(|it| bare_issuer(it));
+    issuers.any(|issuer| symbol::name_of(issuer).is_none() && region_of(issuer).is_none())
 }

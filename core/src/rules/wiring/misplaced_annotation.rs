@@ -6,7 +6,6 @@ use rolefit_model::Change;
 use rolefit_model::Object;
 use rolefit_model::catalog::glob;
 use rolefit_syntax::Value;
-use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "misplaced-annotation",
@@ -98,7 +97,7 @@ fn misplaced(
     };
     let diagnostic = match slot {
         Some(_) => RULE.failure(message),
-        None if is_for_own_issuer(entry.value.str(), wiring) => {
+        None if inventory.role(entry.value.str()).is_some_and(token::trusts_own_issuer) => {
             RULE.advice(format!("{message} That holds unless an admission webhook of this cluster's own reads it."))
         }
         None => RULE.risk(message),
@@ -116,15 +115,4 @@ fn misplaced(
             .help(format!("Write `{key}` under `{}`, {belongs}.", slot.dotted()))
             .fix(format!("Put `{key}` {belongs}"), changes),
     )
-}
-
-/// Whether the role trusts service accounts of a cluster that is not EKS's, and so has its own way to hand out tokens.
-fn is_for_own_issuer(role: &str, wiring: &Wiring<'_>) -> bool {
-    let trust = wiring.inventory.role(role).and_then(|role| role.trust.as_ref());
-    let statements = trust.iter().flat_map(|trust| &trust.compiled.statements);
-    let mut providers = statements.filter(|it| token::subjects(it).next().is_some()).flat_map(token::providers);
-    providers.any(|provider| {
-        let issuer = token::bare_issuer(provider);
-        symbol::name_of(issuer).is_none() && !issuer.contains("oidc.eks.")
-    })
 }

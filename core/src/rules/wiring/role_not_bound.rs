@@ -307,7 +307,8 @@ pub(super) fn role_trusting(account: &ServiceAccount, wiring: &Wiring<'_>) -> Op
         (!trusts_pod_identity(role) || wiring.shows_all(Listed::Associations))
             .then(|| subject.span().unwrap_or(role.name.span))
     };
-    let roles = wiring.inventory.roles.iter();
+    let is_for_eks = |role: &&Role| !(wiring.is_discovered(role.name.span) && token::trusts_own_issuer(role));
+    let roles = wiring.inventory.roles.iter().filter(is_for_eks);
     let mut waiting = roles.filter_map(|role| Some((role, trusting(role).filter(|_| !is_given(role, wiring))?)));
     let (role, place) = waiting.next()?;
     let guess = waiting.find(|(other, _)| other.name() != role.name()).map(|(other, place)| {

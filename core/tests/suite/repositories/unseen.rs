@@ -261,7 +261,9 @@ fn a_cluster_with_an_issuer_of_its_own_may_read_another_annotation() {
     let pod = workload("shop", "web", "web:1", "web").replace("eks.amazonaws.com/role-arn", "iam.amazonaws.com/role");
     let iam = role("web", &trusting_token("shop:web"), &READS);
     assert_eq!(rules(&[("main.tf", &iam), ("web.yaml", &pod)]), ["misplaced-annotation"]);
-    assert!(rules(&[("main.tf", &iam.replace(ISSUER, "kube.example.org")), ("web.yaml", &pod)]).is_empty());
+    let own = iam.replace(ISSUER, "kube.example.org");
+    assert!(rules(&[("main.tf", &own), ("web.yaml", &pod)]).is_empty());
+    assert!(rules(&[("main.tf", &own), ("web.yaml", &workload("shop", "web", "web:1", ""))]).is_empty());
 }
 
 #[test]
@@ -328,4 +330,19 @@ fn a_templated_stack_is_read_with_every_branch_on_a_guess() {
         (whole.verdict, whole.targets[0].role.as_deref()),
         (Verdict::Partial, Some("{{ .Cluster.Name }}-zones"))
     );
+}
+
+#[test]
+fn the_values_of_a_release_that_is_switched_off_install_nothing() {
+    let targets = |count: u8| {
+        let root = format!(
+            "resource \"helm_release\" \"nodes\" {{\n  count = {count}\n  chart = \"karpenter\"\n  values = [file(\"${{path.module}}/values/nodes.yaml\")]\n}}\n"
+        );
+        let values = "settings: { clusterName: shop, interruptionQueue: shop }\n";
+        check(&[("main.tf", &root), ("values/nodes.yaml", values)])
+            .targets
+            .iter()
+            .any(|it| it.controller == "karpenter")
+    };
+    assert_eq!([0, 1].map(targets), [false, true]);
 }

@@ -8,6 +8,7 @@ mod project;
 mod reusable;
 mod root;
 mod terragrunt;
+mod unevaluated;
 mod unread;
 
 use self::project::Project;

@@ -9,7 +9,7 @@ use super::environments::{Environment, environments, variable_files};
 use super::host::{Surroundings, Trail};
 use super::paths::{file_name, joined};
 use super::project::{Project, SourceKind, is_downloaded};
-use super::{fragments, reusable, terragrunt, unread};
+use super::{fragments, reusable, terragrunt, unevaluated, unread};
 use crate::eval::terraform::provider::DNS_SUFFIX;
 use crate::eval::terraform::{Config, Evaluation, Switch, stated_account};
 use crate::terraform::resources::{self, Extent};
@@ -215,9 +215,8 @@ impl<'a> Roots<'a> {
         inventory
             .generated
             .extend(inputs.iter().filter(|&&id| given(id).is_some_and(|input| is_downloaded(&input.name))));
-        if !(inventory.helm_releases.is_empty() && inventory.objects.is_empty()) {
-            let sources = inputs.iter().filter_map(|id| given(*id)).filter(|input| input.text.contains("local-exec"));
-            inventory.annotated_by_scripts.extend(sources.flat_map(|it| crate::annotate::service_accounts(&it.text)));
+        for input in inputs.iter().filter_map(|id| given(*id)) {
+            unevaluated::read(input, self.project.files, &mut inventory);
         }
         for policy in &mut inventory.policies {
             match given(policy.span.input).and_then(|input| input.used_as) {
