@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Table, merged } from "../scripts/catalog/actions.mjs";
 import { callsFrom, functions } from "../scripts/catalog/go.mjs";
+import { chartVersions } from "../scripts/catalog/releases.mjs";
 import { folder, root } from "./support/command.mjs";
 
 const CLONE = "clones/cert-manager/cert-manager";
@@ -25,6 +26,12 @@ test("a release with the same calls is added, and one with a new call is left to
   assert.equal(status, 0, shown);
   assert.equal(readFileSync(join(base, "catalog/cert-manager.yaml"), "utf8"), file.replace("[1.0.0]", "[1.0.0..1]"));
   assert.match(stdout, /- cert-manager 1\.1\.0, against 1\.0\.1: has route53:GetHostedZone\n/);
+});
+
+test("a new chart of a listed release joins that release's entry", () => {
+  const added = new Map([["2.2.0", "1.2.0"], ["2.1.2", "1.1.0"], ["2.3.0", "1.2.0"]]);
+  const written = chartVersions("  chartVersions: { 1.0.0..1: 2.0.0..1, 1.1.0: 2.1.0..1", added);
+  assert.equal(written, "  chartVersions: { 1.0.0..1: 2.0.0..1, 1.1.0: 2.1.0..2, 1.2.0: [2.2.0, 2.3.0] }");
 });
 
 const QUEUE = `func create() {

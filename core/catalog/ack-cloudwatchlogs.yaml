@@ -14,11 +14,7 @@ detect:
   signs: ["*.cloudwatchlogs.services.k8s.aws:kind"]
   requires: ["*.cloudwatchlogs.services.k8s.aws:kind", "chart:", "workload:", "values:"]
 
-serviceAccount:
-  namespace: ack-system
-  name: ack-cloudwatchlogs-controller
-  chartName: ack-cloudwatchlogs-controller
-  namespaceKeys: []
+serviceAccount: { namespace: ack-system, name: ack-cloudwatchlogs-controller, chartName: ack-cloudwatchlogs-controller, namespaceKeys: [] }
 
 ---
 credentials: { ack: true }

@@ -14,11 +14,7 @@ detect:
   signs: ["*.dynamodb.services.k8s.aws:kind"]
   requires: ["*.dynamodb.services.k8s.aws:kind", "chart:", "workload:", "values:"]
 
-serviceAccount:
-  namespace: ack-system
-  name: ack-dynamodb-controller
-  chartName: ack-dynamodb-controller
-  namespaceKeys: []
+serviceAccount: { namespace: ack-system, name: ack-dynamodb-controller, chartName: ack-dynamodb-controller, namespaceKeys: [] }
 
 ---
 credentials: { ack: true }

@@ -14,11 +14,7 @@ detect:
   signs: ["*.elasticache.services.k8s.aws:kind"]
   requires: ["*.elasticache.services.k8s.aws:kind", "chart:", "workload:", "values:"]
 
-serviceAccount:
-  namespace: ack-system
-  name: ack-elasticache-controller
-  chartName: ack-elasticache-controller
-  namespaceKeys: []
+serviceAccount: { namespace: ack-system, name: ack-elasticache-controller, chartName: ack-elasticache-controller, namespaceKeys: [] }
 
 ---
 credentials: { ack: true }

@@ -14,11 +14,7 @@ detect:
   signs: ["*.eventbridge.services.k8s.aws:kind"]
   requires: ["*.eventbridge.services.k8s.aws:kind", "chart:", "workload:", "values:"]
 
-serviceAccount:
-  namespace: ack-system
-  name: ack-eventbridge-controller
-  chartName: ack-eventbridge-controller
-  namespaceKeys: []
+serviceAccount: { namespace: ack-system, name: ack-eventbridge-controller, chartName: ack-eventbridge-controller, namespaceKeys: [] }
 
 ---
 credentials: { ack: true }

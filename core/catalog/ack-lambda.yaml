@@ -14,11 +14,7 @@ detect:
   signs: ["*.lambda.services.k8s.aws:kind"]
   requires: ["*.lambda.services.k8s.aws:kind", "chart:", "workload:", "values:"]
 
-serviceAccount:
-  namespace: ack-system
-  name: ack-lambda-controller
-  chartName: ack-lambda-controller
-  namespaceKeys: []
+serviceAccount: { namespace: ack-system, name: ack-lambda-controller, chartName: ack-lambda-controller, namespaceKeys: [] }
 
 ---
 credentials: { ack: true }

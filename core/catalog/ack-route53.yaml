@@ -14,11 +14,7 @@ detect:
   signs: ["*.route53.services.k8s.aws:kind"]
   requires: ["*.route53.services.k8s.aws:kind", "chart:", "workload:", "values:"]
 
-serviceAccount:
-  namespace: ack-system
-  name: ack-route53-controller
-  chartName: ack-route53-controller
-  namespaceKeys: []
+serviceAccount: { namespace: ack-system, name: ack-route53-controller, chartName: ack-route53-controller, namespaceKeys: [] }
 
 ---
 credentials: { ack: true }

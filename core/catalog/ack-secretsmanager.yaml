@@ -14,11 +14,7 @@ detect:
   signs: ["*.secretsmanager.services.k8s.aws:kind"]
   requires: ["*.secretsmanager.services.k8s.aws:kind", "chart:", "workload:", "values:"]
 
-serviceAccount:
-  namespace: ack-system
-  name: ack-secretsmanager-controller
-  chartName: ack-secretsmanager-controller
-  namespaceKeys: []
+serviceAccount: { namespace: ack-system, name: ack-secretsmanager-controller, chartName: ack-secretsmanager-controller, namespaceKeys: [] }
 
 ---
 credentials: { ack: true }

@@ -4,19 +4,19 @@ name: an OpenTelemetryCollector
 repository: aws-observability/aws-otel-collector
 releases: [current]
 limits: >-
-  It covers the exporters for AWS, in ADOT and upstream's collector alike, and not those with a role of their own. Its releases
-  are not told apart.
+  It covers the exporters for AWS, in ADOT and upstream's collector alike. Of an exporter's own role, it checks only that the
+  pod may assume it. Its releases are not told apart.
 
 detect:
   signs:
-    - OpenTelemetryCollector:spec.config > service.pipelines.*.exporters=awsxray*|awsemf*|awscloudwatchlogs*
-    - OpenTelemetryCollector:spec.config > exporters.prometheusremotewrite*.endpoint=*aps-workspaces*
+    - OpenTelemetryCollector:spec.config > service.pipelines.*.exporters=awsxray*|awsemf*|awscloudwatchlogs*|awss3*
+    - OpenTelemetryCollector:spec.config > exporters.prometheus*remote*write*.endpoint=*aps-workspaces*
 
 ---
 credentials:
   pods:
     # A sidecar runs as the pod that it joins.
-    - at: OpenTelemetryCollector:spec[!mode=sidecar][config > exporters.aws*|prometheusremotewrite*]
+    - at: OpenTelemetryCollector:spec[!mode=sidecar][config > exporters.aws*|prometheus*remote*write*]
       serviceAccount: serviceAccount
       defaultName: "{name}-collector"
       annotations: metadata.annotations
@@ -24,37 +24,44 @@ managedPolicies: [AWSXRayDaemonWriteAccess, CloudWatchAgentServerPolicy, AmazonP
 
 values:
   region:
-    from:
-      - OpenTelemetryCollector:spec.config > exporters.aws*.region
+    from: OpenTelemetryCollector:spec.config > exporters.aws*.region
   logGroup:
     title: log group
     many: true
     optional: true
-    from:
-      - OpenTelemetryCollector:spec.config > exporters.awsemf*|awscloudwatchlogs*[!role_arn].log_group_name
+    from: OpenTelemetryCollector:spec.config > exporters.awsemf*|awscloudwatchlogs*[!role_arn].log_group_name
   workspace:
     title: Prometheus workspace
     many: true
     optional: true
     extract: "/workspaces/([^/]+)"
-    from: &workspaces
-      - OpenTelemetryCollector:spec.config > [!extensions.sigv4auth*.assume_role].exporters.prometheusremotewrite*.endpoint=*aps-workspaces*
+    from: &workspaces OpenTelemetryCollector:spec.config > [!extensions.sigv4auth*.assume_role.arn].exporters.prometheus*remote*write*.endpoint=*aps-workspaces*
   workspaceRegion: { title: workspace's region, many: true, fallback: region, extract: 'aps-workspaces\.([^.]+)', from: *workspaces }
+  bucket:
+    title: bucket
+    many: true
+    from: &buckets OpenTelemetryCollector:spec.config > [service.pipelines.*.exporters=awss3*].exporters.awss3*.s3uploader[!role_arn][!endpoint].s3_bucket
+  objectKey: { title: objects' key, optional: true }
+  otherRole:
+    title: role of an exporter
+    many: true
+    from: &otherRoles
+      - OpenTelemetryCollector:spec.config > exporters.aws*.role_arn
+      - OpenTelemetryCollector:spec.config > extensions.sigv4auth*.assume_role.arn
 
 features:
+  otherRoles: { title: an exporter with a role of its own, on: *otherRoles }
   traces:
     title: the X-Ray exporter
     needsRole: true
-    on:
-      - OpenTelemetryCollector:spec.config > [!exporters.awsxray*.role_arn].service.pipelines.*.exporters=awsxray|awsxray/*
+    on: OpenTelemetryCollector:spec.config > [!exporters.awsxray*.role_arn].service.pipelines.*.exporters=awsxray|awsxray/*
   metrics:
     title: the CloudWatch EMF exporter
-    on:
-      - OpenTelemetryCollector:spec.config > [!exporters.awsemf*.role_arn].service.pipelines.*.exporters=awsemf|awsemf/*
+    on: OpenTelemetryCollector:spec.config > [!exporters.awsemf*.role_arn].service.pipelines.*.exporters=awsemf|awsemf/*
   logs:
     title: the CloudWatch Logs exporter
-    on:
-      - OpenTelemetryCollector:spec.config > [!exporters.awscloudwatchlogs*.role_arn].service.pipelines.*.exporters=awscloudwatchlogs|awscloudwatchlogs/*
+    on: OpenTelemetryCollector:spec.config > [!exporters.awscloudwatchlogs*.role_arn].service.pipelines.*.exporters=awscloudwatchlogs|awscloudwatchlogs/*
+  s3: { title: the S3 exporter, on: *buckets }
   logGroups: { title: exporters that write to log groups, anyOf: [metrics, logs] }
   remoteWrite: { title: remote write to a Prometheus workspace, on: *workspaces }
 
@@ -72,3 +79,13 @@ requests:
         feature: remoteWrite
         denied: Metrics are dropped.
         evidence: https://github.com/prometheus/prometheus/blob/v3.14.0/storage/remote/client.go
+  - action: s3:PutObject
+    resource: arn:{partition}:s3:::{bucket}/{objectKey}
+    feature: s3
+    denied: What it exports to S3 is dropped.
+    evidence: https://github.com/open-telemetry/opentelemetry-collector-contrib/tree/main/exporter/awss3exporter
+  - action: sts:AssumeRole
+    resource: "{otherRole}"
+    feature: otherRoles
+    denied: That exporter gets no credentials.
+    evidence: https://github.com/open-telemetry/opentelemetry-collector-contrib/tree/main/extension/sigv4authextension

@@ -23,11 +23,25 @@ detect:
     - Workflow|WorkflowTemplate|CronWorkflow.argoproj.io:spec[serviceAccountName].templates.inputs|outputs.artifacts
     - CronWorkflow.argoproj.io:spec.workflowSpec[serviceAccountName].templates.inputs|outputs.artifacts
 
+symptoms:
+  - text: 'failed to put file: Access Denied'
+    means: S3 refused a step's artifact or its archived log.
+    help: Allow `s3:PutObject` for the workflow's own service account, which is not the controller's.
+    denies: s3:PutObject
+    evidence: workflow/artifacts/s3/s3.go@v4.1.2
+
 ---
 credentials:
   pods:
     - { at: "Workflow|WorkflowTemplate|CronWorkflow.argoproj.io:spec[serviceAccountName][templates.inputs|outputs.artifacts]", serviceAccount: serviceAccountName }
     - { at: "CronWorkflow.argoproj.io:spec.workflowSpec[serviceAccountName][templates.inputs|outputs.artifacts]", serviceAccount: serviceAccountName }
+
+uploads:
+  at:
+    - values:artifactRepository.s3
+    - ConfigMap:[metadata.name=*workflow-controller-configmap].data.artifactRepository > s3
+  encryption: encryptionOptions.enableEncryption
+  key: encryptionOptions.kmsKeyId
 
 values:
   bucket:

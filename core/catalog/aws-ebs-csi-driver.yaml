@@ -43,6 +43,16 @@ values:
     from: &key
       - StorageClass:[provisioner=ebs.csi.aws.com|kubernetes.io/aws-ebs].parameters[!kms*=*alias/aws/*].kms*
       - values:storageClasses.parameters[!kms*=*alias/aws/*].kms*
+  volume:
+    title: volume that the driver did not make
+    many: true
+    optional: true
+    from: PersistentVolume:[!metadata.annotations."pv.kubernetes.io/provisioned-by"].spec.csi[driver=ebs.csi.aws.com].volumeHandle
+  snapshot:
+    title: snapshot that the driver did not make
+    many: true
+    optional: true
+    from: &snapshots VolumeSnapshotContent:spec[driver=ebs.csi.aws.com].source.snapshotHandle
   defaultKey: { title: account's default EBS key, key: true, from: &defaultKey "AWS::EC2::EbsDefaultKmsKey:KmsKeyId!=*alias/aws/*" }
 
 features:
@@ -71,7 +81,7 @@ features:
   restore: { title: restoring a snapshot, on: PersistentVolumeClaim:spec.dataSource*.kind=VolumeSnapshot }
   staticSnapshots:
     title: restoring a snapshot that the driver did not make
-    on: VolumeSnapshotContent:spec[driver=ebs.csi.aws.com].source.snapshotHandle
+    on: *snapshots
   staticVolumes:
     title: volumes that the driver did not make
     on: PersistentVolume:[!metadata.annotations."pv.kubernetes.io/provisioned-by"].spec.csi.driver=ebs.csi.aws.com
@@ -191,7 +201,7 @@ requests:
     evidence: pkg/cloud/cloud.go@v1.64.0
     requests:
       - feature: staticVolumes
-        nameable: true
+        resource: arn:{partition}:ec2:{region}:{account}:volume/{volume}
         resourceTags: foreign
         severity: warning
         gap: { releases: ">=1.59.0" }
@@ -226,7 +236,11 @@ requests:
         evidence: "#2190"
         requests:
           - { feature: restore, resourceTags: snapshot, gap: { mended: 1.36.0 } }
-          - { feature: staticSnapshots, nameable: true, resourceTags: foreign, severity: warning, gap: { releases: "<1.36.0 || >=1.59.0" } }
+          - feature: staticSnapshots
+            resource: arn:{partition}:ec2:{region}::snapshot/{snapshot}
+            resourceTags: foreign
+            severity: warning
+            gap: { releases: "<1.36.0 || >=1.59.0" }
 
   - action: [sagemaker:AttachClusterNodeVolume, sagemaker:DetachClusterNodeVolume]
     resource: arn:{partition}:sagemaker:{region}:{account}:cluster/<a1b2c3d4e5f6>

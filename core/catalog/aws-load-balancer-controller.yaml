@@ -19,6 +19,13 @@ serviceAccount: { namespace: kube-system, name: aws-load-balancer-controller, na
 
 ---
 credentials:
+  metadata:
+    asksFor: its VPC
+    unless: [values:vpcId, values:vpcTags, arg:aws-vpc-id, arg:aws-vpc-tags, env:NODENAME]
+    setting: "`vpcId`"
+    logs: [failed to fetch VPC ID from instance metadata, failed to introspect vpcID from EC2Metadata]
+    breaks: The pod exits at start.
+    evidence: pkg/aws/cloud.go@v3.5.0
   withoutPodIdentity: { releases: "<2.7.0", evidence: go.mod@v2.7.0 }
 
 values:

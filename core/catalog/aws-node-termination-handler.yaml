@@ -57,7 +57,8 @@ references:
 
 values:
   region: { from: [values:awsRegion, env:AWS_REGION, arg:aws-region] }
-  queueName: { title: queue, strip: ["*/"], from: [values:queueURL, env:QUEUE_URL, arg:queue-url] }
+  queueName: { title: queue, strip: ["*/"], from: &queue [values:queueURL, env:QUEUE_URL, arg:queue-url] }
+  queueAccount: { title: queue's account, fallback: account, extract: '/(\d{12})/', from: *queue }
   groupId: { title: Auto Scaling group's id, optional: true }
   nodeGroup: { title: Auto Scaling group, many: true, optional: true }
 
@@ -80,7 +81,7 @@ requests:
     denied: Nodes are not drained, and the pod exits once the error repeats.
     evidence: cmd/node-termination-handler.go@v1.25.6
     requests:
-      - { action: [sqs:ReceiveMessage, sqs:DeleteMessage], resource: "arn:{partition}:sqs:{region}:{account}:{queueName}" }
+      - { action: [sqs:ReceiveMessage, sqs:DeleteMessage], resource: "arn:{partition}:sqs:{region}:{queueAccount}:{queueName}" }
       - { action: ec2:DescribeInstances, resource: "*" }
       - resource: arn:{partition}:autoscaling:{region}:{account}:autoScalingGroup:{groupId}:autoScalingGroupName/{nodeGroup}
         feature: lifecycleHooks

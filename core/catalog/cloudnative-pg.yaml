@@ -4,7 +4,7 @@ name: a CloudNativePG cluster
 repository: cloudnative-pg/cloudnative-pg
 releases: [1.23.0..6, 1.24.0..4, 1.25.0..4, 1.26.0..3, 1.27.0..4, 1.28.0..4, 1.29.0..2, 1.30.0]
 limits: >-
-  It covers backups to S3 by Barman, built in or as the plugin, and not recovery from another cluster's store.
+  It covers backups to S3 by Barman, built in or as the plugin, and recovery from a store that the Cluster spells out.
 
 detect:
   images: [cloudnative-pg/cloudnative-pg]
@@ -15,6 +15,7 @@ detect:
   signs: &stores
     - ObjectStore.barmancloud.cnpg.io:spec.configuration[!s3Credentials.accessKeyId].destinationPath=s3://*
     - Cluster.postgresql.cnpg.io:spec.backup.barmanObjectStore[!s3Credentials.accessKeyId].destinationPath=s3://*
+    - Cluster.postgresql.cnpg.io:spec.externalClusters.barmanObjectStore[s3Credentials.inheritFromIAMRole].destinationPath=s3://*
   requires: *stores
 
 symptoms:
@@ -27,7 +28,7 @@ symptoms:
 credentials:
   pods:
     - &pod
-      at: Cluster.postgresql.cnpg.io:spec[backup.barmanObjectStore.s3Credentials.inheritFromIAMRole]
+      at: Cluster.postgresql.cnpg.io:spec[backup|externalClusters.barmanObjectStore.s3Credentials.inheritFromIAMRole]
       serviceAccount: serviceAccountName
       defaultName: "{name}"
       annotations: spec.serviceAccountTemplate.metadata.annotations|spec.inheritedMetadata.annotations
@@ -44,6 +45,10 @@ mistakes:
     enable: s3Credentials.inheritFromIAMRole
     evidence: https://github.com/cloudnative-pg/barman-cloud/blob/950b0f57e122/pkg/credentials/env.go
 
+uploads:
+  at: [ObjectStore.barmancloud.cnpg.io:spec.configuration, Cluster.postgresql.cnpg.io:spec.backup.barmanObjectStore]
+  encryption: wal.encryption
+
 values:
   bucket:
     title: bucket
@@ -53,6 +58,13 @@ values:
       - ObjectStore.barmancloud.cnpg.io:spec.configuration[s3Credentials.inheritFromIAMRole][!endpointURL!=*amazonaws.com*|].destinationPath=s3://*
       - Cluster.postgresql.cnpg.io:spec.backup.barmanObjectStore[s3Credentials.inheritFromIAMRole][!endpointURL!=*amazonaws.com*|].destinationPath=s3://*
   prefix: { title: path in the bucket, optional: true, folder: true, extract: "s3://[^/]+(.*)", from: *destinations }
+  sourceBucket:
+    title: bucket to recover from
+    many: true
+    extract: "s3://([^/]+)"
+    from: &sources Cluster.postgresql.cnpg.io:spec.externalClusters.barmanObjectStore[s3Credentials.inheritFromIAMRole][!endpointURL!=*amazonaws.com*|].destinationPath=s3://*
+  sourcePrefix: { title: path to recover from, optional: true, folder: true, extract: "s3://[^/]+(.*)", from: *sources }
+  sourceServer: { title: name of the server to recover, optional: true }
   serverName: { title: server's name, optional: true }
 
 features:
@@ -61,12 +73,13 @@ features:
     default: true
     on: *destinations
     off: [ObjectStore.barmancloud.cnpg.io:kind, Cluster.postgresql.cnpg.io:kind]
+  recovery: { title: recovery from another cluster's backups, on: *sources }
   retention:
     title: a retention policy
     granted: true
     on: [ObjectStore.barmancloud.cnpg.io:spec.retentionPolicy, Cluster.postgresql.cnpg.io:spec.backup.retentionPolicy]
 
-each: [ObjectStore.barmancloud.cnpg.io:spec, Cluster.postgresql.cnpg.io:spec.backup.barmanObjectStore]
+each: [ObjectStore.barmancloud.cnpg.io:spec, Cluster.postgresql.cnpg.io:spec.backup|externalClusters.barmanObjectStore]
 
 requests:
   - feature: backups
@@ -78,3 +91,9 @@ requests:
       - { action: s3:PutObject }
       - { action: s3:GetObject, denied: Backups cannot be listed or restored. }
       - { action: s3:DeleteObject, feature: retention, denied: Old backups are never deleted. }
+  - feature: recovery
+    denied: The cluster is never restored.
+    evidence: https://github.com/cloudnative-pg/barman-cloud/blob/950b0f57e122/pkg/command/commandbuilder.go
+    requests:
+      - { action: s3:ListBucket, resource: "arn:{partition}:s3:::{sourceBucket}" }
+      - { action: s3:GetObject, resource: "arn:{partition}:s3:::{sourceBucket}/{sourcePrefix}{sourceServer}/<base/20260801T120000/backup.info>" }

@@ -57,8 +57,11 @@ features:
   typesFromTemplate:
     title: a mixed instances policy without overrides
     on: "AWS::AutoScaling::AutoScalingGroup:MixedInstancesPolicy.LaunchTemplate[!Overrides]"
-  launchConfigurations: { title: groups with a launch configuration }
-  instanceRequirements: { title: attribute-based instance selection, releases: ">=1.24.1" }
+  launchConfigurations: { title: groups with a launch configuration, on: "AWS::AutoScaling::AutoScalingGroup:LaunchConfigurationName" }
+  instanceRequirements:
+    title: attribute-based instance selection
+    releases: ">=1.24.1"
+    on: "AWS::AutoScaling::AutoScalingGroup:MixedInstancesPolicy.LaunchTemplate.Overrides.InstanceRequirements|instance_requirements"
 
 tags:
   group:

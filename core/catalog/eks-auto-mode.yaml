@@ -49,6 +49,14 @@ values:
     optional: true
     from: [cluster:nodeRoleArn, NodeClass.eks.amazonaws.com:spec.role]
     profiles: &profile NodeClass.eks.amazonaws.com:spec.instanceProfile
+  kmsKey:
+    title: KMS key
+    many: true
+    key: true
+    from: &key
+      - NodeClass.eks.amazonaws.com:spec.ephemeralStorage[!kmsKeyID=*alias/aws/*].kmsKeyID
+      - StorageClass:[provisioner=ebs.csi.eks.amazonaws.com].parameters[!kms*=*alias/aws/*].kms*
+  defaultKey: { title: account's default EBS key, key: true, from: &defaultKey "AWS::EC2::EbsDefaultKmsKey:KmsKeyId!=*alias/aws/*" }
   ec2Service:
     cases: [{ when: partition=aws-cn, value: ec2.amazonaws.com.cn }, { value: ec2.amazonaws.com }]
 
@@ -59,6 +67,13 @@ features:
     setting: a built-in node pool or a NodeClass's `spec.role`
     on: [NodeClass.eks.amazonaws.com:spec.role, cluster:nodePools=general-purpose|system]
     off: *profile
+  customerKey: { title: volumes under a customer managed key, on: *key }
+  defaultKey: { title: the account's own default key, on: *defaultKey }
+  encrypts:
+    title: volumes that are encrypted and name no key
+    on:
+      - "AWS::EC2::EbsEncryptionByDefault:[!Enabled=false]"
+      - StorageClass:[provisioner=ebs.csi.eks.amazonaws.com].parameters[!kms*].encrypted
   ingressClass: { title: an IngressClass of Auto Mode, on: IngressClass:spec.controller=eks.amazonaws.com/alb }
   ingressTags: { title: tags on an Ingress, on: &ingressTags Ingress:metadata.annotations."alb.ingress.kubernetes.io/tags" }
   snapshots: { title: volume snapshots, on: VolumeSnapshotClass:driver=ebs.csi.eks.amazonaws.com }
@@ -161,6 +176,19 @@ requests:
         requests:
           - { action: ec2:CreateSnapshot }
           - { action: ec2:CreateTags, impliedBy: ec2:CreateSnapshot, context: { ec2:CreateAction: CreateSnapshot } }
+
+  - context: { kms:ViaService: "ec2.{region}.amazonaws.com" }
+    denied: Encrypted volumes vanish as soon as they are made, and so do the nodes that have one.
+    gap: {}
+    evidence: https://docs.aws.amazon.com/eks/latest/userguide/auto-kms.html
+    requests:
+      - resource: "{kmsKey}"
+        feature: customerKey
+        requests: &useKey
+          - { action: kms:GenerateDataKeyWithoutPlaintext }
+          - { action: kms:CreateGrant, context: { kms:GrantIsForAWSResource: "true" } }
+          - { action: [kms:Decrypt, kms:ReEncryptFrom, kms:ReEncryptTo], unverified: true }
+      - { resource: "{defaultKey}", feature: [defaultKey, encrypts], requests: *useKey }
 
   - denied: Pods run out of addresses.
     evidence: https://docs.aws.amazon.com/aws-managed-policy/latest/reference/AmazonEKSNetworkingPolicy.html

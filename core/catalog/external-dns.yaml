@@ -34,8 +34,10 @@ values:
       take: Id
   recordName: { title: record name, optional: true }
   table: { title: DynamoDB table, optional: true, default: external-dns, from: [arg:dynamodb-table, env:EXTERNAL_DNS_DYNAMODB_TABLE, values:aws.dynamodbTable] }
+  tableRegion: { title: that table's region, fallback: region, from: [arg:dynamodb-region, env:EXTERNAL_DNS_DYNAMODB_REGION, values:aws.dynamodbRegion] }
 
 features:
+  dryRun: { title: a dry run, setting: "`--dry-run`", on: [arg:dry-run, values:dryRun, env:EXTERNAL_DNS_DRY_RUN=true|1] }
   cloudMap:
     title: Cloud Map in place of Route 53
     setting: "`--provider=aws-sd`"
@@ -74,6 +76,7 @@ requests:
       - { action: route53:ListHostedZones, resource: "*" }
       - { action: route53:ListResourceRecordSets }
       - action: route53:ChangeResourceRecordSets
+        feature: "!dryRun"
         context:
           route53:ChangeResourceRecordSetsNormalizedRecordNames: ["{recordName}"]
           route53:ChangeResourceRecordSetsActions: [<CREATE>]
@@ -96,7 +99,8 @@ requests:
           - { action: route53:ListTagsForResources, releases: ">=0.16.0", gap: { mended: 0.17.0 } }
 
   - action: [dynamodb:DescribeTable, dynamodb:Scan, dynamodb:PartiQLInsert, dynamodb:PartiQLUpdate, dynamodb:PartiQLDelete]
-    resource: arn:{partition}:dynamodb:{region}:{account}:table/{table}
+    resource: arn:{partition}:dynamodb:{tableRegion}:{account}:table/{table}
+    context: { aws:RequestedRegion: "{tableRegion}" }
     feature: dynamodbRegistry
     gap: {}
     denied: No record is made or changed.

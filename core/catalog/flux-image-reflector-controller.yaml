@@ -8,12 +8,22 @@ limits: >-
 
 detect:
   images: [fluxcd/image-reflector-controller]
+  charts: [flux2]
+  chartVersions: { 0.32.0: 2.13.0, 0.33.0: [2.14.0, 2.14.1], 0.34.0: 2.15.0, 0.35.1: 2.16.0,
+    0.35.2: [2.16.1, 2.16.2, 2.16.3, 2.16.4], 1.0.2: [2.17.0, 2.17.1], 1.0.4: 2.17.2, 1.1.0: 2.18.0,
+    1.1.1: [2.18.1, 2.18.2, 2.18.3] }
   signs: &images ["ImageRepository:spec[provider=aws][!serviceAccountName][!secretRef][!image=public.ecr*].image"]
   requires: *images
 
-serviceAccount: { namespace: flux-system, name: image-reflector-controller }
+serviceAccount:
+  namespace: flux-system
+  name: image-reflector-controller
+  valuesKey: imageReflectionController.serviceAccount
+  chartName: image-reflector-controller
+  namespaceKeys: []
 
 ---
+credentials: { otherServiceAccounts: [sourceController.serviceAccount, kustomizeController.serviceAccount] }
 managedPolicies: [AmazonEC2ContainerRegistryReadOnly]
 
 values:

@@ -8,14 +8,31 @@ limits: >-
 
 detect:
   images: [fluxcd/source-controller]
+  charts: [flux2]
+  chartVersions: { 1.3.0: 2.13.0, 1.4.1: [2.14.0, 2.14.1], 1.5.0: 2.15.0, 1.6.0: 2.16.0, 1.6.1: 2.16.1,
+    1.6.2: [2.16.2, 2.16.3, 2.16.4], 1.7.2: [2.17.0, 2.17.1], 1.7.4: 2.17.2, 1.8.0: 2.18.0, 1.8.1: [2.18.1, 2.18.2],
+    1.8.2: 2.18.3 }
   signs: &sources
     - OCIRepository|HelmRepository:spec[provider=aws][!serviceAccountName][!secretRef].url
     - Bucket.source.toolkit.fluxcd.io:spec[provider=aws][!serviceAccountName][!secretRef].bucketName
   requires: *sources
 
-serviceAccount: { namespace: flux-system, name: source-controller }
+serviceAccount:
+  namespace: flux-system
+  name: source-controller
+  valuesKey: sourceController.serviceAccount
+  chartName: source-controller
+  namespaceKeys: []
+
+symptoms:
+  - text: failed to get credential from aws
+    means: Flux could not log in to ECR under its own role or its node's.
+    help: Give `source-controller` a role that allows `ecr:GetAuthorizationToken`, and restart it.
+    denies: ecr:GetAuthorizationToken
+    evidence: internal/controller/ocirepository_controller.go@v1.9.1
 
 ---
+credentials: { otherServiceAccounts: [kustomizeController.serviceAccount, imageReflectionController.serviceAccount] }
 managedPolicies: [AmazonEC2ContainerRegistryReadOnly]
 
 values:

@@ -38,19 +38,29 @@ credentials:
     - at: ScaledObject|ScaledJob:spec.triggers[type=aws-*][!authenticationRef]
       sources: [{ keys: metadata.awsAccessKeyID* }]
       evidence: pkg/scalers/aws/aws_common.go@v2.20.2
-    - at: TriggerAuthentication|ClusterTriggerAuthentication:spec
+    - at: TriggerAuthentication|ClusterTriggerAuthentication:spec[podIdentity.provider=aws]
       onlyWithReferrers: true
-      referrers:
+      referrers: &referrers
         at: ScaledObject|ScaledJob:spec.triggers[type=aws-*].authenticationRef
         name: name
         kind: kind
         defaultKind: TriggerAuthentication
-      sources:
-        - keys: "[!podIdentity.provider=aws|aws-eks].*"
-        - workload: { when: ["podIdentity[provider=aws].identityOwner=workload", podIdentity.provider=aws-eks], name: spec.scaleTargetRef.name }
+      sources: [{ workload: { when: podIdentity.identityOwner=workload, name: spec.scaleTargetRef.name } }]
       role: podIdentity.roleArn
       triesToken: true
       evidence: pkg/scaling/resolver/scale_resolvers.go@v2.20.2
+    # The older provider `aws-eks` assumes the workload's role with the operator's, and never offers it the token.
+    - at: &older TriggerAuthentication|ClusterTriggerAuthentication:spec[!podIdentity.provider=aws]
+      onlyWithReferrers: true
+      referrers: { <<: *referrers, at: "ScaledObject|ScaledJob:spec.triggers[type=aws-*][!metadata.identityOwner=operator].authenticationRef" }
+      sources:
+        - keys: "[!podIdentity.provider=aws-eks].*"
+        - workload: { when: podIdentity.provider=aws-eks, name: spec.scaleTargetRef.name }
+      evidence: pkg/scalers/aws/aws_common.go@v2.20.2
+    - at: *older
+      onlyWithReferrers: true
+      referrers: { <<: *referrers, at: "ScaledObject|ScaledJob:spec.triggers[type=aws-*][metadata.identityOwner=operator].authenticationRef" }
+      evidence: pkg/scalers/aws/aws_common.go@v2.20.2
 
 mistakes:
   - at: ScaledObject|ScaledJob:spec.triggers[type=aws-*][!authenticationRef][!metadata.identityOwner=operator][!metadata.awsAccessKeyID*]

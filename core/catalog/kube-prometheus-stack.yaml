@@ -4,15 +4,20 @@ name: kube-prometheus-stack's Prometheus
 repository: prometheus-community/helm-charts
 releases: [current]
 limits: >-
-  It covers remote write to Amazon Managed Service for Prometheus, without a role of its own in `sigv4`. It also covers
-  Thanos's sidecar. The chart's releases are not told apart.
+  It covers remote write to Amazon Managed Service for Prometheus, and Thanos's sidecar. Of a role in `sigv4`, it checks only
+  that the pod may assume it. The chart's releases are not told apart.
 
 detect:
   charts: [kube-prometheus-stack]
   values: [prometheus.prometheusSpec]
+  configs: values:prometheus.prometheusSpec.thanos.objectStorageConfig.secret
+  configNames:
+    - values:prometheus.prometheusSpec.thanos.objectStorageConfig.existingSecret.name
+    - values:prometheus.prometheusSpec.thanos.objectStorageConfig.name
   requires:
-    - values:prometheus.prometheusSpec.remoteWrite[!sigv4.role_arn|roleArn|access_key|accessKey].url=*aps-workspaces*
-    - values:prometheus.prometheusSpec.thanos.objectStorageConfig.secret[type=S3|s3][!config.access_key][!config.endpoint!=*amazonaws.com*|]
+    - values:prometheus.prometheusSpec.remoteWrite[!sigv4.accessKey].sigv4.roleArn
+    - values:prometheus.prometheusSpec.remoteWrite[!sigv4.roleArn|accessKey].url=*aps-workspaces*
+    - config:[type=S3|s3][!config.access_key][!config.endpoint!=*amazonaws.com*|]
 
 serviceAccount:
   namespace: monitoring
@@ -23,6 +28,13 @@ serviceAccount:
 
 ---
 managedPolicies: [AmazonPrometheusRemoteWriteAccess]
+uploads: { at: config:config, encryption: sse_config.type, key: sse_config.kms_key_id }
+
+mistakes:
+  - at: values:prometheus.prometheusSpec.remoteWrite[url=https://aps-workspaces*][!sigv4=*]
+    breaks: This remote write has no `sigv4`, so it is not signed with the pod's role and the workspace refuses every sample.
+    help: Add `sigv4`, with the workspace's `region`.
+    evidence: https://github.com/prometheus/prometheus/blob/v3.14.0/storage/remote/client.go
 
 values:
   workspace:
@@ -30,15 +42,19 @@ values:
     many: true
     optional: true
     extract: "/workspaces/([^/]+)"
-    from: &workspaces
-      - values:prometheus.prometheusSpec.remoteWrite[!sigv4.role_arn|roleArn|access_key|accessKey].url=*aps-workspaces*
+    from: &workspaces values:prometheus.prometheusSpec.remoteWrite[!sigv4.roleArn|accessKey].url=*aps-workspaces*
   workspaceRegion: { title: workspace's region, many: true, fallback: region, extract: 'aps-workspaces\.([^.]+)', from: *workspaces }
   bucket:
     title: Thanos's bucket
-    from: &bucket values:prometheus.prometheusSpec.thanos.objectStorageConfig.secret[type=S3|s3][!config.access_key][!config.endpoint!=*amazonaws.com*|].config.bucket
-  prefix: { title: prefix in the bucket, optional: true, folder: true, default: "", from: values:*.*.thanos.objectStorageConfig.secret.prefix }
+    from: &bucket config:[type=S3|s3][!config.access_key][!config.endpoint!=*amazonaws.com*|].config.bucket
+  prefix: { title: prefix in the bucket, optional: true, folder: true, default: "", from: config:prefix }
+  otherRole:
+    title: role of a remote write
+    many: true
+    from: &otherRoles values:prometheus.prometheusSpec.remoteWrite[!sigv4.accessKey].sigv4.roleArn
 
 features:
+  otherRoles: { title: a remote write with a role of its own, on: *otherRoles }
   remoteWrite: { title: remote write to a Prometheus workspace, needsRole: true, on: *workspaces }
   thanos: { title: Thanos's sidecar, on: *bucket }
 
@@ -54,3 +70,8 @@ requests:
     requests:
       - { action: [s3:GetObject, s3:PutObject], resource: "arn:{partition}:s3:::{bucket}/{prefix}<01J5Z8K3QW7N2V6X9B4C1D0EFG/meta.json>" }
       - { action: s3:ListBucket, resource: "arn:{partition}:s3:::{bucket}", impliedBy: s3:GetObject }
+  - action: sts:AssumeRole
+    resource: "{otherRole}"
+    feature: otherRoles
+    denied: That remote write gets no credentials.
+    evidence: https://github.com/prometheus/prometheus/blob/v3.14.0/storage/remote/client.go

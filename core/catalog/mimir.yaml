@@ -4,26 +4,20 @@ name: Mimir
 repository: grafana/mimir
 releases: [current]
 limits: >-
-  The calls are those of its object storage client; its releases are not told apart. A ruler or an Alertmanager with a service
-  account of its own is not covered.
+  The calls are those of its object storage client, and its releases are not told apart.
 
 detect:
   images: [grafana/mimir]
   charts: [mimir-distributed]
   values: [mimir.structuredConfig]
+  configs: values:mimir.config|structuredConfig
   requires:
-    - values:mimir.config|structuredConfig > blocks_storage.backend=s3
     - config:blocks_storage.backend=s3
-    - values:mimir.config|structuredConfig > common.storage.backend=s3
     - config:common.storage.backend=s3
   unless:
-    - values:mimir.config|structuredConfig > blocks_storage.s3.access_key_id
     - config:blocks_storage.s3.access_key_id
-    - values:mimir.config|structuredConfig > common.storage.s3.access_key_id
     - config:common.storage.s3.access_key_id
-    - values:mimir.config|structuredConfig > blocks_storage.s3.endpoint!=*amazonaws.com*|
     - config:blocks_storage.s3.endpoint!=*amazonaws.com*|
-    - values:mimir.config|structuredConfig > common.storage.s3.endpoint!=*amazonaws.com*|
     - config:common.storage.s3.endpoint!=*amazonaws.com*|
     - arg:target=distributor|query-frontend|query-scheduler|overrides-exporter
 
@@ -36,39 +30,40 @@ symptoms:
     evidence: "#2896"
 
 ---
+credentials: { otherServiceAccounts: [ruler.serviceAccount, alertmanager.serviceAccount] }
+uploads: { at: ["config:blocks_storage[s3]", config:common.storage], encryption: s3.sse.type, key: s3.sse.kms_key_id }
+
 values:
   blocksBucket:
     title: bucket for blocks
     from: &blocks
-      - values:mimir.config|structuredConfig > blocks_storage.s3.bucket_name
       - config:blocks_storage.s3.bucket_name
-      - values:mimir.config|structuredConfig > [!blocks_storage.s3.bucket_name].common.storage.s3.bucket_name
       - config:[!blocks_storage.s3.bucket_name].common.storage.s3.bucket_name
   prefix:
     title: prefix of the blocks
     optional: true
     folder: true
     default: ""
-    from:
-      - values:mimir.config|structuredConfig > blocks_storage.storage_prefix
-      - config:blocks_storage.storage_prefix
-  rulesBucket:
-    title: bucket for rules
-    from: &rules
-      - values:[!ruler.enabled=false][!ruler.serviceAccount.create].mimir.config|structuredConfig > ruler_storage.s3.bucket_name
-      - config:ruler_storage.s3.bucket_name
-  alertsBucket:
-    title: bucket for Alertmanager's state
-    from: &alerts
-      - values:[!alertmanager.enabled=false][!alertmanager.serviceAccount.create].mimir.config|structuredConfig > alertmanager_storage.s3.bucket_name
-      - config:alertmanager_storage.s3.bucket_name
+    from: config:blocks_storage.storage_prefix
+  rulesBucket: { title: bucket for rules, from: &rules config:ruler_storage.s3.bucket_name }
+  rulesPrefix: { title: prefix of the rules, optional: true, folder: true, default: "", from: config:ruler_storage.storage_prefix }
+  alertsBucket: { title: bucket for Alertmanager's state, from: &alerts config:alertmanager_storage.s3.bucket_name }
+  alertsPrefix: { title: prefix of that state, optional: true, folder: true, default: "", from: config:alertmanager_storage.storage_prefix }
 
 features:
   blocks: { title: blocks, default: true, setting: "`-target`", off: arg:target=alertmanager }
   writes: { title: writing blocks, default: true, setting: "`-target`", off: arg:target=querier|store-gateway|ruler|read }
   compaction: { title: the compactor, default: true, setting: "`-target`", off: arg:target!=*all*|*backend*|*compactor* }
-  ruler: { title: the ruler, default: true, setting: "`-target`", off: arg:target!=*all*|*backend*|*ruler* }
-  alertmanager: { title: the Alertmanager, default: true, setting: "`-target`", off: arg:target!=*backend*|*alertmanager* }
+  ruler:
+    title: the ruler
+    default: true
+    setting: "`-target`"
+    off: [arg:target!=*all*|*backend*|*ruler*, values:ruler.enabled=false, values:ruler.serviceAccount.create]
+  alertmanager:
+    title: the Alertmanager
+    default: true
+    setting: "`-target`"
+    off: [arg:target!=*backend*|*alertmanager*, values:alertmanager.enabled=false, values:alertmanager.serviceAccount.create]
   rules: { title: a bucket for rules, on: *rules }
   alerts: { title: a bucket for the Alertmanager, on: *alerts }
 
@@ -83,7 +78,7 @@ requests:
       - { action: s3:PutObject, feature: writes, denied: No block is uploaded. }
       - { action: s3:DeleteObject, feature: compaction, denied: Compacted and expired blocks are never deleted. }
   - feature: [rules, ruler]
-    resource: arn:{partition}:s3:::{rulesBucket}/<rules/anonymous/alerts>
+    resource: arn:{partition}:s3:::{rulesBucket}/{rulesPrefix}<rules/anonymous/alerts>
     denied: *stops
     evidence: "#2896"
     requests:
@@ -91,7 +86,7 @@ requests:
       - { action: s3:GetObject }
       - { action: [s3:PutObject, s3:DeleteObject], unverified: true, denied: Rules cannot be changed through the API. }
   - feature: [alerts, alertmanager]
-    resource: arn:{partition}:s3:::{alertsBucket}/<alertmanager/anonymous/fullstate>
+    resource: arn:{partition}:s3:::{alertsBucket}/{alertsPrefix}<alertmanager/anonymous/fullstate>
     denied: The Alertmanager loses its configuration and its state.
     unverified: true
     evidence: "#4267"

@@ -37,7 +37,7 @@ values:
     optional: true
     strip: ["prefix |prefix=|--prefix |--prefix="]
     from: PersistentVolume:spec.mountOptions=prefix*|--prefix*
-  kmsKey: { title: KMS key, strip: ["*key/"], from: PersistentVolume:spec.mountOptions=*sse-kms-key-id* }
+  kmsKey: { title: KMS key, key: true, extract: "sse-kms-key-id[ =]+(.+)", from: PersistentVolume:spec.mountOptions=*sse-kms-key-id* }
   encryption: { title: encryption that uploads ask for, extract: "sse[ =]+(.+)", from: &sse "PersistentVolume:spec.mountOptions=sse *|sse=*|--sse *|--sse=*" }
 
 features:
@@ -91,7 +91,7 @@ requests:
                   - { action: s3:AbortMultipartUpload }
               - { action: s3:DeleteObject, feature: deletes, denied: Files cannot be deleted. }
           - { resource: "arn:{partition}:s3:::{bucket}/<report.csv>", feature: bucketRoot, requests: *objects }
-      - resource: arn:{partition}:kms:{region}:{account}:key/{kmsKey}
+      - resource: "{kmsKey}"
         feature: customerKey
         denied: Encrypted files cannot be read or written.
         requests: [{ action: kms:Decrypt }, { action: kms:GenerateDataKey, feature: writes }]

@@ -5,7 +5,7 @@ repository: prometheus/prometheus
 releases: [2.53.0..5, 2.54.0..1, 2.55.0..1, 3.0.0..1, 3.1.0, 3.2.0..1, 3.3.0..1, 3.4.0..2, 3.5.0..5, 3.6.0, 3.7.0..3,
   3.8.0..1, 3.9.0..1, 3.10.0, 3.11.0..3, 3.12.0, 3.13.0..2, 3.14.0]
 limits: >-
-  It covers remote write to Amazon Managed Service for Prometheus, without a role of its own in `sigv4`.
+  It covers remote write to Amazon Managed Service for Prometheus.
 
 detect:
   images: [prometheus/prometheus, prom/prometheus]
@@ -27,9 +27,8 @@ detect:
     3.13.1: [29.15.0, 29.16.0, 29.17.0, 29.18.0, 29.19.0, 29.20.0],
     3.13.2: [29.20.1, 29.21.0, 29.22.0, 29.23.0..1, 29.24.0, 29.25.0], 3.14.0: [29.26.0, 29.27.0] }
   values: [server.remoteWrite]
-  requires:
-    - values:server.remoteWrite[!sigv4.role_arn|roleArn|access_key|accessKey].url=*aps-workspaces*
-    - config:remote_write[!sigv4.role_arn|roleArn|access_key|accessKey].url=*aps-workspaces*
+  configs: ["values:server[remoteWrite]", values:serverFiles."prometheus.yml"]
+  requires: config:remote_write|remoteWrite[!sigv4.access_key].url=*aps-workspaces*
 
 serviceAccount:
   namespace: prometheus
@@ -40,8 +39,22 @@ serviceAccount:
   namespaceKeys: [forceNamespace]
   overriddenBy: server.fullnameOverride
 
+symptoms:
+  - text: 'server returned HTTP status 403 Forbidden: {"message":"Missing Authentication Token"}'
+    means: A remote write reached AWS without a signature.
+    help: Add `sigv4`, with the workspace's `region`, to that remote write.
+    evidence: storage/remote/client.go@v3.14.0
+
 ---
 managedPolicies: [AmazonPrometheusRemoteWriteAccess]
+
+assumes: { role: config:remote_write|remoteWrite.sigv4.role_arn }
+
+mistakes:
+  - at: config:remote_write|remoteWrite[url=https://aps-workspaces*][!sigv4=*]
+    breaks: This remote write has no `sigv4`, so it is not signed with the pod's role and the workspace refuses every sample.
+    help: Add `sigv4`, with the workspace's `region`.
+    evidence: https://github.com/prometheus/prometheus/blob/v3.14.0/storage/remote/client.go
 
 values:
   workspace:
@@ -49,9 +62,7 @@ values:
     many: true
     optional: true
     extract: "/workspaces/([^/]+)"
-    from: &workspaces
-      - values:server.remoteWrite[!sigv4.role_arn|roleArn|access_key|accessKey].url=*aps-workspaces*
-      - config:remote_write[!sigv4.role_arn|roleArn|access_key|accessKey].url=*aps-workspaces*
+    from: &workspaces config:remote_write|remoteWrite[!sigv4.access_key].url=*aps-workspaces*
   workspaceRegion: { title: workspace's region, many: true, fallback: region, extract: 'aps-workspaces\.([^.]+)', from: *workspaces }
 
 features:

@@ -17,6 +17,11 @@ symptoms:
     means: The pod's service account has no role annotation, and its SecretProviderClass does not ask for EKS Pod Identity.
     help: 'Annotate the service account with `eks.amazonaws.com/role-arn`, or set `usePodIdentity: "true"` in the class.'
     evidence: https://github.com/aws/secrets-store-csi-driver-provider-aws/blob/a74182c14f96/server/server.go
+  - text: Failed to fetch secret from all regions
+    means: The provider could not read a secret under the pod's role. It gives no reason, so the secret may also be missing.
+    help: Allow `secretsmanager:GetSecretValue` on the secret's ARN with `-??????` at its end and, under a customer managed key, `kms:Decrypt`.
+    denies: secretsmanager:GetSecretValue
+    evidence: https://github.com/aws/secrets-store-csi-driver-provider-aws/blob/a74182c14f96/provider/secrets_manager_provider.go
 
 ---
 credentials:
@@ -52,11 +57,16 @@ values:
     optional: true
     strip: [/]
     from: &parameters SecretProviderClass:spec[provider=aws].parameters.objects > [objectType=ssmparameter].objectName!=arn:*
+  parameterArn:
+    title: parameter named by its ARN
+    many: true
+    from: &parameterArns SecretProviderClass:spec[provider=aws].parameters.objects > objectName=arn:*:ssm:*
 
 features:
   secrets: { title: secrets, needsRole: true, on: *secrets }
   secretArns: { title: secrets named by their ARN, on: *arns }
   parameters: { title: parameters, on: *parameters }
+  parameterArns: { title: parameters named by their ARN, on: *parameterArns }
 
 each: SecretProviderClass:spec.provider=aws
 
@@ -74,7 +84,8 @@ requests:
           - { action: secretsmanager:DescribeSecret, severity: warning, denied: "With rotation on, a mounted secret is never refreshed." }
       - { resource: "{secretArn}", feature: secretArns, requests: *read }
   - action: ssm:GetParameters
-    resource: arn:{partition}:ssm:{secretRegion}:{account}:parameter/{parameter}
-    feature: parameters
     denied: *stuck
     evidence: https://github.com/aws/secrets-store-csi-driver-provider-aws/blob/a74182c14f96/provider/parameter_store_provider.go
+    requests:
+      - { resource: "arn:{partition}:ssm:{secretRegion}:{account}:parameter/{parameter}", feature: parameters }
+      - { resource: "{parameterArn}", feature: parameterArns }

@@ -14,58 +14,48 @@ detect:
     2.8.2: [1.46.3..5, 1.47.0..4, 1.48.0..1],
     2.9.0: [1.49.0, 1.50.0, 1.51.0..2, 1.52.0..10, 1.53.0..2, 1.54.0..1, 1.55.0, 1.56.0..2, 1.57.0..1, 1.58.0..1, 1.59.0, 1.60.0, 1.61.0..3] }
   values: [storage.trace.backend, tempo.storage.trace.backend]
+  configs: ["values:[storage.trace]", "values:tempo[storage.trace]", values:tempo.structuredConfig]
   requires:
-    - values:storage.trace[backend=s3].s3
-    - values:tempo.storage.trace[backend=s3].s3
-    - values:tempo.structuredConfig.storage.trace.s3
     - config:storage.trace[backend=s3].s3
+    - values:tempo.structuredConfig.storage.trace.s3
   unless:
     - values:minio.enabled
-    - values:storage.trace[backend=s3].s3.access_key
-    - values:tempo.storage.trace[backend=s3].s3.access_key
-    - values:tempo.structuredConfig.storage.trace.s3.access_key
-    - config:storage.trace[backend=s3].s3.access_key
-    - values:storage.trace[backend=s3].s3.endpoint!=*amazonaws.com*|
-    - values:tempo.storage.trace[backend=s3].s3.endpoint!=*amazonaws.com*|
-    - values:tempo.structuredConfig.storage.trace.s3.endpoint!=*amazonaws.com*|
-    - config:storage.trace[backend=s3].s3.endpoint!=*amazonaws.com*|
+    - config:storage.trace[!backend!=s3].s3.access_key
+    - config:storage.trace[!backend!=s3].s3.endpoint!=*amazonaws.com*|
     - arg:target=distributor
 
 serviceAccount: { namespace: tempo, name: tempo, namespaceKeys: [] }
+
+symptoms:
+  - text: unexpected error from ListObjects on
+    means: Tempo could not list its bucket at start. The rest of the line gives the reason.
+    help: If that is `Access Denied`, allow `s3:ListBucket` on the bucket itself, and see that the pod has its role.
+    denies: s3:ListBucket
+    evidence: tempodb/backend/s3/s3.go@v3.0.3
 
 ---
 credentials:
   withoutPodIdentity: { releases: "<2.6.0", because: its S3 client does not read the agent's token, evidence: go.mod@v2.6.0 }
 
+uploads: { at: config:storage.trace.s3, encryption: sse.type, key: sse.kms_key_id }
+
 values:
   bucket:
     title: bucket
-    from:
-      - values:storage.trace[backend=s3].s3.bucket
-      - values:tempo.storage.trace[backend=s3].s3.bucket
-      - values:tempo.structuredConfig.storage.trace.s3.bucket
-      - config:storage.trace[backend=s3].s3.bucket
+    from: config:storage.trace[!backend!=s3].s3.bucket
   prefix:
     title: prefix in the bucket
     optional: true
     folder: true
     default: ""
-    from:
-      - values:storage.trace[backend=s3].s3.prefix
-      - values:tempo.storage.trace[backend=s3].s3.prefix
-      - values:tempo.structuredConfig.storage.trace.s3.prefix
-      - config:storage.trace[backend=s3].s3.prefix
+    from: config:storage.trace[!backend!=s3].s3.prefix
 
 features:
   writes: { title: writing blocks, default: true, setting: "`-target`", off: arg:target=querier|query-frontend }
   compaction: { title: compaction, default: true, setting: "`-target`", off: arg:target=querier|query-frontend|ingester|metrics-generator }
   objectTags:
     title: tags on objects
-    on:
-      - values:storage.trace[backend=s3].s3.tags
-      - values:tempo.storage.trace[backend=s3].s3.tags
-      - values:tempo.structuredConfig.storage.trace.s3.tags
-      - config:storage.trace[backend=s3].s3.tags
+    on: config:storage.trace[!backend!=s3].s3.tags
 
 requests:
   - resource: arn:{partition}:s3:::{bucket}/{prefix}<single-tenant/3f9c1a52-7d0e-4b68-9a41-5c2e8f6d7b10/meta.json>

@@ -13,39 +13,31 @@ detect:
     0.37.2: [15.9.1..2, 15.10.0..3, 15.11.0, 15.12.0..4, 15.13.0..2, 15.14.0..1, 16.0.0..1], 0.38.0: [16.0.2..7, 17.0.0..3],
     0.39.0: 17.0.4..5, 0.39.1: [17.0.6..7, 17.1.0, 17.2.0..1], 0.39.2: [17.2.2..6, 17.3.0..4, 17.4.0..1, 17.5.0..2, 17.6.0] }
   values: [objstoreConfig, storegateway.enabled]
+  configs: ['arg:"objstore.config"', "values:[compactor.enabled].objstoreConfig"]
+  configNames: values:[compactor.enabled].existingObjstoreSecret
   requires:
-    - values:[compactor.enabled].objstoreConfig > type=S3|s3
     - values:compactor[enabled].serviceAccount.annotations."eks.amazonaws.com/role-arn"
-    - arg:"objstore.config" > type=S3|s3
     - config:type=S3|s3
   unless:
     - workload:[!spec.template.spec.containers.args|command=compact].kind
-    - values:objstoreConfig > config.access_key
-    - arg:"objstore.config" > config.access_key
     - config:config.access_key
-    - values:objstoreConfig > config.endpoint!=*amazonaws.com*|
-    - arg:"objstore.config" > config.endpoint!=*amazonaws.com*|
     - config:config.endpoint!=*amazonaws.com*|
 
 serviceAccount: { namespace: monitoring, name: thanos-compactor, valuesKey: compactor.serviceAccount, chartBase: thanos, chartName: "{fullname}-compactor", longestName: 63 }
 
 ---
+uploads: { at: config:config, encryption: sse_config.type, key: sse_config.kms_key_id }
+
 values:
   bucket:
     title: bucket
-    from:
-      - values:objstoreConfig > config.bucket
-      - arg:"objstore.config" > config.bucket
-      - config:config.bucket
+    from: config:config.bucket
   prefix:
     title: prefix in the bucket
     optional: true
     folder: true
     default: ""
-    from:
-      - values:objstoreConfig > prefix
-      - arg:"objstore.config" > prefix
-      - config:prefix
+    from: config:prefix
 
 requests:
   - resource: arn:{partition}:s3:::{bucket}/{prefix}<01J5Z8K3QW7N2V6X9B4C1D0EFG/meta.json>

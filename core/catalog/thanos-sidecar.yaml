@@ -6,33 +6,35 @@ releases: [0.36.0..1, 0.37.0..2, 0.38.0, 0.39.0..2, 0.40.0..1, 0.41.0, 0.42.0..4
 
 detect:
   images: [thanos/thanos, thanosio/thanos, bitnami*/thanos]
-  requires:
-    - arg:"objstore.config" > type=S3|s3
-    - config:type=S3|s3
+  configs: arg:"objstore.config"
+  requires: config:type=S3|s3
   unless:
     - workload:[!spec.template.spec.containers.args|command=sidecar].kind
-    - arg:"objstore.config" > config.access_key
     - config:config.access_key
-    - arg:"objstore.config" > config.endpoint!=*amazonaws.com*|
     - config:config.endpoint!=*amazonaws.com*|
 
 serviceAccount: { namespace: monitoring, name: thanos-sidecar }
 
+symptoms:
+  - text: 'check exists: stat s3 object: Access Denied'
+    means: S3 refused to say whether a block is there, so Thanos uploads none.
+    help: Allow `s3:GetObject` on the objects and `s3:ListBucket` on the bucket, for the role of Prometheus's pod.
+    denies: s3:GetObject
+    evidence: pkg/shipper/shipper.go@v0.42.4
+
 ---
+uploads: { at: config:config, encryption: sse_config.type, key: sse_config.kms_key_id }
+
 values:
   bucket:
     title: bucket
-    from:
-      - arg:"objstore.config" > config.bucket
-      - config:config.bucket
+    from: config:config.bucket
   prefix:
     title: prefix in the bucket
     optional: true
     folder: true
     default: ""
-    from:
-      - arg:"objstore.config" > prefix
-      - config:prefix
+    from: config:prefix
 
 requests:
   - resource: arn:{partition}:s3:::{bucket}/{prefix}<01J5Z8K3QW7N2V6X9B4C1D0EFG/meta.json>

@@ -36,6 +36,11 @@ credentials:
       - velero-plugin-for-aws/config.go@v1.13.2
       - https://github.com/vmware-tanzu/helm-charts/blob/main/charts/velero/templates/deployment.yaml
 
+uploads:
+  - at: [BackupStorageLocation:spec, values:configuration.backupStorageLocation]
+    encryption: config.serverSideEncryption
+    key: config.kmsKeyId
+
 values:
   bucket:
     title: bucket
@@ -52,16 +57,10 @@ values:
     many: true
     fallback: region
     from: [VolumeSnapshotLocation:spec.config.region, values:configuration.volumeSnapshotLocation.config.region]
-  kmsKey:
-    title: KMS key
-    optional: true
-    strip: ["*key/"]
-    from: [BackupStorageLocation:spec.config.kmsKeyId!=*alias/*, values:configuration.backupStorageLocation.config.kmsKeyId!=*alias/*]
+  kmsKey: { title: KMS key, optional: true, strip: ["*key/"] }
 
 features:
-  customerKey:
-    title: backups under a customer managed key
-    on: [BackupStorageLocation:spec.config.kmsKeyId!=*alias/aws/*|, values:configuration.backupStorageLocation.config.kmsKeyId!=*alias/aws/*|]
+  customerKey: { title: a customer managed key that the inputs do not show }
   bucketRoot:
     title: backups at the top of the bucket
     on: ["BackupStorageLocation:spec.objectStorage[!prefix].bucket", "values:configuration.backupStorageLocation[!prefix].bucket"]

@@ -10,6 +10,7 @@ detect:
   charts: [aws-vpc-cni]
   chartVersions: { 1.12.0: 1.2.0..1, 1.12.1: 1.2.2..5, 1.12.2: 1.2.6, 1.12.5: 1.2.7, 1.12.6: 1.2.8 }
   addons: [vpc-cni]
+  unless: env:ENABLE_IMDS_ONLY_MODE=true
   values: [eniConfig, env.AWS_VPC_K8S_CNI_*|ENABLE_PREFIX_DELEGATION|ENABLE_SUBNET_DISCOVERY|ENABLE_IPv6|WARM_*_TARGET=*]
 
 serviceAccount:

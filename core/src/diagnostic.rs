@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use rolefit_iam::Request;
+use rolefit_iam::{Explanation, Policies, Request};
 use rolefit_model::catalog::Need;
 use rolefit_model::{Change, Fix, Gap};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Label, Span};
-use rolefit_types::Severity;
+use rolefit_types::{Decision, Severity};
 
 /// A rule's stable name and its page, from which the site and `rolefit explain` are made.
 #[derive(Debug)]
@@ -124,7 +124,33 @@ pub struct Cause {
 pub struct Why {
     pub statement: Span,
     pub failures: Vec<rolefit_iam::Failure>,
+    pub sides: Vec<Side>,
     pub evidence: Option<String>,
+}
+
+/// What the caller's policies, or the resource's, say of a request by themselves.
+#[derive(Debug, Clone)]
+pub struct Side {
+    pub title: &'static str,
+    pub decision: Decision,
+    pub statement: Span,
+}
+
+impl Side {
+    /// Nothing where the resource is not in the inputs. A service has no side of its own.
+    pub fn both(policies: &Policies<'_>, request: &Request) -> Vec<Self> {
+        let side = |title, explanation: Explanation<'_>| {
+            let statement = explanation.statement.map(|it| it.value.defined.or(it.value.span)).unwrap_or_default();
+            Self { title, decision: explanation.decision, statement }
+        };
+        let Some(theirs) = policies.explain_resource(request) else { return Vec::new() };
+        let own =
+            (!policies.identity.is_empty()).then(|| Policies { resource: None, ..policies.clone() }.explain(request));
+        own.map(|own| side("The role's policies", own))
+            .into_iter()
+            .chain([side("The resource's policy", theirs)])
+            .collect()
+    }
 }
 
 impl Rule {

@@ -24,7 +24,7 @@ const CHARTS = {
   "external-dns": ["kubernetes-sigs/external-dns", "charts/external-dns"],
   "fluent-bit": ["fluent/helm-charts", "charts/fluent-bit"],
   keda: ["kedacore/charts", "keda"],
-  loki: ["grafana/loki", "production/helm/loki"],
+  loki: ["grafana-community/helm-charts", "charts/loki"],
   prometheus: ["prometheus-community/helm-charts", "charts/prometheus"],
   thanos: ["bitnami/charts", "bitnami/thanos"],
 };
@@ -101,6 +101,17 @@ function withNewCharts(clones, file, releases) {
     if (version && compare(version, newest) <= 0) break;
     if (version && release && releases.includes(release) && !found.has(version)) found.set(version, release);
   }
-  const added = [...found].toSorted(([a], [b]) => compare(a, b)).map(([chart, release]) => `${release}: ${chart}`);
-  return added.length === 0 ? file : file.replace(CHART_VERSIONS, (_, start) => `${start},\n${wrapped("    ", added, " }")}`);
+  return found.size === 0 ? file : file.replace(CHART_VERSIONS, () => chartVersions(entries, found));
+}
+
+/** The map with more charts, each under its release's key, which may be there already. @param {string} entries @param {Map<string, string>} added */
+export function chartVersions(entries, added) {
+  const listed = [...entries.matchAll(/([\d.]+): (\[[^\]]*\]|[\d.]+)/g)];
+  const byKey = new Map(listed.map(([, key = "", charts = ""]) => [key, [...(charts.match(/\d[\d.]*/g) ?? [])]]));
+  for (const [chart, release] of [...added].toSorted(([a], [b]) => compare(a, b))) {
+    byKey.set(release, runs([...expanded(byKey.get(release)?.join() ?? ""), chart]));
+  }
+  // Each run is an item of its own, so that a long list wraps.
+  const items = [...byKey].flatMap(([key, charts]) => (charts.length === 1 ? `${key}: ${charts[0]}` : `${key}: [${charts.join(", ")}]`.split(", ")));
+  return wrapped("  chartVersions: { ", items, " }");
 }

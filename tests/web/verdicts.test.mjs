@@ -105,6 +105,8 @@ test("settings belong to their controller", async (t) => {
 test("a typed line picks its newest release, and the pick outlasts a paste", async (t) => {
   const page = await firstScreen(t);
   const field = page.getByRole("combobox", { name: "Release" });
+  await field.fill("1");
+  await page.getByRole("option", { name: /newest in \w+ 20\d\d/ }).waitFor();
   for (const [typed, line] of [["1.0", "1\\.0"], ["1.1", "1\\.1"], ["v1.0", "1\\.0"]]) {
     await field.fill(typed);
     const newest = await page.getByRole("option").first().innerText();

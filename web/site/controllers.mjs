@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { root } from "../../scripts/lib/run.mjs";
-import { changes, controllers, generate, needs } from "./library.mjs";
+import { about as aboutBuild, changes, controllers, generate, needs } from "./library.mjs";
 import { escape } from "./markdown.mjs";
 import { table, write, writeSection } from "./page.mjs";
 
@@ -167,7 +167,7 @@ export function writeControllers(site) {
   const about = "Each page has a controller's IAM permissions for every release, and what changed from one release to the next.";
   const files = readdirSync(CATALOG).filter((name) => name.endsWith(".yaml"));
   write(join(site, "catalog.yaml"), files.map((name) => readFileSync(join(CATALOG, name), "utf8")).join("\n---\n"));
-  const whole = "[`catalog.yaml`](/catalog.yaml) has them all, for `--catalog`.";
+  const whole = `The catalog is of ${aboutBuild().catalogDate}. [\`catalog.yaml\`](/catalog.yaml) has all of it, for \`--catalog\`.`;
   const markdown = `# Controllers\n\n${about} ${whole}\n\n${table(["Controller", "Id", "Known"], rows)}`;
   const pages = all.flatMap((controller) => controllerPages(site, controller));
   return writeSection(site, "controllers", [{ name: "", title: "All controllers", markdown }, ...pages]);

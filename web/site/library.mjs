@@ -5,4 +5,4 @@ import { createRequire } from "node:module";
 /** @type {typeof import("rolefit")} */
 const library = createRequire(import.meta.url)("../../pkg/dist/node.js");
 
-export const { changes, check, controllers, generate, needs, rules } = library;
+export const { about, changes, check, controllers, generate, needs, rules } = library;

@@ -42,12 +42,12 @@ pub fn severity(severity: Severity) -> (Tone, &'static str) {
 }
 
 pub fn decision(decision: Decision) -> (Tone, &'static str) {
-    match decision {
-        Decision::Allow => (Tone::Good, "Allowed"),
-        Decision::ImplicitDeny => (Tone::Bad, "Not allowed"),
-        Decision::ExplicitDeny => (Tone::Bad, "Explicit deny"),
-        Decision::Unknown => (Tone::Doubtful, "Unknown"),
-    }
+    let tone = match decision {
+        Decision::Allow => Tone::Good,
+        Decision::ImplicitDeny | Decision::ExplicitDeny => Tone::Bad,
+        Decision::Unknown => Tone::Doubtful,
+    };
+    (tone, decision.words())
 }
 
 pub fn origin(origin: Origin) -> &'static str {

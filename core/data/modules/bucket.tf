@@ -1,8 +1,12 @@
 # terraform-aws-s3-bucket, with the statements that bear on a pod or a load balancer.
 
+data "aws_caller_identity" "this" {}
+
 locals {
   arn        = aws_s3_bucket.this.arn
-  encryption = try(flatten([var.server_side_encryption_configuration.rule])[0].apply_server_side_encryption_by_default, {})
+  rule       = try(flatten([var.server_side_encryption_configuration.rule])[0], {})
+  encryption = lookup(local.rule, "apply_server_side_encryption_by_default", {})
+  own_policy = filled(var.policy, { _S3_BUCKET_ID_ = aws_s3_bucket.this.id, _S3_BUCKET_ARN_ = local.arn, _AWS_ACCOUNT_ID_ = data.aws_caller_identity.this.account_id })
   algorithm  = lookup(local.encryption, "sse_algorithm", null) == "aws:kms" ? "aws:kms" : "AES256"
 
   # The switch, the service, the actions and their resource.
@@ -34,12 +38,12 @@ locals {
 resource "aws_s3_bucket" "this" {
   bucket                               = var.bucket
   bucket_prefix                        = var.bucket_prefix
-  server_side_encryption_configuration = local.encryption
+  server_side_encryption_configuration = local.rule
 }
 
 data "aws_iam_policy_document" "this" {
   statement               = local.statements
-  source_policy_documents = var.attach_policy == true ? [var.policy] : []
+  source_policy_documents = var.attach_policy == true ? [local.own_policy] : []
 }
 
 resource "aws_s3_bucket_policy" "this" {

@@ -54,6 +54,21 @@ module "role" {
   tags_session = is_since(var.source, var.version, "20.31.0")
 }
 
+module "key" {
+  source                    = "./key"
+  create                    = var.create != false && var.create_kms_key != false && local.major > 18
+  enable_default_policy     = first(var.kms_key_enable_default_policy, local.major > 19)
+  key_owners                = var.kms_key_owners
+  key_administrators        = var.kms_key_administrators
+  key_users                 = concat([first(module.role.arn, var.iam_role_arn)], first(var.kms_key_users, []))
+  key_service_users         = var.kms_key_service_users
+  source_policy_documents   = var.kms_key_source_policy_documents
+  override_policy_documents = var.kms_key_override_policy_documents
+  aliases                   = var.kms_key_aliases
+  computed_aliases          = { cluster = { name = "eks/${local.name}" } }
+  policy_argument           = "kms_key_source_policy_documents"
+}
+
 module "node_role" {
   source    = "./role"
   create    = var.create != false && var.create_node_iam_role != false && local.is_auto && (!is_empty(local.pools) || is_since(var.source, var.version, "20.31.1"))
@@ -104,7 +119,8 @@ resource "aws_eks_node_group" "this" {
 
 resource "aws_launch_template" "this" {
   for_each              = local.templates
-  metadata_options      = { http_put_response_hop_limit = local.hops[each.key] }
+  image_id              = lookup(each.value, "ami_id", null)
+  metadata_options      = merge(lookup(each.value, "metadata_options", null), { http_put_response_hop_limit = local.hops[each.key] })
   block_device_mappings = lookup(each.value, "block_device_mappings", null)
 }
 
@@ -113,6 +129,7 @@ resource "outline_nodes" "this" {
   cluster_name = local.name
   role         = local.node_roles[each.key]
 
+  image_id              = lookup(local.settings[each.key], "ami_id", null)
   metadata_options      = try(aws_launch_template.this[each.key].metadata_options, null)
   block_device_mappings = try(aws_launch_template.this[each.key].block_device_mappings, null)
 }
@@ -174,6 +191,8 @@ output "oidc_provider" { value = local.cluster.oidc_provider }
 output "oidc_provider_arn" { value = one(aws_iam_openid_connect_provider.this[*].arn) }
 output "cluster_iam_role_name" { value = module.role.name }
 output "cluster_iam_role_arn" { value = module.role.arn }
+output "kms_key_arn" { value = module.key.key_arn }
+output "kms_key_id" { value = module.key.key_id }
 output "node_iam_role_name" { value = module.node_role.name }
 output "node_iam_role_arn" { value = module.node_role.arn }
 output "eks_managed_node_groups" { value = { for key, group in local.groups : key => local.group_output[key] } }

@@ -20,6 +20,8 @@ locals {
 resource "aws_efs_file_system" "this" {
   count      = local.count
   kms_key_id = var.kms_key_arn
+
+  policy_argument = "source_policy_documents"
 }
 
 data "aws_iam_policy_document" "this" {

@@ -41,10 +41,13 @@ data "aws_iam_policy_document" "this" {
 resource "aws_kms_key" "this" {
   count  = local.count
   policy = first(var.policy, data.aws_iam_policy_document.this.json)
+  tags   = var.tags
+
+  policy_argument = var.policy == null ? first(var.policy_argument, "source_policy_documents") : null
 }
 
 resource "aws_kms_alias" "this" {
-  for_each      = local.count == 0 ? [] : concat(first(var.aliases, []), [for alias in first(var.computed_aliases, {}) : alias.name])
+  for_each      = local.count == 0 ? {} : merge({ for name in first(var.aliases, []) : name => name }, { for key, alias in first(var.computed_aliases, {}) : key => alias.name })
   name          = var.aliases_use_name_prefix == true ? null : "alias/${each.value}"
   name_prefix   = "alias/${each.value}-"
   target_key_id = aws_kms_key.this[0].key_id
@@ -59,3 +62,4 @@ resource "aws_kms_grant" "this" {
 
 output "key_arn" { value = one(aws_kms_key.this[*].arn) }
 output "key_id" { value = one(aws_kms_key.this[*].key_id) }
+output "aliases" { value = aws_kms_alias.this }

@@ -6,7 +6,7 @@ use rolefit_iam::Request;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
 
-use crate::Document;
+use crate::{Document, Resource};
 
 /// Changes that together mend a finding.
 #[derive(Debug, Clone)]
@@ -65,6 +65,12 @@ pub enum Change {
         role: Option<Text>,
         policies: Vec<Rc<Document>>,
         grants: Vec<Grant>,
+    },
+    /// Adds statements to a resource's own policy. Those for another account's are only shown.
+    Admit {
+        resource: Box<Resource>,
+        statements: Vec<Value>,
+        is_foreign: bool,
     },
     /// Declares a resource beside the one at `beside`. `kind` and `properties` have CloudFormation's names.
     Declare {

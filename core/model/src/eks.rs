@@ -97,10 +97,17 @@ pub struct NodeGroup {
     pub role: Value,
     pub cluster: Option<Value>,
     pub kind: NodeKind,
-    /// IMDS's limit, with the defaults that are certain filled in. At 1, only pods on the host's network reach it.
+    /// IMDSv2's limit, with the defaults that are certain filled in. At 1, only pods on the host's network reach it.
+    /// It is 0 where IMDS is turned off, and left out where IMDSv1 answers whatever the limit.
     pub hop_limit: Option<Value>,
     /// The ids, ARNs or aliases of the keys that its volumes name.
     pub volume_keys: Vec<Value>,
+    /// The ids of the AMI and the snapshots that its volumes are made from.
+    pub volume_sources: Vec<Value>,
+    /// The setting that encrypts a volume which names no key, and so gets the account's default.
+    pub encrypts: Option<Value>,
+    /// The ARN of the service-linked role that launches its instances, where that is not the usual one.
+    pub scaling_role: Option<Value>,
     pub declaration: Value,
 }
 

@@ -4,17 +4,20 @@ use std::rc::Rc;
 
 use rolefit_iam::Arn;
 use rolefit_syntax::Value;
-use rolefit_syntax::text::{Span, symbol};
+use rolefit_syntax::text::{Span, Text, symbol};
 
 use crate::{Document, Inventory};
 
-/// The types that requests are made on. CloudFormation has no grant and no EBS defaults, so those are named in its style.
+/// The types that requests are made on. Those that CloudFormation lacks, such as a grant, are named in its style.
 pub mod kinds {
     pub const KEY: &str = "AWS::KMS::Key";
     pub const ALIAS: &str = "AWS::KMS::Alias";
     pub const GRANT: &str = "AWS::KMS::Grant";
     pub const EBS_DEFAULT_KEY: &str = "AWS::EC2::EbsDefaultKmsKey";
     pub const EBS_ENCRYPTION: &str = "AWS::EC2::EbsEncryptionByDefault";
+    pub const IMAGE: &str = "AWS::EC2::Image";
+    pub const SNAPSHOT: &str = "AWS::EC2::Snapshot";
+    pub const VOLUME: &str = "AWS::EC2::Volume";
     pub const BUCKET: &str = "AWS::S3::Bucket";
     pub const QUEUE: &str = "AWS::SQS::Queue";
     pub const SECRET: &str = "AWS::SecretsManager::Secret";
@@ -41,6 +44,8 @@ pub struct Resource {
     pub policy: Option<Rc<Document>>,
     /// All that is known of it is a policy that was pasted by itself.
     pub is_loose: bool,
+    /// The inputs declare only a part of it, such as its policy.
+    pub is_partial: bool,
     /// The properties that hold its name, and the key that it is encrypted under.
     pub name_property: Option<&'static str>,
     pub key_property: Option<&'static str>,
@@ -59,6 +64,23 @@ impl Resource {
     /// The id, ARN or alias of the key that it is encrypted under.
     pub fn key(&self) -> Option<&Value> {
         self.properties.get(self.key_property?)
+    }
+
+    /// The account that owns it. A bucket's ARN names none.
+    pub fn account(&self) -> Option<&str> {
+        let in_arn = Arn::parse(self.arn()).map(|arn| arn.account);
+        in_arn.into_iter().chain([self.properties.str_at(&["OwnerAccount"])]).find(|account| !account.is_empty())
+    }
+
+    /// Those that it is declared with. A provider or a stack may add others.
+    pub fn tags(&self) -> Vec<(&Text, &Text)> {
+        let Some(tags) = self.properties.get("Tags") else { return Vec::new() };
+        let in_map = tags.entries().iter().filter_map(|entry| Some((&entry.key, entry.value.text()?)));
+        let in_list = tags.items().iter().filter(|_| tags.is_list()).filter_map(|tag| {
+            let part = |ending| tag.entries().iter().find(|entry| entry.key.to_ascii_lowercase().ends_with(ending));
+            Some((part("key")?.value.text()?, part("value")?.value.text()?))
+        });
+        in_map.chain(in_list).collect()
     }
 
     /// Whether a name, an id, an ARN or a queue's URL means this resource.
@@ -99,6 +121,11 @@ impl Inventory {
     pub fn key(&self, reference: &str) -> Option<&Resource> {
         let target = self.resource(kinds::ALIAS, reference).map(|alias| alias.properties.str_at(&["TargetKeyId"]));
         self.resource(kinds::KEY, target.unwrap_or(reference))
+    }
+
+    /// The id, ARN or alias of the key that a resource is under. An AMI is under that of its snapshot.
+    pub fn key_of<'a>(&'a self, resource: &'a Resource) -> Option<&'a Value> {
+        resource.key().or_else(|| self.resource(kinds::SNAPSHOT, resource.properties.str_at(&["SnapshotId"]))?.key())
     }
 }
 

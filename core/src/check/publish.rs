@@ -11,7 +11,7 @@ use rolefit_types::{self as public, ContextValue, Location, Report, RequestName,
 use super::cluster::{self, Judgements};
 use super::job::Job;
 use super::view::Judgement;
-use crate::diagnostic::Why;
+use crate::diagnostic::{Side, Why};
 use crate::evaluate::EvaluatedRequest;
 use crate::fix::{Proposal, Proposer};
 use crate::grade::{self, Finding, Outcome};
@@ -227,7 +227,13 @@ impl Publisher<'_> {
             location: self.locate(failure.span),
         };
         let parts = why.failures.iter().map(part).collect();
-        public::Why { request, statement: self.locate(why.statement), parts, evidence: why.evidence.clone() }
+        let side = |side: &Side| public::Side {
+            title: side.title.into(),
+            decision: side.decision,
+            statement: self.locate(side.statement),
+        };
+        let sides = why.sides.iter().map(side).collect();
+        public::Why { request, statement: self.locate(why.statement), parts, sides, evidence: why.evidence.clone() }
     }
 }
 

@@ -53,6 +53,9 @@ impl RequestBuilder<'_, '_> {
         if let Some(arn) = Arn::parse(&request.resource).filter(|arn| !arn.account.is_empty()) {
             add("aws:ResourceAccount", arn.account.into());
         }
+        if self.need.action.starts_with("kms:") {
+            add("kms:CallerAccount", self.value("account"));
+        }
         if self.need.action.starts_with("ec2:") {
             add("ec2:Region", self.value("region"));
         }

@@ -4,12 +4,13 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rolefit_iam::KeyValue;
-use rolefit_model::catalog::{Facts, Need, TagSet};
+use rolefit_model::catalog::{COMMON_VALUES, Facts, Need, TagSet};
 use rolefit_syntax::text::Text;
 use rolefit_syntax::text::symbol::{self, Run};
 
 use super::requests::TagKeys;
-use super::values::{COMMON, unknown};
+use super::uploads::Encryption;
+use super::values::unknown;
 use super::{Inputs, Resolved, Switch};
 
 /// The most names that one request is tried with. The lists of several values multiply.
@@ -22,6 +23,8 @@ pub struct RequestContext<'a> {
     pub switches: Vec<Switch<'a>>,
     /// For each of the catalog's tag sets.
     pub own_tags: Vec<Vec<(Text, Text)>>,
+    /// What its uploads to S3 ask for, where the inputs show that.
+    pub(super) encryption: Option<Encryption>,
     /// What the symbols in the policies stand for.
     pub bindings: Vec<(Text, Text)>,
     /// The needs whose `if` does not hold.
@@ -45,7 +48,7 @@ impl<'a> RequestContext<'a> {
 
     /// Makes every spelling of the partition, the account and the region stand for the chosen value.
     pub(super) fn settle(&mut self, facts: &Facts) {
-        for (id, value) in COMMON.iter().zip(&self.values) {
+        for (id, value) in COMMON_VALUES.iter().zip(&self.values) {
             let symbol = Text::from(unknown(id));
             self.bindings.retain(|(bound, _)| *bound != symbol);
             if *value.text() != symbol {

@@ -3,7 +3,7 @@
 use rolefit_types::Origin;
 
 use super::Inputs;
-use rolefit_model::catalog::{Feature, Need, Query, Segment};
+use rolefit_model::catalog::{COMMON_VALUES, Feature, Need, Query, Segment};
 use rolefit_syntax::text::Span;
 
 #[derive(Debug, Clone, Copy)]
@@ -79,8 +79,11 @@ impl<'a> Inputs<'_, 'a> {
         }
     }
 
-    /// A caller who names a queue means the feature that reads it.
+    /// A caller who names a queue means the feature that reads it. One who says where the cluster is means none.
     fn serves_only(&self, value: &str, feature: &Feature) -> bool {
+        if COMMON_VALUES.contains(&value) || value == "clusterName" {
+            return false;
+        }
         let mut users = self.facts.needs.iter().filter(|need| need.resource.uses(value)).peekable();
         users.peek().is_some() && users.all(|need| need.gate.features.iter().any(|(id, on)| *on && *id == feature.id))
     }

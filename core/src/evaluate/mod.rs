@@ -9,6 +9,7 @@ mod named;
 mod requests;
 mod resources;
 mod settings;
+mod uploads;
 mod values;
 
 use std::cell::Cell;
@@ -19,10 +20,10 @@ pub use context::RequestContext;
 pub use features::Switch;
 pub use requests::is_global;
 use rolefit_iam::{Explanation, Policies, Request};
-use rolefit_model::catalog::{Controller, Facts, Need, Query, Version, glob};
+use rolefit_model::catalog::{COMMON_VALUES, Controller, Facts, Need, Query, Version, glob};
 use rolefit_model::{Grant, Inventory, LoggedDenial, Object, kinds};
 use rolefit_syntax::Value;
-use rolefit_syntax::text::Text;
+use rolefit_syntax::text::{Text, symbol};
 use rolefit_types::Decision;
 pub use values::Resolved;
 
@@ -30,7 +31,6 @@ use self::ambient::Ambient;
 use self::context::{MOST_CHOICES, own_tags, unmet};
 use self::mentioned::MentionedValues;
 use self::requests::{Choices, RequestBuilder};
-use self::values::COMMON;
 use crate::resolve::credentials::{RoleUse, logged};
 use crate::resolve::resources::ResourceSide;
 use crate::resolve::{ClusterFacts, Installation, RolePolicies, Settings, visible_to_each};
@@ -80,7 +80,7 @@ pub struct Evaluation<'a> {
     /// A request repeats for more names than can be tried.
     pub is_cut_short: Cell<bool>,
     inventory: &'a Inventory,
-    /// The declared resources that have a policy.
+    /// The declared resources that have a policy, or may be another account's.
     sides: Vec<ResourceSide<'a>>,
     facts: &'a Facts,
     /// The catalog's id for the role, where it is not the controller's own.
@@ -105,7 +105,7 @@ impl EvaluatedRequest<'_> {
     fn names(&self, context: &RequestContext<'_>, value: usize) -> bool {
         let has = |text: &Text| context.settled.get(value).is_none_or(|settled| text.contains(settled.as_str()));
         let mut keys = self.request.context.keys.iter();
-        value < COMMON.len()
+        value < COMMON_VALUES.len()
             || has(&self.request.resource)
             || keys.any(|(key, values)| has(key) || values.values().iter().any(has))
     }
@@ -137,7 +137,9 @@ impl<'a> Evaluation<'a> {
         statements().for_each(|statement| in_policies.read_statement(statement, &facts.naming));
         let inventory = installation.inventory;
         let sides = inventory.resources.iter().map(|resource| ResourceSide::of(resource, inventory));
-        let sides: Vec<_> = sides.filter(ResourceSide::has_policy).collect();
+        let sides: Vec<_> = sides
+            .filter(|it| it.has_policy() || it.resource.account().is_some_and(|id| !symbol::occurs_in(id)))
+            .collect();
         let key_policies = inventory.resources_of(kinds::KEY).filter_map(|key| key.policy.as_ref());
         key_policies
             .flat_map(|it| &it.compiled.statements)
@@ -146,7 +148,7 @@ impl<'a> Evaluation<'a> {
         logged.filter(|it| !it.ends_with('*')).for_each(|resource| in_logs.read_arn(resource, &facts.naming));
         let is_ambient = |text: &Text| !text.contains("Tag") || text.contains("Principal") || text.has_symbol();
         let has_variable = |text: &Text| rolefit_syntax::text::has_either(text, *b"$$") && text.contains("${");
-        let tests_ambient = !sides.is_empty()
+        let tests_ambient = !inventory.resources.is_empty()
             || statements().any(|statement| {
                 statement.resources.iter().any(has_variable)
                     || statement.conditions.iter().any(|condition| {
@@ -177,8 +179,19 @@ impl<'a> Evaluation<'a> {
             view.objects = objects;
             let (values, switches, own_tags) = (view.values(&in_policies, &in_logs), view.switches(), own_tags(&view));
             let (unmet, (bindings, settled, tag_keys, ambient_keys)) = (unmet(&view), Default::default());
+            let encryption = view.encryption();
             plan.add(
-                RequestContext { values, switches, own_tags, unmet, bindings, settled, tag_keys, ambient_keys },
+                RequestContext {
+                    values,
+                    switches,
+                    own_tags,
+                    encryption,
+                    unmet,
+                    bindings,
+                    settled,
+                    tag_keys,
+                    ambient_keys,
+                },
                 &mut listed,
             );
         }
@@ -277,7 +290,7 @@ impl<'a> Evaluation<'a> {
             let mut pending: VecDeque<_> = choices.into_iter().map(|picks| (need, picks)).collect();
             while let Some((need, picks)) = pending.pop_front() {
                 let (request, decision) = self.try_need(&self.builder(context, need, &picks));
-                pending.extend(self.key_needs(need, &request));
+                pending.extend(self.key_needs(context, need, &request));
                 let context = self.contexts.len();
                 requests.push(EvaluatedRequest { need, request, decision, held_back_by, depends_on, context, picks });
             }
@@ -294,7 +307,7 @@ impl<'a> Evaluation<'a> {
 
     /// A need's request and its decision. Where the policy may name the resource, one of its names will do.
     fn try_need(&self, builder: &RequestBuilder<'_, 'a>) -> (Rc<Request>, Decision) {
-        let decide = |request: &Request| match self.side(request) {
+        let decide = |request: &Request| match self.side(builder.context, request) {
             None if builder.need.is_open_by_default => Decision::Allow,
             _ if !self.policies.are_seen() => Decision::Unknown,
             _ => self.evaluator(builder.context, request).decide(&self.whole(builder, request)),
@@ -322,6 +335,7 @@ impl<'a> Evaluation<'a> {
         let mut whole = std::borrow::Cow::Borrowed(request);
         if self.tests_ambient {
             builder.add_ambient(whole.to_mut(), &self.ambient);
+            self.add_resource_keys(builder, whole.to_mut());
         }
         whole
     }

@@ -2,6 +2,7 @@
 
 use super::RequestContext;
 use super::ambient::Ambient;
+use super::uploads;
 use super::values::unknown;
 use rolefit_iam::{Context, KeyValue, OtherKeys, Request};
 use rolefit_model::catalog::glob;
@@ -39,6 +40,11 @@ impl<'a> RequestBuilder<'_, 'a> {
         keys.extend(need.context.iter().chain(&self.facts.context).map(|entry| self.context_entry(entry)));
         if keys.iter().all(|(key, _)| *key != ambient.region_key) {
             keys.push((ambient.region_key.clone(), KeyValue::One(self.endpoint_region(service))));
+        }
+        if let Some(encryption) = self.context.encryption.as_ref().filter(|_| need.action == uploads::ACTION) {
+            let unset: Vec<_> =
+                encryption.keys().into_iter().filter(|(key, _)| keys.iter().all(|(set, _)| set != key)).collect();
+            keys.extend(unset);
         }
 
         self.add_tag_keys(need.tags.as_deref(), None, &mut keys);

@@ -1,7 +1,7 @@
 //! From a setting as it is written to the names that requests use.
 
 use rolefit_model::Inventory;
-use rolefit_model::catalog::{Lookup, Source, ValueSpec};
+use rolefit_model::catalog::{Lookup, Source, ValueSpec, glob};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
 
@@ -42,13 +42,13 @@ pub fn as_folder(path: &Text) -> Text {
     }
 }
 
-/// A property of each declared resource whose domain is one of these, or lies below one.
+/// A property of each declared resource whose name is one of these, or a domain below one.
 pub fn look_up(lookup: &Lookup, domains: &[Value], inventory: &Inventory) -> Vec<Value> {
     let Source::Resource(kind) = &lookup.at.source else { return Vec::new() };
     let is_wanted = |properties: &&Value| {
         let own = properties.str_at(&[&lookup.by]).trim_end_matches('.');
         let mut domains = domains.iter().map(|domain| domain.str().trim_matches('.')).filter(|it| !it.is_empty());
-        domains.any(|domain| own.strip_suffix(domain).is_some_and(|start| start.is_empty() || start.ends_with('.')))
+        domains.any(|domain| glob(domain, own) || own.strip_suffix(domain).is_some_and(|start| start.ends_with('.')))
     };
     let all = inventory.resources_of(kind).flat_map(|resource| lookup.at.test.select(&resource.properties));
     all.filter(is_wanted).filter_map(|properties| properties.get(&lookup.take).cloned()).collect()

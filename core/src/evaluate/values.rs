@@ -8,11 +8,9 @@ use crate::resolve::partition_of;
 use crate::resolve::resources::key_arn;
 use rolefit_iam::{self as iam, Arn, Truth};
 use rolefit_model::catalog::glob;
-use rolefit_model::catalog::{Source, ValueSpec};
+use rolefit_model::catalog::{COMMON_VALUES, Source, ValueSpec};
 use rolefit_model::role_name;
 use rolefit_syntax::text::{Span, Text, symbol};
-
-pub const COMMON: [&str; 3] = ["partition", "account", "region"];
 
 #[derive(Debug, Clone)]
 pub struct Resolved<'a> {
@@ -40,8 +38,9 @@ impl<'a> Inputs<'_, 'a> {
     /// Each value at its likeliest reading.
     pub(super) fn values(&self, in_policy: &MentionedValues<'a>, in_logs: &MentionedValues<'a>) -> Vec<Resolved<'a>> {
         let spec = |id: &str| self.facts.values.iter().find(|spec| spec.id == id);
-        let own = self.facts.values.iter().filter(|spec| spec.cases.is_empty() && !COMMON.contains(&spec.id.as_str()));
-        let ids = COMMON.into_iter().chain(own.map(|spec| spec.id.as_str()));
+        let own =
+            self.facts.values.iter().filter(|spec| spec.cases.is_empty() && !COMMON_VALUES.contains(&spec.id.as_str()));
+        let ids = COMMON_VALUES.into_iter().chain(own.map(|spec| spec.id.as_str()));
         let mut values: Vec<_> = ids.map(|id| self.resolve(id, spec(id), in_policy, in_logs)).collect();
         if let [partition, _, region, ..] = &mut values[..]
             && partition.origin > Origin::Input

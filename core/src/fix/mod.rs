@@ -1,5 +1,6 @@
 //! From a change to the model to edits in the input's own syntax.
 
+mod admit;
 mod anchor;
 mod apply;
 mod attribute;
@@ -73,12 +74,17 @@ impl Editor<'_> {
             Change::RemoveItems { list, items } => self.remove_items(list, items),
             Change::SetProperty { resource, path, value } => self.set_property(resource, path, value),
             Change::Grant { role, policies, grants } => self.grant(role.as_ref(), policies, grants),
+            Change::Admit { is_foreign: true, .. } => None,
+            Change::Admit { resource, statements, .. } => self.admit(resource, statements),
             Change::Declare { beside, kind, properties } => self.declare(beside, kind, properties),
         }
     }
 }
 
 fn paste(change: &Change, inventory: &Inventory) -> Option<Proposal> {
+    if let Change::Admit { statements, is_foreign, .. } = change {
+        return Some(admit::paste(statements, *is_foreign));
+    }
     let Change::Grant { role, policies, grants } = change else { return None };
     let pasteable = |grant: &Grant| Grant { resource: open_arn(&grant.resource).into(), ..grant.clone() };
     let merged = statements::merge(&grants.iter().map(pasteable).collect::<Vec<_>>());

@@ -20,14 +20,24 @@ impl<'a> Editor<'a> {
     }
 
     pub(super) fn override_default(&mut self, value: &Value, with: &Value) -> Option<()> {
-        let mut site = self.argument_at(value.span, "source")?;
+        let site = self.argument_at(value.span, "source")?;
         let default = argument_with_default(site.written().trim_matches('"'), value.str())?;
         let given = Value::from_text(with.str().strip_prefix(value.str().strip_suffix(default.text)?)?);
-        let indent = site.page.indent(value.span.start);
-        let rest = site.page.after(value.span.end);
-        let last_line_end = rest.find("\n}").map(|at| rest[..at].trim_end().len())?;
-        site.span.end = value.span.end + last_line_end as u32;
-        self.add_argument(&site, indent, default.argument, &if default.is_list { list(vec![given]) } else { given })
+        self.add_last_argument(site, default.argument, &if default.is_list { list(vec![given]) } else { given })
+    }
+
+    /// Sets the argument that a default of the outline names, where the call leaves it out.
+    pub(super) fn add_to_call(&mut self, declaration: &Value, argument: &Value, value: &Value) -> Option<()> {
+        let site =
+            self.argument_at(argument.span, "source").filter(|it| !it.page.sets(declaration.span, argument.str()))?;
+        self.add_last_argument(site, argument.str(), value)
+    }
+
+    /// `source` is the site of the call's `source`.
+    fn add_last_argument(&mut self, mut source: Site<'a>, key: &str, value: &Value) -> Option<()> {
+        let (indent, rest) = (source.page.indent(source.span.start), source.page.after(source.span.end));
+        source.span.end += rest.find("\n}").map(|at| rest[..at].trim_end().len())? as u32;
+        self.add_argument(&source, indent, key, value)
     }
 
     /// Where the role's own module can make the association.

@@ -185,6 +185,9 @@ impl Vocabulary<'_> {
         if let Some(role) = self.role(text) {
             return Some(Text::symbol(role));
         }
+        if let Some(key) = self.key(text) {
+            return Some(Text::symbol(&key));
+        }
         let (mut spelled, mut rest) = (String::new(), text);
         while let Some(first) = rest.chars().next() {
             let before = text.split_at(text.len() - rest.len()).0;
@@ -200,6 +203,19 @@ impl Vocabulary<'_> {
             rest = rest.split_at(length).1;
         }
         Some(spelled.into())
+    }
+
+    /// The reference to a key that is declared nearby, where the text is its ARN.
+    fn key(&self, text: &str) -> Option<String> {
+        let (_, id) = text.split_once(":key/").filter(|_| self.is_hcl)?;
+        let declaration = &self.editor.inventory.key(id)?.declaration;
+        if let Some(address) =
+            self.editor.address(declaration, self.site).filter(|_| declaration.syntax == Syntax::HclBlock)
+        {
+            return Some(format!("${{{address}.arn}}"));
+        }
+        let output = symbol::name_of(id)?.strip_suffix(".key_id}")?.to_owned();
+        ["key_arn", "kms_key_arn"].iter().find_map(|name| self.by_name(&symbol::named(&format!("{output}.{name}}}"))))
     }
 
     /// The reference to a role that is declared nearby, where the text is its ARN or its name.

@@ -205,5 +205,9 @@ fn why_lines(why: &Why) -> Vec<String> {
             listed(&part.request_has)
         )
     });
-    parts.chain(why.evidence.iter().map(|evidence| format!("evidence: {evidence}"))).collect()
+    let sides = why.sides.iter().map(|side| {
+        let place = side.statement.as_ref().map(|it| format!(" ({}:{})", it.input, it.line)).unwrap_or_default();
+        format!("{}: {}{place}", side.title, side.decision.words())
+    });
+    sides.chain(parts).chain(why.evidence.iter().map(|evidence| format!("evidence: {evidence}"))).collect()
 }

@@ -63,7 +63,7 @@ impl<'a> Installation<'a> {
             Source::Addon => self.addon.iter().for_each(|addon| visit(&addon.name)),
             Source::Chart => self.helm.and_then(|helm| helm.chart.as_ref()).into_iter().for_each(visit),
             Source::Workload => self.workload.iter().for_each(|workload| visit(&workload.value)),
-            Source::Config => self.mounted_files().iter().for_each(visit),
+            Source::Config => self.config_files().iter().for_each(visit),
             Source::Resource(kind) => {
                 self.inventory.resources_of(kind).for_each(|resource| visit(&resource.properties))
             }
@@ -144,24 +144,29 @@ impl<'a> Installation<'a> {
         Value::from_entries(variables, Span::NOWHERE)
     }
 
-    /// The documents in the ConfigMaps and Secrets that its pods have as volumes.
-    fn mounted_files(&self) -> Vec<Value> {
-        let Some((workload, pod)) = self.workload.and_then(|workload| Some((workload, workload.pod()?))) else {
-            return Vec::new();
+    /// The documents in the ConfigMaps and Secrets that it mounts or names, and in the settings that hold such files.
+    fn config_files(&self) -> Vec<Value> {
+        let detect = &self.controller.detect;
+        // A user's file could otherwise send this in circles.
+        let found = |queries: &[Query]| -> Vec<Value> {
+            queries.iter().filter(|it| it.source != Source::Config).flat_map(|it| self.query(it)).collect()
         };
-        let mut files = Vec::new();
-        for volume in pod.items_at(&["spec", "volumes"]) {
-            let (kind, name, data) = match volume.get("configMap") {
-                Some(source) => ("ConfigMap", source.str_at(&["name"]), "data"),
-                None => ("Secret", volume.str_at(&["secret", "secretName"]), "stringData"),
-            };
+        let volumes = self.workload.and_then(Object::pod).map_or(&[][..], |pod| pod.items_at(&["spec", "volumes"]));
+        let mounted = volumes.iter().map(|volume| match volume.get("configMap") {
+            Some(source) => ("ConfigMap", source.str_at(&["name"])),
+            None => ("Secret", volume.str_at(&["secret", "secretName"])),
+        });
+        let named = found(&detect.config_names);
+        let named = named.iter().flat_map(|name| ["Secret", "ConfigMap"].map(|kind| (kind, name.str())));
+        let home = self.workload.and_then(Object::namespace_value).or_else(|| self.helm?.namespace.as_ref());
+        let files_of = |(kind, name): (&str, &str)| {
             let is_beside =
-                |it: &Object| it.namespace().zip(workload.namespace()).is_none_or(|(one, other)| one == other);
+                |it: &Object| it.namespace_value().zip(home).is_none_or(|(one, other)| one.str() == other.str());
             let is_it = |it: &&Object| it.kind() == kind && it.name().is_some_and(|own| own == name) && is_beside(it);
-            let entries = self.inventory.objects.iter().find(is_it).and_then(|object| object.value.get(data));
-            files.extend(entries.into_iter().flat_map(Value::entries).flat_map(|entry| documents(&entry.value)));
-        }
-        files
+            self.inventory.objects.iter().find(is_it)?.value.get(if kind == "Secret" { "stringData" } else { "data" })
+        };
+        let files = mounted.chain(named).filter_map(files_of).flat_map(Value::entries).map(|entry| entry.value.clone());
+        files.chain(found(&detect.configs)).flat_map(|file| documents(&file)).collect()
     }
 
     /// The data of the ConfigMap that a container names, where the inputs hold just one of that name.

@@ -19,7 +19,7 @@ impl<'a> ResourceSide<'a> {
     /// A key's declared grants count as statements of its policy, and a registry's policy as its repositories'.
     pub fn of(resource: &'a Resource, inventory: &Inventory) -> Self {
         let mut documents = Vec::from_iter(resource.policy.clone());
-        if resource.kind == kinds::REPOSITORY {
+        if [kinds::REPOSITORY, kinds::CACHE_RULE].contains(&resource.kind) {
             documents.extend(inventory.resources_of(kinds::REGISTRY).filter_map(|it| it.policy.clone()));
         }
         if resource.kind != kinds::KEY {
@@ -40,7 +40,9 @@ impl<'a> ResourceSide<'a> {
     }
 
     pub fn access(&self, caller: Principal) -> Access<'_> {
-        Access::new(caller, self.documents.iter().map(|document| &document.compiled).collect())
+        let policies = self.documents.iter().map(|document| &document.compiled).collect();
+        let owner = self.resource.account().filter(|_| self.resource.kind == kinds::BUCKET);
+        Access { owner: owner.map(Text::from), ..Access::new(caller, policies) }
     }
 }
 
@@ -56,7 +58,11 @@ fn allow(principal: &str, actions: Value) -> Value {
 
 /// The resource that an ARN names or, for an object, lies in. Failing that, one of its type whose policy was pasted alone.
 pub fn declared<'a>(inventory: &'a Inventory, arn: &str) -> Option<&'a Resource> {
-    let kind = match Arn::parse(arn).filter(|_| !inventory.resources.is_empty())?.service {
+    let parsed = Arn::parse(arn).filter(|_| !inventory.resources.is_empty())?;
+    let kind = match parsed.service {
+        "ec2" if parsed.resource_type() == "image" => kinds::IMAGE,
+        "ec2" if parsed.resource_type() == "snapshot" => kinds::SNAPSHOT,
+        "ec2" if parsed.resource_type() == "volume" => kinds::VOLUME,
         "kms" => kinds::KEY,
         "s3" => kinds::BUCKET,
         "sqs" => kinds::QUEUE,
@@ -71,9 +77,27 @@ pub fn declared<'a>(inventory: &'a Inventory, arn: &str) -> Option<&'a Resource>
     inventory.resource(kind, whole).or_else(pasted)
 }
 
+/// The declared or pasted key that an id, an ARN or an alias means.
+pub fn declared_key<'a>(inventory: &'a Inventory, reference: &Value) -> Option<&'a Resource> {
+    let arn = key_arn(inventory, reference.text()?)?;
+    inventory.key(reference.str()).or_else(|| declared(inventory, &arn))
+}
+
+/// Whether a key's id, ARN or alias means one that AWS manages.
+pub fn is_aws_key(reference: &str) -> bool {
+    reference.contains("alias/aws/")
+}
+
+/// Whether the two accounts, or the accounts of the two ARNs, are sure to differ.
+pub fn are_apart(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|text| Arn::parse(text).map_or(text, |arn| arn.account));
+    let is_id = |account: &str| account.len() == 12 && account.bytes().all(|byte| byte.is_ascii_digit());
+    is_id(one) && is_id(other) && one != other
+}
+
 /// The ARN of the customer managed key that an id, an ARN or an alias means. AWS's own keys ask nothing of a role.
 pub fn key_arn(inventory: &Inventory, reference: &Text) -> Option<Text> {
-    if reference.is_empty() || reference.contains("alias/aws/") {
+    if reference.is_empty() || is_aws_key(reference) {
         return None;
     }
     if let Some(key) = inventory.key(reference) {

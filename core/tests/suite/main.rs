@@ -23,6 +23,7 @@ mod policy_rules;
 mod report;
 mod repositories;
 mod resources;
+mod scenarios;
 mod support;
 mod terraform;
 mod text;

@@ -264,9 +264,22 @@ records! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub statement: Option<Location>,
         pub parts: Vec<FailedPart>,
+        /// What the role's policies and the resource's own say, where the resource has one.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub sides: Vec<Side>,
         /// Where the controller's source or AWS's documentation shows that the request is sent.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub evidence: Option<String>,
+    }
+
+    /// What one side says of a request by itself.
+    pub struct Side {
+        /// Such as "The role's policies".
+        pub title: String,
+        pub decision: Decision,
+        /// The statement that decided it or came closest.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub statement: Option<Location>,
     }
 
     pub struct FailedPart {
@@ -301,6 +314,15 @@ records! {
 }
 
 impl Decision {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Allow => "Allowed",
+            Self::ImplicitDeny => "Not allowed",
+            Self::ExplicitDeny => "Explicit deny",
+            Self::Unknown => "Unknown",
+        }
+    }
+
     pub fn is_denied(self) -> bool {
         matches!(self, Self::ImplicitDeny | Self::ExplicitDeny)
     }

@@ -1,7 +1,7 @@
 // What the page can ask of the module that npm ships.
 
 import type { Input, PolicyFormat, Report } from "rolefit";
-import { audit, check, compare, controllers, decode, generate, isWorthReading, maskSecrets, matrix, mend, render } from "rolefit";
+import { about, audit, check, compare, controllers, decode, generate, isWorthReading, maskSecrets, matrix, mend, render } from "rolefit";
 import { checkCall, idOf, inputsOf, type PageCall, settingsFor } from "./call.ts";
 import { withLink } from "./config.ts";
 import { preview } from "./preview.ts";
@@ -24,6 +24,7 @@ function compareSides(page: Named, beforeFiles: Input[]) {
 }
 
 const jobs = {
+  about,
   audit: (page: PageCall) => checkPage(page, audit),
   check: checkPage,
   compare: compareSides,

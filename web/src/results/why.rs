@@ -22,6 +22,10 @@ pub fn why(session: Session, finding: &Finding) -> AnyView {
         step("Request", request_view(request));
     }
     if let Some(why) = why {
+        for side in &why.sides {
+            let place = maybe(side.statement.as_ref().map(|location| place_link(session, location)));
+            step(&side.title, vec![block("pair", vec![label("", side.decision.words()), place])]);
+        }
         for part in &why.parts {
             step("Part that failed", failed_part(session, part));
         }

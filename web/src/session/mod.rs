@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::web_sys::HtmlElement;
-use rolefit_types::{ControllerInfo, Finding, Identity, Location, Report, Severity, Target};
+use rolefit_types::{About, ControllerInfo, Finding, Identity, Location, Report, Severity, Target};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
@@ -59,6 +59,7 @@ pub struct Session {
     /// `call` as the worker takes it, encoded once for all questions: the files can be megabytes.
     pub raw_call: StoredValue<JsValue, LocalStorage>,
     pub controllers: RwSignal<Vec<ControllerInfo>>,
+    pub about: RwSignal<Option<About>>,
     pub report: RwSignal<Option<Report>>,
     /// `report` as the module gave it, for the editor and the host page.
     pub raw_report: StoredValue<JsValue, LocalStorage>,
@@ -92,6 +93,7 @@ impl Session {
             call: Memo::new(move |_| workspace.read().call()),
             raw_call: StoredValue::new_local(JsValue::UNDEFINED),
             controllers: RwSignal::default(),
+            about: RwSignal::default(),
             report,
             raw_report: StoredValue::new_local(JsValue::UNDEFINED),
             failure: RwSignal::new(None),
@@ -109,12 +111,13 @@ impl Session {
             notice: RwSignal::new(None),
         };
         // First in the queue, so that no verdict shows before its controller has a name.
-        let channel = Channel::new();
+        let (controllers, about) = (Channel::new(), Channel::new());
         effect(move || {
             session.retry.track();
-            channel.ask("controllers", Vec::new(), move |answer| {
+            controllers.ask("controllers", Vec::new(), move |answer| {
                 session.controllers.set(answer.and_then(host::decode).unwrap_or_default());
             });
+            about.ask("about", Vec::new(), move |answer| session.about.set(answer.and_then(host::decode).ok()));
         });
         session.keep_checking();
         session.accept_undo_keys();

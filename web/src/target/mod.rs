@@ -56,7 +56,9 @@ fn release_picker(session: Session) -> AnyView {
             None => ("Not chosen".into(), ""),
         }),
         choices: Box::new(move |query| {
-            releases_like(query, session.controller().map(|controller| controller.releases).unwrap_or_default())
+            let releases = session.controller().map(|controller| controller.releases).unwrap_or_default();
+            let age = session.about.read().as_ref().map(|about| format!("newest in {}", about.catalog_date));
+            releases_like(query, releases, age.as_deref().unwrap_or("newest"))
         }),
         picked: Arc::new(move |release| session.pick_release(release)),
     }
@@ -64,11 +66,11 @@ fn release_picker(session: Session) -> AnyView {
 }
 
 /// Newest first. `1.1` means the line 1.1 before it means the start of 1.10.
-fn releases_like(query: &str, releases: Vec<String>) -> Vec<Choice> {
+fn releases_like(query: &str, releases: Vec<String>, newest: &str) -> Vec<Choice> {
     let choices = releases.into_iter().rev().enumerate().map(|(index, release)| Choice {
         value: Some(release.clone()),
         title: release,
-        detail: if index == 0 { "newest" } else { "" }.into(),
+        detail: if index == 0 { newest } else { "" }.into(),
     });
     let start = query.trim().trim_start_matches(['v', 'V']).trim_end_matches(['x', '*']);
     if !start.starts_with(|character: char| character.is_ascii_digit()) {

@@ -15,6 +15,7 @@ sections! {
         pub is_daemon_set: bool,
         /// Its pods use the node's network, so they reach IMDS whatever the hop limit.
         pub host_network: bool,
+        pub metadata: Option<MetadataUse>,
         /// It is one of ACK's controllers: a namespace may map to a role, and an EKS capability may run it.
         pub ack: bool,
         /// The objects whose pods send the requests, where those are not the controller's own.
@@ -28,6 +29,21 @@ sections! {
         pub clients: Vec<Rc<ClientSpec>>,
         pub packages: Option<Packages>,
         pub provider_configs: Option<Rc<ProviderConfigs>>,
+    }
+
+    /// What it asks of IMDS even under a role of its own.
+    pub struct MetadataUse {
+        /// A noun phrase, such as "its VPC".
+        pub asks_for: String,
+        /// The settings that spare it the question.
+        pub unless: Vec<Query>,
+        /// The usual one of those, in the user's words.
+        pub setting: String,
+        /// What it logs without an answer.
+        pub logs: Vec<String>,
+        /// What breaks without an answer, as a sentence.
+        pub breaks: String,
+        pub evidence: String,
     }
 
     pub struct PodSpec {

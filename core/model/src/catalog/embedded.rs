@@ -18,12 +18,12 @@ fn section_name(line: &str) -> Option<&str> {
     (!name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')).then_some(name)
 }
 
-/// Fluent Bit's classic format, in which names have no case: `[OUTPUT]` becomes an item of the list `output`.
+/// Fluent Bit's classic format, in the shape of its YAML one: `[OUTPUT]` becomes an item of `pipeline.outputs`.
 fn sections(text: &Text, value: &Value) -> Value {
     let mut found = Vec::<(String, Vec<Entry>)>::new();
     for line in text.lines().map(str::trim).filter(|line| !line.starts_with(['#', '@'])) {
         if let Some(name) = section_name(line) {
-            found.push((name.to_ascii_lowercase(), Vec::new()));
+            found.push((name.to_ascii_lowercase() + "s", Vec::new()));
         } else if let Some(((key, setting), (_, entries))) = line.split_once(char::is_whitespace).zip(found.last_mut())
         {
             entries.push(Entry::new(key.to_ascii_lowercase(), Value::from_text(text.part(setting.trim_start()))));
@@ -34,5 +34,5 @@ fn sections(text: &Text, value: &Value) -> Value {
         lists.entry(name).or_default().push(Value::from_entries(entries, value.span));
     }
     let entries = lists.into_iter().map(|(name, items)| Entry::new(name, Value::from_items(items, value.span)));
-    Value::from_entries(entries.collect(), value.span)
+    Value::from_entries(vec![Entry::new("pipeline", Value::from_entries(entries.collect(), value.span))], value.span)
 }

@@ -6,7 +6,7 @@ use rolefit_types::Severity;
 use super::notation::{self, Action, Id, ValueTest};
 use super::{
     Assume, Credentials, Detect, Events, Feature, Mistake, MovedValue, Nodes, Place, Query, Range, RoleSpec,
-    ServiceAccount, Symptom, Template, ValueSpec, Version,
+    ServiceAccount, Symptom, Template, Upload, ValueSpec, Version,
 };
 
 sections! {
@@ -45,6 +45,9 @@ sections! {
         #[serde(default)]
         pub mistakes: Vec<Mistake>,
         pub events: Option<Events>,
+        /// Where it is told how to have its uploads to S3 encrypted.
+        #[serde(default)]
+        pub uploads: Vec<Upload>,
         /// The AWS managed policies that its documentation tells users to attach.
         #[serde(default)]
         pub managed_policies: Vec<String>,
@@ -118,6 +121,8 @@ sections! {
         pub r#if: Option<Query>,
         /// A resource without a policy of its own allows it to everyone.
         pub open_by_default: Option<bool>,
+        /// It uploads in parts, for which S3 also decrypts.
+        pub multipart: Option<bool>,
         /// One of `roles`, where the workload's own role does not send it.
         pub role: Option<String>,
         /// A list makes the key multivalued.

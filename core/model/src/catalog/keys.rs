@@ -2,43 +2,58 @@
 
 use super::{ContextEntry, Need, Segment, Template};
 
-/// The values that such a request is filled with: the key's ARN, and its region.
-pub const KEY_VALUES: [&str; 2] = ["encryptionKey", "encryptionKeyRegion"];
+/// The values that such a request is filled with: the key's ARN, its region, and the ARN in the encryption context.
+pub const KEY_VALUES: [&str; 3] = ["encryptionKey", "encryptionKeyRegion", "encryptedResource"];
 
-const DECRYPT: &[&str] = &["kms:Decrypt"];
-const BOTH: &[&str] = &["kms:GenerateDataKey", "kms:Decrypt"];
+const DECRYPT: &str = "kms:Decrypt";
+const GENERATE: &str = "kms:GenerateDataKey";
+const GRANT: &str = "kms:CreateGrant";
+const EVIDENCE: &str = "https://docs.aws.amazon.com/kms/latest/developerguide/service-integration.html";
 
-fn key_actions(action: &str) -> &'static [&'static str] {
-    match action {
-        "secretsmanager:GetSecretValue" | "ssm:GetParameter" | "ssm:GetParameters" => DECRYPT,
-        "s3:GetObject" | "sqs:ReceiveMessage" => DECRYPT,
-        "s3:PutObject" => &["kms:GenerateDataKey"],
-        "secretsmanager:PutSecretValue" | "sqs:SendMessage" => BOTH,
-        _ => &[],
+/// The actions that are sure to be sent, and those that AWS's guides only list.
+fn key_actions(need: &Need) -> [&'static [&'static str]; 2] {
+    // Only an AMI, a snapshot or a volume that the user names can be a declared one.
+    let is_named = matches!(&need.resource.0[..], [.., Segment::Literal(kind), Segment::Value(_)]
+        if [":image/", ":snapshot/", ":volume/"].iter().any(|it| kind.ends_with(it)));
+    match need.action.as_str() {
+        "secretsmanager:GetSecretValue" | "s3:GetObject" | "sqs:ReceiveMessage" => [&[DECRYPT], &[]],
+        "ssm:GetParameter" | "ssm:GetParameters" | "ssm:GetParametersByPath" => [&[DECRYPT], &[]],
+        "ssm:PutParameter" => [&["kms:Encrypt"], &[]],
+        "s3:PutObject" if !need.is_multipart => [&[GENERATE], &[]],
+        "s3:PutObject" | "secretsmanager:PutSecretValue" | "sqs:SendMessage" => [&[GENERATE, DECRYPT], &[]],
+        "ec2:AttachVolume" if is_named => [&[GRANT], &[]],
+        "ec2:RunInstances" | "ec2:CreateVolume" if is_named => {
+            [&[GRANT], &["kms:GenerateDataKeyWithoutPlaintext", "kms:ReEncryptFrom", "kms:ReEncryptTo"]]
+        }
+        _ => [&[], &[]],
     }
+}
+
+fn entry(key: &str, value: Vec<Segment>) -> ContextEntry {
+    ContextEntry { key: Template(vec![Segment::Literal(key.into())]), values: vec![Template(value)], is_set: false }
 }
 
 /// The needs that follow from one, if its resource turns out to be under such a key.
 pub fn key_needs(need: &Need) -> impl Iterator<Item = Need> {
-    let [key, region] = KEY_VALUES.map(|id| Segment::Value(id.into()));
-    let literal = |text: &str| Segment::Literal(text.into());
-    let service = need.action.split(':').next().unwrap_or_default();
-    let via = ContextEntry {
-        key: Template(vec![literal("kms:ViaService")]),
-        values: vec![Template(vec![literal(&format!("{service}.")), region, literal(".amazonaws.com")])],
-        is_set: false,
-    };
-    key_actions(&need.action).iter().map(move |action| Need {
-        action: (*action).into(),
-        resource: Template(vec![key.clone()]),
-        context: vec![via.clone()],
-        implied_by: Some(need.action.clone()),
-        gate: need.gate.clone(),
-        role: need.role.clone(),
-        severity: need.severity,
-        is_unverified: need.is_unverified,
-        denied: need.denied.clone(),
-        evidence: "https://docs.aws.amazon.com/kms/latest/developerguide/conditions-kms.html".into(),
-        ..Need::default()
+    let [sure, listed] = key_actions(need);
+    sure.iter().chain(listed).map(move |action| {
+        let [key, region, _] = KEY_VALUES.map(|id| Segment::Value(id.into()));
+        let literal = |text: &str| Segment::Literal(text.into());
+        let service = need.action.split(':').next().unwrap_or_default();
+        let via = entry("kms:ViaService", vec![literal(&format!("{service}.")), region, literal(".amazonaws.com")]);
+        let for_resource = (*action == GRANT).then(|| entry("kms:GrantIsForAWSResource", vec![literal("true")]));
+        Need {
+            action: (*action).into(),
+            resource: Template(vec![key]),
+            context: std::iter::once(via).chain(for_resource).collect(),
+            implied_by: Some(need.action.clone()),
+            gate: need.gate.clone(),
+            role: need.role.clone(),
+            severity: need.severity,
+            is_unverified: need.is_unverified || listed.contains(action),
+            denied: need.denied.clone(),
+            evidence: EVIDENCE.into(),
+            ..Need::default()
+        }
     })
 }

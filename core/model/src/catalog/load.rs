@@ -14,7 +14,8 @@ use crate::CallError;
 const DIVIDER: &str = "\n---";
 
 /// What a file with a built-in id keeps of the built-in file, unless it has the key itself.
-const INHERITED: [&str; 6] = ["credentials", "mistakes", "nodes", "references", "movedValues", "managedPolicies"];
+const INHERITED: [&str; 7] =
+    ["credentials", "mistakes", "uploads", "nodes", "references", "movedValues", "managedPolicies"];
 
 pub fn header(id: &str, source: &'static str) -> Result<Controller, CallError> {
     let header = source.split_once(DIVIDER).map_or(source, |(header, _)| header);

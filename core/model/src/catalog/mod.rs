@@ -169,6 +169,7 @@ impl Facts {
         all.extend(self.values.iter().flat_map(|value| value.from.iter().chain(&value.profiles)));
         all.extend(self.features.iter().flat_map(|it| it.on.iter().chain(&it.off).chain(&it.likely_off)));
         all.extend(self.tag_sets.iter().flat_map(|set| &set.from));
+        all.extend(self.uploads.iter().flat_map(|upload| &upload.at));
         all.extend(self.roles.iter().flat_map(|role| &role.from));
         all.extend(self.assumes.iter().map(|assume| &assume.role));
         all.extend(self.credentials.clients.iter().map(|client| &client.at));

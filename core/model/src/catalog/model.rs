@@ -7,7 +7,9 @@ use rolefit_syntax::text::{Span, Text};
 use rolefit_types::Severity;
 
 use super::notation::{self, ValueTest};
-use super::{Credentials, Events, Mistake, MovedValue, Naming, Nodes, Pattern, Place, Query, Range, Test, Version};
+use super::{
+    Credentials, Events, Mistake, MovedValue, Naming, Nodes, Pattern, Place, Query, Range, Test, Upload, Version,
+};
 
 /// What is needed to recognise a controller. The rest is loaded only when it is checked.
 #[derive(Debug, Default)]
@@ -44,6 +46,10 @@ sections! {
         pub packages: Vec<Query>,
         /// Any one of these marks a values file that names no chart as this controller's.
         pub values: Vec<Test>,
+        /// The settings that hold its configuration files, which `config:` then reads as it does those that it mounts.
+        pub configs: Vec<Query>,
+        /// The settings that name a Secret or a ConfigMap with such files.
+        pub config_names: Vec<Query>,
         /// Any one of these shows that the cluster runs it, though not which release.
         pub signs: Vec<Query>,
         /// Any one of these shows that an installation does not talk to AWS.
@@ -276,6 +282,7 @@ pub struct Facts {
     pub key_needs: Vec<(usize, Need)>,
     pub mistakes: Vec<Mistake>,
     pub events: Option<Events>,
+    pub uploads: Vec<Upload>,
     pub naming: Naming,
 }
 
@@ -335,6 +342,8 @@ pub struct Need {
     pub only_if: Option<Query>,
     /// A resource without a policy of its own allows it to everyone.
     pub is_open_by_default: bool,
+    /// It uploads in parts, for which S3 also decrypts.
+    pub is_multipart: bool,
     /// The id of a [`RoleSpec`], where it is not the controller's own role that sends it.
     pub role: Option<String>,
     pub context: Vec<ContextEntry>,
@@ -368,6 +377,7 @@ impl Default for Need {
             unless: None,
             only_if: None,
             is_open_by_default: false,
+            is_multipart: false,
             role: None,
             context: Vec::new(),
             tags: None,

@@ -33,7 +33,7 @@ pub enum Source {
     Chart,
     /// `workload:` the object that runs its pods.
     Workload,
-    /// `config:` each file that its pods mount from a ConfigMap or a Secret, parsed.
+    /// `config:` each file that its pods mount from a ConfigMap or a Secret, or that its chart is given, parsed.
     Config,
     /// `AWS::Service::Type:` the properties of declared resources.
     Resource(String),
@@ -211,7 +211,7 @@ impl Test {
             (Some((globs, true)), Some(word)) => glob(globs, word),
             // Nothing is known to differ from an unknown.
             (Some((globs, false)), Some(word)) => !value.is_unknown() && !glob(globs, word),
-            (Some(_), None) => false,
+            (Some((globs, must_match)), None) => *must_match && globs == "*",
         }
     }
 }

@@ -29,6 +29,7 @@ pub fn controller(file: File, tree: &Value) -> Loaded<Controller> {
         managed_policies: file.managed_policies,
         mistakes: file.mistakes,
         events: file.events,
+        uploads: file.uploads,
         each: file.each,
         manages: file.manages,
         ..Facts::default()
@@ -230,6 +231,7 @@ impl Facts {
             unless: request.unless.map(pair).or(need.unless),
             only_if: request.r#if.or(need.only_if),
             is_open_by_default: request.open_by_default.unwrap_or(need.is_open_by_default),
+            is_multipart: request.multipart.unwrap_or(need.is_multipart),
             tags: request.tags.or(need.tags),
             resource_tags: request.resource_tags.or(need.resource_tags),
             severity: request.severity.unwrap_or(need.severity),

@@ -1,11 +1,10 @@
 //! What the catalog says of a workload's nodes, and of the settings that users get wrong.
 
-use super::{Query, Range};
+use super::{Query, Range, Test};
 
 sections! {
     /// The events that a workload expects EventBridge to put on its queue.
     pub struct Events {
-
         pub kinds: Vec<EventKind>,
         pub evidence: String,
     }
@@ -24,6 +23,15 @@ sections! {
         /// Many set-ups leave it out on purpose.
         #[serde(default, rename = "optional")]
         pub is_optional: bool,
+    }
+
+    /// The settings of a client for S3. Where they are shown and name no encryption, its uploads ask for none.
+    pub struct Upload {
+        pub at: Vec<Query>,
+        /// The path there of the kind of encryption: `AES256` or `SSE-S3`, `aws:kms` or `SSE-KMS`; or of a switch.
+        pub encryption: Test,
+        /// The path there of the key's id, ARN or alias.
+        pub key: Option<Test>,
     }
 
     /// What admits the nodes that the workload launches.

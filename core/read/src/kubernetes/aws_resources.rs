@@ -5,7 +5,7 @@ use super::peers::Peers;
 use super::tree::{entries_at, made, part, stated};
 use crate::policy_document;
 use crate::resources::types::{self, Form, Property};
-use crate::resources::{self, spelled};
+use crate::resources::{self, all_within, spelled};
 use rolefit_model::{Attachment, Gap, Inventory, MayGrant, Policy, PolicyKind, Role, kinds};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
@@ -119,8 +119,8 @@ impl Resource<'_> {
     fn other(&self, kind: &str, property: &Property) -> Option<Value> {
         spelled(self.fields, property).cloned().or_else(|| {
             let (row, keys) = (types::named(kind)?, || property.spellings().map(|key| key.replace('_', "")));
-            let beside = |suffix: &str| keys().find_map(|key| field(self.fields, &[&format!("{key}{suffix}")]));
-            let written = beside("Ref").or(beside("Selector"))?;
+            let beside = |suffix: &str| keys().find_map(|key| all_within(self.fields, &format!("{key}{suffix}")).pop());
+            let written = &beside("Ref").or_else(|| beside("Selector"))?;
             let name = written.get("from").unwrap_or(written).str_at(&["name"]);
             let found = match name {
                 "" => self.peers.selected(row.kubernetes?.1, written),

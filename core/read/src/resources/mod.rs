@@ -35,9 +35,16 @@ pub fn resource(kind: &Type, declaration: &Value, find: &mut dyn FnMut(&Property
     let policy = kind.path_of(&[Form::Policy]).and_then(|path| properties.get(path));
     let policy = policy.map(|policy| policy_document(policy, &mut Inventory::default()));
     let (name_property, key_property) = (kind.path_of(&[Form::Name, Form::Id]), kind.path_of(&[Form::Key]));
-    let declaration = declaration.clone();
-    let mut resource =
-        Resource { kind: kind.name, properties, declaration, policy, is_loose: false, name_property, key_property };
+    let mut resource = Resource {
+        kind: kind.name,
+        properties,
+        declaration: declaration.clone(),
+        policy,
+        is_loose: false,
+        is_partial: false,
+        name_property,
+        key_property,
+    };
     complete_names(kind, &mut resource);
     resource
 }
@@ -81,10 +88,11 @@ pub fn arn_of(pattern: &str, path: &str, name: &str, account: &str) -> String {
 pub fn named(kind: &Type, reference: &Value, declaration: &Value) -> Resource {
     let is_arn = reference.str().starts_with("arn:");
     let in_url = || Some(Value::from_text(reference.str().strip_prefix("https://")?.rsplit('/').next()?));
-    resource(kind, declaration, &mut |property| match property.form {
+    let find = &mut |property: &Property| match property.form {
         Form::Name | Form::Id if !is_arn => in_url().or(Some(reference.clone())),
         _ => (is_arn && property.path == "Arn").then(|| reference.clone()),
-    })
+    };
+    Resource { is_partial: true, ..resource(kind, declaration, find) }
 }
 
 /// The resource that a pasted policy is for, going by the service of its actions.
@@ -159,11 +167,12 @@ fn letters(key: &str) -> impl Iterator<Item = u8> {
     key.bytes().filter(|byte| *byte != b'_').map(|byte| byte.to_ascii_lowercase())
 }
 
-/// The texts under a key at any depth, whatever its case and underscores.
-fn all_within(tree: &Value, wanted: &str) -> Vec<Value> {
+/// The settings under a key at any depth, whatever its case and underscores.
+pub fn all_within(tree: &Value, wanted: &str) -> Vec<Value> {
     let mut found = Vec::new();
     walk("", tree, &mut |key, value| {
-        let is_given = !crate::eval::terraform::unknown::settled(value).str().is_empty();
+        let settled = crate::eval::terraform::unknown::settled(value);
+        let is_given = !settled.str().is_empty() || settled.is_map();
         found.extend((is_given && letters(key).eq(letters(wanted))).then(|| value.clone()));
         true
     });

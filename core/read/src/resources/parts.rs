@@ -38,8 +38,10 @@ pub fn join(inventory: &mut Inventory) {
 
 fn add(part: &Resource, owner: &mut Resource) {
     owner.policy = part.policy.clone().or(owner.policy.take());
-    if let (Some(key), Some(property)) = (part.key(), owner.key_property) {
-        owner.properties = with(&owner.properties, &[property], key);
+    if part.key_property.is_some() {
+        for setting in part.properties.entries() {
+            owner.properties = with(&owner.properties, &[&setting.key], &setting.value);
+        }
     }
     if owner.kind == kinds::RULE {
         let added = part.properties.get("Targets").unwrap_or(&part.properties).items();

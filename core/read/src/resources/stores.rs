@@ -4,13 +4,15 @@ use super::types::{ARN, PLAIN, Type, attribute, document, id, key, name, plain, 
 use rolefit_model::kinds;
 
 const OWN_POLICY: &[&str] = &["policy"];
+const BUCKET_ENCRYPTION: &[&str] = &["BucketEncryption", "server_side_encryption_configuration", "encryption"];
+const ENCRYPTION_RULES: &[&str] = &["rule", "ServerSideEncryptionConfiguration"];
 
 const KEY: Type = Type {
     name: kinds::KEY,
     terraform: &["aws_kms_key", "aws_kms_external_key", "aws_kms_replica_key"],
     kubernetes: Some(("kms", "Key")),
     arn: "kms:R:A:key/N",
-    properties: &[id("KeyId"), ARN, policy("KeyPolicy").or(OWN_POLICY)],
+    properties: &[id("KeyId"), ARN, policy("KeyPolicy").or(OWN_POLICY), plain("Tags")],
     ..PLAIN
 };
 
@@ -69,6 +71,32 @@ pub const TYPES: &[Type] = &[
         ..PLAIN
     },
     Type {
+        name: kinds::IMAGE,
+        terraform: &["aws_ami", "aws_ami_copy"],
+        arn: "ec2:R::image/N",
+        properties: &[
+            id("ImageId"),
+            plain("Name"),
+            key("KmsKeyId").within(&["BlockDeviceMappings"]),
+            plain("SnapshotId").within(&["BlockDeviceMappings", "ebs_block_device"]),
+        ],
+        ..PLAIN
+    },
+    Type {
+        name: kinds::SNAPSHOT,
+        terraform: &["aws_ebs_snapshot_copy", "aws_ebs_snapshot_import"],
+        arn: "ec2:R::snapshot/N",
+        properties: &[id("SnapshotId"), key("KmsKeyId")],
+        ..PLAIN
+    },
+    Type {
+        name: kinds::VOLUME,
+        terraform: &["aws_ebs_volume"],
+        arn: "ec2:R:A:volume/N",
+        properties: &[id("VolumeId"), key("KmsKeyId")],
+        ..PLAIN
+    },
+    Type {
         name: "AWS::SQS::QueuePolicy",
         terraform: &["aws_sqs_queue_policy"],
         kubernetes: Some(("sqs", "QueuePolicy")),
@@ -90,7 +118,10 @@ pub const TYPES: &[Type] = &[
         properties: &[
             name("BucketName").or(&["bucket"]),
             ARN,
-            key("KMSMasterKeyID").within(&["BucketEncryption", "server_side_encryption_configuration", "encryption"]),
+            key("KMSMasterKeyID").within(BUCKET_ENCRYPTION),
+            plain("SSEAlgorithm").within(BUCKET_ENCRYPTION),
+            plain("BucketKeyEnabled").within(BUCKET_ENCRYPTION),
+            plain("OwnerAccount"),
             policy("Policy"),
         ],
         ..PLAIN
@@ -113,7 +144,9 @@ pub const TYPES: &[Type] = &[
         adds_to: Some(kinds::BUCKET),
         properties: &[
             reference("Bucket", kinds::BUCKET),
-            key("KMSMasterKeyID").within(&["rule", "ServerSideEncryptionConfiguration"]),
+            key("KMSMasterKeyID").within(ENCRYPTION_RULES),
+            plain("SSEAlgorithm").within(ENCRYPTION_RULES),
+            plain("BucketKeyEnabled").within(ENCRYPTION_RULES),
         ],
         ..PLAIN
     },
@@ -122,7 +155,13 @@ pub const TYPES: &[Type] = &[
         terraform: &["aws_secretsmanager_secret"],
         kubernetes: Some(("secretsmanager", "Secret")),
         arn: "secretsmanager:R:A:secret:N-??????",
-        properties: &[name("Name"), attribute("Arn"), key("KmsKeyId"), policy("Policy").or(&["resourcePolicy"])],
+        properties: &[
+            name("Name"),
+            attribute("Arn"),
+            key("KmsKeyId"),
+            policy("Policy").or(&["resourcePolicy"]),
+            plain("Tags"),
+        ],
         ..PLAIN
     },
     Type {
@@ -141,7 +180,7 @@ pub const TYPES: &[Type] = &[
         terraform: &["aws_ssm_parameter"],
         kubernetes: Some(("ssm", "Parameter")),
         arn: "ssm:R:A:parameter/N",
-        properties: &[name("Name"), ARN, plain("Type"), key("KeyId")],
+        properties: &[name("Name"), ARN, plain("Type"), key("KeyId"), plain("Tags")],
         ..PLAIN
     },
     Type {
@@ -259,6 +298,7 @@ pub const TYPES: &[Type] = &[
         properties: &[
             id("LaunchTemplateId"),
             plain("LaunchTemplateName").or(&["name"]),
+            plain("LaunchTemplateData.ImageId").or(&["image_id"]),
             plain("LaunchTemplateData.MetadataOptions").or(&["metadata_options"]),
             plain("LaunchTemplateData.BlockDeviceMappings").or(&["block_device_mappings"]),
             plain("LaunchTemplateData.IamInstanceProfile").or(&["iam_instance_profile"]),

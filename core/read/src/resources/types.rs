@@ -238,6 +238,7 @@ const TYPES: &[Type] = &[
         terraform: &["aws_autoscaling_group"],
         properties: &[
             plain("LaunchTemplate"),
+            plain("ServiceLinkedRoleARN"),
             plain("LaunchConfigurationName").or(&["launch_configuration"]),
             plain("MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification"),
             plain("MixedInstancesPolicy.LaunchTemplate.Overrides")

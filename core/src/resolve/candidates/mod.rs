@@ -162,7 +162,13 @@ impl<'a> Finder<'_, 'a> {
         // A role that is meant for the pod comes first, though it is not bound. Without one, the pod has its node's.
         let is_for_it =
             |it: &Candidate<'a>| it.evidence != Evidence::Guessed || !it.policies.role.is_some_and(is_for_nodes);
-        let of_nodes = if found.iter().any(is_for_it) { Vec::new() } else { self.node_roles() };
+        let mut of_nodes = self.node_roles();
+        // A node role that the caller states gives way only to the certainty that the pod has its node's.
+        let is_sure = of_nodes.iter().all(|it| it.evidence != Evidence::Guessed);
+        let gives_way = |it: &Candidate<'a>| is_sure && !it.has_loose && it.policies.role.is_some_and(is_for_nodes);
+        if found.iter().any(|it| is_for_it(it) && !gives_way(it)) {
+            of_nodes.clear();
+        }
         found.retain(|it| is_for_it(it) || self.installation.settings.is_named);
         if of_nodes.is_empty() { found } else { of_nodes }
     }

@@ -56,7 +56,9 @@ impl<'a> Finder<'_, 'a> {
             ..Candidate::new(RolePolicies::of_role(inventory, name), Evidence::Declared)
         };
         if !inventory.node_roles.is_empty() {
-            let roles = inventory.node_roles.iter().filter(|it| it.kind != NodeKind::AutoMode);
+            // Auto Mode's nodes lend their role to no pod, which matters only where there are no others.
+            let has_others = inventory.node_roles.iter().any(|it| it.kind != NodeKind::AutoMode);
+            let roles = inventory.node_roles.iter().filter(|it| it.kind != NodeKind::AutoMode || !has_others);
             return roles.filter_map(|it| it.role.text()).map(candidate).collect();
         }
         let guessed = |role: &Role| {

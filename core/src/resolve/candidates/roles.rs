@@ -36,7 +36,9 @@ impl<'a> Finder<'_, 'a> {
         match roles.iter().find(|spec| spec.id == "main") {
             Some(spec) => role.trust.is_none() || trusts_service(role, service_of(spec)),
             None => {
+                let mut of_clusters = self.inventory().clusters.iter().filter_map(|it| it.role_arn.as_ref());
                 may_serve_pods(role)
+                    && (is_for_pods(role) || !of_clusters.any(|arn| role.is_named_by(arn.str())))
                     && (self.is_stated(role.declaration.span)
                         || role.trust.is_none()
                         || is_for_pods(role)

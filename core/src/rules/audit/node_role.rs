@@ -75,7 +75,7 @@ pub fn check(mut role: RoleContext<'_, '_>, groups: &[&NodeGroup]) -> Vec<Diagno
         NodeKind::AutoMode => Some(1),
         _ => group.hop_limit.as_ref()?.as_str()?.parse::<u32>().ok(),
     };
-    if !groups.is_empty() && groups.iter().all(|group| limit(group) == Some(1)) {
+    if !groups.is_empty() && groups.iter().all(|group| matches!(limit(group), Some(0 | 1))) {
         return Vec::new();
     }
     let reached = groups.iter().find(|group| limit(group) > Some(1));

@@ -195,6 +195,7 @@ impl<'a> TargetContext<'_, 'a> {
         diagnostic.why = Some(Why {
             statement: first.explanation.statement.map(|statement| statement.value.span).unwrap_or_default(),
             failures: first.explanation.failures.clone(),
+            sides: self.evaluation.sides(first.evaluated),
             evidence: self
                 .installation
                 .controller

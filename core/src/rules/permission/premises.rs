@@ -77,6 +77,8 @@ impl<'a> TargetContext<'_, 'a> {
         let is_managed = !self.installation.controller.facts().manages.is_empty();
         let is_own = !matches!(denial.cause, Cause::Deny(_) | Cause::Guardrail(_) | Cause::Unknown(_));
         let is_unseen = request.action.starts_with("kms:") && self.evaluation.resource(request).is_none();
+        // Across accounts, the role's own policy has to allow it as well.
+        let is_unseen = is_unseen && !self.evaluation.is_foreign(denial.evaluated);
         let text = "The key is not in the inputs, and its own policy or a grant may allow it.";
         (is_own && is_unseen && !is_managed).then(|| Premise::new(Basis::Gap, text, "Add the key, or its policy."))
     }

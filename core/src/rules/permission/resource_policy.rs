@@ -1,15 +1,16 @@
 //! A workload's own requests that their resource refuses. The rule's page is in `rules::resource`.
 
-use rolefit_iam::{Layer, Part};
+use rolefit_iam::{Layer, Part, Principal};
 use rolefit_model::catalog::Segment;
-use rolefit_model::{Change, role_name};
+use rolefit_model::{Change, kinds, role_name};
 use rolefit_syntax::made::{list, text};
 use rolefit_types::Decision;
 
 use super::TargetContext;
 use super::denial::{Denial, actions, condition_words};
 use crate::diagnostic::Diagnostic;
-use crate::rules::resource::policy::{Admission, RULE, admit, policy_place, title};
+use crate::rules::resource::admission::{Admission, admit};
+use crate::rules::resource::policy::{RULE, policy_place, title};
 use crate::rules::wording::capitalised;
 
 pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Option<Diagnostic> {
@@ -29,11 +30,16 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
         ));
     }
     let is_principal = |failure: &&rolefit_iam::Failure| failure.part == Part::Principal;
-    let lack = match condition.filter(|_| first.explanation.failures.iter().find(is_principal).is_none()) {
+    let is_named =
+        first.explanation.statement.is_some() && first.explanation.failures.iter().find(is_principal).is_none();
+    let lack = match condition.filter(|_| is_named) {
         Some((wanted, found)) => format!("allows that only if {wanted}, but {found}"),
+        None if is_named => "admits the role, but not for that".into(),
         None => format!("allows that neither to the role `{}` nor to its account", role_name(&caller)),
     };
-    let fault = format!("{} needs {actions} on {what}, whose policy {lack}.", capitalised(who));
+    let is_foreign = evaluation.is_foreign(first.evaluated);
+    let place = if is_foreign { " in another account" } else { "" };
+    let fault = format!("{} needs {actions} on {what}{place}, whose policy {lack}.", capitalised(who));
     let mut diagnostic = decided.diagnostic(&RULE, group, fault, &|_| "the statement that comes closest".into());
     if first.explanation.statement.is_none() {
         diagnostic.labels.clear();
@@ -41,11 +47,15 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
     let own = evaluation.policies.identity.first().map(|policy| policy.link.or(policy.span)).unwrap_or_default();
     let diagnostic =
         diagnostic.at(policy_place(resource), "its policy").at(own, "no policy of the role makes up for that");
+    let is_shown = resource.policy.is_some() || (resource.kind == kinds::KEY && !resource.is_partial);
+    let diagnostic =
+        diagnostic.unless_shown(is_shown, "The inputs give it no policy, which may be set somewhere else.");
     let admission = |denial: &Denial<'_, 'a>| {
         let grant = evaluation.grant(denial.evaluated);
         Admission { action: grant.request.action, resource: grant.resource, conditions: grant.conditions }
     };
-    Some(admit(diagnostic, resource, ("AWS", &caller), group.iter().map(admission).collect()))
+    let principal = Principal::Role(evaluation.context(first.evaluated).bind(&caller));
+    Some(admit(diagnostic, resource, &principal, is_foreign, group.iter().map(admission).collect()))
 }
 
 /// Where a feature would send the key that the Deny asks for, turning it on is the fix.

@@ -4,10 +4,13 @@ use rolefit_model::{Resource, kinds};
 use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Entry, Value};
 
-use super::policy::{self, Call, title};
+use super::call::Call;
+use super::policy::{self, title};
 use crate::diagnostic::{Diagnostic, Impact, Rule};
 use crate::resolve::ClusterContext;
+use crate::resolve::resources::{declared_key, is_aws_key};
 use crate::rules::permission::TargetContext;
+use crate::rules::policy::spelling;
 use crate::rules::wording::{capitalised, quoted};
 
 pub static RULE: Rule = Rule {
@@ -58,16 +61,25 @@ pub fn check(target: &TargetContext<'_, '_>, cluster: &ClusterContext<'_>) -> Ve
     let rules: Vec<_> = cluster.inventory.resources_of(kinds::RULE).filter(|rule| may_reach(rule, queue)).collect();
     let kinds: Vec<_> = events.kinds.iter().filter(|kind| kind.releases.contains(evaluation.release)).collect();
 
-    let mut diagnostics: Vec<_> = rules.iter().filter_map(|rule| never_matches(rule, &kinds)).collect();
-    let is_missed =
-        |kind: &&&EventKind| !kind.is_optional && !rules.iter().any(|rule| is_enabled(rule) && is_for(rule, kind));
-    let missed: Vec<_> = kinds.iter().filter(is_missed).collect();
-    if let Some(first) = missed.first() {
+    let mut diagnostics: Vec<_> =
+        rules.iter().filter_map(|rule| misspelt(rule, &kinds).or_else(|| never_matches(rule, &kinds))).collect();
+    // Another rule may pass AWS's events on to a bus of the user's.
+    let mut all_targets = cluster.inventory.resources_of(kinds::RULE).flat_map(targets);
+    let is_forwarded =
+        all_targets.any(|it| it.str_at(&["Arn"]).contains(":event-bus/") || it.get("Arn").unwrap_or(it).is_unknown());
+    let is_live = |rule: &&&Resource| is_enabled(rule) && (is_forwarded || is_on_default_bus(rule));
+    let missed: Vec<_> =
+        kinds.iter().filter(|kind| !rules.iter().filter(is_live).any(|rule| is_for(rule, kind))).collect();
+    // Without any of them, the queue serves nothing.
+    let is_needed = |kind: &&&&EventKind| !kind.is_optional || missed.len() == kinds.len();
+    let needed: Vec<_> = missed.iter().filter(is_needed).copied().collect();
+    let (impact, missed) = if needed.is_empty() { (Impact::Advice, missed) } else { (Impact::Risk, needed) };
+    if let Some(first) = missed.first().filter(|_| diagnostics.is_empty() || impact == Impact::Risk) {
         let (who, types) = (capitalised(&target.who), quoted(missed.iter().map(|kind| kind.r#type.as_str())));
         let message =
             format!("{who} handles {types}, which no rule in the inputs sends to {}. {}", title(queue), first.missed);
         let help = "Add an enabled EventBridge rule for each, on the default bus, with the queue as its target.";
-        diagnostics.push(RULE.risk(message).at(queue.declaration.span, "").help(help));
+        diagnostics.push(RULE.diagnostic(impact, message).at(queue.declaration.span, "").help(help));
     }
     let is_direct = |rule: &&&Resource| {
         targets(rule).any(|it| queue.is_named_by(it.str_at(&["Arn"])) && it.get("RoleArn").is_none_or(Value::is_null))
@@ -87,6 +99,33 @@ fn may_reach(rule: &Resource, queue: &Resource) -> bool {
 
 fn is_enabled(rule: &Resource) -> bool {
     rule.properties.str_at(&["State"]) != "DISABLED"
+}
+
+/// AWS's services send their events to no other.
+fn is_on_default_bus(rule: &Resource) -> bool {
+    let bus = rule.properties.str_at(&["EventBusName"]);
+    symbol::occurs_in(bus) || matches!(bus.rsplit('/').next(), Some("" | "default"))
+}
+
+/// A pattern is compared letter by letter, and a type comes from one source only.
+fn misspelt(rule: &Resource, kinds: &[&EventKind]) -> Option<Diagnostic> {
+    let pattern = rule.properties.get("EventPattern")?;
+    pattern.items_at(&["detail-type"]).iter().find_map(|written| {
+        let meant = spelling::nearest(written.text()?.literal()?, &mut kinds.iter().map(|kind| kind.r#type.as_str()))?;
+        let kind = kinds.iter().find(|kind| kind.r#type == meant).filter(|kind| !is_for(rule, kind))?;
+        if meant != written.str() {
+            let message =
+                format!("No event has the type `{}`, so this rule never matches one. {}", written.str(), kind.missed);
+            return Some(spelling::suggest(RULE.risk(message).at(written.span, ""), written, meant));
+        }
+        let message =
+            format!("This rule does not admit `{}`, the source of every `{meant}`. {}", kind.source, kind.missed);
+        Some(
+            RULE.risk(message)
+                .at(pattern.get("source")?.span, "")
+                .help(format!("Add `{}` to its `source`.", kind.source)),
+        )
+    })
 }
 
 /// Whether its pattern may admit the event's source and type.
@@ -131,32 +170,26 @@ fn never_matches(rule: &Resource, kinds: &[&EventKind]) -> Option<Diagnostic> {
 fn refused(cluster: &ClusterContext<'_>, rule: &Resource, queue: &Resource) -> Option<Diagnostic> {
     let (who, effect) =
         (format!("EventBridge, which is `{EVENTS}` in every partition,"), "No event reaches the queue.");
-    let account = cluster.stated.account.as_ref().map_or_else(symbol::account, ToString::to_string);
-    let context = vec![("aws:SourceArn", rule.arn().to_owned()), ("aws:SourceAccount", account)];
     let call = Call {
-        caller: Principal::Service(EVENTS.into()),
-        policies: None,
-        resource: queue,
-        arn: queue.arn().into(),
-        actions: &["sqs:SendMessage"],
-        context,
+        context: vec![("aws:SourceArn", rule.arn().to_owned()), ("aws:SourceAccount", symbol::account())],
+        ..Call::new(cluster, Principal::Service(EVENTS.into()), queue, &["sqs:SendMessage"])
     };
     let refuse = |call: &Call<'_>, tested: &[&str]| {
-        let refusal = call.refusal(cluster)?;
+        let refusal = call.refusal()?;
         Some(call.admitted(call.diagnostic(&refusal, &who, effect), &refusal, tested))
     };
     if let Some(diagnostic) = refuse(&call, &["aws:SourceAccount"]) {
         return Some(diagnostic);
     }
     let reference = queue.key()?;
-    if reference.str().contains("alias/aws/") {
+    if is_aws_key(reference.str()) {
         let message = format!("{who} cannot use AWS's managed key, which {} is under. {effect}", title(queue));
         let diagnostic = policy::RULE.diagnostic(Impact::Failure, message).at(reference.span, "");
         return Some(
             diagnostic.help("Use SQS's own encryption, or a customer managed key whose policy admits EventBridge."),
         );
     }
-    let key = cluster.inventory.key(reference.str())?;
+    let key = declared_key(cluster.inventory, reference)?;
     let call = Call { resource: key, arn: key.arn().into(), actions: &["kms:GenerateDataKey", "kms:Decrypt"], ..call };
     Some(refuse(&call, &["aws:SourceAccount"])?.at(reference.span, "the queue is under this key"))
 }

@@ -1,100 +1,80 @@
-//! The node pulls each image, so its role has to pass the repository's policy and that of an endpoint on the way.
+//! The node pulls each image, so its role has to pass the repository's policy, and be allowed to fill a cache.
 
 use std::collections::BTreeSet;
 
-use rolefit_iam::{Access, Layer, Policies, Principal};
+use rolefit_iam::{Layer, Principal};
 use rolefit_model::{Resource, kinds};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
-use super::node_permission::{allowing_all, node_roles};
-use super::policy::{Call, RULE, Refusal, policy_place, request};
+use super::call::{Call, Refusal};
+use super::node_permission::{self, node_roles};
 use crate::diagnostic::{Diagnostic, Impact};
-use crate::resolve::ClusterContext;
-use crate::resolve::credentials::hop::{arn_of, bindings};
+use crate::resolve::credentials::hop::arn_of;
+use crate::resolve::{ClusterContext, RolePolicies};
 
-const PULL: [&str; 2] = ["ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer"];
+pub const PULL: [&str; 2] = ["ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer"];
+const IMPORT: [&str; 1] = ["ecr:BatchImportUpstreamImage"];
+const NOT_CACHED: &str = "A tag that the cache does not hold yet cannot be pulled.";
+
+/// An image in ECR, and the ARN of its repository.
+struct Pull<'p> {
+    cluster: &'p ClusterContext<'p>,
+    image: &'p Value,
+    arn: String,
+}
 
 pub fn check(cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
-    let inventory = cluster.inventory;
-    let images = inventory.objects.iter().flat_map(|it| it.containers()).filter_map(|container| container.get("image"));
+    let containers = cluster.inventory.objects.iter().flat_map(|it| it.containers());
+    let pulls = containers.filter_map(|container| {
+        let image = container.get("image")?;
+        let (host, path) = image.str().split_once('/')?;
+        let (account, rest) = host.split_once(".dkr.ecr.")?;
+        let (region, name) = (rest.split('.').next()?, path.split([':', '@']).next()?);
+        Some(Pull {
+            cluster,
+            image,
+            arn: format!("arn:{}:ecr:{region}:{account}:repository/{name}", symbol::partition()),
+        })
+    });
     let mut seen = BTreeSet::new();
-    let pulled = images.filter_map(|image| Some((image, repository(cluster, image.str())?)));
-    let of_repositories =
-        pulled.filter(|(_, it)| seen.insert(it.arn())).filter_map(|(image, it)| refused(cluster, image, it));
-    let of_endpoints =
-        inventory.resources_of(kinds::ENDPOINT).filter_map(|endpoint| refused_on_the_way(cluster, endpoint));
-    of_repositories.chain(of_endpoints).collect()
+    pulls.filter(|pull| seen.insert(pull.arn.clone())).filter_map(|pull| pull.refused()).collect()
 }
 
-fn repository<'a>(cluster: &ClusterContext<'a>, image: &str) -> Option<&'a Resource> {
-    let (host, path) = image.split_once('/')?;
-    let (account, rest) = host.split_once(".dkr.ecr.")?;
-    let (region, name) = (rest.split('.').next()?, path.split([':', '@']).next()?);
-    let arn = format!("arn:{}:ecr:{region}:{account}:repository/{name}", symbol::partition());
-    cluster.inventory.resource(kinds::REPOSITORY, &arn)
-}
+impl Pull<'_> {
+    fn refused(&self) -> Option<Diagnostic> {
+        let inventory = self.cluster.inventory;
+        let repository = inventory.resource(kinds::REPOSITORY, &self.arn);
+        let is_its = |rule: &&Resource| self.arn.contains(&format!(":repository/{}/", rule.name()));
+        repository.and_then(|it| self.under_each_role(it, &PULL, "The pod never starts.")).or_else(|| {
+            let cache = inventory.resources_of(kinds::CACHE_RULE).find(is_its)?;
+            let diagnostic = self.under_each_role(repository.unwrap_or(cache), &IMPORT, NOT_CACHED)?;
+            Some(Diagnostic { impact: Impact::Risk, ..diagnostic })
+        })
+    }
 
-/// Only where the repository refuses every node role, since a pod may run on any node.
-fn refused(cluster: &ClusterContext<'_>, image: &Value, repository: &Resource) -> Option<Diagnostic> {
-    let under_each = |actions: &[&str], effect: &str| {
-        let under = |policies| {
-            let policies: &crate::resolve::RolePolicies<'_> = policies;
-            let caller = Principal::Role(arn_of(policies.name.as_ref()?, cluster.inventory, cluster.stated));
-            let (arn, context) = (repository.arn().into(), Vec::new());
-            let call = Call { caller, policies: Some(policies), resource: repository, arn, actions, context };
-            let refusal = call.refusal(cluster).filter(|refusal| refusal.layer == Layer::Resource)?;
-            let diagnostic = call.diagnostic(&refusal, "The node that pulls this image", effect);
-            Some(call.admitted(diagnostic.at(image.span, "the image"), &refusal, &[]))
+    /// Only where every node role is refused, since a pod may run on any node.
+    fn under_each_role(&self, resource: &Resource, actions: &[&str], effect: &str) -> Option<Diagnostic> {
+        let cluster = self.cluster;
+        let under = |role: &RolePolicies<'_>| {
+            let caller = Principal::Role(arn_of(role.name.as_ref()?, cluster.inventory, cluster.stated));
+            let call =
+                Call { policies: Some(role), arn: self.arn.clone(), ..Call::new(cluster, caller, resource, actions) };
+            let is_sure = |it: &Refusal| {
+                it.layer == Layer::Resource || actions.iter().all(|action| node_permission::is_shown(role, action))
+            };
+            let refusal = call.refusal().filter(is_sure)?;
+            let diagnostic = match refusal.layer {
+                Layer::Resource => {
+                    call.admitted(call.diagnostic(&refusal, "The node that pulls this image", effect), &refusal, &[])
+                }
+                _ if resource.kind == kinds::CACHE_RULE => {
+                    node_permission::diagnostic(role, &refusal, resource.arn(), effect)
+                }
+                _ => node_permission::diagnostic(role, &refusal, &self.arn, effect),
+            };
+            Some(diagnostic.at(self.image.span, "the image"))
         };
         node_roles(cluster).iter().map(under).collect::<Option<Vec<_>>>()?.into_iter().next()
-    };
-    let is_cache = cluster.inventory.resources_of(kinds::CACHE_RULE).any(|rule| {
-        repository
-            .name()
-            .strip_prefix(rule.properties.str_at(&["EcrRepositoryPrefix"]))
-            .is_some_and(|it| it.starts_with('/'))
-    });
-    under_each(&PULL, "The pod never starts.").or_else(|| {
-        let effect = "A tag that the cache does not hold yet cannot be pulled.";
-        let import = is_cache.then(|| under_each(&["ecr:BatchImportUpstreamImage"], effect)).flatten();
-        import.map(|diagnostic| Diagnostic { impact: Impact::Risk, ..diagnostic })
-    })
-}
-
-fn refused_on_the_way(cluster: &ClusterContext<'_>, endpoint: &Resource) -> Option<Diagnostic> {
-    let (service, policy) = (endpoint.properties.str_at(&["ServiceName"]), endpoint.policy.as_ref()?);
-    let image = format!(
-        "arn:{}:ecr:{}:{}:repository/{}",
-        symbol::partition(),
-        symbol::region(),
-        symbol::named("<registry>"),
-        symbol::named("<image>")
-    );
-    let (actions, on): (&[&str], _) = match service.rsplit_once(".ecr.")?.1 {
-        "api" => (&["ecr:GetAuthorizationToken"], "*"),
-        "dkr" => (&PULL, image.as_str()),
-        _ => return None,
-    };
-    let (all, bindings) = (allowing_all(), bindings(cluster.stated));
-    let under = |role: &crate::resolve::RolePolicies<'_>| {
-        let caller = Principal::Role(arn_of(role.name.as_ref()?, cluster.inventory, cluster.stated));
-        let access = Access { endpoint: vec![&policy.compiled], ..Access::new(caller, Vec::new()) };
-        let policies = Policies {
-            identity: vec![&all.compiled],
-            resource: Some(access),
-            bindings: &bindings,
-            ..Policies::default()
-        };
-        Refusal::of(&policies, actions.iter().map(|action| request(action, on, &[])))
-    };
-    let refusal = node_roles(cluster).iter().find_map(under)?;
-    let verdict = if refusal.is_explicit { "denies" } else { "does not allow" };
-    let message = format!(
-        "The policy of the VPC endpoint for ECR {verdict} {} to the nodes, so they pull no image from ECR.",
-        refusal.actions()
-    );
-    let diagnostic = refusal.shown_in(RULE.failure(message)).at(policy_place(endpoint), "the endpoint's policy");
-    let help = "An endpoint's policy replaces the default that allows everything, so it needs an Allow of its own.";
-    Some(diagnostic.unless_shown(false, "That holds if the nodes are in the endpoint's VPC.").help(help))
+    }
 }

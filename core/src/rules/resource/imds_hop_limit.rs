@@ -1,8 +1,9 @@
-use rolefit_model::NodeGroup;
+use rolefit_model::{NodeGroup, NodeKind};
 use rolefit_syntax::Value;
+use rolefit_syntax::text::Text;
 use rolefit_types::Decision;
 
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Impact, Rule};
 use crate::resolve::Installation;
 use crate::resolve::credentials::is_for_pods;
 use crate::rules::permission::TargetContext;
@@ -10,7 +11,7 @@ use crate::rules::wording::capitalised;
 
 pub static RULE: Rule = Rule {
     name: "imds-hop-limit",
-    summary: "Finds a pod that relies on its node's role, on nodes whose metadata service it cannot reach.",
+    summary: "Finds a pod that relies on its node's role or metadata, on nodes where it cannot reach IMDS.",
     why: "With a hop limit of 1, the answer of IMDS does not cross from the node's network into a pod's. That is the \
           default of AL2023 node groups and of Karpenter from 1.0, so a pod that always worked finds no credentials.",
     bad: r#"resource "aws_iam_role" "node" {
@@ -43,35 +44,84 @@ resource "aws_eks_addon" "ebs" {
 };
 
 pub fn check(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
+    for_credentials(target).or_else(|| for_metadata(target))
+}
+
+/// The setting that keeps a pod from IMDS on these nodes.
+fn barrier<'g>(group: &'g NodeGroup, installation: &Installation<'_>) -> Option<&'g Value> {
+    group
+        .hop_limit
+        .as_ref()
+        .filter(|limit| limit.str() == "0" || (limit.str() == "1" && !uses_host_network(installation)))
+}
+
+fn cause(limit: &Value) -> &'static str {
+    if limit.str() == "0" { "IMDS is turned off" } else { "IMDS has a hop limit of 1" }
+}
+
+fn for_credentials(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
     let (installation, evaluation) = (target.installation, target.evaluation);
     let mut sent = evaluation.requests.iter().filter(|evaluated| evaluated.is_sent()).peekable();
     // The caller may give the node's role as the pod's own.
     let is_of_pod = installation.has_pod() && evaluation.requests.iter().all(|it| it.need.role.is_none());
     let is_given = is_of_pod && evaluation.policies.role.is_some_and(|role| !is_for_pods(role));
-    if !(target.is_of_node || is_given) || uses_host_network(installation) || sent.peek().is_none() {
+    if !(target.is_of_node || is_given) || sent.peek().is_none() {
         return None;
     }
     let groups = &installation.inventory.node_groups;
-    let is_closed = |group: &NodeGroup| group.hop_limit.as_ref().is_some_and(|limit| limit.str() == "1");
+    let is_closed = |group: &NodeGroup| barrier(group, installation).is_some();
     let own: Vec<_> = groups.iter().filter(|group| evaluation.policies.is_for(group.role.str())).collect();
     let first = own.first().filter(|_| own.iter().all(|group| is_closed(group)))?;
     // Beside nodes that it can use, these matter only if their role was set up for it.
     let is_everywhere = groups.iter().all(is_closed);
     let is_meant = sent.all(|it| it.decision == Decision::Allow || it.need.severity != rolefit_types::Severity::Error);
-    (is_everywhere || is_meant).then_some(())?;
+    let limit = barrier(first, installation).filter(|_| is_everywhere || is_meant)?;
     let message = format!(
-        "{} has no role of its own, and the nodes' IMDS hop limit of 1 keeps the node's role from its pods. It finds no credentials.",
-        capitalised(&target.who)
+        "{} has no role of its own, and cannot get its node's, since {} there. It finds no credentials.",
+        capitalised(&target.who),
+        cause(limit)
     );
-    let limit = first.hop_limit.as_ref().map(|limit| limit.span).unwrap_or_default().or(first.declaration.span);
     let diagnostic = RULE
         .failure(message)
         .at(installation.place(), "this pod has no role")
-        .at(limit, "these nodes have a hop limit of 1");
-    let help =
-        "Give it a role by IRSA or Pod Identity. A hop limit of 2 also works, and lends the node's role to every pod.";
+        .at(limit.span.or(first.declaration.span), cause(limit));
+    let help = match first.kind {
+        NodeKind::AutoMode => "Give it a role by IRSA or Pod Identity. Auto Mode's hop limit cannot be changed.",
+        _ => {
+            "Give it a role by IRSA or Pod Identity. A hop limit of 2 also works, and lends the node's role to every pod."
+        }
+    };
     let diagnostic = diagnostic.unless_shown(target.is_of_node, "It may have a role that the inputs do not show.");
     Some(diagnostic.unless_shown(is_everywhere, "It may run on other nodes, which let pods reach IMDS.").help(help))
+}
+
+/// It is no fault of the role or of the way to it, so it is only advice until a log shows it.
+fn for_metadata(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
+    let (installation, inventory) = (target.installation, target.installation.inventory);
+    let metadata = installation.controller.credentials().metadata.as_ref()?;
+    let may_be_set = |query| {
+        !installation.query(query).is_empty()
+            || installation.unknown_for(query, &mut inventory.objects.iter()).is_some()
+    };
+    let limit = inventory.node_groups.iter().find_map(|group| barrier(group, installation));
+    let limit = limit.filter(|_| installation.has_pod() && !metadata.unless.iter().any(may_be_set))?;
+    let place_in = |log: &Text| {
+        metadata.logs.iter().find_map(|text| log.find(text).and_then(|at| log.span_of(at..at + text.len())))
+    };
+    let logged = inventory.logs.iter().find_map(place_in);
+    let (who, setting) = (capitalised(&target.who), &metadata.setting);
+    let message = format!(
+        "{who} asks IMDS for {} unless {setting} is set, and on these nodes {}. {}",
+        metadata.asks_for,
+        cause(limit),
+        metadata.breaks
+    );
+    let diagnostic = RULE.diagnostic(if logged.is_some() { Impact::Failure } else { Impact::Advice }, message);
+    let diagnostic = diagnostic
+        .at(installation.place(), "")
+        .at(limit.span, cause(limit))
+        .at(logged.unwrap_or_default(), "the log shows it");
+    Some(diagnostic.help(format!("Set {setting}.")))
 }
 
 fn uses_host_network(installation: &Installation<'_>) -> bool {

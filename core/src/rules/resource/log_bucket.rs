@@ -1,69 +1,148 @@
 //! Elastic Load Balancing writes a test file to a log bucket, and refuses the setting if it cannot.
 
-use rolefit_iam::{Arn, Principal, Statement, Truth};
+use rolefit_iam::{Arn, Policies, Principal};
 use rolefit_model::{Object, Resource, kinds};
 use rolefit_syntax::Value;
-use rolefit_syntax::text::symbol;
+use rolefit_syntax::text::{Span, symbol};
 
-use super::policy::Call;
+use super::call::{Call, allowing_all, bound, request};
+use super::policy::{RULE, title};
 use crate::diagnostic::Diagnostic;
 use crate::resolve::ClusterContext;
+use crate::resolve::credentials::hop::bindings;
+use crate::resolve::resources::{ResourceSide, declared_key, is_aws_key};
+use crate::rules::wording::capitalised;
 
 const PUT: &str = "s3:PutObject";
+const FOR_APPLICATION: &str = "logdelivery.elasticloadbalancing.amazonaws.com";
+const FOR_NETWORK: &str = "delivery.logs.amazonaws.com";
+const OF_SERVICE: &str = "service.beta.kubernetes.io/aws-load-balancer-";
+const EFFECT: &str = "AWS refuses the load balancer's attributes, so it is not reconciled.";
+/// In the older regions, an account of AWS's own may write in the service's place.
+const ACCOUNTS: &str = include_str!("../../../data/log-delivery-accounts.txt");
 
-/// The kind of object, its annotation of attributes, and the service that writes the logs of its load balancer.
-const WRITERS: [(&str, &str, &str); 2] = [
-    ("Ingress", "alb.ingress.kubernetes.io/load-balancer-attributes", "logdelivery.elasticloadbalancing.amazonaws.com"),
-    ("Service", "service.beta.kubernetes.io/aws-load-balancer-attributes", "delivery.logs.amazonaws.com"),
-];
+/// Where a load balancer writes one kind of log.
+struct Log<'l> {
+    service: &'static str,
+    bucket: &'l str,
+    prefix: &'l str,
+    place: Span,
+}
 
 pub fn check(cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
-    let of_object = |object: &Object| {
-        let (_, annotation, service) = WRITERS.iter().find(|(kind, ..)| *kind == object.kind())?;
-        let attributes = object.value.at(&["metadata", "annotations", annotation])?;
-        ["access_logs", "connection_logs"].iter().find_map(|log| refused(cluster, attributes, log, service))
-    };
+    let of_object = |object| logs(object).iter().find_map(|log| refused(cluster, log));
     cluster.inventory.objects.iter().filter_map(of_object).collect()
 }
 
-fn refused(cluster: &ClusterContext<'_>, attributes: &Value, log: &str, service: &str) -> Option<Diagnostic> {
-    let attribute = |name: &str| {
-        let mut pairs = attributes.str().split(',').filter_map(|pair| pair.split_once('='));
-        pairs.find(|(key, _)| key.trim() == format!("{log}.s3.{name}")).map(|(_, value)| value.trim())
+fn logs(object: &Object) -> Vec<Log<'_>> {
+    let annotation = |key: &str| object.value.at(&["metadata", "annotations", key]);
+    let of_service = |key: &str| annotation(&format!("{OF_SERVICE}{key}"));
+    let (service, mut attributes) = match object.kind() {
+        "Ingress" => (FOR_APPLICATION, pairs(annotation("alb.ingress.kubernetes.io/load-balancer-attributes"))),
+        "IngressClassParams" => {
+            let listed = object.value.items_at(&["spec", "loadBalancerAttributes"]).iter();
+            (FOR_APPLICATION, listed.map(|it| (it.str_at(&["key"]), it.str_at(&["value"]), it.span)).collect())
+        }
+        "Service" => (FOR_NETWORK, pairs(of_service("attributes"))),
+        _ => return Vec::new(),
     };
-    attribute("enabled").filter(|enabled| *enabled == "true")?;
-    let bucket = cluster.inventory.resource(kinds::BUCKET, attribute("bucket")?)?;
-    if names_another_account(bucket, cluster) {
-        return None;
+    // A Classic Load Balancer takes the older annotations too.
+    if of_service("type").is_some() || object.value.at(&["spec", "loadBalancerClass"]).is_some() {
+        let older = [
+            ("access_logs.s3.enabled", "enabled"),
+            ("access_logs.s3.bucket", "s3-bucket-name"),
+            ("access_logs.s3.prefix", "s3-bucket-prefix"),
+        ];
+        attributes.extend(
+            older.iter().filter_map(|(key, name)| {
+                of_service(&format!("access-log-{name}")).map(|it| (*key, it.str(), it.span))
+            }),
+        );
     }
-    let prefix = attribute("prefix").filter(|it| !it.is_empty()).map(|it| format!("{it}/")).unwrap_or_default();
-    let call = Call {
-        caller: Principal::Service(service.into()),
-        policies: None,
-        resource: bucket,
-        arn: format!("{}/{prefix}AWSLogs/{}/*", bucket.arn(), symbol::account()),
-        actions: &[PUT],
-        context: vec![("aws:SourceAccount", symbol::account()), ("s3:x-amz-acl", "bucket-owner-full-control".into())],
+    let log = |kind: &str| {
+        let attribute = |name: &str| attributes.iter().find(|(key, ..)| *key == format!("{kind}.s3.{name}"));
+        attribute("enabled").filter(|(_, value, _)| *value == "true")?;
+        let (&(_, bucket, place), prefix) =
+            (attribute("bucket")?, attribute("prefix").map_or("", |(_, value, _)| value));
+        Some(Log { service, bucket, prefix, place })
     };
-    let refusal = call.refusal(cluster)?;
-    let effect = "AWS refuses the load balancer's attributes, so it is not reconciled.";
-    let diagnostic =
-        call.diagnostic(&refusal, &format!("The service `{service}`"), effect).at(attributes.span, "logs go there");
-    // The account in the object's key already keeps other accounts' load balancers out.
-    Some(call.admitted(diagnostic, &refusal, &[]))
+    ["access_logs", "connection_logs"].into_iter().filter_map(log).collect()
 }
 
-/// In older regions, an account of AWS's own writes the logs as well.
-fn names_another_account(bucket: &Resource, cluster: &ClusterContext<'_>) -> bool {
-    let names_one = |statement: &Statement| {
-        let is_own = |account: &str| {
-            account == symbol::account()
-                || cluster.stated.account.as_deref() == Some(account)
-                || statement.resources.iter().any(|resource| resource.contains(&format!("AWSLogs/{account}/")))
-        };
-        let mut principals = statement.principals.iter().filter(|principal| principal.kind == "AWS");
-        principals.any(|it| !is_own(Arn::parse(&it.name).map_or(it.name.as_str(), |arn| arn.account)))
+fn pairs(annotation: Option<&Value>) -> Vec<(&str, &str, Span)> {
+    let Some(annotation) = annotation else { return Vec::new() };
+    let pairs = annotation.str().split(',').filter_map(|pair| pair.split_once('='));
+    pairs.map(|(key, value)| (key.trim(), value.trim(), annotation.span)).collect()
+}
+
+fn refused(cluster: &ClusterContext<'_>, log: &Log<'_>) -> Option<Diagnostic> {
+    let bucket = cluster.inventory.resource(kinds::BUCKET, log.bucket)?;
+    let slash = if log.prefix.is_empty() { "" } else { "/" };
+    let on_bucket = Call {
+        context: vec![("aws:SourceAccount", symbol::account()), ("s3:x-amz-acl", "bucket-owner-full-control".into())],
+        ..Call::new(cluster, Principal::Service(log.service.into()), bucket, &["s3:GetBucketAcl"])
     };
-    let statements = bucket.policy.iter().flat_map(|policy| &policy.compiled.statements);
-    statements.filter(|it| it.allows && it.matches_action(PUT) != Truth::False).any(names_one)
+    let arn = format!("{}/{}{slash}AWSLogs/{}/*", bucket.arn(), log.prefix, symbol::account());
+    let write = Call { arn, actions: &[PUT], ..on_bucket.clone() };
+    let refuse = |call: &Call<'_>, tested: &[&str]| {
+        let refusal = call.refusal()?;
+        Some(call.admitted(
+            call.diagnostic(&refusal, &format!("The service `{}`", log.service), EFFECT),
+            &refusal,
+            tested,
+        ))
+    };
+    let is_network = log.service == FOR_NETWORK;
+    // The account in the object's key already keeps other accounts' load balancers out.
+    let diagnostic = refuse(&write, &[]).filter(|_| is_network || !admits_regional_account(&write)).or_else(|| {
+        let key = bucket.key().filter(|key| is_network && !is_aws_key(key.str()));
+        let of_key = || {
+            let key = declared_key(cluster.inventory, key?)?;
+            refuse(
+                &Call { resource: key, arn: key.arn().into(), actions: &["kms:GenerateDataKey"], ..on_bucket.clone() },
+                &["aws:SourceAccount"],
+            )
+        };
+        let of_policies = is_network.then(|| refuse(&on_bucket, &["aws:SourceAccount"]).or_else(of_key)).flatten();
+        of_policies.or_else(|| under_unusable_key(bucket).filter(|_| key.is_none()))
+    })?;
+    Some(diagnostic.at(log.place, "logs go there"))
+}
+
+/// An Application Load Balancer takes no KMS key at all, and a Network Load Balancer none that AWS manages.
+fn under_unusable_key(bucket: &Resource) -> Option<Diagnostic> {
+    let algorithm = bucket.properties.get("SSEAlgorithm").filter(|it| it.str().starts_with("aws:kms"))?;
+    let message =
+        format!("{} is under a KMS key that this load balancer cannot use. {EFFECT}", capitalised(&title(bucket)));
+    Some(
+        RULE.failure(message)
+            .at(algorithm.span.or(bucket.declaration.span), "")
+            .help("Encrypt the bucket with SSE-S3, which is `AES256`."),
+    )
+}
+
+fn admits_regional_account(write: &Call<'_>) -> bool {
+    let cluster = write.cluster;
+    let (side, all, bindings) =
+        (ResourceSide::of(write.resource, cluster.inventory), allowing_all(), bindings(cluster.stated));
+    let request = request(cluster, PUT, &write.arn, &write.context);
+    let partition = Arn::parse(&request.resource).map_or("aws", |arn| arn.partition);
+    let is_here = |(region, _): &(&str, &str)| cluster.stated.region.as_deref().is_none_or(|own| own == *region);
+    ACCOUNTS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' ')).filter(is_here).any(
+        |(_, account)| {
+            let mut access = side.access(Principal::Role(format!("arn:{partition}:iam::{account}:role/logs").into()));
+            // The bucket is in no account of AWS's own, whichever is the user's.
+            access.owner = Some("user".into());
+            let policies = Policies {
+                identity: vec![&all.compiled],
+                resource: Some(access),
+                bindings: &bindings,
+                ..Policies::default()
+            };
+            let is_own = |name: &str| name.contains(&bound(&symbol::account(), cluster));
+            let names_own =
+                policies.explain(&request).statement.is_some_and(|it| it.principals.iter().all(|it| is_own(&it.name)));
+            !policies.decide(&request).is_denied() && !names_own
+        },
+    )
 }

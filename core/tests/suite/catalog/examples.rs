@@ -1,14 +1,15 @@
 //! Each workload's example has one fault, and the statement that its comment holds fixes it.
 
-use rolefit_core::types::{Report, Severity};
+use rolefit_core::types::{Origin, Report, Severity};
 use rolefit_model::catalog::Catalog;
 
 use super::scoped_policies::{alarm, grant, object};
-use crate::support::{alarms, check};
+use crate::demo::policy;
+use crate::support::{self, alarms, check};
 
 const LEFT_OUT: &str = "# - { Effect";
 
-fn example(id: &str) -> String {
+pub(super) fn example(id: &str) -> String {
     std::fs::read_to_string(format!("{}/catalog/examples/{id}.yaml", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
@@ -16,7 +17,7 @@ fn fixed(id: &str) -> String {
     example(id).replace(LEFT_OUT, &LEFT_OUT[2..])
 }
 
-fn run(text: &str) -> Report {
+pub(super) fn run(text: &str) -> Report {
     check("", &[("example.yaml", text)])
 }
 
@@ -125,5 +126,17 @@ fn every_managed_kind_has_a_call_that_it_cannot_do_without() {
                 kind.id
             );
         }
+    }
+}
+
+#[test]
+fn saying_where_the_cluster_is_turns_on_no_feature() {
+    let place = [("partition", "aws"), ("account", "111122223333"), ("region", "eu-west-1"), ("clusterName", "demo")];
+    for controller in Catalog::new(&[]).unwrap().all() {
+        let mut call = support::call(&controller.id, &[("policy.json", &policy(&[&grant("*", "*")]))]);
+        call.values = place.map(|(id, value)| (id.into(), value.into())).into();
+        let report = support::run(&call);
+        let mut features = report.targets.iter().flat_map(|target| target.features.values());
+        assert!(features.all(|feature| feature.origin != Origin::Caller), "{}", controller.id);
     }
 }

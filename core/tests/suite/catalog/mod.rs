@@ -4,6 +4,7 @@ mod built_in;
 mod controllers;
 mod examples;
 mod guide;
+mod makers;
 mod own_files;
 mod scoped_policies;
 mod sent_as_written;

@@ -10,6 +10,7 @@ use std::fmt::Write;
 use rolefit_core::rules::wiring::RULES;
 use rolefit_core::types::{CheckCall, Input, Report, Severity};
 
+use crate::scenarios::choose;
 use crate::support::{alarms, run};
 
 const SHORTHANDS: [(&str, &str); 4] = [
@@ -21,12 +22,7 @@ const SHORTHANDS: [(&str, &str); 4] = [
 
 /// The call for one side of a scenario, which is given without its `===`.
 fn side(scenario: &str, is_faulty: bool) -> CheckCall {
-    let mut text = SHORTHANDS.iter().fold(scenario.to_owned(), |text, (short, long)| text.replace(short, long));
-    while let Some((before, rest)) = text.split_once('«') {
-        let (choice, after) = rest.split_once('»').unwrap();
-        let (faulty, sound) = choice.split_once('¦').unwrap();
-        text = format!("{before}{}{after}", if is_faulty { faulty } else { sound });
-    }
+    let text = SHORTHANDS.iter().fold(choose(scenario, is_faulty), |text, (short, long)| text.replace(short, long));
     let mut parts = text.split("\n--- ");
     let controller = parts.next().unwrap().split_once(" | ").map(|(_, controller)| controller.trim().to_owned());
     let files = parts.map(|file| file.split_once('\n').unwrap());

@@ -10,6 +10,8 @@ use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 pub const POLICY_DOCUMENT: &str = "data.aws_iam_policy_document";
 pub const DNS_SUFFIX: &str = "amazonaws.com";
+const KEY_ARN: &str = "kms:R:A:key/N";
+const AWS_KEYS: &str = "alias/aws/";
 
 /// For each type, as a resource or a data source: the argument that names it, the attribute that `id` repeats, and its
 /// ARN after the partition. In that, `R` is the region, `A` the account, `P` the path and `N` the name. A secret's
@@ -25,13 +27,13 @@ const ARNS: &[(&str, &str, &str, &str)] = &[
     ("aws_sns_topic", "name", "arn", "sns:R:A:N"),
     ("aws_s3_bucket", "bucket", "bucket", "s3:::N"),
     ("aws_route53_zone", "zone_id", "zone_id", "route53:::hostedzone/N"),
-    ("aws_kms_key", "id", "id", "kms:R:A:key/N"),
+    ("aws_kms_key", "key_id", "key_id", KEY_ARN),
     ("aws_efs_file_system", "id", "id", "elasticfilesystem:R:A:file-system/N"),
     ("aws_secretsmanager_secret", "name", "arn", "secretsmanager:R:A:secret:N-??????"),
     ("aws_ssm_parameter", "name", "name", "ssm:R:A:parameter/N"),
     ("aws_dynamodb_table", "name", "name", "dynamodb:R:A:table/N"),
-    ("aws_kms_external_key", "id", "id", "kms:R:A:key/N"),
-    ("aws_kms_replica_key", "id", "id", "kms:R:A:key/N"),
+    ("aws_kms_external_key", "id", "id", KEY_ARN),
+    ("aws_kms_replica_key", "id", "id", KEY_ARN),
     ("aws_kms_alias", "name", "name", "kms:R:A:N"),
     ("aws_ecr_repository", "name", "name", "ecr:R:A:repository/N"),
     ("aws_ecr_pull_through_cache_rule", "ecr_repository_prefix", "ecr_repository_prefix", "ecr:R:A:repository/N/*"),
@@ -96,6 +98,38 @@ pub fn complete_in(account: &str, kind: &str, identity: &Value, arguments: &Valu
             let name = arguments.items_at(&["metadata"]).first().and_then(|metadata| metadata.get("name"));
             name.into_iter().for_each(|name| resource.set("id", name.clone()));
         }
+        // It is looked up by an id, an ARN or an alias. Of AWS's own keys, the alias says all that matters.
+        "aws_kms_key" if kind != bare_kind => {
+            let id = resource.given("key_id").filter(|id| id.starts_with(AWS_KEYS)).cloned();
+            let in_arn = resource.given("key_id").filter(|id| id.contains(":key/")).cloned();
+            id.into_iter().for_each(|id| resource.set_all(&["id"], &id));
+            in_arn.into_iter().for_each(|arn| resource.set_all(&["arn"], &arn));
+            resource.name_and_arn(&(bare_kind, "id", "id", KEY_ARN), true);
+            return resource.value;
+        }
+        "aws_kms_alias" => {
+            let of_aws = resource.given("name").filter(|name| name.starts_with(AWS_KEYS));
+            if let Some(key) = resource.given("target_key_id").or(of_aws).cloned() {
+                let arn = if key.starts_with("arn:") { key.to_string() } else { arn_of(KEY_ARN, "", &key, account) };
+                resource.set_all(&["target_key_id"], &key);
+                resource.set_all(&["target_key_arn"], &arn);
+            }
+        }
+        "aws_iam_service_linked_role" if resource.is_declared => {
+            let service = resource.text("aws_service_name");
+            let suffix = resource.optional("custom_suffix").map(|it| format!("_{it}")).unwrap_or_default();
+            let is_scaling = service == "autoscaling.amazonaws.com";
+            let name = if is_scaling {
+                format!("AWSServiceRoleForAutoScaling{suffix}")
+            } else {
+                resource.text("name").to_string()
+            };
+            resource.set_all(
+                &["arn", "id"],
+                &arn_of("iam::A:rolePN", &format!("/aws-service-role/{service}/"), &name, account),
+            );
+        }
+        "aws_s3_bucket" if account != symbol::account() => resource.set_all(&["owner_account"], account),
         "terraform_data" => resource.set("output", arguments.get("input").cloned().unwrap_or_default()),
         _ => {}
     }
@@ -157,7 +191,7 @@ impl Completion<'_> {
             is_data && kind == "aws_iam_policy" && AWS_POLICY_PREFIXES.iter().any(|start| name.starts_with(start));
         let path = self.optional("path").unwrap_or_else(|| "/".into());
         self.set_all(&["arn"], &arn_of(pattern, &path, &name, if is_aws_policy { "aws" } else { self.account }));
-        if pattern.starts_with("kms:R:A:key") {
+        if pattern == KEY_ARN {
             self.set_all(&["key_id"], &name);
         }
         if kind == "aws_ecr_repository" {

@@ -193,6 +193,12 @@ impl Eksctl<'_> {
             kind,
             hop_limit: closed.map(|switch| made("1", switch.span)),
             volume_keys: Vec::from_iter(stated(group, &["volumeKmsKeyID"]).cloned()),
+            volume_sources: Vec::from_iter(stated(group, &["ami"]).cloned()),
+            encrypts: group
+                .get("volumeEncrypted")
+                .filter(|it| is_on(it, &[]) && group.get("volumeKmsKeyID").is_none())
+                .cloned(),
+            scaling_role: None,
             declaration: group.clone(),
         });
     }

@@ -27,6 +27,8 @@ pub const OUTLINES: &[(&str, &str)] = outlines![
     "interruptions",
     "key",
     "file-system",
+    "secret",
+    "endpoints",
     "cloudposse-label",
     "cloudposse-policy",
     "cloudposse-role",
@@ -60,6 +62,8 @@ const MODULES: &[(&str, &str, &str, &str, &str)] = &[
     ("aws-ia", "eks-blueprints-addon", "", "addon", ""),
     (COMMUNITY, "kms", "", "key", ""),
     (COMMUNITY, "efs", "", "file-system", ""),
+    (COMMUNITY, "secrets-manager", "", "secret", ""),
+    (COMMUNITY, "vpc", "vpc-endpoints", "endpoints", ""),
     ("aws-ia", "eks-blueprints", "kubernetes-addons", "blueprints-4", "blueprints-4"),
     ("aws-ia", "eks-blueprints", "kubernetes-addons/helm-addon", "blueprints-4-addon", ""),
     ("aws-ia", "eks-blueprints", "irsa", "blueprints-4-irsa", ""),
@@ -74,7 +78,7 @@ const WITHOUT_GRANTS: [(&str, &str); 2] = [
     (
         COMMUNITY,
         "vpc security-group acm route53 alb elb ecr rds rds-aurora rds-proxy dynamodb-table elasticache key-pair \
-         secrets-manager ssm-parameter sns cloudwatch cloudfront transit-gateway vpn-gateway",
+         ssm-parameter sns cloudwatch cloudfront transit-gateway vpn-gateway",
     ),
     ("aws-ia", "vpc"),
 ];

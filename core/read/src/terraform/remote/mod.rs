@@ -14,10 +14,12 @@ pub use defaults::{argument_with_default, takes_argument};
 pub use fetched::{mark_fetched, response_body};
 pub use grants::add_grants;
 
+use std::rc::Rc;
+
 use self::facts::Facts;
 use crate::eval::terraform::unknown;
 use rolefit_model::catalog::Version;
-use rolefit_syntax::{Kind, Value};
+use rolefit_syntax::{Entry, Kind, Value};
 
 /// The functions that outlines have beside Terraform's own.
 pub fn function(name: &str, arguments: &[Value]) -> Option<Value> {
@@ -27,6 +29,7 @@ pub fn function(name: &str, arguments: &[Value]) -> Option<Value> {
             let given = arguments.iter().find(|argument| !is_empty(argument));
             return Some(given.or(arguments.iter().find(|argument| argument.is_unknown())).unwrap_or(last).clone());
         }
+        ("filled", [value, placeholders]) => return Some(filled(value, placeholders.entries())),
         ("is_empty", [value]) => Kind::Bool(is_empty(value)),
         ("major_version", _) => Kind::Number(known()?.version.0.to_string().into()),
         ("is_since", [_, _, version]) => {
@@ -53,4 +56,21 @@ fn is_empty(value: &Value) -> bool {
         Kind::Map(entries) => entries.is_empty(),
         _ => false,
     }
+}
+
+/// Unlike `replace`, it keeps a document's tree and leaves its unknown parts alone.
+fn filled(value: &Value, placeholders: &[Entry]) -> Value {
+    let inner = |value: &Value| filled(value, placeholders);
+    let kind = match &value.kind {
+        Kind::Text(text) => Kind::Text(placeholders.iter().fold(text.clone(), |text, it| {
+            if text.contains(it.key.as_str()) { text.replace(it.key.as_str(), it.value.str()).into() } else { text }
+        })),
+        Kind::List(items) => Kind::List(Rc::new(items.iter().map(inner).collect())),
+        Kind::Map(entries) => {
+            Kind::Map(Rc::new(entries.iter().map(|it| Entry::new(it.key.clone(), inner(&it.value))).collect()))
+        }
+        Kind::Encoded(tree) => Kind::Encoded(Rc::new(inner(tree))),
+        other => other.clone(),
+    };
+    Value { kind, ..value.clone() }
 }

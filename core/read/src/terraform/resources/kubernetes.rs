@@ -11,10 +11,11 @@ use rolefit_syntax::text::{Spelling, Text, symbol};
 use rolefit_syntax::{Entry, Kind, Syntax, Value, parse_nested};
 
 /// A type without `kubernetes_` and its version, with its `apiVersion` and `kind`.
-const TYPED: [(&str, &str, &str); 15] = [
+const TYPED: [(&str, &str, &str); 16] = [
     ("service_account", "v1", "ServiceAccount"),
     ("config_map", "v1", "ConfigMap"),
     ("config_map_v1_data", "v1", "ConfigMap"),
+    ("secret", "v1", "Secret"),
     ("namespace", "v1", "Namespace"),
     ("pod", "v1", "Pod"),
     ("service", "v1", "Service"),
@@ -48,6 +49,8 @@ const LISTS: [(&str, &str); 15] = [
     ("patches", "patches"),
 ];
 
+const VOLUME_SOURCE: &str = "persistent_volume_source";
+
 /// Maps whose keys are the user's own.
 const FREE_MAPS: [&str; 10] = [
     "annotations",
@@ -79,7 +82,12 @@ pub fn read(kind: &str, fields: Fields<'_>, inventory: &mut Inventory) {
         Value { kind: merged.kind, ..manifest.clone() }
     };
     if let Some((_, api_version, kind)) = typed(kind) {
-        let manifest = set(&converted(fields.0), "apiVersion", Value::from_text(*api_version));
+        let mut manifest = converted(fields.0);
+        // The provider encodes a Secret's data itself.
+        if let (Kind::Map(entries), "Secret") = (&mut manifest.kind, *kind) {
+            Rc::make_mut(entries).iter_mut().filter(|it| it.key == "data").for_each(|it| it.key = "stringData".into());
+        }
+        let manifest = set(&manifest, "apiVersion", Value::from_text(*api_version));
         read_manifest(&with_symbols(&set(&manifest, "kind", Value::from_text(*kind))), inventory);
     } else if kind == "kubernetes_annotations" {
         let annotations = fields.optional("annotations").unwrap_or_default();
@@ -132,7 +140,10 @@ fn converted(block: &Value) -> Value {
         };
         Some(Entry::new(Text::at(&name, key.span().unwrap_or_default(), Spelling::Escaped), value))
     };
-    let entries = block.entries().iter().filter(|entry| !unknown::is_opening(entry)).filter_map(entry).collect();
+    // The API has a volume's source beside its other settings.
+    let source = block.items_at(&[VOLUME_SOURCE]).iter().flat_map(Value::entries);
+    let own = block.entries().iter().filter(|entry| entry.key != VOLUME_SOURCE).chain(source);
+    let entries = own.filter(|entry| !unknown::is_opening(entry)).filter_map(entry).collect();
     let syntax = if block.syntax == Syntax::HclBlock { block.syntax } else { Syntax::Computed };
     if block.is_map() { Value { kind: Kind::Map(Rc::new(entries)), syntax, ..block.clone() } } else { block.clone() }
 }

@@ -1,0 +1,99 @@
+//! The statements that make a resource's policy admit a caller.
+
+use rolefit_iam::{Arn, Principal};
+use rolefit_model::{Change, GrantCondition, Resource, kinds};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{list, map, text};
+use rolefit_syntax::text::{Text, symbol};
+
+use super::policy::title;
+use crate::diagnostic::Diagnostic;
+use crate::rules::wording::{open_arn, quoted};
+
+pub struct Admission {
+    pub action: Text,
+    pub resource: Text,
+    pub conditions: Vec<GrantCondition>,
+}
+
+/// Says what the resource's policy lacks, and proposes to add it.
+pub fn admit(
+    diagnostic: Diagnostic,
+    resource: &Resource,
+    caller: &Principal,
+    is_foreign: bool,
+    all: Vec<Admission>,
+) -> Diagnostic {
+    let (kind, principal) = (caller.kind(), &in_own_account(caller.name(), resource));
+    let actions = quoted(all.iter().map(|admission| admission.action.as_str()));
+    let grants = if resource.kind == kinds::KEY {
+        " A grant that was made at run time would also do, and cannot be seen here."
+    } else {
+        ""
+    };
+    let help = format!("In the policy of {}, allow {actions} to `{}`.{grants}", title(resource), open_arn(principal));
+    let mut groups = Vec::<(Admission, Vec<Value>)>::new();
+    for mut admission in all {
+        admission.conditions.iter_mut().for_each(open_region);
+        let is_alike =
+            |known: &Admission| known.resource == admission.resource && known.conditions == admission.conditions;
+        let action = text(&admission.action);
+        match groups.iter_mut().find(|(known, _)| is_alike(known)) {
+            Some((_, actions)) => actions.push(action),
+            None => groups.push((admission, vec![action])),
+        }
+    }
+    let statement = |(admission, actions): (Admission, Vec<Value>)| {
+        // In their own policies, `*` is that key or queue, which may not be able to name itself.
+        let on = if [kinds::KEY, kinds::QUEUE].contains(&resource.kind) {
+            "*".into()
+        } else if resource.kind == kinds::BUCKET {
+            // An account in an object's key keeps other accounts out, so it is never left open.
+            admission.resource.replace(&symbol::partition(), "*")
+        } else {
+            open_arn(&admission.resource)
+        };
+        let mut entries = vec![("Effect", text("Allow")), ("Principal", map(vec![(kind, text(principal))]))];
+        entries.extend([("Action", list(actions)), ("Resource", text(&on))]);
+        entries
+            .extend((!admission.conditions.is_empty()).then(|| ("Condition", condition_block(&admission.conditions))));
+        map(entries)
+    };
+    let change = Change::Admit {
+        resource: Box::new(resource.clone()),
+        statements: groups.into_iter().map(statement).collect(),
+        is_foreign,
+    };
+    diagnostic.help(help).fix(format!("Allow {actions} in the policy of {}", title(resource)), vec![change])
+}
+
+fn open_region(condition: &mut GrantCondition) {
+    for value in condition.values.iter_mut().filter(|value| value.contains(&symbol::region())) {
+        (*value, condition.operator) = (value.replace(&symbol::region(), "*").into(), "StringLike");
+    }
+}
+
+/// KMS refuses a policy that locks the key's account out, so a key whose policy names one account is in that one.
+fn in_own_account(principal: &str, resource: &Resource) -> String {
+    let policy = resource.policy.iter().filter(|_| resource.kind == kinds::KEY);
+    let named = policy.flat_map(|policy| &policy.compiled.statements).flat_map(|statement| &statement.principals);
+    let mut arns = named.filter_map(|named| Arn::parse(&named.name));
+    match arns.next().filter(|first| arns.all(|other| other.account == first.account)) {
+        Some(own) => principal.replace(&symbol::partition(), own.partition).replace(&symbol::account(), own.account),
+        None => principal.into(),
+    }
+}
+
+fn condition_block(conditions: &[GrantCondition]) -> Value {
+    let mut operators: Vec<_> = conditions.iter().map(|condition| condition.operator).collect();
+    operators.sort_unstable();
+    operators.dedup();
+    let tests = |operator| {
+        let of_it = conditions.iter().filter(|condition| condition.operator == operator);
+        (
+            operator,
+            map(of_it.map(|it| (it.key.as_str(), list(it.values.iter().map(|value| text(value)).collect()))).collect()),
+        )
+    };
+    map(operators.into_iter().map(tests).collect())
+}
