@@ -102,6 +102,8 @@ features:
   firehose: { title: output to Firehose, on: *firehose }
   kinesis: { title: output to Kinesis, on: *kinesis }
 
+eachItem: config:pipeline.outputs[name=cloudwatch*|s3|*kinesis*|firehose|es|opensearch]
+
 requests:
   - feature: logs
     resource: arn:{partition}:logs:{region}:{account}:log-group:{logGroup}:log-stream:<fluentbit-kube.web>

@@ -90,6 +90,7 @@ features:
   dynamodbStreams: { title: the DynamoDB Streams scaler, on: ScaledObject|ScaledJob:spec.triggers.type=aws-dynamodb-streams }
 
 each: ScaledObject|ScaledJob:spec.triggers.type=aws-*
+eachItem: ScaledObject|ScaledJob:spec.triggers[type=aws-*]
 
 context: { aws:RequestedRegion: "{triggerRegion}" }
 

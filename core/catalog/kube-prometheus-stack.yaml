@@ -58,6 +58,8 @@ features:
   remoteWrite: { title: remote write to a Prometheus workspace, needsRole: true, on: *workspaces }
   thanos: { title: Thanos's sidecar, on: *bucket }
 
+eachItem: values:prometheus.prometheusSpec.remoteWrite[url=*aps-workspaces*]
+
 requests:
   - action: aps:RemoteWrite
     resource: arn:{partition}:aps:{workspaceRegion}:{account}:workspace/{workspace}

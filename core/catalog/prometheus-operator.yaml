@@ -41,6 +41,8 @@ features:
   otherRoles: { title: a remote write with a role of its own, on: *otherRoles }
   remoteWrite: { title: remote write to a Prometheus workspace, needsRole: true, on: *workspaces }
 
+eachItem: Prometheus|PrometheusAgent.monitoring.coreos.com:spec.remoteWrite[url=*aps-workspaces*]
+
 requests:
   - action: aps:RemoteWrite
     resource: arn:{partition}:aps:{workspaceRegion}:{account}:workspace/{workspace}

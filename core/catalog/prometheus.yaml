@@ -68,6 +68,8 @@ values:
 features:
   remoteWrite: { title: remote write to a Prometheus workspace, needsRole: true, on: *workspaces }
 
+eachItem: config:remote_write|remoteWrite[url=*aps-workspaces*]
+
 requests:
   - action: aps:RemoteWrite
     resource: arn:{partition}:aps:{workspaceRegion}:{account}:workspace/{workspace}

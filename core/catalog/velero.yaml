@@ -80,6 +80,7 @@ features:
       - values:[!snapshotsEnabled=false].configuration[provider=aws|velero.io/aws].volumeSnapshotLocation
 
 each: BackupStorageLocation:spec[!config.s3Url][!credential].provider=aws|velero.io/aws
+eachItem: values:configuration.backupStorageLocation[!config.s3Url][!credential.name][!provider!=aws|velero.io/aws]
 
 tags:
   copied: { open: true }

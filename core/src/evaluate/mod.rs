@@ -44,11 +44,18 @@ struct Inputs<'v, 'a> {
     policies: &'v RolePolicies<'a>,
     role: &'v RoleUse,
     objects: Vec<&'a Object>,
+    /// Where requests repeat for the items of a list: the documents of its source, with only one of them.
+    item: Option<Vec<Value>>,
 }
 
 impl<'a> Inputs<'_, 'a> {
     fn query(&self, query: &Query) -> Vec<Value> {
-        self.installation.query_among(query, &mut self.objects.iter().copied())
+        match (&self.item, &self.facts.each_item) {
+            (Some(roots), Some(list)) if list.source == query.source => {
+                roots.iter().flat_map(|root| query.test.values(root)).collect()
+            }
+            _ => self.installation.query_among(query, &mut self.objects.iter().copied()),
+        }
     }
 
     /// The denials in the logs that may be this role's.
@@ -131,7 +138,7 @@ impl<'a> Evaluation<'a> {
         lists_unsent: bool,
     ) -> Self {
         let facts = installation.controller.facts();
-        let mut view = Inputs { installation, facts, release, stated, policies, role, objects: Vec::new() };
+        let mut view = Inputs { installation, facts, release, stated, policies, role, objects: Vec::new(), item: None };
         let statements = || policies.all().flat_map(|attached| &attached.document.compiled.statements);
         let (mut in_policies, mut in_logs) = (MentionedValues::default(), MentionedValues::default());
         statements().for_each(|statement| in_policies.read_statement(statement, &facts.naming));
@@ -175,8 +182,14 @@ impl<'a> Evaluation<'a> {
             sides,
         };
         let mut listed = Listed::new();
-        for objects in visible_to_each(installation, &role.hidden) {
-            view.objects = objects;
+        let with_items = |objects: Vec<&'a Object>| {
+            let items =
+                facts.each_item.iter().flat_map(|list| installation.by_item(list, &mut objects.iter().copied()));
+            let views: Vec<_> = items.map(|item| (objects.clone(), Some(item))).collect();
+            if views.is_empty() { vec![(objects, None)] } else { views }
+        };
+        for (objects, item) in visible_to_each(installation, &role.hidden).into_iter().flat_map(with_items) {
+            (view.objects, view.item) = (objects, item);
             let (values, switches, own_tags) = (view.values(&in_policies, &in_logs), view.switches(), own_tags(&view));
             let (unmet, (bindings, settled, tag_keys, ambient_keys)) = (unmet(&view), Default::default());
             let encryption = view.encryption();

@@ -29,6 +29,14 @@ impl<'a> Installation<'a> {
         found
     }
 
+    /// For each item that `list` selects, the documents of its source without the other items.
+    pub fn by_item(&self, list: &Query, objects: Objects<'_, 'a>) -> Vec<Vec<Value>> {
+        let mut roots = Vec::new();
+        self.each_root(&list.source, objects, &mut |root| roots.push(root.clone()));
+        let most = roots.iter().map(|root| list.test.select(root).len()).max().unwrap_or_default();
+        (0..most).map(|index| roots.iter().map(|root| list.test.with_only(root, index)).collect()).collect()
+    }
+
     /// Whether the inputs hold nothing that a query could read, as with a policy by itself.
     pub fn is_bare(&self) -> bool {
         let Inventory { objects, clusters, helm_releases: releases, addons, unread_manifests, .. } = self.inventory;

@@ -79,12 +79,9 @@ impl Need {
             // A star stands for names that are made up at run time, so only a grant as wide covers it.
             let resource = if resource == "*" { resource.clone() } else { resource.replace('*', "<any>") };
             let denied = "The config lists it among the application's needs.";
-            let request = json!({ "resource": resource, "denied": denied, "evidence": CONFIG_NAME });
-            self.actions.iter().map(move |action| {
-                let mut request = request.clone();
-                request["action"] = action.as_str().into();
-                request
-            })
+            let request =
+                |action| json!({ "action": action, "resource": resource, "denied": denied, "evidence": CONFIG_NAME });
+            self.actions.iter().map(request).collect::<Vec<_>>()
         })
     }
 }

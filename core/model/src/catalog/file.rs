@@ -59,6 +59,8 @@ sections! {
         /// The objects for each of which all requests repeat, with that object's own settings.
         #[serde(default)]
         pub each: Vec<Query>,
+        /// The items of a list, such as outputs, for each of which all requests repeat, with that item's own settings.
+        pub each_item: Option<Query>,
         /// Globs for the API groups whose every kind sends requests. A kind that no feature names is reported.
         #[serde(default)]
         pub manages: Vec<String>,

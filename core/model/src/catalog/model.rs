@@ -272,6 +272,8 @@ pub struct Facts {
     pub assumes: Vec<Assume>,
     /// The objects for each of which the requests repeat, with that object's own values, features and tags.
     pub each: Vec<Query>,
+    /// Likewise for the items of a list, so that one's bucket is never paired with another's prefix.
+    pub each_item: Option<Query>,
     /// Globs for the API groups whose every kind sends requests. A kind that no feature names is reported.
     pub manages: Vec<String>,
     /// Context that every request has.

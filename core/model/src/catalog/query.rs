@@ -1,7 +1,9 @@
 //! The small language in which catalog data points at settings and objects.
 
+use std::rc::Rc;
+
 use rolefit_syntax::text::has_either;
-use rolefit_syntax::{Kind, Value};
+use rolefit_syntax::{Entry, Kind, Value};
 
 use super::embedded::documents;
 
@@ -157,6 +159,11 @@ impl Test {
         }
     }
 
+    /// The root with only one of the maps at the end of its path: that with this index among those that it selects.
+    pub fn with_only(&self, root: &Value, index: usize) -> Value {
+        narrowed(root, &self.path(), self.select(root).get(index).copied())
+    }
+
     /// An unknown on its way or at its end, behind which there may be what it looks for.
     pub fn unknown_in<'v>(&self, root: &'v Value) -> Option<&'v Value> {
         let mut on_the_way = None;
@@ -214,6 +221,21 @@ impl Test {
             (Some((globs, must_match)), None) => *must_match && globs == "*",
         }
     }
+}
+
+fn narrowed(value: &Value, path: &[&str], kept: Option<&Value>) -> Value {
+    let kind = match (&value.kind, path.split_first()) {
+        (Kind::Encoded(tree), _) => Kind::Encoded(Rc::new(narrowed(tree, path, kept))),
+        (Kind::List(items), _) => Kind::List(Rc::new(items.iter().map(|item| narrowed(item, path, kept)).collect())),
+        (Kind::Map(entries), Some((key, rest))) => {
+            let inner =
+                |it: &Entry| if glob(key, &it.key) { narrowed(&it.value, rest, kept) } else { it.value.clone() };
+            Kind::Map(Rc::new(entries.iter().map(|it| Entry::new(it.key.clone(), inner(it))).collect()))
+        }
+        (Kind::Map(_), None) if !kept.is_some_and(|kept| std::ptr::eq(kept, value)) => Kind::Null,
+        (other, _) => other.clone(),
+    };
+    Value { kind, ..value.clone() }
 }
 
 fn flatten<'v>(value: &'v Value, into: &mut Vec<&'v Value>) {

@@ -31,6 +31,7 @@ pub fn controller(file: File, tree: &Value) -> Loaded<Controller> {
         events: file.events,
         uploads: file.uploads,
         each: file.each,
+        each_item: file.each_item,
         manages: file.manages,
         ..Facts::default()
     };
