@@ -54,11 +54,15 @@ pub fn has_its_services(documents: &[&Document], controller: &Controller) -> boo
 pub fn has_its_mark(documents: &[&Document], controller: &Controller) -> bool {
     let granted = granted(documents);
     let is_wide = |need: &&Need| matches!(&need.resource.0[..], [Segment::Literal(resource)] if resource == "*");
+    controller.facts().needs.iter().filter(is_wide).any(|need| granted.contains(need.action.as_str()))
+        || tests_its_tag(documents, controller)
+}
+
+pub fn tests_its_tag(documents: &[&Document], controller: &Controller) -> bool {
     let marks = controller.facts().tag_sets.iter().flat_map(|set| &set.tags).filter(|tag| tag.scopes);
     let statements = documents.iter().flat_map(|document| &document.compiled.statements);
     let mut tested = statements.flat_map(|it| &it.conditions).filter_map(|test| test.key.split_once("Tag/"));
-    controller.facts().needs.iter().filter(is_wide).any(|need| granted.contains(need.action.as_str()))
-        || tested.any(|(_, key)| marks.clone().any(|mark| mark.key.may_be(key)))
+    tested.any(|(_, key)| marks.clone().any(|mark| mark.key.may_be(key)))
 }
 
 /// The controller whose services the policies name, and that explains all that any other such does.

@@ -105,7 +105,10 @@ impl<'a> Detection<'_, 'a> {
         let reason = |known: &KnownRole| match known.account_name() {
             Some(name) if is_sibling(name, controller) => None,
             Some(name) if likeness::is_named_after(name, controller) => Some("its service account's name"),
-            // A role for one named workload is never taken for another's.
+            Some(name) if !is_open(name) && self.tests_its_tag(known, controller) => {
+                Some("the tag that its policy tests")
+            }
+            // Otherwise a role for one named workload is never taken for another's.
             Some(name) if !is_open(name) && !is_in_its_namespace(known, &usual.namespace, controller) => None,
             _ if likeness::is_named_after(role_name(&known.role), controller) => Some("its name"),
             Some(name) if !is_open(name) => None,
@@ -165,6 +168,11 @@ impl<'a> Detection<'_, 'a> {
         let Some(account) = &known.path.account else { return false };
         let mut running = self.inventory.objects.iter().filter_map(ServiceAccount::of_workload);
         running.any(|theirs| theirs.is_likely(account.namespace.str(), account.name.str()))
+    }
+
+    fn tests_its_tag(&self, known: &KnownRole, controller: &Controller) -> bool {
+        self.has_its_policy(known, controller)
+            && likeness::tests_its_tag(&RolePolicies::of_role(self.inventory, &known.role).documents(), controller)
     }
 
     fn has_its_policy(&self, known: &KnownRole, controller: &Controller) -> bool {

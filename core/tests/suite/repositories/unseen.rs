@@ -172,13 +172,15 @@ fn a_sample_of_a_modules_variables_does_not_make_it_a_root() {
 
 #[test]
 fn a_policy_that_tests_a_controllers_own_tag_looks_like_that_controllers() {
-    let root = |tag: &str| {
+    let root = |name: &str, tag: &str| {
         let actions = ["elasticfilesystem:CreateAccessPoint", "elasticfilesystem:DescribeAccessPoints"];
         let test = format!(r#"Resource = "*", Condition = {{ StringLike = {{ "aws:RequestTag/{tag}" = "true" }} }}"#);
-        role("files", &trusting_token("kube-system:${var.name}"), &actions).replace(r#"Resource = "*""#, &test)
+        role("files", &trusting_token(&format!("storage:{name}")), &actions).replace(r#"Resource = "*""#, &test)
     };
-    assert!(warns_of(&[("main.tf", &root("efs.csi.aws.com/cluster"))], "elasticfilesystem:TagResource"));
-    assert!(check(&[("main.tf", &root("team"))]).targets.is_empty());
+    for name in ["${var.name}", "shares"] {
+        assert!(warns_of(&[("main.tf", &root(name, "efs.csi.aws.com/cluster"))], "elasticfilesystem:TagResource"));
+        assert!(check(&[("main.tf", &root(name, "team"))]).targets.is_empty());
+    }
 }
 
 #[test]
