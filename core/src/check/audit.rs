@@ -58,7 +58,7 @@ pub fn audit(call: &CheckCall) -> Result<Report, CallError> {
 
 /// A service such as Auto Mode has no pod, and shares its role with the rest of EKS.
 fn has_pod(outcome: &Outcome<'_>) -> bool {
-    let is_service = outcome.installation.controller.facts().roles.iter().any(|spec| spec.id == "main");
+    let is_service = outcome.installation.controller.facts().is_service();
     !is_service && !outcome.is_of_node && outcome.role.spec.is_none()
 }
 

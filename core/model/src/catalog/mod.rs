@@ -163,6 +163,11 @@ impl Controller {
 }
 
 impl Facts {
+    /// Whether an AWS service sends its requests, as with Auto Mode, and no pod.
+    pub fn is_service(&self) -> bool {
+        self.roles.iter().any(|spec| spec.id == "main")
+    }
+
     /// Every query that bears on which requests are sent, or under which role.
     pub fn queries(&self) -> Vec<&Query> {
         let mut all: Vec<_> = self.each.iter().collect();

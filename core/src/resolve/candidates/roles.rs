@@ -76,7 +76,7 @@ impl<'a> Finder<'_, 'a> {
                 && name(it).is_some_and(|name| likeness::is_named_after(&name, controller))
         };
         // A cluster's own role has much of what the VPC CNI needs, and no pod gets it.
-        let is_service = controller.facts().roles.iter().any(|spec| spec.id == "main");
+        let is_service = controller.facts().is_service();
         let is_of_cluster = |role: &Role| !is_service && trusts_service(role, "eks.") && !is_for_pods(role);
         let is_alike = |it: &Candidate<'a>| {
             is_named(it)

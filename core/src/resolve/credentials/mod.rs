@@ -76,7 +76,7 @@ pub struct Link {
 /// Every role that the controller ends up under: at least one, the controller's own first.
 pub fn follow(installation: &Installation<'_>, release: Option<Version>, stated: &ClusterFacts) -> Vec<RoleUse> {
     let specs = &installation.controller.facts().roles;
-    let has_pod = specs.iter().all(|spec| spec.id != "main");
+    let has_pod = !installation.controller.facts().is_service();
     let mut uses = if has_pod { of_pods(installation, release, stated) } else { Vec::new() };
     for spec in specs.iter().filter(|spec| spec.id == "main").chain(specs.iter().filter(|spec| spec.id != "main")) {
         let id = Some(spec.id.clone()).filter(|id| id != "main");

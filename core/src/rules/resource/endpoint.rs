@@ -129,7 +129,7 @@ pub fn check_target(target: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
         Some(on_the_way(Diagnostic { requests, ..RULE.failure(message).about(actions) }, endpoint))
     };
     // Auto Mode's controllers run outside the VPC.
-    let has_pods = target.installation.controller.facts().roles.iter().all(|role| role.id != "main");
+    let has_pods = !target.installation.controller.facts().is_service();
     endpoints(target.installation.inventory).filter(|_| has_pods).filter_map(stops).collect()
 }
 

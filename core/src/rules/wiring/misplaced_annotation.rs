@@ -25,7 +25,8 @@ metadata:
   annotations: { eks.amazonaws.com/role-arn: 'arn:aws:iam::111122223333:role/uploads' }
 ",
     controller: "",
-    limits: "A spare copy beside one that works is not reported. Where the pod's service account is not in the inputs, it is a warning.",
+    limits: "A spare copy beside one that works is not reported. Where the pod's service account is not in the inputs, it is a warning. \
+             Where the role trusts an issuer that is not EKS's, it may be only a note, since that cluster may read the annotation itself.",
 };
 
 /// Where the annotation belongs in an object of this kind, if the kind has to do with pods at all.

@@ -44,7 +44,8 @@ resource "aws_eks_pod_identity_association" "karpenter" {
 "#,
     controller: "",
     limits: "It is an error only where a log shows the pod calling as its node, or the inputs show every association of \
-             the cluster. A pod with no sign of a role that was meant for it is not reported: its chain says what was not seen.",
+             the cluster. A pod with no sign of a role that was meant for it is not reported: its chain says what was not seen. \
+             Nor is a service account that a script annotates or, in a folder, one whose role trusts an issuer that is not EKS's.",
 };
 
 pub const EFFECT: &str = "The pod uses the node's role, or finds no credentials.";
