@@ -27,7 +27,7 @@ pub fn beyond(evaluation: &Evaluation<'_>, sources: &Sources<'_>) -> Vec<Grant> 
     for attached in &evaluation.policies.identity {
         for statement in attached.document.compiled.statements.iter().filter(|statement| statement.allows) {
             let mut add = |action, entry: Option<&Text>| {
-                let own = entry.and_then(Text::span).filter(|_| attached.aws_name.is_none());
+                let own = entry.and_then(Text::span).filter(|_| attached.upstream_name.is_none());
                 let resource = listed(&statement.resources, statement.is_not_resource);
                 grants.push(Grant { action, resource, location: sources.locate(own.unwrap_or(attached.span), None) });
             };

@@ -87,7 +87,7 @@ fn decide(side: &str, inputs: &[Input], settled: &Side, call: &CompareCall) -> R
             values.insert(value.id.into(), value.texts.iter().map(|text| text.as_str()).collect::<Vec<_>>().join(","));
         }
         // A value that is handed on must not turn its feature on.
-        let switches = context.switches.iter().filter(|switch| switch.origin != Origin::Default || !switch.is_on);
+        let switches = context.features.iter().filter(|switch| switch.origin != Origin::Default || !switch.is_on);
         features.extend(switches.map(|switch| (switch.feature.id.clone(), switch.is_on)));
     }
     let needs = &controller.facts().needs;

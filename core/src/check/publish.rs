@@ -97,7 +97,7 @@ impl Publisher<'_> {
     fn add_identity(&mut self, identity: &Identity<'_>, cluster: Option<String>, target: Option<usize>) {
         // A symbol of ours stands for nothing that the user wrote.
         let given = |value: &Value| Some(shown(value.str())).filter(|it| !(value.is_unknown() && it.starts_with('<')));
-        let account = identity.account.as_ref();
+        let account = identity.service_account.as_ref();
         self.report.identities.push(public::Identity {
             namespace: account.and_then(|account| given(&account.namespace)),
             service_account: account.and_then(|account| given(&account.name)),
@@ -131,7 +131,7 @@ impl Publisher<'_> {
                 };
                 values.insert(value.id.to_owned(), shown);
             }
-            for switch in &context.switches {
+            for switch in &context.features {
                 let is_on_elsewhere =
                     features.get(&switch.feature.id).is_some_and(|known: &public::TargetFeature| known.on);
                 if !is_on_elsewhere && (switch.is_on || switch.feature.releases.contains(outcome.evaluation.release)) {

@@ -113,10 +113,10 @@ impl<'a> TargetJudge<'_, 'a> {
         if let Some(name) = policies.name.as_deref().filter(|_| is_of_node) {
             role.links.retain(|link| link.kind != LinkKind::Binding);
             let place = policies.role.map(|role| role.name.span).unwrap_or_default();
-            let binding = Link::sound(LinkKind::Binding, "the node's role", Default::default());
+            let binding = Link::ok(LinkKind::Binding, "the node's role", Default::default());
             role.links.extend([
                 Link { evidence, note: guess.as_ref().map(|guess| guess.text.clone()), ..binding },
-                Link::sound(LinkKind::Role, role_name(name), place),
+                Link::ok(LinkKind::Role, role_name(name), place),
             ]);
         }
         let evaluation = Evaluation::new(installation, version, &role, &policies, self.cluster.stated, has_notes);
@@ -236,7 +236,7 @@ fn is_target(outcome: &Outcome<'_>) -> bool {
     if outcome.role.spec.is_some() {
         return outcome.evaluation.policies.are_seen();
     }
-    let mut switches = outcome.evaluation.contexts.iter().flat_map(|context| &context.switches);
+    let mut switches = outcome.evaluation.contexts.iter().flat_map(|context| &context.features);
     let has_role = outcome.evaluation.policies.name.is_some() || outcome.evaluation.policies.are_seen();
     installation.is_stated
         || (has_role && !outcome.is_of_node)

@@ -13,13 +13,13 @@ use crate::diagnostic::{Basis, Diagnostic, Premise};
 use crate::grade::Outcome;
 
 use crate::resolve::credentials::{RoleUse, is_same_role, trusts_service};
-use crate::resolve::{Candidate, ClusterContext, Identity, Workloads, identities, worker_roles};
+use crate::resolve::{Candidate, ClusterContext, ClusterCredentials, Identity, identities, worker_roles};
 use crate::rules::coverage::unread_input;
 use crate::rules::{permission, policy, resource, text, wiring};
 
 pub struct ViewJudge<'a> {
     pub survey: &'a Survey<'a>,
-    workloads: Workloads<'a>,
+    workloads: ClusterCredentials<'a>,
     identities: Vec<Identity<'a>>,
     /// For each installation, its roles and their candidates.
     roles: Vec<Vec<(RoleUse, Vec<Candidate<'a>>)>>,
@@ -45,7 +45,7 @@ impl Judgement<'_> {
 
 impl<'a> ViewJudge<'a> {
     pub fn new(survey: &'a Survey<'a>) -> Self {
-        let workloads = Workloads::of(&survey.view.inventory, &survey.detection.stated, &survey.installations);
+        let workloads = ClusterCredentials::of(&survey.view.inventory, &survey.detection.stated, &survey.installations);
         let identities = identities(&survey.detection, &workloads);
         let mut judge = Self {
             survey,

@@ -11,7 +11,7 @@ use rolefit_syntax::text::symbol::{self, Run};
 use super::requests::TagKeys;
 use super::uploads::Encryption;
 use super::values::unknown;
-use super::{Inputs, Resolved, Switch};
+use super::{FeatureState, Inputs, ResolvedValue};
 
 /// The most names that one request is tried with. The lists of several values multiply.
 pub const MOST_CHOICES: usize = 5000;
@@ -19,8 +19,8 @@ pub const MOST_CHOICES: usize = 5000;
 /// The values, features and tags of one of the objects for which requests repeat, or of the whole installation.
 #[derive(Debug, Clone)]
 pub struct RequestContext<'a> {
-    pub values: Vec<Resolved<'a>>,
-    pub switches: Vec<Switch<'a>>,
+    pub values: Vec<ResolvedValue<'a>>,
+    pub features: Vec<FeatureState<'a>>,
     /// For each of the catalog's tag sets.
     pub own_tags: Vec<Vec<(Text, Text)>>,
     /// What its uploads to S3 ask for, where the inputs show that.
@@ -38,12 +38,12 @@ pub struct RequestContext<'a> {
 }
 
 impl<'a> RequestContext<'a> {
-    pub fn value(&self, id: &str) -> Option<&Resolved<'a>> {
+    pub fn value(&self, id: &str) -> Option<&ResolvedValue<'a>> {
         self.values.iter().find(|value| value.id == id)
     }
 
     pub fn is_on(&self, feature: &str) -> bool {
-        self.switches.iter().any(|switch| switch.is_on && switch.feature.id == feature)
+        self.features.iter().any(|switch| switch.is_on && switch.feature.id == feature)
     }
 
     /// Makes every spelling of the partition, the account and the region stand for the chosen value.
@@ -55,7 +55,7 @@ impl<'a> RequestContext<'a> {
                 self.bindings.push((symbol, value.text().clone()));
             }
         }
-        let settle = |value: &Resolved<'_>| {
+        let settle = |value: &ResolvedValue<'_>| {
             let fallback = facts
                 .values
                 .iter()

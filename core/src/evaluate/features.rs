@@ -7,7 +7,7 @@ use rolefit_model::catalog::{COMMON_VALUES, Feature, Need, Query, Segment};
 use rolefit_syntax::text::Span;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Switch<'a> {
+pub struct FeatureState<'a> {
     pub feature: &'a Feature,
     pub is_on: bool,
     pub origin: Origin,
@@ -19,7 +19,7 @@ pub struct Switch<'a> {
 }
 
 impl<'a> Inputs<'_, 'a> {
-    pub(super) fn switches(&self) -> Vec<Switch<'a>> {
+    pub(super) fn switches(&self) -> Vec<FeatureState<'a>> {
         let mut switches: Vec<_> = self.facts.features.iter().map(|feature| self.switch(feature)).collect();
         for denial in self.denials() {
             self.turn_on_sender(&denial.action, denial.resource.as_deref(), denial.span, &mut switches);
@@ -31,19 +31,20 @@ impl<'a> Inputs<'_, 'a> {
             }
         }
         for index in 0..switches.len() {
-            let Some(&Switch { feature, origin, .. }) = switches.get(index) else { break };
+            let Some(&FeatureState { feature, origin, .. }) = switches.get(index) else { break };
             let parts =
                 switches.iter().filter(|part| origin != Origin::Caller && feature.any_of.contains(&part.feature.id));
             // The one that is most surely on, or else the one that is least surely off.
             if let Some(&part) = parts.max_by_key(|part| (part.is_on, part.is_on != part.depends_on.is_some())) {
-                switches.splice(index..=index, [Switch { feature, ..part }]);
+                switches.splice(index..=index, [FeatureState { feature, ..part }]);
             }
         }
         switches
     }
 
-    fn switch(&self, feature: &'a Feature) -> Switch<'a> {
-        let state = |is_on, origin, span| Switch { feature, is_on, origin, span, depends_on: None, is_guessed: false };
+    fn switch(&self, feature: &'a Feature) -> FeatureState<'a> {
+        let state =
+            |is_on, origin, span| FeatureState { feature, is_on, origin, span, depends_on: None, is_guessed: false };
         let by_default = state(feature.default.contains(self.release), Origin::Default, Span::NOWHERE);
         if !feature.releases.contains(self.release) {
             return by_default;
@@ -64,8 +65,12 @@ impl<'a> Inputs<'_, 'a> {
         let hint = first(&feature.likely_off);
         match (first(&feature.on), first(&feature.off)) {
             (Some(span), _) => state(true, Origin::Input, span),
-            (None, Some(span)) => Switch { depends_on: unknown(&feature.on), ..state(false, Origin::Input, span) },
-            _ if hint.is_some() => Switch { depends_on: hint, ..state(false, Origin::Input, hint.unwrap_or_default()) },
+            (None, Some(span)) => {
+                FeatureState { depends_on: unknown(&feature.on), ..state(false, Origin::Input, span) }
+            }
+            _ if hint.is_some() => {
+                FeatureState { depends_on: hint, ..state(false, Origin::Input, hint.unwrap_or_default()) }
+            }
             _ if self.installation.settings.values.keys().any(|value| self.serves_only(value, feature)) => {
                 state(true, Origin::Caller, Span::NOWHERE)
             }
@@ -74,7 +79,7 @@ impl<'a> Inputs<'_, 'a> {
                 let is_unseen = |query: &Query| !self.installation.shows(&query.source);
                 let is_settable = others.iter().any(is_unseen) || (others.is_empty() && feature.setting.is_some());
                 let is_guessed = is_settable && !self.installation.states_defaults();
-                Switch { depends_on: unknown(others), is_guessed, ..by_default }
+                FeatureState { depends_on: unknown(others), is_guessed, ..by_default }
             }
         }
     }
@@ -89,11 +94,11 @@ impl<'a> Inputs<'_, 'a> {
     }
 
     /// A logged denial shows that a request is sent, whatever the defaults say.
-    fn turn_on_sender(&self, action: &str, resource: Option<&str>, span: Span, switches: &mut [Switch<'a>]) {
+    fn turn_on_sender(&self, action: &str, resource: Option<&str>, span: Span, switches: &mut [FeatureState<'a>]) {
         let is_it =
             |need: &&Need| need.action.eq_ignore_ascii_case(action) && need.gate.releases.contains(self.release);
         let unmet = |need: &Need| {
-            let is_unmet = |switch: &Switch<'_>| {
+            let is_unmet = |switch: &FeatureState<'_>| {
                 need.gate.features.iter().any(|(id, on)| *id == switch.feature.id && *on != switch.is_on)
             };
             switches
@@ -119,8 +124,14 @@ impl<'a> Inputs<'_, 'a> {
             && switch.origin == Origin::Default
             && switch.feature.releases.contains(self.release)
         {
-            *switch =
-                Switch { is_on: true, origin: Origin::Input, span, depends_on: None, is_guessed: false, ..*switch };
+            *switch = FeatureState {
+                is_on: true,
+                origin: Origin::Input,
+                span,
+                depends_on: None,
+                is_guessed: false,
+                ..*switch
+            };
         }
     }
 }

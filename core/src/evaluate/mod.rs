@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 pub use context::RequestContext;
-pub use features::Switch;
+pub use features::FeatureState;
 pub use requests::is_global;
 use rolefit_iam::{Explanation, Policies, Request};
 use rolefit_model::catalog::{COMMON_VALUES, Controller, Facts, Need, Query, Version, glob};
@@ -25,7 +25,7 @@ use rolefit_model::{Grant, Inventory, LoggedDenial, Object, kinds};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
 use rolefit_types::Decision;
-pub use values::Resolved;
+pub use values::ResolvedValue;
 
 use self::ambient::Ambient;
 use self::context::{MOST_CHOICES, own_tags, unmet};
@@ -72,9 +72,9 @@ pub struct EvaluatedRequest<'a> {
     pub request: Rc<Request>,
     pub decision: Decision,
     /// The feature whose state keeps it from being sent.
-    pub held_back_by: Option<Switch<'a>>,
+    pub disabled_by: Option<FeatureState<'a>>,
     /// The feature that decides whether it is sent, where an unknown setting decides that feature.
-    pub depends_on: Option<Switch<'a>>,
+    pub depends_on: Option<FeatureState<'a>>,
     context: usize,
     picks: Choices<'a>,
 }
@@ -118,13 +118,13 @@ impl EvaluatedRequest<'_> {
     }
 
     pub fn is_sent(&self) -> bool {
-        self.held_back_by.is_none()
+        self.disabled_by.is_none()
     }
 
     /// The feature that the report names for it.
     pub fn feature(&self) -> Option<&str> {
         let first = self.need.gate.features.iter().find(|(_, on)| *on).map(|(id, _)| id.as_str());
-        self.held_back_by.filter(|switch| !switch.is_on).map(|switch| switch.feature.id.as_str()).or(first)
+        self.disabled_by.filter(|switch| !switch.is_on).map(|switch| switch.feature.id.as_str()).or(first)
     }
 }
 
@@ -196,7 +196,7 @@ impl<'a> Evaluation<'a> {
             plan.add(
                 RequestContext {
                     values,
-                    switches,
+                    features: switches,
                     own_tags,
                     encryption,
                     unmet,
@@ -262,11 +262,11 @@ impl<'a> Evaluation<'a> {
             .iter()
             .filter(|need| need.role == self.spec && need.gate.releases.contains(self.release) && is_wanted(need))
         {
-            let switch = |id: &String| context.switches.iter().find(|switch| switch.feature.id == *id);
+            let switch = |id: &String| context.features.iter().find(|switch| switch.feature.id == *id);
             let unmet =
                 need.gate.features.iter().filter_map(|(id, on)| switch(id).filter(|switch| switch.is_on != *on));
             let is_unlisted =
-                |switch: &Switch<'_>| switch.feature.is_kind || !switch.feature.releases.contains(self.release);
+                |switch: &FeatureState<'_>| switch.feature.is_kind || !switch.feature.releases.contains(self.release);
             if unmet.clone().any(is_unlisted) || context.unmet.contains(&std::ptr::from_ref(need)) {
                 continue;
             }
@@ -279,17 +279,17 @@ impl<'a> Evaluation<'a> {
             let is_denied = |action: &String| {
                 requests.iter().any(|sent| sent.need.action == *action && sent.is_sent() && sent.decision.is_denied())
             };
-            let held_back_by = unmet.clone().next().copied();
-            if held_back_by.is_none() && !need.fallback_for.as_ref().is_none_or(is_denied) {
+            let disabled_by = unmet.clone().next().copied();
+            if disabled_by.is_none() && !need.fallback_for.as_ref().is_none_or(is_denied) {
                 continue;
             }
-            if held_back_by.is_some() && !self.lists_unsent {
+            if disabled_by.is_some() && !self.lists_unsent {
                 continue;
             }
             let mut gate = need.gate.features.iter().filter_map(|(id, _)| switch(id));
-            let is_open = |switch: &&Switch<'_>| switch.depends_on.is_some();
-            let depends_on = match held_back_by {
-                Some(_) => held_back_by.filter(|_| unmet.clone().all(|switch| is_open(&switch))),
+            let is_open = |switch: &&FeatureState<'_>| switch.depends_on.is_some();
+            let depends_on = match disabled_by {
+                Some(_) => disabled_by.filter(|_| unmet.clone().all(|switch| is_open(&switch))),
                 None => gate.find(|switch| is_open(switch) && !self.is_sent_otherwise(need, switch)).copied(),
             };
             let mut choices: Vec<Choices<'a>> = vec![Vec::new()];
@@ -305,14 +305,14 @@ impl<'a> Evaluation<'a> {
                 let (request, decision) = self.try_need(&self.builder(context, need, &picks));
                 pending.extend(self.key_needs(context, need, &request));
                 let context = self.contexts.len();
-                requests.push(EvaluatedRequest { need, request, decision, held_back_by, depends_on, context, picks });
+                requests.push(EvaluatedRequest { need, request, decision, disabled_by, depends_on, context, picks });
             }
         }
         requests
     }
 
     /// Whether the feature's other state has the same action sent, in another form.
-    pub fn is_sent_otherwise(&self, need: &Need, switch: &Switch<'_>) -> bool {
+    pub fn is_sent_otherwise(&self, need: &Need, switch: &FeatureState<'_>) -> bool {
         let mut gates =
             self.facts.needs.iter().filter(|other| other.action == need.action).flat_map(|it| &it.gate.features);
         gates.any(|(id, on)| *id == switch.feature.id && *on != switch.is_on)
@@ -404,10 +404,10 @@ impl<'a> Evaluation<'a> {
     }
 
     /// The values that a denied request would be allowed with, if they were as the policy names them.
-    pub fn misnamed_values(&self, evaluated: &EvaluatedRequest<'a>) -> Vec<&Resolved<'a>> {
+    pub fn misnamed_values(&self, evaluated: &EvaluatedRequest<'a>) -> Vec<&ResolvedValue<'a>> {
         let context = self.context(evaluated);
         let mut suspects: Vec<_> = context.values.iter().filter(|value| value.in_policy.is_some()).collect();
-        let is_allowed_with = |swapped: &[&Resolved<'a>]| {
+        let is_allowed_with = |swapped: &[&ResolvedValue<'a>]| {
             let swaps = swapped.iter().filter_map(|value| Some((value.id, value.in_policy.as_ref()?.0.clone())));
             let picks: Choices<'a> = swaps.chain(evaluated.picks.iter().cloned()).collect();
             self.try_need(&self.builder(context, evaluated.need, &picks)).1 == Decision::Allow

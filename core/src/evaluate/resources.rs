@@ -9,7 +9,7 @@ use rolefit_syntax::text::{Text, symbol};
 use super::requests::{Choices, RequestBuilder};
 use super::{EvaluatedRequest, Evaluation, RequestContext};
 use crate::diagnostic::Side;
-use crate::resolve::resources::{ResourceSide, are_apart, declared, key_arn};
+use crate::resolve::resources::{ResourceSide, accounts_differ, declared, key_arn};
 
 /// The key of the encryption context in which each service names its resource.
 const ENCRYPTION_CONTEXTS: [(&str, &str); 4] =
@@ -31,7 +31,7 @@ impl<'a> Evaluation<'a> {
         // An account that is only taken from the policy may well be the resource's.
         let is_stated = context.value("account").is_some_and(|it| it.origin <= rolefit_types::Origin::Input);
         let caller = if is_stated { context.bind(&self.caller()) } else { self.caller() };
-        are_apart(owner.unwrap_or(&request.resource), &caller)
+        accounts_differ(owner.unwrap_or(&request.resource), &caller)
     }
 
     /// In the role's own account, a resource without a policy leaves the decision to the role's.

@@ -13,7 +13,7 @@ use rolefit_model::role_name;
 use rolefit_syntax::text::{Span, Text, symbol};
 
 #[derive(Debug, Clone)]
-pub struct Resolved<'a> {
+pub struct ResolvedValue<'a> {
     pub id: &'a str,
     pub title: &'a str,
     /// One, unless requests repeat for each.
@@ -36,7 +36,11 @@ pub fn unknown(id: &str) -> String {
 
 impl<'a> Inputs<'_, 'a> {
     /// Each value at its likeliest reading.
-    pub(super) fn values(&self, in_policy: &MentionedValues<'a>, in_logs: &MentionedValues<'a>) -> Vec<Resolved<'a>> {
+    pub(super) fn values(
+        &self,
+        in_policy: &MentionedValues<'a>,
+        in_logs: &MentionedValues<'a>,
+    ) -> Vec<ResolvedValue<'a>> {
         let spec = |id: &str| self.facts.values.iter().find(|spec| spec.id == id);
         let own =
             self.facts.values.iter().filter(|spec| spec.cases.is_empty() && !COMMON_VALUES.contains(&spec.id.as_str()));
@@ -61,7 +65,7 @@ impl<'a> Inputs<'_, 'a> {
         spec: Option<&'a ValueSpec>,
         in_policy: &MentionedValues<'a>,
         in_logs: &MentionedValues<'a>,
-    ) -> Resolved<'a> {
+    ) -> ResolvedValue<'a> {
         let is_many = spec.is_some_and(|spec| spec.many);
         let tidy = |text: &Text| spec.map_or_else(|| text.clone(), |spec| self.tidy(spec, text));
         let given =
@@ -126,7 +130,7 @@ impl<'a> Inputs<'_, 'a> {
         let rival = offered
             .iter()
             .find(|candidate| texts.iter().all(|text| iam::equals(text, &candidate.text) == Truth::False));
-        Resolved {
+        ResolvedValue {
             id,
             title: spec.map(|spec| spec.title.as_str()).filter(|title| !title.is_empty()).unwrap_or(id),
             conflict: stated.iter().find(|(other, _)| !is_many && differs(other)).cloned(),
@@ -209,7 +213,7 @@ impl<'a> Inputs<'_, 'a> {
     }
 }
 
-impl Resolved<'_> {
+impl ResolvedValue<'_> {
     /// The first of its texts.
     #[expect(clippy::indexing_slicing, reason = "a value that nothing names has its symbol")]
     pub fn text(&self) -> &Text {

@@ -129,8 +129,10 @@ impl<'a> Outcome<'a> {
     }
 
     fn how_to_show_policies(&self) -> String {
-        let (policies, account) =
-            (&self.evaluation.policies, self.role.account.as_ref().filter(|it| it.is_seen && !it.name.is_unknown()));
+        let (policies, account) = (
+            &self.evaluation.policies,
+            self.role.service_account.as_ref().filter(|it| it.is_seen && !it.name.is_unknown()),
+        );
         match (&self.is_elsewhere, policies.gaps.first(), policies.name.as_deref().map(role_name), account) {
             (Some(how), ..) => how.clone(),
             (_, Some(gap), ..) => format!("rolefit could not read {}. {}", gap.what, gap.instead),
@@ -175,7 +177,7 @@ impl<'a> Outcome<'a> {
         };
         let place = policies.identity.first().map_or(Span::NOWHERE, |attached| attached.span);
         let guess = self.premises.iter().find(|_| self.evidence == Evidence::Guessed).map(|it| it.text.clone());
-        let link = Link { evidence: self.evidence, note: guess, ..Link::sound(LinkKind::Policies, &name, place) };
+        let link = Link { evidence: self.evidence, note: guess, ..Link::ok(LinkKind::Policies, &name, place) };
         let denied = self.sent().filter(|evaluated| evaluated.decision.is_denied()).count();
         let last = if !self.are_policies_seen() {
             link.not_seen(self.how_to_show_policies())

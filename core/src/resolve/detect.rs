@@ -71,7 +71,7 @@ impl<'d, 'a> Detection<'d, 'a> {
             found.extend(own);
         }
         // An object of a controller's kind may be no more than what holds the policy, as with Crossplane.
-        if self.statements.named.is_empty() && found.iter().all(|it| !it.has_pod() && it.identity.is_none()) {
+        if self.statements.named.is_empty() && found.iter().all(|it| !it.has_pod() && it.known_role.is_none()) {
             let guessed = self.by_policy();
             found.extend(guessed.filter(|guessed| found.iter().all(|it| it.controller.id != guessed.controller.id)));
         }
@@ -83,7 +83,7 @@ impl<'d, 'a> Detection<'d, 'a> {
         let bare = self.bare(controller);
         let mut found = self.with_pods(&bare);
         if found.is_empty() {
-            let with = |identity, guess| Installation { identity: Some(identity), guess, ..bare.clone() };
+            let with = |identity, guess| Installation { known_role: Some(identity), guess, ..bare.clone() };
             found.extend(self.declared_roles(controller).into_iter().map(|role| with(role, None)));
             if found.is_empty() && self.has_service_account(controller) {
                 found.push(bare.clone());
@@ -95,13 +95,13 @@ impl<'d, 'a> Detection<'d, 'a> {
         if found.is_empty() && bare.has_sign() {
             found.push(bare);
         } else if found.is_empty() && !bare.settings.is_named {
-            let guessed = |(identity, why)| Installation { identity, guess: Some(why), ..bare.clone() };
+            let guessed = |(identity, why)| Installation { known_role: identity, guess: Some(why), ..bare.clone() };
             found.extend(self.suggested_policies(controller).into_iter().map(guessed));
         }
         for installation in &mut found {
             let signs = controller.detect.signs.iter().filter(|_| !installation.has_pod());
             let sign = signs.flat_map(|sign| installation.query(sign)).map(|value| value.span).next();
-            let place = installation.place().or(installation.identity.as_ref().map_or(Span::NOWHERE, |it| it.span));
+            let place = installation.place().or(installation.known_role.as_ref().map_or(Span::NOWHERE, |it| it.span));
             installation.is_stated |= self.statements.is_chosen(place.or(sign.unwrap_or_default()));
         }
         let is_linked = self.links().any(|link| link.controller.as_ref() == Some(&controller.id));

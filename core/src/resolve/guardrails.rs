@@ -37,7 +37,7 @@ impl<'a> Guardrails<'a> {
         let is_its = |it: &OrgTarget| it.kind == OrgTargetKind::Account && it.id.as_str() == account;
         for scp in inventory.scps.iter().filter(|scp| scp.targets.iter().any(is_its)) {
             let document = scp.document.clone();
-            found.scps.push(AttachedPolicy { document, span: scp.span, link: scp.name.span, aws_name: None });
+            found.scps.push(AttachedPolicy { document, span: scp.span, link: scp.name.span, upstream_name: None });
         }
         found.full_access = (!found.scps.is_empty()).then(full_aws_access);
         found
@@ -67,5 +67,5 @@ fn is_allow_list(scp: &AttachedPolicy) -> bool {
 fn full_aws_access() -> AttachedPolicy {
     let statement = map(vec![("Effect", text("Allow")), ("Action", text("*")), ("Resource", text("*"))]);
     let document = Document::new(map(vec![("Statement", statement)]));
-    AttachedPolicy { document, span: Span::NOWHERE, link: Span::NOWHERE, aws_name: Some("FullAWSAccess".into()) }
+    AttachedPolicy { document, span: Span::NOWHERE, link: Span::NOWHERE, upstream_name: Some("FullAWSAccess".into()) }
 }

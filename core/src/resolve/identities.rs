@@ -7,11 +7,11 @@ use rolefit_types::LinkKind;
 use super::credentials::path::CredentialPath;
 use super::credentials::service_account::ServiceAccount;
 use super::credentials::{Link, is_same_role, links};
-use super::{Detection, Installation, Workloads};
+use super::{ClusterCredentials, Detection, Installation};
 
 #[derive(Debug, Clone)]
 pub struct Identity<'a> {
-    pub account: Option<ServiceAccount>,
+    pub service_account: Option<ServiceAccount>,
     /// The role that its pods get first.
     pub role: Option<Text>,
     pub owner: Option<&'a Installation<'a>>,
@@ -22,10 +22,10 @@ pub struct Identity<'a> {
 }
 
 /// Service accounts with no role are among them: whether one wants a role is for its findings and its target to say.
-pub fn identities<'a>(detection: &Detection<'_, 'a>, workloads: &Workloads<'a>) -> Vec<Identity<'a>> {
+pub fn identities<'a>(detection: &Detection<'_, 'a>, workloads: &ClusterCredentials<'a>) -> Vec<Identity<'a>> {
     let inventory = detection.inventory;
     let (mut found, mut by_role) = (Vec::<Identity<'a>>::new(), NameIndex::default());
-    for (owner, route) in workloads.routes.iter().filter(|(_, route)| route.account.is_some()) {
+    for (owner, route) in workloads.paths.iter().filter(|(_, route)| route.service_account.is_some()) {
         let identity = Identity::of(route, *owner, detection, workloads);
         // Only those of one role can be the same.
         let name = identity.role.as_deref().map_or("", role_name);
@@ -41,7 +41,7 @@ pub fn identities<'a>(detection: &Detection<'_, 'a>, workloads: &Workloads<'a>) 
     for known in detection.known_roles().iter().filter(|known| known.path.binding.is_none()) {
         let name = role_name(&known.role);
         let is_listed = |other: &Identity<'_>| {
-            let accounts = known.path.account.as_ref().zip(other.account.as_ref());
+            let accounts = known.path.service_account.as_ref().zip(other.service_account.as_ref());
             let may_be = |(ours, theirs): (&ServiceAccount, &ServiceAccount)| {
                 rolefit_iam::like(ours.name.str(), theirs.name.str()) != rolefit_iam::Truth::False
             };
@@ -51,17 +51,17 @@ pub fn identities<'a>(detection: &Detection<'_, 'a>, workloads: &Workloads<'a>) 
             continue;
         }
         let mut identity = Identity::of(&known.path, None, detection, workloads);
-        if known.path.account.is_none() {
+        if known.path.service_account.is_none() {
             let how = "The role trusts pods, and nothing in the inputs gives it to a service account.";
-            let binding = Link::sound(LinkKind::Binding, "annotation or association", Span::NOWHERE);
-            identity.links = vec![binding.not_seen(how.into()), Link::sound(LinkKind::Role, name, known.span)];
+            let binding = Link::ok(LinkKind::Binding, "annotation or association", Span::NOWHERE);
+            identity.links = vec![binding.not_seen(how.into()), Link::ok(LinkKind::Role, name, known.span)];
             (identity.role, identity.settings) = (Some(known.role.clone()), vec![known.span]);
         }
         // The pod's own service account is listed with the role that it really gets.
-        identity.has_pod &= !found.iter().any(|other| other.has_same_account(&identity));
+        identity.has_pod &= !found.iter().any(|other| other.has_same_service_account(&identity));
         found.push(identity);
     }
-    found.retain(|identity| identity.role.is_some() || identity.account.as_ref().is_some_and(|it| it.is_seen));
+    found.retain(|identity| identity.role.is_some() || identity.service_account.as_ref().is_some_and(|it| it.is_seen));
     found.iter_mut().for_each(|identity| identity.add_pod(inventory));
     found
 }
@@ -71,7 +71,7 @@ impl<'a> Identity<'a> {
         route: &CredentialPath<'a>,
         owner: Option<&'a Installation<'a>>,
         detection: &Detection<'_, 'a>,
-        workloads: &Workloads<'a>,
+        workloads: &ClusterCredentials<'a>,
     ) -> Self {
         let runs = |account: &ServiceAccount| {
             workloads.running.iter().any(|theirs| theirs.is_likely(account.namespace.str(), account.name.str()))
@@ -81,29 +81,31 @@ impl<'a> Identity<'a> {
             let slot = account.annotations.as_ref().filter(|slot| slot.map.get("kind").is_none());
             slot.is_some_and(|_| charts.any(|chart| super::credentials::gives_role(chart, account)))
         };
-        let account = route.account.as_ref();
+        let account = route.service_account.as_ref();
         Self {
-            account: route.account.clone(),
+            service_account: route.service_account.clone(),
             role: route.hops.first().and_then(|hop| hop.role.text().cloned()),
             owner,
             has_pod: owner.is_some_and(Installation::has_pod) || account.is_some_and(|it| runs(it) || is_of_chart(it)),
-            links: links::of_route(route, owner, detection.inventory, &detection.stated),
+            links: links::of_path(route, owner, detection.inventory, &detection.stated),
             settings: route.settings(detection.inventory),
         }
     }
 
-    fn has_same_account(&self, other: &Self) -> bool {
-        let accounts = self.account.as_ref().zip(other.account.as_ref());
+    fn has_same_service_account(&self, other: &Self) -> bool {
+        let accounts = self.service_account.as_ref().zip(other.service_account.as_ref());
         accounts.is_some_and(|(ours, theirs)| ours.is_likely(theirs.namespace.str(), theirs.name.str()))
     }
 
     fn is_same(&self, other: &Self) -> bool {
-        self.has_same_account(other) && is_same_role(self.role.as_deref(), other.role.as_deref())
+        self.has_same_service_account(other) && is_same_role(self.role.as_deref(), other.role.as_deref())
     }
 
     /// Starts the chain of a workload that the catalog does not know at its manifest.
     fn add_pod(&mut self, inventory: &Inventory) {
-        let Some(account) = self.account.as_ref().filter(|_| self.owner.is_none() && self.has_pod) else { return };
+        let Some(account) = self.service_account.as_ref().filter(|_| self.owner.is_none() && self.has_pod) else {
+            return;
+        };
         let runs_as_it = |object: &&rolefit_model::Object| {
             let named = object.pod().map(|pod| pod.str_at(&["spec", "serviceAccountName"]));
             named.is_some_and(|name| name.is_empty() || name == account.name.str())
@@ -112,7 +114,7 @@ impl<'a> Identity<'a> {
         };
         if let Some(name) = inventory.objects.iter().find(runs_as_it).and_then(|it| it.value.at(&["metadata", "name"]))
         {
-            self.links.insert(0, Link::sound(LinkKind::Pod, name.str(), name.span));
+            self.links.insert(0, Link::ok(LinkKind::Pod, name.str(), name.span));
         }
     }
 }

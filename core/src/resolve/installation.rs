@@ -29,7 +29,7 @@ pub struct Installation<'a> {
     /// The values in the inputs that state its release: image, package reference, chart or add-on version.
     pub release_values: Vec<Value>,
     /// What shows it, where its pods are not in the inputs.
-    pub identity: Option<KnownRole>,
+    pub known_role: Option<KnownRole>,
     pub settings: Settings,
     /// The caller named it, or gave its files by name, and so stated that what is given beside them is its own.
     pub is_stated: bool,
@@ -60,7 +60,7 @@ impl<'a> Installation<'a> {
             addon: None,
             packages: Vec::new(),
             release_values: Vec::new(),
-            identity: None,
+            known_role: None,
             is_stated: settings.is_named,
             settings,
             guess: None,

@@ -6,6 +6,7 @@ pub mod likeness;
 pub mod resources;
 
 mod candidates;
+mod cluster_credentials;
 mod detect;
 mod facts;
 mod guardrails;
@@ -17,9 +18,9 @@ mod policies;
 mod query;
 mod release;
 mod statements;
-mod workloads;
 
 pub use candidates::{Candidate, Finder, worker_roles};
+pub use cluster_credentials::{ClusterCredentials, PROFILE_ROLE, shows_all};
 pub use detect::Detection;
 pub use facts::{ClusterFacts, partition_of};
 pub use identities::{Identity, identities};
@@ -28,4 +29,3 @@ pub use objects::{ObjectSet, visible_to_each};
 pub use policies::{AttachedPolicy, RolePolicies};
 pub use release::{Release, release_classes, stated_release};
 pub use statements::{Settings, Statements, known_release, named_release, validate_features};
-pub use workloads::{PROFILE_ROLE, Workloads, shows_all};

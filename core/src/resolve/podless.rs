@@ -10,7 +10,7 @@ use rolefit_syntax::text::symbol;
 use super::credentials::hop::{EC2, Hop};
 use super::credentials::path::CredentialPath;
 use super::credentials::service_account::{ServiceAccount, implied};
-use super::credentials::{declared_accounts, is_for_pods, is_same_role, token, trusts_service};
+use super::credentials::{declared_service_accounts, is_for_pods, is_same_role, token, trusts_service};
 use super::detect::Detection;
 use super::{ClusterFacts, KnownRole, RolePolicies, likeness};
 use crate::diagnostic::{Basis, Premise};
@@ -18,9 +18,10 @@ use crate::diagnostic::{Basis, Premise};
 /// Each role that the inputs give a service account, or that trusts pods, whatever the workload.
 pub fn known_roles(inventory: &Inventory, stated: &ClusterFacts) -> Vec<KnownRole> {
     let of_associations = inventory.associations.iter().map(|it| CredentialPath::of_association(it, stated));
-    let annotated = declared_accounts(inventory).into_iter().filter(|it| it.role.is_some());
+    let annotated = declared_service_accounts(inventory).into_iter().filter(|it| it.role.is_some());
     let annotated = annotated.filter(|account| account.association(inventory).is_none());
-    let bound = of_associations.chain(annotated.map(|account| CredentialPath::of_account(&account, inventory, stated)));
+    let bound =
+        of_associations.chain(annotated.map(|account| CredentialPath::of_service_account(&account, inventory, stated)));
     let mut known: Vec<_> = bound.filter_map(KnownRole::of).collect();
     let mut by_role = NameIndex::default();
     for (position, hop) in known.iter().enumerate().filter_map(|(at, it)| Some((at, it.path.hops.first()?))) {
@@ -30,8 +31,8 @@ pub fn known_roles(inventory: &Inventory, stated: &ClusterFacts) -> Vec<KnownRol
         let is_its = |it: &&KnownRole| it.path.hops.first().is_some_and(|hop| role.is_named_by(hop.role.str()));
         let names = role.aliases.iter().map(|alias| alias.as_str()).chain([role.name()]);
         let namesakes = names.flat_map(|name| by_role.get(name, None)).filter_map(|position| known.get(position));
-        let users: Vec<_> = namesakes.filter(is_its).filter_map(|it| it.path.account.clone()).collect();
-        let mut trusted = trusted_accounts(role);
+        let users: Vec<_> = namesakes.filter(is_its).filter_map(|it| it.path.service_account.clone()).collect();
+        let mut trusted = trusted_service_accounts(role);
         if users.is_empty() && trusted.is_empty() {
             known.push(KnownRole { path: CredentialPath::default(), role: role.arn(), span: role.name.span });
         }
@@ -42,14 +43,18 @@ pub fn known_roles(inventory: &Inventory, stated: &ClusterFacts) -> Vec<KnownRol
             // A manifest of it shows that it lacks the annotation, unless that has another role.
             let account = Some(account.clone().completed(inventory)).filter(|it| it.role.is_none()).unwrap_or(account);
             let hops = vec![Hop::by_token(&account, &implied(&role.arn(), role.name.span))];
-            known.extend(KnownRole::of(CredentialPath { account: Some(account), hops, ..CredentialPath::default() }));
+            known.extend(KnownRole::of(CredentialPath {
+                service_account: Some(account),
+                hops,
+                ..CredentialPath::default()
+            }));
         }
     }
     known
 }
 
 /// The service accounts that a role's trust policy names.
-pub fn trusted_accounts(role: &Role) -> Vec<ServiceAccount> {
+pub fn trusted_service_accounts(role: &Role) -> Vec<ServiceAccount> {
     let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements).filter(|it| it.allows);
     let mut accounts: Vec<ServiceAccount> = Vec::new();
     for subject in statements.flat_map(token::subjects) {
@@ -70,14 +75,14 @@ impl KnownRole {
     }
 
     pub fn account_name(&self) -> Option<&str> {
-        self.path.account.as_ref().map(|account| account.name.str())
+        self.path.service_account.as_ref().map(|account| account.name.str())
     }
 
     /// Whether its service account has the name that the controller's guide or chart gives it.
     pub fn is_of(&self, controller: &Controller) -> bool {
         let Some((name, usual)) = self.account_name().zip(controller.service_account.as_ref()) else { return false };
         if usual.is_exact {
-            return self.path.account.as_ref().is_some_and(|it| it.is_likely(&usual.namespace, &usual.name));
+            return self.path.service_account.as_ref().is_some_and(|it| it.is_likely(&usual.namespace, &usual.name));
         }
         let by_chart = usual.chart_name.replace("{fullname}", usual.chart_base.as_deref().unwrap_or(&controller.id));
         name == usual.name || name == by_chart
@@ -165,7 +170,7 @@ impl<'a> Detection<'_, 'a> {
 
     /// Whether the inputs show the pod that runs as its service account, which is then known by its image.
     pub(super) fn has_workload(&self, known: &KnownRole) -> bool {
-        let Some(account) = &known.path.account else { return false };
+        let Some(account) = &known.path.service_account else { return false };
         let mut running = self.inventory.objects.iter().filter_map(ServiceAccount::of_workload);
         running.any(|theirs| theirs.is_likely(account.namespace.str(), account.name.str()))
     }
@@ -191,7 +196,7 @@ fn is_sibling(name: &str, controller: &Controller) -> bool {
 }
 
 fn is_in_its_namespace(known: &KnownRole, usual: &str, controller: &Controller) -> bool {
-    let namespace = known.path.account.as_ref().map_or("", |account| account.namespace.str());
+    let namespace = known.path.service_account.as_ref().map_or("", |account| account.namespace.str());
     namespace == usual && likeness::is_named_after(namespace, controller)
 }
 

@@ -32,7 +32,7 @@ pub struct AttachedPolicy {
     /// Where its ARN ties it to the role.
     pub link: Span,
     /// The name of a policy that the user cannot edit: one of AWS's, or a module's.
-    pub aws_name: Option<Text>,
+    pub upstream_name: Option<Text>,
 }
 
 impl From<&Policy> for AttachedPolicy {
@@ -43,7 +43,7 @@ impl From<&Policy> for AttachedPolicy {
             document: policy.document.clone(),
             span,
             link: Span::NOWHERE,
-            aws_name: upstream.map(|upstream| upstream.title.as_str().into()),
+            upstream_name: upstream.map(|upstream| upstream.title.as_str().into()),
         }
     }
 }
@@ -109,13 +109,13 @@ impl<'a> RolePolicies<'a> {
     }
 
     /// Whether the inputs show every policy that the role has.
-    pub fn are_whole(&self) -> bool {
+    pub fn are_complete(&self) -> bool {
         self.role.is_some_and(|role| role.has_all_policies)
     }
 
     /// Whether there is anything to judge: a policy, or a role that is known to have none.
     pub fn are_seen(&self) -> bool {
-        !self.identity.is_empty() || (self.gaps.is_empty() && self.are_whole())
+        !self.identity.is_empty() || (self.gaps.is_empty() && self.are_complete())
     }
 
     pub fn all(&self) -> impl Iterator<Item = &AttachedPolicy> {
@@ -191,7 +191,7 @@ pub(super) fn managed(inventory: &Inventory, reference: &Value) -> Option<Attach
                 document,
                 span: reference.span,
                 link: reference.span,
-                aws_name: Some(role_name(wanted).into()),
+                upstream_name: Some(role_name(wanted).into()),
             })
         })
 }

@@ -89,7 +89,7 @@ pub fn is_aws_key(reference: &str) -> bool {
 }
 
 /// Whether the two accounts, or the accounts of the two ARNs, are sure to differ.
-pub fn are_apart(one: &str, other: &str) -> bool {
+pub fn accounts_differ(one: &str, other: &str) -> bool {
     let [one, other] = [one, other].map(|text| Arn::parse(text).map_or(text, |arn| arn.account));
     let is_id = |account: &str| account.len() == 12 && account.bytes().all(|byte| byte.is_ascii_digit());
     is_id(one) && is_id(other) && one != other

@@ -23,7 +23,7 @@ impl<'a> Finder<'_, 'a> {
             document: document.clone(),
             span: document.value.span,
             link: Span::NOWHERE,
-            aws_name: None,
+            upstream_name: None,
         });
         let handed: Vec<_> = (declared.map(AttachedPolicy::from).chain(written))
             .chain(of_aws.filter_map(|arn| managed(inventory, &Value::from_text(arn.clone()))))

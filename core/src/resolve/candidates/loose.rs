@@ -24,7 +24,7 @@ impl<'a> Finder<'_, 'a> {
     /// Lets the policies of no role stand in for those of a role that the inputs do not show.
     pub(super) fn with_loose(&self, mut candidate: Candidate<'a>) -> Candidate<'a> {
         let found = &mut candidate.policies;
-        let is_whole = found.are_whole() && found.gaps.iter().all(|gap| may_allow(gap, "").is_some());
+        let is_whole = found.are_complete() && found.gaps.iter().all(|gap| may_allow(gap, "").is_some());
         if (is_whole && !found.identity.is_empty())
             || self.spec().is_some()
             || (self.role_use.has_keys && !self.installation.is_stated)

@@ -22,7 +22,7 @@ pub use self::pool::{documents, has_candidates, loose_documents, loose_policies}
 use self::pool::{is_for_nodes, reference};
 use super::credentials::RoleUse;
 use super::credentials::service_account::ServiceAccount;
-use super::podless::trusted_accounts;
+use super::podless::trusted_service_accounts;
 use super::policies::{managed, may_allow};
 use super::{AttachedPolicy, Detection, Installation, RolePolicies, likeness};
 use crate::diagnostic::Premise;
@@ -126,7 +126,7 @@ impl<'a> Finder<'_, 'a> {
     }
 
     fn unlinked(&self) -> Vec<Candidate<'a>> {
-        let (inventory, account) = (self.inventory(), self.role_use.account.as_ref());
+        let (inventory, account) = (self.inventory(), self.role_use.service_account.as_ref());
         let of_role =
             |name: &Text, evidence| self.with_loose(Candidate::new(RolePolicies::of_role(inventory, name), evidence));
         if self.spec().is_some() {
@@ -174,7 +174,7 @@ impl<'a> Finder<'_, 'a> {
     }
 
     fn is_linked(&self, link: &rolefit_types::StatedLink) -> bool {
-        let account = self.role_use.account.as_ref();
+        let account = self.role_use.service_account.as_ref();
         let is_account = |it: &String| account.is_some_and(|own| *it == own.title() || it == own.name.str());
         link.controller.as_ref().is_none_or(|id| *id == self.installation.controller.id)
             && link.service_account.as_ref().map_or(link.controller.is_some(), is_account)
@@ -192,13 +192,13 @@ impl<'a> Finder<'_, 'a> {
             document: document.clone(),
             span: document.value.span,
             link: Span::NOWHERE,
-            aws_name: None,
+            upstream_name: None,
         });
         policies.guardrails.session.extend(session);
         let needs = &self.installation.controller.facts().needs;
         policies.gaps.retain(|gap| needs.iter().any(|need| may_allow(gap, &need.action) != Some(false)));
         let is_word = policies.identity.iter().any(|policy| self.is_stated(policy.link.or(policy.span)));
-        if !policies.are_whole() && !policies.identity.is_empty() && !candidate.has_loose && !is_word {
+        if !policies.are_complete() && !policies.identity.is_empty() && !candidate.has_loose && !is_word {
             let name = role_name(policies.name.as_deref().unwrap_or_default());
             let instead =
                 "Add the output of `aws iam get-account-authorization-details --filter Role LocalManagedPolicy`.";
@@ -239,7 +239,7 @@ impl<'a> Finder<'_, 'a> {
 
 /// Whether the role's trust policy has this service account's very name among its subjects.
 fn names(role: &Role, account: &ServiceAccount) -> bool {
-    trusted_accounts(role).iter().any(|theirs| {
+    trusted_service_accounts(role).iter().any(|theirs| {
         let is_in_namespace = like(theirs.namespace.str(), account.namespace.str()) != Truth::False;
         is_in_namespace && account.is_likely(account.namespace.str(), theirs.name.str())
     })

@@ -25,7 +25,7 @@ impl<'a> Finder<'_, 'a> {
         let (inventory, installation) = (self.inventory(), self.installation);
         let is_bare = |it: &&ServiceAccount| it.is_seen && (it.annotations.is_some() || installation.addon.is_some());
         let is_unbound = self.role_use.role.is_none() && !self.role_use.has_keys && installation.has_pod();
-        let Some(account) = self.role_use.account.as_ref().filter(is_bare).filter(|_| is_unbound) else {
+        let Some(account) = self.role_use.service_account.as_ref().filter(is_bare).filter(|_| is_unbound) else {
             return Vec::new();
         };
         let may_be_its = |it: &Association| account.is(it.namespace.str(), it.service_account.str()) != Truth::False;

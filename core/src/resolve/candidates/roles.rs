@@ -49,9 +49,9 @@ impl<'a> Finder<'_, 'a> {
 
     /// Whether the inputs give the role to another service account, or its trust policy admits only others.
     fn is_anothers(&self, role: &str) -> bool {
-        let own = self.role_use.account.as_ref().filter(|account| account.is_seen);
+        let own = self.role_use.service_account.as_ref().filter(|account| account.is_seen);
         let is_other = |known: &KnownRole| {
-            let Some(theirs) = &known.path.account else { return false };
+            let Some(theirs) = &known.path.service_account else { return false };
             let controller = &self.installation.controller;
             let is_ours = known.is_of(controller) || likeness::is_named_after(theirs.name.str(), controller);
             let differs = own.is_some_and(|own| like(theirs.name.str(), own.name.str()) == Truth::False);

@@ -83,7 +83,7 @@ fn add_installation(
     let (controller, inventory) = (&installation.controller, scope.inventory);
     let id = &controller.id;
     let accounts = service_account::of_installation(installation);
-    let of_clients = client::clients(installation, None).into_iter().filter_map(|it| it.account(installation));
+    let of_clients = client::clients(installation, None).into_iter().filter_map(|it| it.service_account(installation));
     for account in accounts.iter().filter(|account| account.is_seen).cloned().chain(of_clients) {
         names.refer_to_service_account(&account, iam);
     }
@@ -91,7 +91,7 @@ fn add_installation(
     for object in signs.chain(package::configs(inventory)) {
         names.declare_object(object);
     }
-    if let Some(known) = &installation.identity {
+    if let Some(known) = &installation.known_role {
         let is_declared = iam.declares(&known.role) || iam.grantors(&known.role).next().is_some();
         *(if is_declared { &mut presence.has_identity } else { &mut presence.has_settings }) = true;
         return;

@@ -13,7 +13,7 @@ use rolefit_syntax::text::{Text, symbol};
 
 use super::iam::IamIndex;
 use crate::resolve::credentials::service_account::ServiceAccount;
-use crate::resolve::credentials::{declared_accounts, token, trust_policies};
+use crate::resolve::credentials::{declared_service_accounts, token, trust_policies};
 use crate::resolve::objects::{kind_suffix, references};
 
 /// What a name is the name of.
@@ -163,7 +163,7 @@ impl Names {
         for name in &inventory.annotated_by_scripts {
             self.refer(Kind::Namesake, name);
         }
-        for account in declared_accounts(inventory) {
+        for account in declared_service_accounts(inventory) {
             self.declare(Kind::ServiceAccount, &format!("{}/{}", account.namespace.str(), account.name.str()));
             self.refer_to_service_account(&account, iam);
         }

@@ -14,7 +14,7 @@ const OWNER: &str = "services.k8s.aws/owner-account-id";
 const ROLE_MAP: &str = "ack-role-account-map";
 
 /// One for each role that objects are mapped to, and one for those that are mapped to none.
-pub fn routes<'a>(installation: &Installation<'a>, pod: CredentialPath<'a>) -> Vec<CredentialPath<'a>> {
+pub fn paths<'a>(installation: &Installation<'a>, pod: CredentialPath<'a>) -> Vec<CredentialPath<'a>> {
     let inventory = installation.inventory;
     let own = capability(inventory).filter(|_| !installation.has_pod()).unwrap_or(pod);
     let groups = &installation.controller.facts().manages;
@@ -33,7 +33,7 @@ pub fn routes<'a>(installation: &Installation<'a>, pod: CredentialPath<'a>) -> V
         let mut route = own.clone();
         role.iter().for_each(|role| route.then(role, |hop| hop));
         // Objects beside no service account and no role would be taken for a client with access keys.
-        if route.account.is_none() && route.hops.is_empty() { route } else { CredentialPath { users, ..route } }
+        if route.service_account.is_none() && route.hops.is_empty() { route } else { CredentialPath { users, ..route } }
     };
     mapped.into_iter().map(route).collect()
 }

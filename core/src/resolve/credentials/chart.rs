@@ -12,7 +12,7 @@ use rolefit_syntax::text::symbol;
 /// Kubernetes allows no longer name, so charts cut theirs here.
 const LONGEST_NAME: usize = 63;
 
-pub fn account(installation: &Installation<'_>, helm: &HelmRelease, usual: &UsualAccount) -> ServiceAccount {
+pub fn service_account(installation: &Installation<'_>, helm: &HelmRelease, usual: &UsualAccount) -> ServiceAccount {
     let at = |path: &[&str]| installation.values().find_map(|values| values.at(path));
     let under = |key| {
         let own: Vec<_> = usual.values_key.iter().map(String::as_str).chain([key]).collect();

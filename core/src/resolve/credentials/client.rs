@@ -54,7 +54,7 @@ fn namespace_of<'a>(row: &Referrer, referrer: &'a Object, reference: &'a Value) 
 }
 
 /// The ways of a controller's clients, which start from the pods' `own`. Without clients, those.
-pub(super) fn routes<'a>(
+pub(super) fn paths<'a>(
     installation: &Installation<'a>,
     release: Option<Version>,
     own: Vec<CredentialPath<'a>>,
@@ -223,7 +223,8 @@ impl<'a> Client<'a> {
 
     /// The pod's way, but with its token offered to a role that trusts tokens and no role.
     fn by_token(&self, role: &Value, pod: &CredentialPath<'a>, inventory: &Inventory) -> Option<CredentialPath<'a>> {
-        let account = pod.account.as_ref().filter(|account| self.spec.tries_token && account.has_token(inventory))?;
+        let account =
+            pod.service_account.as_ref().filter(|account| self.spec.tries_token && account.has_token(inventory))?;
         let trust = inventory.role(role.str()).and_then(|role| role.trust.as_ref());
         let mut principals = trust.iter().flat_map(|it| &it.compiled.statements).flat_map(|it| &it.principals);
         let hops = vec![Hop::by_token(account, role)];
@@ -235,7 +236,7 @@ impl<'a> Client<'a> {
     }
 
     /// The service account whose token it uses in place of the pod's credentials.
-    pub fn account(&self, installation: &Installation<'_>) -> Option<ServiceAccount> {
+    pub fn service_account(&self, installation: &Installation<'_>) -> Option<ServiceAccount> {
         let reference = self.service_account_reference()?;
         let home = if self.is_cluster_wide() { self.referrers.first().copied() } else { Some(self.object) };
         let namespace = home.and_then(Object::namespace_value);
@@ -251,7 +252,7 @@ impl<'a> Client<'a> {
         let mut role = self.workloads_role(installation).or_else(|| self.role());
         let has_keys =
             matches!(self.spec.sources.iter().find(|source| self.sets(source)), Some(CredentialSource::Keys(_)));
-        let mut route = match self.account(installation) {
+        let mut route = match self.service_account(installation) {
             _ if has_keys => CredentialPath::default(),
             Some(account) => {
                 let first = if self.takes_role() { role.take() } else { account.role.clone() };
@@ -261,7 +262,7 @@ impl<'a> Client<'a> {
                     |role| vec![Hop::by_token(&account, role)],
                 );
                 let binding = first.map(|_| "serviceAccountRef");
-                CredentialPath { account: Some(account), binding, hops, users: Vec::new() }
+                CredentialPath { service_account: Some(account), binding, hops, users: Vec::new() }
             }
 
             None => match role.as_ref().and_then(|role| self.by_token(role, pod, installation.inventory)) {

@@ -122,7 +122,7 @@ impl Hop {
     }
 
     /// Where the account is not stated, takes it from the OIDC providers that the calling role trusts: they are in its own.
-    pub fn settled(&self, inventory: &Inventory, stated: &ClusterFacts) -> ClusterFacts {
+    pub fn with_inferred_account(&self, inventory: &Inventory, stated: &ClusterFacts) -> ClusterFacts {
         let of_providers = || {
             let Caller::Role(caller) = &self.caller else { return None };
             let role =

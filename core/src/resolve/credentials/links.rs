@@ -14,7 +14,7 @@ use rolefit_model::{Inventory, role_name};
 use rolefit_syntax::text::Span;
 
 impl Link {
-    pub fn sound(kind: LinkKind, name: &str, span: Span) -> Self {
+    pub fn ok(kind: LinkKind, name: &str, span: Span) -> Self {
         Self { kind, name: name.into(), state: LinkState::Sound, evidence: Evidence::Declared, note: None, span }
     }
 
@@ -27,20 +27,20 @@ impl Link {
     }
 }
 
-pub fn of_route(
+pub fn of_path(
     route: &CredentialPath<'_>,
     owner: Option<&Installation<'_>>,
     inventory: &Inventory,
     stated: &ClusterFacts,
 ) -> Vec<Link> {
     let mut links = Vec::new();
-    if let Some(account) = &route.account {
+    if let Some(account) = &route.service_account {
         if let Some(owner) = owner {
-            let pod = Link::sound(LinkKind::Pod, &owner.controller.id, owner.place());
+            let pod = Link::ok(LinkKind::Pod, &owner.controller.id, owner.place());
             let how = "Add its Helm values, or the output of `kubectl get deployment -A -o yaml`.";
             links.push(if owner.has_pod() { pod } else { pod.not_seen(how.into()) });
         }
-        let link = Link::sound(LinkKind::ServiceAccount, &account.title(), account.name.span);
+        let link = Link::ok(LinkKind::ServiceAccount, &account.title(), account.name.span);
         links.push(if account.is_seen { link } else { link.not_seen(how_to_see(account)) });
         links.push(binding(route, account));
     }
@@ -56,9 +56,9 @@ fn how_to_see(account: &ServiceAccount) -> String {
 
 fn binding(route: &CredentialPath<'_>, account: &ServiceAccount) -> Link {
     if let Some((name, first)) = route.binding.zip(route.hops.first()) {
-        return Link::sound(LinkKind::Binding, name, first.role.span);
+        return Link::ok(LinkKind::Binding, name, first.role.span);
     }
-    Link::sound(LinkKind::Binding, "annotation or association", account.name.span).not_seen(match account.annotations {
+    Link::ok(LinkKind::Binding, "annotation or association", account.name.span).not_seen(match account.annotations {
         Some(_) => "The service account has no role annotation. If it has an association, add the output of `aws eks describe-pod-identity-association`.".into(),
         None => how_to_see(account),
     })
@@ -77,7 +77,7 @@ pub fn of_hop(hop: &Hop, inventory: &Inventory, stated: &ClusterFacts) -> [Link;
     let get_role = || format!("Add the output of `aws iam get-role --role-name {}`.", shell_word(name));
     let evaluation = hop.evaluate(inventory, stated);
     let trust =
-        Link::sound(LinkKind::Trust, &caller, evaluation.as_ref().map(|it| it.trust.value.span).unwrap_or_default());
+        Link::ok(LinkKind::Trust, &caller, evaluation.as_ref().map(|it| it.trust.value.span).unwrap_or_default());
     let trust = match evaluation.map(|evaluation| evaluation.decision) {
         None => trust.not_seen(get_role()),
         Some(TrustDecision::Allowed) => trust,
@@ -105,8 +105,8 @@ pub fn of_hop(hop: &Hop, inventory: &Inventory, stated: &ClusterFacts) -> [Link;
         }
     };
     let role = match inventory.role(hop.role.str()) {
-        Some(role) => Link::sound(LinkKind::Role, name, role.name.span),
-        None => Link::sound(LinkKind::Role, name, hop.role.span).not_seen(get_role()),
+        Some(role) => Link::ok(LinkKind::Role, name, role.name.span),
+        None => Link::ok(LinkKind::Role, name, hop.role.span).not_seen(get_role()),
     };
     [trust, role]
 }

@@ -33,7 +33,7 @@ use rolefit_syntax::text::{Span, Text};
 #[derive(Debug, Clone, Default)]
 pub struct RoleUse {
     /// The service account whose credentials the chain starts from.
-    pub account: Option<ServiceAccount>,
+    pub service_account: Option<ServiceAccount>,
     /// Access keys come before any role.
     pub has_keys: bool,
     pub session_policy: Option<Rc<Document>>,
@@ -56,7 +56,7 @@ pub struct RoleUse {
 impl RoleUse {
     /// Whether the two have the same candidates.
     pub fn is_same(&self, other: &Self) -> bool {
-        let title = |it: &Self| it.account.as_ref().map(ServiceAccount::title);
+        let title = |it: &Self| it.service_account.as_ref().map(ServiceAccount::title);
         (&self.role, &self.spec, self.has_keys) == (&other.role, &other.spec, other.has_keys)
             && self.session_policy.is_some() == other.session_policy.is_some()
             && title(self) == title(other)
@@ -102,7 +102,7 @@ pub fn follow(installation: &Installation<'_>, release: Option<Version>, stated:
 }
 
 fn of_pods(installation: &Installation<'_>, release: Option<Version>, stated: &ClusterFacts) -> Vec<RoleUse> {
-    let routes = path::routes(installation, release, stated);
+    let routes = path::of_installation(installation, release, stated);
     let usable = if routes.iter().all(|it| it.users.is_empty()) { Vec::new() } else { pods::usable(installation) };
     let served: ObjectSet = match Configs::of(installation).filter(|configs| configs.all().next().is_some()) {
         Some(configs) => configs.resources().collect(),
@@ -115,13 +115,13 @@ fn of_pods(installation: &Installation<'_>, release: Option<Version>, stated: &C
     };
     let (mut uses, mut by_role) = (Vec::<RoleUse>::new(), NameIndex::default());
     for route in &routes {
-        let known = installation.identity.as_ref().filter(|it| it.path.hops.is_empty() && !route.has_keys());
+        let known = installation.known_role.as_ref().filter(|it| it.path.hops.is_empty() && !route.has_keys());
         let last = route.hops.last();
         let role = last.and_then(|hop| hop.role.text().cloned()).or(known.map(|it| it.role.clone()));
         let title = |account: &Option<ServiceAccount>| account.as_ref().map(ServiceAccount::title);
         let is_same = |other: &RoleUse| {
             is_same_role(other.role.as_deref(), role.as_deref())
-                && (role.is_some() || title(&other.account) == title(&route.account))
+                && (role.is_some() || title(&other.service_account) == title(&route.service_account))
         };
         let name = role.as_deref().map_or("", role_name);
         let known = by_role.get(name, None).into_iter().find(|at| uses.get(*at).is_some_and(is_same));
@@ -130,10 +130,10 @@ fn of_pods(installation: &Installation<'_>, release: Option<Version>, stated: &C
             by_role.add(name, None, position);
             uses.push(RoleUse {
                 role: role.clone(),
-                account: route.account.clone(),
+                service_account: route.service_account.clone(),
                 has_keys: route.has_keys(),
                 session_policy: last.and_then(|hop| hop.session_policy.clone()),
-                links: links::of_route(route, Some(installation), installation.inventory, stated),
+                links: links::of_path(route, Some(installation), installation.inventory, stated),
                 hidden: served.clone(),
                 is_past_hop: last.is_some_and(|hop| matches!(hop.caller, Caller::Role(_) | Caller::Unknown)),
                 session_tags: last.map(|hop| hop.tags.clone()).unwrap_or_default(),
@@ -176,7 +176,7 @@ pub fn is_same_role(left: Option<&str>, right: Option<&str>) -> bool {
 }
 
 /// Every account that a manifest declares, or that a chart's values give a role.
-pub fn declared_accounts(inventory: &Inventory) -> Vec<ServiceAccount> {
+pub fn declared_service_accounts(inventory: &Inventory) -> Vec<ServiceAccount> {
     let manifests =
         inventory.objects.iter().filter(|object| object.kind() == "ServiceAccount").map(ServiceAccount::of_object);
     manifests.chain(inventory.helm_releases.iter().flat_map(chart::in_values)).collect()
@@ -184,7 +184,7 @@ pub fn declared_accounts(inventory: &Inventory) -> Vec<ServiceAccount> {
 
 /// The roles that annotations, add-ons and associations hand to pods.
 fn pod_roles(inventory: &Inventory) -> Vec<Value> {
-    let annotated = declared_accounts(inventory).into_iter().filter_map(|account| account.role);
+    let annotated = declared_service_accounts(inventory).into_iter().filter_map(|account| account.role);
     let of_addons = inventory.addons.iter().filter_map(|addon| given(addon.role_arn.as_ref()));
     annotated.chain(of_addons).chain(inventory.associations.iter().map(|it| it.role_arn.clone())).collect()
 }

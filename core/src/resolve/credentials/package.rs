@@ -77,13 +77,13 @@ pub fn runtimes<'a>(installation: &Installation<'a>) -> Vec<Runtime<'a>> {
 
 impl Runtime<'_> {
     /// The account that the pod template names, if that is not the one that Crossplane would create.
-    pub fn foreign_account(&self) -> Option<Value> {
+    pub fn foreign_service_account(&self) -> Option<Value> {
         let config = &self.config?.value;
         let named = given(config.at(&POD)?.at(&["spec", "serviceAccountName"]))?;
         (named.str() != config.str_at(&["spec", "serviceAccountTemplate", "metadata", "name"])).then_some(named)
     }
 
-    pub fn account(&self) -> ServiceAccount {
+    pub fn service_account(&self) -> ServiceAccount {
         let Some(config) = self.config else { return self.named(None) };
         let tree = &config.value;
         if config.kind() == "ControllerConfig" {
@@ -97,7 +97,7 @@ impl Runtime<'_> {
         }
         let pod = tree.at(&POD).cloned().unwrap_or_default();
         let under = |key| ["spec", "serviceAccountTemplate", "metadata", key];
-        let account = match self.foreign_account() {
+        let account = match self.foreign_service_account() {
             Some(name) => self.named(Some(&name)),
             None => ServiceAccount {
                 naming: Some(Slot::new(tree, &under("name"))),

@@ -15,7 +15,7 @@ use rolefit_syntax::text::Span;
 #[derive(Debug, Clone, Default)]
 pub struct CredentialPath<'a> {
     /// Left out where the credentials are not a pod's.
-    pub account: Option<ServiceAccount>,
+    pub service_account: Option<ServiceAccount>,
     /// What hands the first role over, in words.
     pub binding: Option<&'static str>,
     pub hops: Vec<Hop>,
@@ -25,28 +25,32 @@ pub struct CredentialPath<'a> {
 
 impl<'a> CredentialPath<'a> {
     /// As far as the pod's own role, in the order in which the SDK looks for credentials.
-    pub fn of_account(account: &ServiceAccount, inventory: &Inventory, stated: &ClusterFacts) -> Self {
+    pub fn of_service_account(account: &ServiceAccount, inventory: &Inventory, stated: &ClusterFacts) -> Self {
         let by_hand =
             given(account.environment.get("AWS_ROLE_ARN")).filter(|_| account.environment.get(TOKEN_FILE).is_some());
         let (binding, hops) = if let Some(role) = by_hand {
             ("AWS_ROLE_ARN", vec![Hop::by_token(account, &role)])
         } else if let Some(association) = account.association(inventory) {
-            return Self { account: Some(account.clone()), ..Self::of_association(association, stated) };
+            return Self { service_account: Some(account.clone()), ..Self::of_association(association, stated) };
         } else if let Some(role) = &account.role {
             (service_account::ROLE_ANNOTATION, vec![Hop::by_token(account, role)])
         } else if let Some(role) = &account.pod_role {
             if account.annotations.is_none() && trusts_token(role, account, inventory) {
                 return Self {
-                    account: Some(account.clone()),
+                    service_account: Some(account.clone()),
                     hops: vec![Hop::by_token(account, role)],
                     ..Self::default()
                 };
             }
             (service_account::POD_ANNOTATION, vec![Hop::new(Caller::Node, role)])
         } else {
-            return Self { account: Some(account.clone()), hops: usual_hop(account, inventory), ..Self::default() };
+            return Self {
+                service_account: Some(account.clone()),
+                hops: usual_hop(account, inventory),
+                ..Self::default()
+            };
         };
-        Self { account: Some(account.clone()), binding: Some(binding), hops, users: Vec::new() }
+        Self { service_account: Some(account.clone()), binding: Some(binding), hops, users: Vec::new() }
     }
 
     pub fn of_association(association: &Association, stated: &ClusterFacts) -> Self {
@@ -57,19 +61,21 @@ impl<'a> CredentialPath<'a> {
         }
         hops.last_mut().into_iter().for_each(|last| last.session_policy = association.policy.clone());
         let account = Some(ServiceAccount::of_association(association));
-        Self { account, binding: Some("Pod Identity association"), hops, users: Vec::new() }
+        Self { service_account: account, binding: Some("Pod Identity association"), hops, users: Vec::new() }
     }
 
     /// Whether access keys, and no role, sign its requests.
     pub fn has_keys(&self) -> bool {
-        let is_of_client = self.account.is_none() && !self.users.is_empty();
-        self.hops.is_empty() && (is_of_client || self.account.as_ref().is_some_and(|it| it.access_key().is_some()))
+        let is_of_client = self.service_account.is_none() && !self.users.is_empty();
+        self.hops.is_empty()
+            && (is_of_client || self.service_account.as_ref().is_some_and(|it| it.access_key().is_some()))
     }
 
     /// Where its service account and its roles are named.
     pub fn settings(&self, inventory: &Inventory) -> Vec<Span> {
-        let association = self.account.as_ref().and_then(|account| account.association(inventory));
-        let names = self.account.iter().map(|account| &account.name).chain(association.map(|it| &it.service_account));
+        let association = self.service_account.as_ref().and_then(|account| account.association(inventory));
+        let names =
+            self.service_account.iter().map(|account| &account.name).chain(association.map(|it| &it.service_account));
         let settings = names.chain(self.hops.iter().map(|hop| &hop.role));
         settings.map(|setting| setting.span).filter(|span| span.is_somewhere()).collect()
     }
@@ -107,19 +113,21 @@ pub(super) fn usual_hop(account: &ServiceAccount, inventory: &Inventory) -> Vec<
 }
 
 /// Without a release, every setting counts.
-pub fn routes<'a>(
+pub fn of_installation<'a>(
     installation: &Installation<'a>,
     release: Option<Version>,
     stated: &ClusterFacts,
 ) -> Vec<CredentialPath<'a>> {
-    let of_objects = pods::routes(installation, stated);
+    let of_objects = pods::paths(installation, stated);
     if !of_objects.is_empty() {
         return of_objects;
     }
     let accounts = service_account::of_installation(installation);
-    let mut own: Vec<_> =
-        accounts.iter().map(|account| CredentialPath::of_account(account, installation.inventory, stated)).collect();
-    if let Some(known) = &installation.identity {
+    let mut own: Vec<_> = accounts
+        .iter()
+        .map(|account| CredentialPath::of_service_account(account, installation.inventory, stated))
+        .collect();
+    if let Some(known) = &installation.known_role {
         own = vec![known.path.clone()];
     } else if own.is_empty() {
         own.push(CredentialPath::default());
@@ -128,7 +136,7 @@ pub fn routes<'a>(
         return through_configs(installation, &configs, &own);
     }
     if installation.controller.credentials().ack {
-        return own.into_iter().flat_map(|pod| ack::routes(installation, pod)).collect();
+        return own.into_iter().flat_map(|pod| ack::paths(installation, pod)).collect();
     }
     for assume in assumes(installation, release) {
         let Some(role) = installation.query(&assume.role).into_iter().next() else { continue };
@@ -139,7 +147,7 @@ pub fn routes<'a>(
         own.iter_mut().for_each(|route| route.then(&role, |hop| Hop { external_id: external_id.clone(), ..hop }));
         break;
     }
-    client::routes(installation, release, own)
+    client::paths(installation, release, own)
 }
 
 /// One route for each package's pod and each of the provider's configurations.
@@ -182,9 +190,9 @@ fn web_identity<'a>(config: &Object, pod: &CredentialPath<'a>) -> CredentialPath
         is_seen: false,
         ..ServiceAccount::new(None, service_account::unknown("<service account>", role.span))
     };
-    let account = pod.account.clone().filter(|_| settings.get("tokenConfig").is_none());
+    let account = pod.service_account.clone().filter(|_| settings.get("tokenConfig").is_none());
     let hops = vec![Hop::by_token(&account.clone().unwrap_or_else(any), &role)];
-    CredentialPath { account, binding: Some("webIdentity.roleARN"), hops, users: Vec::new() }
+    CredentialPath { service_account: account, binding: Some("webIdentity.roleARN"), hops, users: Vec::new() }
 }
 
 /// The service that assumes a role that no pod leads to.

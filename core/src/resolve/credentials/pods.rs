@@ -11,7 +11,7 @@ use super::service_account::{ServiceAccount, given, implied};
 use crate::resolve::{ClusterFacts, Installation};
 
 /// One for each such object, whose users are that object and those that it names.
-pub fn routes<'a>(installation: &Installation<'a>, stated: &ClusterFacts) -> Vec<CredentialPath<'a>> {
+pub fn paths<'a>(installation: &Installation<'a>, stated: &ClusterFacts) -> Vec<CredentialPath<'a>> {
     let (inventory, mut routes) = (installation.inventory, Vec::new());
     for spec in &installation.controller.credentials().pods {
         let usable = of_used_kind(installation, spec);
@@ -21,7 +21,7 @@ pub fn routes<'a>(installation: &Installation<'a>, stated: &ClusterFacts) -> Vec
                 let named = |name| usable.iter().copied().filter(move |used| is_meant(used, name, object));
                 let used: Vec<_> = names.flat_map(named).collect();
                 if spec.uses.is_none() || !used.is_empty() {
-                    let route = CredentialPath::of_account(
+                    let route = CredentialPath::of_service_account(
                         &account(spec, object, site).completed(inventory),
                         inventory,
                         stated,

@@ -205,12 +205,12 @@ pub fn environment<'v>(variables: impl Iterator<Item = &'v Value>) -> Value {
 /// The accounts that a controller's pods run as. A controller without pods has none.
 pub fn of_installation(installation: &Installation<'_>) -> Vec<ServiceAccount> {
     let inventory = installation.inventory;
-    if let Some(known) = &installation.identity {
-        return known.path.account.iter().cloned().collect();
+    if let Some(known) = &installation.known_role {
+        return known.path.service_account.iter().cloned().collect();
     }
-    let mut accounts: Vec<_> = package::runtimes(installation).iter().map(package::Runtime::account).collect();
+    let mut accounts: Vec<_> = package::runtimes(installation).iter().map(package::Runtime::service_account).collect();
     if let (Some(usual), true) = (&installation.controller.service_account, accounts.is_empty()) {
-        let by_chart = installation.helm.map(|helm| chart::account(installation, helm, usual));
+        let by_chart = installation.helm.map(|helm| chart::service_account(installation, helm, usual));
         let running = installation.workload.and_then(ServiceAccount::of_workload).filter(|running| {
             (running.is_seen || running.pod_role.is_some())
                 && by_chart.as_ref().is_none_or(|chart| !chart.is_likely(running.namespace.str(), running.name.str()))

@@ -48,7 +48,7 @@ impl Hop {
     }
 
     pub fn against(&self, trust: &Rc<Document>, inventory: &Inventory, stated: &ClusterFacts) -> TrustEvaluation {
-        let stated = &self.settled(inventory, stated);
+        let stated = &self.with_inferred_account(inventory, stated);
         let bindings = bindings(stated);
         let policies = Policies { identity: vec![&trust.compiled], bindings: &bindings, ..Policies::default() };
         let decide = |request: Request| {

@@ -157,7 +157,7 @@ pub fn check(role: &RoleContext<'_, '_>) -> Vec<Diagnostic> {
             }
             let found = places.entry(place_of(attached, statement)).or_default();
             found.ways.push((way, action));
-            found.through.clone_from(&attached.aws_name);
+            found.through.clone_from(&attached.upstream_name);
             let gap = role.policies.condition_on(attached, Some(statement));
             found.premises.extend(gap.map(|gap| Premise::of_gap(gap, format!("That depends on {}.", gap.what))));
         }

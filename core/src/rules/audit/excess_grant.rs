@@ -32,7 +32,7 @@ const INDIRECT: [&str; 2] = ["kms:", "sts:"];
 pub struct Usage(BTreeMap<Span, Option<BTreeSet<String>>>);
 
 fn key(attached: &AttachedPolicy) -> Span {
-    if attached.aws_name.is_some() { attached.span } else { attached.document.value.defined }
+    if attached.upstream_name.is_some() { attached.span } else { attached.document.value.defined }
 }
 
 impl Usage {
@@ -92,9 +92,9 @@ pub fn check(role: &RoleContext<'_, '_>, usage: &Usage) -> Vec<(Diagnostic, Stri
         let (smaller, excess): (Vec<_>, Vec<_>) = statements.iter().map(|it| narrowed(it, sent)).unzip();
         let first = statements.iter().zip(&excess).find(|(_, entries)| !entries.is_empty())?.0;
         let who = distinct(role.workloads.iter().map(|(who, _)| who.as_str())).join(" or ");
-        let policy = attached.aws_name.as_ref().map_or_else(|| "This policy".into(), |name| format!("`{name}`"));
+        let policy = attached.upstream_name.as_ref().map_or_else(|| "This policy".into(), |name| format!("`{name}`"));
         let message = format!("{policy} allows more than {who} ever sends: {}.", quoted(excess.concat().into_iter()));
-        let help = match attached.aws_name {
+        let help = match attached.upstream_name {
             Some(_) => "It is not yours to edit. A copy with this change serves as well, until an upgrade needs more.",
             None => "With this change it serves as well, until an upgrade needs more.",
         };

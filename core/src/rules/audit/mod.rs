@@ -49,5 +49,5 @@ pub fn is_audit_rule(name: &str) -> bool {
 /// Where the user can take a grant away: its actions, or the attachment of a policy that is not theirs to edit.
 fn place_of(attached: &AttachedPolicy, statement: &Statement) -> Span {
     let actions = statement.value.get("Action").or(statement.value.get("NotAction"));
-    if attached.aws_name.is_some() { attached.span } else { actions.unwrap_or(&statement.value).span }
+    if attached.upstream_name.is_some() { attached.span } else { actions.unwrap_or(&statement.value).span }
 }

@@ -85,12 +85,12 @@ pub fn check(mut role: RoleContext<'_, '_>, groups: &[&NodeGroup]) -> Vec<Diagno
     let reach = reached.and_then(|group| group.hop_limit.as_ref()).map_or(Span::NOWHERE, |limit| limit.span);
 
     let is_for_nodes = |name: &str| NODE_POLICIES.contains(&role_name(name));
-    role.policies.identity.retain(|attached| !attached.aws_name.as_deref().is_some_and(is_for_nodes));
+    role.policies.identity.retain(|attached| !attached.upstream_name.as_deref().is_some_and(is_for_nodes));
     let mut grants: Vec<(Span, Vec<&str>)> = Vec::new();
     for (attached, statement) in role.grants() {
         let (place, entries) = (place_of(attached, statement), beyond_a_node(statement));
         if !entries.is_empty() && grants.iter().all(|(known, _)| *known != place) {
-            grants.push((place, attached.aws_name.as_deref().map_or(entries, |name| vec![name])));
+            grants.push((place, attached.upstream_name.as_deref().map_or(entries, |name| vec![name])));
         }
     }
     let unread = role.policies.gaps.iter().filter(|gap| gap.kind == GapKind::ManagedPolicy);

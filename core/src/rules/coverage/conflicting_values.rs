@@ -1,7 +1,7 @@
 use rolefit_types::Origin;
 
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::evaluate::{Evaluation, Resolved};
+use crate::evaluate::{Evaluation, ResolvedValue};
 use crate::resolve::{Installation, Release, stated_release};
 use crate::rules::wording::quoted;
 
@@ -24,7 +24,7 @@ settings: { clusterName: shop }"#,
 };
 
 pub fn check(plan: &Evaluation<'_>) -> Vec<Diagnostic> {
-    let diagnostic = |value: &Resolved<'_>| {
+    let diagnostic = |value: &ResolvedValue<'_>| {
         let ((other, place), (title, used)) = (value.conflict.as_ref()?, (value.title, value.text()));
         let source = if value.origin == Origin::Caller { "is given as" } else { "is set to" };
         let diagnostic = RULE.risk(format!("The {title} {source} `{used}`, but an input says `{other}`."));

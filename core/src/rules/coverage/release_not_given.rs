@@ -37,7 +37,7 @@ pub fn diagnostic(installation: &Installation<'_>, works: &[(Version, bool)]) ->
         }
         None => format!("The release of {} is not given.", controller.name),
     };
-    let place = installation.place().or(installation.identity.as_ref().map(|it| it.span).unwrap_or_default());
+    let place = installation.place().or(installation.known_role.as_ref().map(|it| it.span).unwrap_or_default());
     RULE.advice(format!("{unknown} {verdict}")).at(place, "").help(settle(controller))
 }
 

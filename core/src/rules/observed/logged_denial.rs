@@ -259,7 +259,8 @@ impl<'c, 'a> Case<'c, 'a> {
         // Policies of no role that are only guessed to be the caller's are not to be edited.
         let is_guessed = self.target.is_some_and(|target| target.is_guessed);
         let callers = if is_guessed { self.declared.as_ref() } else { self.policies() };
-        let own = callers.iter().flat_map(|policies| &policies.identity).filter(|attached| attached.aws_name.is_none());
+        let own =
+            callers.iter().flat_map(|policies| &policies.identity).filter(|attached| attached.upstream_name.is_none());
         let policies = own.map(|attached| attached.document.clone()).collect();
         let change = Change::Grant { role: denial.principal.clone(), policies, grants: vec![grant] };
         diagnostic.fix(format!("Allow `{}`", denial.action), vec![change])

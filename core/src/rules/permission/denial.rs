@@ -4,7 +4,7 @@ use rolefit_types::Decision;
 
 use super::TargetContext;
 use crate::diagnostic::{Diagnostic, Impact, Premise, Rule, Why};
-use crate::evaluate::{EvaluatedRequest, Resolved};
+use crate::evaluate::{EvaluatedRequest, ResolvedValue};
 use crate::resolve::AttachedPolicy;
 use crate::resolve::credentials::hop::EC2;
 use crate::resolve::credentials::{is_for_pods, trusts_service};
@@ -23,7 +23,7 @@ pub struct Denial<'p, 'a> {
     pub explanation: Explanation<'p>,
     /// With the parts that are only unknown, which would leave a longer list short as well.
     all_failures: Vec<Failure>,
-    pub misnamed: Vec<&'p Resolved<'a>>,
+    pub misnamed: Vec<&'p ResolvedValue<'a>>,
     pub cause: Cause,
     pub premises: Vec<Premise>,
     pub is_of_some_releases: bool,
@@ -187,7 +187,7 @@ impl<'a> TargetContext<'_, 'a> {
             diagnostic = diagnostic.at(self.policy_place(first.explanation.layer), label(first));
         }
         let gate = first.evaluated.need.gate.features.iter().filter(|(_, on)| *on);
-        let switches = &self.evaluation.context(first.evaluated).switches;
+        let switches = &self.evaluation.context(first.evaluated).features;
         if let Some(switch) = gate.flat_map(|(id, _)| switches.iter().find(|switch| switch.feature.id == *id)).next() {
             diagnostic = diagnostic.at(switch.span, format!("this calls for {}", switch.feature.title));
         }
@@ -208,7 +208,7 @@ impl<'a> TargetContext<'_, 'a> {
 
     fn point_at(&self, diagnostic: Diagnostic, denial: &Denial<'_, 'a>, label: String) -> Diagnostic {
         let Some(statement) = denial.explanation.statement else { return diagnostic };
-        if let Some(AttachedPolicy { aws_name: Some(name), span, .. }) = self.holder(statement) {
+        if let Some(AttachedPolicy { upstream_name: Some(name), span, .. }) = self.holder(statement) {
             // The part that fails may be an argument of a module.
             let part =
                 denial.failure().filter(|failure| failure.part == Part::Resource).map_or(*span, |failure| failure.span);
@@ -249,7 +249,7 @@ impl<'a> TargetContext<'_, 'a> {
         let place = |attached: &AttachedPolicy| {
             attached.document.value.entry("Statement").and_then(|entry| entry.key.span()).unwrap_or(attached.span)
         };
-        let own = attached.iter().find(|attached| attached.aws_name.is_none()).or(attached.first());
+        let own = attached.iter().find(|attached| attached.upstream_name.is_none()).or(attached.first());
         own.map(place).or(policies.role.map(|role| role.name.span.or(role.declaration.span))).unwrap_or_default()
     }
 
@@ -273,7 +273,7 @@ impl<'a> TargetContext<'_, 'a> {
             closest: denial.explanation.statement.map(|it| (it.value.clone(), denial.all_failures.clone())),
             ..grant
         };
-        let own = policies.identity.iter().filter(|attached| attached.aws_name.is_none());
+        let own = policies.identity.iter().filter(|attached| attached.upstream_name.is_none());
         let change = Change::Grant {
             role: policies.name.clone(),
             policies: own.map(|attached| attached.document.clone()).collect(),

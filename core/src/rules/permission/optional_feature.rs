@@ -2,7 +2,7 @@ use rolefit_types::Origin;
 
 use super::TargetContext;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::evaluate::{EvaluatedRequest, Switch};
+use crate::evaluate::{EvaluatedRequest, FeatureState};
 use crate::rules::wording::{capitalised, quoted};
 
 pub static RULE: Rule = Rule {
@@ -26,10 +26,10 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
     let denied = || requests.iter().filter(|evaluated| evaluated.decision.is_denied());
     let failing: Vec<_> =
         denied().filter(|evaluated| evaluated.is_sent()).map(|evaluated| &evaluated.need.action).collect();
-    let mut groups: Vec<(Switch<'_>, Vec<&EvaluatedRequest<'_>>)> = Vec::new();
+    let mut groups: Vec<(FeatureState<'_>, Vec<&EvaluatedRequest<'_>>)> = Vec::new();
     for evaluated in denied().filter(|evaluated| !failing.contains(&&evaluated.need.action)) {
         // What a setting in the inputs replaces is not a feature that is waiting to be turned on.
-        let Some(switch) = evaluated.held_back_by.filter(|switch| !switch.is_on || switch.origin == Origin::Default)
+        let Some(switch) = evaluated.disabled_by.filter(|switch| !switch.is_on || switch.origin == Origin::Default)
         else {
             continue;
         };
@@ -38,7 +38,7 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
             None => groups.push((switch, vec![evaluated])),
         }
     }
-    let diagnostic = |(switch, group): (Switch<'_>, Vec<&EvaluatedRequest<'_>>)| {
+    let diagnostic = |(switch, group): (FeatureState<'_>, Vec<&EvaluatedRequest<'_>>)| {
         let (feature, turn) = (switch.feature, if switch.is_on { "do without" } else { "use" });
         let actions = quoted(group.iter().map(|evaluated| evaluated.need.action.as_str()));
         let message = format!("If you {turn} {}, {} also needs {actions}.", feature.title, decided.who);

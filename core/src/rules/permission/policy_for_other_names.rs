@@ -1,7 +1,7 @@
 use super::TargetContext;
 use super::denial::{Denial, actions};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::evaluate::Resolved;
+use crate::evaluate::ResolvedValue;
 use crate::resolve::AttachedPolicy;
 use rolefit_model::Change;
 use rolefit_syntax::Value;
@@ -36,13 +36,13 @@ Statement:
 };
 
 pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
-    let mut misnamed: Vec<&Resolved<'a>> = Vec::new();
+    let mut misnamed: Vec<&ResolvedValue<'a>> = Vec::new();
     for value in group.iter().flat_map(|denial| &denial.misnamed) {
         if misnamed.iter().all(|known| known.id != value.id) {
             misnamed.push(value);
         }
     }
-    let contrast = |value: &&Resolved<'a>| {
+    let contrast = |value: &&ResolvedValue<'a>| {
         let real = crate::rules::wording::quoted(value.texts.iter().map(|text| text.as_str()));
         match in_policy(value) {
             "" => format!("a blank {}, not {real}", value.title),
@@ -63,8 +63,9 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
     for value in &misnamed {
         diagnostic = diagnostic.at(value.span, format!("the {} in use", value.title));
     }
-    let lacks_path =
-        |value: &&Resolved<'a>| value.text().strip_suffix(in_policy(value)).is_some_and(|path| path.ends_with('/'));
+    let lacks_path = |value: &&ResolvedValue<'a>| {
+        value.text().strip_suffix(in_policy(value)).is_some_and(|path| path.ends_with('/'))
+    };
     let advice = match misnamed.iter().all(lacks_path) {
         true => "A role's path is part of its ARN, so the policy has to name the role with its path.",
         false => "Put the names in use into the policy, or correct the setting if it is the policy that is right.",
@@ -81,7 +82,7 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
 fn renaming<'a>(
     decided: &TargetContext<'_, 'a>,
     group: &[Denial<'_, 'a>],
-    misnamed: &[&Resolved<'a>],
+    misnamed: &[&ResolvedValue<'a>],
 ) -> Option<Vec<Change>> {
     let is_copy = misnamed.iter().any(|value| ["clusterName", "region", "account"].contains(&value.id));
     let pairs: Vec<_> = misnamed
@@ -134,6 +135,6 @@ fn swap(text: &str, old: &str, new: &str) -> String {
     text.split_inclusive([':', '/']).map(part).collect()
 }
 
-fn in_policy<'v>(value: &'v Resolved<'_>) -> &'v str {
+fn in_policy<'v>(value: &'v ResolvedValue<'_>) -> &'v str {
     value.in_policy.as_ref().map_or("", |(text, _)| text)
 }

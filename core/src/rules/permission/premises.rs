@@ -7,7 +7,7 @@ use rolefit_types::Decision;
 use super::TargetContext;
 use super::denial::{Cause, Denial};
 use crate::diagnostic::{Basis, Premise};
-use crate::evaluate::Switch;
+use crate::evaluate::FeatureState;
 use crate::rules::coverage::release_not_given;
 
 impl<'a> TargetContext<'_, 'a> {
@@ -31,16 +31,17 @@ impl<'a> TargetContext<'_, 'a> {
 
     /// That it is sent at all.
     fn on_feature(&self, denial: &Denial<'_, 'a>) -> Option<Premise> {
-        let with =
-            |switch: &Switch<'_>| format!("{} {}", if switch.is_on { "with" } else { "without" }, switch.feature.title);
-        let settle = |switch: &Switch<'_>| {
+        let with = |switch: &FeatureState<'_>| {
+            format!("{} {}", if switch.is_on { "with" } else { "without" }, switch.feature.title)
+        };
+        let settle = |switch: &FeatureState<'_>| {
             format!("If that is not so, set the feature `{}` to {}.", switch.feature.id, !switch.is_on)
         };
         if let Some(switch) = &denial.evaluated.depends_on {
             let text = format!("That holds only {}, which an unknown setting decides.", with(switch));
             return Some(Premise::new(Basis::Gap, text, settle(switch)).at(switch.depends_on?));
         }
-        let switches = self.evaluation.context(denial.evaluated).switches.iter();
+        let switches = self.evaluation.context(denial.evaluated).features.iter();
         let gate = &denial.evaluated.need.gate.features;
         let mut guessed = switches.filter(|it| it.is_guessed && gate.iter().any(|(id, _)| *id == it.feature.id));
         let switch = guessed.find(|switch| !self.evaluation.is_sent_otherwise(denial.evaluated.need, switch))?;
@@ -51,7 +52,7 @@ impl<'a> TargetContext<'_, 'a> {
     /// That the object which calls for it exists.
     fn on_object(&self, denial: &Denial<'_, 'a>) -> Option<Premise> {
         let (possible, gate) = (&self.installation.inventory.possible_objects, &denial.evaluated.need.gate.features);
-        let switches = self.evaluation.context(denial.evaluated).switches.iter();
+        let switches = self.evaluation.context(denial.evaluated).features.iter();
         let mut needed = switches.filter(|switch| gate.iter().any(|(id, on)| *on && *id == switch.feature.id));
         let switch = needed.find(|switch| possible.iter().any(|object| object.contains(switch.span)))?;
         let text = format!("That holds once a claim has this Composition make {}.", switch.feature.title);

@@ -47,7 +47,7 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Option<Diagnostic> {
 impl TargetContext<'_, '_> {
     /// The user's own statements that allow listed actions.
     pub(super) fn own_grants(&self) -> impl Iterator<Item = &Statement> {
-        let own = self.evaluation.policies.identity.iter().filter(|attached| attached.aws_name.is_none());
+        let own = self.evaluation.policies.identity.iter().filter(|attached| attached.upstream_name.is_none());
         own.flat_map(|attached| &attached.document.compiled.statements)
             .filter(|statement| statement.allows && !statement.is_not_action)
     }

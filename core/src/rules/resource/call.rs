@@ -12,7 +12,7 @@ use super::admission::{Admission, admit};
 use super::policy::{RULE, policy_place, title};
 use crate::diagnostic::{Diagnostic, Side, Why};
 use crate::resolve::credentials::hop::bindings;
-use crate::resolve::resources::{ResourceSide, are_apart};
+use crate::resolve::resources::{ResourceSide, accounts_differ};
 use crate::resolve::{ClusterContext, RolePolicies};
 use crate::rules::wording::quoted;
 
@@ -135,7 +135,7 @@ impl<'c> Call<'c> {
             conditions: conditions.clone(),
         };
         let is_foreign =
-            self.resource.account().is_some_and(|it| are_apart(it, &bound(&symbol::account(), self.cluster)));
+            self.resource.account().is_some_and(|it| accounts_differ(it, &bound(&symbol::account(), self.cluster)));
         admit(diagnostic, self.resource, &self.caller, is_foreign, refusal.requests.iter().map(admission).collect())
     }
 }

@@ -76,7 +76,7 @@ pub fn check(cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
 
 /// Whether the inputs show all that could allow a node role the action.
 pub fn is_shown(role: &RolePolicies<'_>, action: &str) -> bool {
-    role.are_whole() && !role.identity.is_empty() && role.gap_for(action).is_none()
+    role.are_complete() && !role.identity.is_empty() && role.gap_for(action).is_none()
 }
 
 /// For a refusal on the role's own side. The fix grants the requests on `resource`.
@@ -98,7 +98,7 @@ pub fn diagnostic(role: &RolePolicies<'_>, refusal: &Refusal, resource: &str, ef
         resource: resource.into(),
         ..Grant::default()
     });
-    let policies = role.identity.iter().filter(|it| it.aws_name.is_none()).map(|it| it.document.clone()).collect();
+    let policies = role.identity.iter().filter(|it| it.upstream_name.is_none()).map(|it| it.document.clone()).collect();
     let change = Change::Grant { role: role.name.clone(), policies, grants: grants.collect() };
     let managed =
         if actions.contains(FETCH) { "AmazonEKSWorkerNodePolicy" } else { "AmazonEC2ContainerRegistryPullOnly" };

@@ -47,7 +47,7 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                     .helm_releases
                     .iter()
                     .any(|release| release.chart.is_none() && has_flag(&release.values));
-            if is_lent || client.has_keys() || client.account(installation).is_some() {
+            if is_lent || client.has_keys() || client.service_account(installation).is_some() {
                 continue;
             }
             let message = format!(

@@ -100,7 +100,7 @@ fn not_permitted(
     let stated = &if hop.role.str().contains(&symbol::account()) || !hop.role.str().starts_with("arn:") {
         stated.clone()
     } else {
-        hop.settled(inventory, stated)
+        hop.with_inferred_account(inventory, stated)
     };
     let own = RolePolicies::declared(inventory, caller.text()?);
     let (from, to, bindings) =
@@ -132,7 +132,7 @@ fn not_permitted(
     let message =
         format!("The policies of `{name}` do not allow {actions} on `{to}`.{} {EFFECT}", why.unwrap_or_default());
     let is_grantable = explanation.decision == Decision::ImplicitDeny && explanation.layer == Layer::Identity;
-    let is_whole = own.gap_for(ASSUME_ROLE).is_none() && own.are_whole();
+    let is_whole = own.gap_for(ASSUME_ROLE).is_none() && own.are_complete();
     let closest = explanation.statement.map(|statement| (statement.value.clone(), explanation.failures.clone()));
     let unseen = "The role may have policies that the inputs do not show.";
     let diagnostic = RULE.failure(message).about(role_name(&to)).unless_shown(is_whole || !is_grantable, unseen);
@@ -153,7 +153,7 @@ fn not_permitted(
     let editable = own
         .identity
         .iter()
-        .filter(|attached| attached.aws_name.is_none())
+        .filter(|attached| attached.upstream_name.is_none())
         .map(|attached| attached.document.clone())
         .collect();
     let change =

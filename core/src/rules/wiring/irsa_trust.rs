@@ -76,7 +76,7 @@ fn premise(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wiring<'_>
         || denied.statement().is_some()
         || wiring.has_pod(account)
         || releases.next().is_some()
-        || wiring.routes.iter().any(is_controllers);
+        || wiring.paths.iter().any(is_controllers);
     match (is_bystander(denied, wiring), is_used) {
         (true, _) => Some(Premise::unseen("That matters only if this service account's pods call AWS.")),
         (_, false) => Some(Premise::unseen("The inputs show no pod that runs as this service account.")),
@@ -97,7 +97,7 @@ fn is_bystander(denied: &DeniedHop<'_>, wiring: &Wiring<'_>) -> bool {
         it.controller.credentials().idle_service_account.as_deref() == Some(account.name.str())
     };
     trusted.any(|(_, name)| usual().any(|usual| usual.name == name))
-        && !wiring.routes.iter().any(is_own)
+        && !wiring.paths.iter().any(is_own)
         && (wiring.running.iter().any(|running| running.name.str() == account.name.str())
             || wiring.subject.installations.iter().any(is_idle))
 }

@@ -34,7 +34,7 @@ mod workload_setting;
 
 use self::places::Reference;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::Workloads;
+use crate::resolve::ClusterCredentials;
 use crate::resolve::credentials::hop::Hop;
 use crate::resolve::credentials::path::CredentialPath;
 use crate::resolve::credentials::service_account::ServiceAccount;
@@ -71,18 +71,18 @@ pub const RULES: &[&Rule] = &[
     &runtime_config::RULE,
 ];
 
-/// A cluster and its [`Workloads`], as each rule gets them.
+/// A cluster and its [`ClusterCredentials`], as each rule gets them.
 struct Wiring<'a> {
     subject: ClusterContext<'a>,
     inventory: &'a Inventory,
     stated: &'a ClusterFacts,
-    routes: &'a [(Option<&'a Installation<'a>>, CredentialPath<'a>)],
+    paths: &'a [(Option<&'a Installation<'a>>, CredentialPath<'a>)],
     running: &'a [ServiceAccount],
     hops: &'a [Hop],
 }
 
 /// The rules that hold whatever the release, for every service account and role in the cluster.
-pub fn check<'a>(subject: &ClusterContext<'a>, workloads: &'a Workloads<'a>) -> Vec<Diagnostic> {
+pub fn check<'a>(subject: &ClusterContext<'a>, workloads: &'a ClusterCredentials<'a>) -> Vec<Diagnostic> {
     let wiring = Wiring::of(subject, workloads);
     let mut diagnostics = Vec::new();
     check_references(&places::general(&wiring), subject, &mut diagnostics);
@@ -171,9 +171,9 @@ fn one_for_each_cause(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
 }
 
 impl<'a> Wiring<'a> {
-    fn of(subject: &ClusterContext<'a>, workloads: &'a Workloads<'a>) -> Self {
-        let Workloads { routes, running, hops } = workloads;
-        Self { subject: *subject, inventory: subject.inventory, stated: subject.stated, routes, running, hops }
+    fn of(subject: &ClusterContext<'a>, workloads: &'a ClusterCredentials<'a>) -> Self {
+        let ClusterCredentials { paths, running, hops } = workloads;
+        Self { subject: *subject, inventory: subject.inventory, stated: subject.stated, paths, running, hops }
     }
 
     /// Whether a walk of a folder brought the input, so that nobody chose it.
@@ -189,7 +189,7 @@ impl<'a> Wiring<'a> {
     }
 
     fn accounts(&self) -> impl Iterator<Item = &ServiceAccount> {
-        self.routes.iter().filter_map(|(_, route)| route.account.as_ref())
+        self.paths.iter().filter_map(|(_, route)| route.service_account.as_ref())
     }
 
     /// Whether the inputs show every one of a kind, so that what they lack does not exist.
@@ -203,10 +203,11 @@ impl<'a> Wiring<'a> {
 
     /// Whether the inputs show a pod that runs as this service account.
     fn has_pod(&self, account: &ServiceAccount) -> bool {
-        let is_its =
-            |route: &CredentialPath<'_>| route.account.as_ref().is_some_and(|it| it.name.span == account.name.span);
+        let is_its = |route: &CredentialPath<'_>| {
+            route.service_account.as_ref().is_some_and(|it| it.name.span == account.name.span)
+        };
         self.running.iter().any(|running| is_same_account(running, account))
-            || self.routes.iter().any(|(owner, route)| owner.is_some_and(Installation::has_pod) && is_its(route))
+            || self.paths.iter().any(|(owner, route)| owner.is_some_and(Installation::has_pod) && is_its(route))
     }
 }
 

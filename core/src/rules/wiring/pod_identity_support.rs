@@ -87,7 +87,7 @@ pub(super) fn check_release(target: &Target<'_>, stated: &ClusterFacts) -> Optio
     let Installation { inventory, controller, .. } = target.installation;
     let facts =
         controller.credentials().without_pod_identity.as_ref().filter(|_| !inventory.associations.is_empty())?;
-    let routes = path::routes(target.installation, None, stated);
+    let routes = path::of_installation(target.installation, None, stated);
     let (hop, releases) = (routes.iter().find_map(through_agent)?, &facts.releases);
     if !target.is_in(releases) {
         return None;
@@ -109,7 +109,7 @@ pub(super) fn check_release(target: &Target<'_>, stated: &ClusterFacts) -> Optio
 
 /// The first hop, if the pod has no access keys that would come before it.
 fn through_agent<'r>(route: &'r CredentialPath<'_>) -> Option<&'r Hop> {
-    let has_keys = route.account.as_ref()?.access_key().is_some();
+    let has_keys = route.service_account.as_ref()?.access_key().is_some();
     route.hops.first().filter(|hop| matches!(hop.caller, Caller::PodIdentity) && !has_keys)
 }
 
@@ -128,7 +128,7 @@ fn only_logged(wiring: &Wiring<'_>) -> Option<Diagnostic> {
         let (facts, release) = (owner.controller.credentials().without_pod_identity.as_ref(), stated_release(owner));
         facts.zip(release.and_then(|it| it.checked())).is_some_and(|(facts, release)| facts.releases.contains(release))
     };
-    if wiring.routes.iter().any(|(owner, route)| through_agent(route).is_some() && owner.is_some_and(is_old)) {
+    if wiring.paths.iter().any(|(owner, route)| through_agent(route).is_some() && owner.is_some_and(is_old)) {
         return None;
     }
     let message =
@@ -143,8 +143,10 @@ fn on_fargate(
     workload: Option<&Object>,
     wiring: &Wiring<'_>,
 ) -> Option<Diagnostic> {
-    let mut owners =
-        wiring.routes.iter().filter(|(_, route)| route.account.as_ref().is_some_and(|it| is_same_account(it, account)));
+    let mut owners = wiring
+        .paths
+        .iter()
+        .filter(|(_, route)| route.service_account.as_ref().is_some_and(|it| is_same_account(it, account)));
     let is_daemon = owners.any(|(owner, _)| owner.is_some_and(|it| it.controller.credentials().is_daemon_set));
     if is_daemon || workload.is_some_and(|workload| workload.kind() == "DaemonSet") {
         return None;

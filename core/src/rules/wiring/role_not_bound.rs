@@ -60,8 +60,8 @@ pub(super) struct Unbound<'w> {
 }
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    for (owner, route) in wiring.routes.iter().filter(|(_, route)| route.binding.is_none()) {
-        let Some(account) = route.account.as_ref().filter(|account| account.is_seen) else { continue };
+    for (owner, route) in wiring.paths.iter().filter(|(_, route)| route.binding.is_none()) {
+        let Some(account) = route.service_account.as_ref().filter(|account| account.is_seen) else { continue };
         let is_explained = |diagnostic: &Diagnostic| {
             [&super::unread_value::RULE, &super::misplaced_annotation::RULE, &super::service_account_ref::RULE]
                 .iter()
@@ -108,7 +108,7 @@ impl Unbound<'_> {
                 Some(owner) => owner.controller.facts().needs.iter().any(|need| {
                     need.role.is_none() && denial.action == *need.action || denial.action == "sts:AssumeRole"
                 }),
-                None => self.wiring.routes.len() == 1 || self.is_only_pod(),
+                None => self.wiring.paths.len() == 1 || self.is_only_pod(),
             };
         self.wiring.inventory.denials.iter().filter(|denial| logged::is_by_node(denial)).find(is_ours)
     }
@@ -263,7 +263,7 @@ impl Unbound<'_> {
         let (sign, place) = match denial {
             Some(denial) => (format!("`{}` was sent with the node's role", denial.action), Span::NOWHERE),
             None => {
-                let logs = self.wiring.inventory.logs.iter().filter(|_| self.wiring.routes.len() == 1);
+                let logs = self.wiring.inventory.logs.iter().filter(|_| self.wiring.paths.len() == 1);
                 let mut found = logs.flat_map(|log| {
                     NO_CREDENTIALS
                         .iter()
@@ -291,7 +291,7 @@ fn trusts_pod_identity(role: &Role) -> bool {
 }
 
 pub(super) fn is_given(role: &Role, wiring: &Wiring<'_>) -> bool {
-    let bound = wiring.routes.iter().filter(|(_, route)| route.binding.is_some());
+    let bound = wiring.paths.iter().filter(|(_, route)| route.binding.is_some());
     bound.flat_map(|(_, route)| &route.hops).any(|hop| role.is_named_by(hop.role.str()))
 }
 

@@ -157,7 +157,7 @@ fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnost
 }
 
 fn discarded_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnostic> {
-    let (named, account) = (runtime.foreign_account()?, runtime.account().completed(inventory));
+    let (named, account) = (runtime.foreign_service_account()?, runtime.service_account().completed(inventory));
     let template = runtime.config?.value.at(&["spec", "serviceAccountTemplate", "metadata"])?;
     let role = template
         .at(&["annotations", ROLE_ANNOTATION])

@@ -46,7 +46,8 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
         for client in client::clients(installation, None) {
             let Some(source) = client.spec.service_account().filter(|source| !source.takes_role) else { continue };
             let path = source.at.as_str();
-            let Some((account, reference)) = client.account(installation).zip(client.service_account_reference())
+            let Some((account, reference)) =
+                client.service_account(installation).zip(client.service_account_reference())
             else {
                 continue;
             };

@@ -38,8 +38,8 @@ resource "aws_eks_pod_identity_association" "uploads" {
 };
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    for (_, route) in wiring.routes.iter().filter(|(_, route)| route.binding.is_some()) {
-        let Some((account, first)) = route.account.as_ref().zip(route.hops.first()) else { continue };
+    for (_, route) in wiring.paths.iter().filter(|(_, route)| route.binding.is_some()) {
+        let Some((account, first)) = route.service_account.as_ref().zip(route.hops.first()) else { continue };
         let used = role_name(first.role.str());
         if let Some(key) = account.access_key() {
             let message = format!(
@@ -88,7 +88,7 @@ pub(super) fn by_key_file(target: &Target<'_>, stated: &ClusterFacts) -> Option<
     {
         return None;
     }
-    let routes = path::routes(installation, None, stated);
+    let routes = path::of_installation(installation, None, stated);
     let role = &routes.iter().find(|route| route.binding == Some(ROLE_ANNOTATION))?.hops.first()?.role;
     if !target.is_in(&facts.releases) {
         return None;

@@ -13,8 +13,9 @@ use rolefit_syntax::{Syntax, Value};
 
 /// A controller whose only associations are for another cluster.
 pub(super) fn check_cluster(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    let of_controllers = wiring.routes.iter().filter(|(owner, _)| owner.is_some_and(|it| it.place().is_somewhere()));
-    for account in of_controllers.filter_map(|(_, route)| route.account.as_ref()).filter(|it| it.role.is_none()) {
+    let of_controllers = wiring.paths.iter().filter(|(owner, _)| owner.is_some_and(|it| it.place().is_somewhere()));
+    for account in of_controllers.filter_map(|(_, route)| route.service_account.as_ref()).filter(|it| it.role.is_none())
+    {
         let own = wiring
             .inventory
             .associations
@@ -38,9 +39,13 @@ impl Unbound<'_> {
     pub(super) fn on_sibling(&self) -> Option<Diagnostic> {
         let sibling = self.owner?.controller.credentials().idle_service_account.as_deref()?;
         let is_it = |account: &ServiceAccount| sibling == account.name.str();
-        let (_, route) =
-            self.wiring.routes.iter().find(|(_, it)| it.binding.is_some() && it.account.as_ref().is_some_and(is_it))?;
-        let (ours, theirs, role) = (self.account.name.str(), route.account.as_ref()?, &route.hops.first()?.role);
+        let (_, route) = self
+            .wiring
+            .paths
+            .iter()
+            .find(|(_, it)| it.binding.is_some() && it.service_account.as_ref().is_some_and(is_it))?;
+        let (ours, theirs, role) =
+            (self.account.name.str(), route.service_account.as_ref()?, &route.hops.first()?.role);
         let message =
             format!("The role is given to `{sibling}`, but it is the pods of `{ours}` that call AWS. {EFFECT}");
         let diagnostic = RULE
@@ -75,7 +80,7 @@ impl Unbound<'_> {
         let is_forgotten = self.account.origin.is_some()
             && self.is_only_pod()
             && (self.account.namespace.str() == theirs.namespace.str() || self.account.namespace.is_unknown())
-            && self.wiring.routes.iter().filter(|(_, route)| route.binding.is_some()).count() == 1;
+            && self.wiring.paths.iter().filter(|(_, route)| route.binding.is_some()).count() == 1;
         let is_anothers = || {
             let mut usual = self.wiring.subject.installations.iter().flat_map(|it| &it.controller.service_account);
             usual.any(|usual| usual.name == name)
@@ -99,8 +104,8 @@ impl Unbound<'_> {
                 .any(|it| it.kind() == "ServiceAccount" && is_same_account(&ServiceAccount::of_object(it), theirs))
         };
         let (route, theirs) =
-            wiring.routes.iter().filter(|(_, route)| route.binding.is_some()).find_map(|(owner, route)| {
-                let theirs = route.account.as_ref().filter(|theirs| self.is_similar(theirs))?;
+            wiring.paths.iter().filter(|(_, route)| route.binding.is_some()).find_map(|(owner, route)| {
+                let theirs = route.service_account.as_ref().filter(|theirs| self.is_similar(theirs))?;
                 let is_used = owner.is_some_and(|owner| owner.place().is_somewhere())
                     || running.iter().any(|it| is_same_account(it, theirs));
                 // Two manifests of one name are two accounts, unless a pod is known to run as ours.

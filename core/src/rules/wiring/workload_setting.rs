@@ -54,10 +54,10 @@ fn concerned(mistake: &Mistake, target: &Target<'_>, stated: &ClusterFacts) -> O
         return Some(clients.flat_map(|client| client.all_referrers()).collect());
     }
     mistake.with_pod_identity.then(|| {
-        let routes = path::routes(installation, None, stated).into_iter();
+        let routes = path::of_installation(installation, None, stated).into_iter();
         let is_associated = |it: &path::CredentialPath<'_>| {
             it.hops.first().is_some_and(|hop| matches!(hop.caller, Caller::PodIdentity))
-                && it.account.as_ref().is_some_and(|account| account.role.is_none())
+                && it.service_account.as_ref().is_some_and(|account| account.role.is_none())
         };
         routes.filter(is_associated).flat_map(|route| route.users).collect()
     })

@@ -6,43 +6,45 @@ use rolefit_syntax::Value;
 use super::credentials::hop::{EC2, Hop};
 use super::credentials::path::{self, CredentialPath};
 use super::credentials::service_account::ServiceAccount;
-use super::credentials::{declared_accounts, is_same_role, logged};
+use super::credentials::{declared_service_accounts, is_same_role, logged};
 use super::{ClusterFacts, Installation};
 
 /// What a role is called that only an instance profile shows to be for EC2.
 pub const PROFILE_ROLE: &str = "role of an instance profile";
 
-pub struct Workloads<'a> {
+pub struct ClusterCredentials<'a> {
     /// Those of the controllers, then those of the other service accounts and associations.
-    pub routes: Vec<(Option<&'a Installation<'a>>, CredentialPath<'a>)>,
+    pub paths: Vec<(Option<&'a Installation<'a>>, CredentialPath<'a>)>,
     /// The service accounts that the workloads in the inputs run as.
     pub running: Vec<ServiceAccount>,
-    /// Those of the routes, and those by which AWS's services assume roles.
+    /// Those of the paths, and those by which AWS's services assume roles.
     pub hops: Vec<Hop>,
 }
 
-impl<'a> Workloads<'a> {
+impl<'a> ClusterCredentials<'a> {
     pub fn of(inventory: &'a Inventory, stated: &ClusterFacts, installations: &'a [Installation<'a>]) -> Self {
-        let mut routes = Vec::new();
+        let mut paths = Vec::new();
         for installation in installations {
-            routes
-                .extend(path::routes(installation, None, stated).into_iter().map(|route| (Some(installation), route)));
+            paths.extend(
+                path::of_installation(installation, None, stated).into_iter().map(|route| (Some(installation), route)),
+            );
         }
-        let controllers = routes.len();
+        let controllers = paths.len();
         let is_same =
             |known: &CredentialPath<'_>, route: &CredentialPath<'_>| match (known.hops.first(), route.hops.first()) {
                 // An association may have overridden the known account's annotation.
                 (Some(first), Some(new)) => {
-                    let annotated = known.account.as_ref().and_then(|account| account.role.as_ref());
+                    let annotated = known.service_account.as_ref().and_then(|account| account.role.as_ref());
                     first.role.span == new.role.span || annotated.is_some_and(|role| role.span == new.role.span)
                 }
                 _ => known
-                    .account
+                    .service_account
                     .as_ref()
-                    .zip(route.account.as_ref())
+                    .zip(route.service_account.as_ref())
                     .is_some_and(|(known, new)| known.is_likely(new.namespace.str(), new.name.str())),
             };
-        let of_account = |account: ServiceAccount| CredentialPath::of_account(&account, inventory, stated);
+        let of_service_account =
+            |account: ServiceAccount| CredentialPath::of_service_account(&account, inventory, stated);
         let of_associations = inventory.associations.iter().map(|it| CredentialPath::of_association(it, stated));
         // An account that a chart names is taken to be the one whose association has the same role.
         let is_associated = |account: &ServiceAccount| {
@@ -52,30 +54,30 @@ impl<'a> Workloads<'a> {
             };
             account.name.is_unknown() && inventory.associations.iter().any(is_its)
         };
-        for route in declared_accounts(inventory)
+        for route in declared_service_accounts(inventory)
             .into_iter()
             .filter(|it| !is_associated(it))
-            .map(of_account)
+            .map(of_service_account)
             .chain(of_associations)
         {
-            if !routes.iter().take(controllers).any(|(_, known)| is_same(known, &route)) {
-                routes.push((None, route));
+            if !paths.iter().take(controllers).any(|(_, known)| is_same(known, &route)) {
+                paths.push((None, route));
             }
         }
         let running: Vec<_> = inventory.objects.iter().filter_map(ServiceAccount::of_workload).collect();
         // IRSA comes before kube2iam, so the pod's own annotation counts only if its account has none.
         let with_manifest =
             |it: &ServiceAccount| if it.pod_role.is_some() { it.clone().completed(inventory) } else { it.clone() };
-        for route in running.iter().map(with_manifest).map(of_account) {
-            let is_its_own = route.account.as_ref().is_some_and(|it| {
+        for route in running.iter().map(with_manifest).map(of_service_account) {
+            let is_its_own = route.service_account.as_ref().is_some_and(|it| {
                 it.pod_role.is_some() && it.role.is_none() || it.environment.get("AWS_ROLE_ARN").is_some()
             });
-            let known = if is_its_own { controllers } else { routes.len() };
-            if !routes.iter().take(known).any(|(_, known)| is_same(known, &route)) {
-                routes.push((None, route));
+            let known = if is_its_own { controllers } else { paths.len() };
+            if !paths.iter().take(known).any(|(_, known)| is_same(known, &route)) {
+                paths.push((None, route));
             }
         }
-        let mut hops: Vec<_> = routes.iter().flat_map(|(_, route)| route.hops.iter().cloned()).collect();
+        let mut hops: Vec<_> = paths.iter().flat_map(|(_, route)| route.hops.iter().cloned()).collect();
         logged::complete(&mut hops, inventory);
         let pods = hops.len();
         for installation in installations {
@@ -91,7 +93,7 @@ impl<'a> Workloads<'a> {
                 hops.push(hop);
             }
         }
-        Self { routes, running, hops }
+        Self { paths, running, hops }
     }
 }
 
