@@ -8,7 +8,7 @@ use rolefit_syntax::text::Text;
 
 use crate::{Document, Resource};
 
-/// Changes that together mend a finding.
+/// The changes that together fix a finding.
 #[derive(Debug, Clone)]
 pub struct Fix {
     pub title: String,
@@ -43,7 +43,7 @@ pub enum Change {
         map: Value,
         key: Text,
     },
-    /// Takes out the items at these indexes, which are not all.
+    /// Removes the items at these indexes. At least one item must remain.
     RemoveItems {
         list: Value,
         items: std::ops::Range<usize>,
@@ -60,14 +60,14 @@ pub enum Change {
         key: Text,
         to: Vec<Text>,
     },
-    /// Allows requests with the least that works, in one of a role's policies or in a new one.
+    /// Allows requests with least privilege, in one of a role's policies or in a new one.
     Grant {
         role: Option<Text>,
         policies: Vec<Rc<Document>>,
         grants: Vec<Grant>,
     },
-    /// Adds statements to a resource's own policy. Those for another account's are only shown.
-    Admit {
+    /// Adds statements to a resource policy. If the resource is in another account, they are shown and not applied.
+    AddToResourcePolicy {
         resource: Box<Resource>,
         statements: Vec<Value>,
         is_foreign: bool,
@@ -80,15 +80,15 @@ pub enum Change {
     },
 }
 
-/// A denied request, and the narrowest grant that would serve it and its like.
+/// A denied request, and the narrowest grant that would allow it and similar requests.
 #[derive(Debug, Clone, Default)]
 pub struct Grant {
     pub request: Request,
     /// The request's resource, with `*` for the ids that AWS generates.
     pub resource: Text,
-    /// Tests that hold for every such request and tie the grant to the controller's own resources.
+    /// Conditions that every such request meets, and that tie the grant to the controller's own resources.
     pub conditions: Vec<GrantCondition>,
-    /// What the symbols in the policies were taken to stand for: symbol, then value.
+    /// Each symbol in the policies, with the value that it was assumed to have.
     pub bindings: Vec<(Text, Text)>,
     /// The Allow that came closest, and the parts of it that fail.
     pub closest: Option<(Value, Vec<rolefit_iam::Failure>)>,

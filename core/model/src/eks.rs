@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::Document;
 use rolefit_iam::{Truth, equals};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
+
+use crate::{Document, Named};
 
 #[derive(Debug, Clone, Default)]
 pub struct Cluster {
@@ -32,18 +33,18 @@ pub struct AccessEntry {
     /// The cluster's name, where the entry says it.
     pub cluster: Option<Value>,
     pub principal_arn: Value,
-    /// Left out, `STANDARD`.
+    /// The entry's type, which defaults to `STANDARD`.
     pub kind: Option<Value>,
     /// A list of Kubernetes groups.
     pub groups: Option<Value>,
-    /// Nothing where the input cannot show them.
+    /// `None` where the input cannot show the associated policies.
     pub policies: Option<Vec<AccessPolicy>>,
     pub is_of_node_group: bool,
     pub declaration: Value,
 }
 
 impl AccessEntry {
-    /// The one that EKS makes by itself for a managed node group's role.
+    /// The entry that EKS creates for a managed node group's role.
     pub fn of_node_group(principal_arn: Value) -> Self {
         let kind = Some(Value::from_text("EC2_LINUX").used_at(principal_arn.span));
         Self { principal_arn, kind, is_of_node_group: true, ..Self::default() }
@@ -58,7 +59,7 @@ pub struct AccessPolicy {
 }
 
 impl AccessPolicy {
-    /// From a map with the ARN under `key`, in the spelling of EKS's API.
+    /// Reads a map that has the policy's ARN under `key`, as the EKS API spells it.
     pub fn under(key: &str, policy: &Value) -> Option<Self> {
         let scope = policy.at(&["accessScope", "type"]).or(policy.at(&["AccessScope", "Type"])).cloned();
         Some(Self { arn: policy.get(key)?.clone(), scope })
@@ -80,7 +81,24 @@ pub struct Association {
     pub policy: Option<Rc<Document>>,
 }
 
-/// A role that nodes run under, and with them every pod that has none of its own.
+impl Association {
+    /// Whether the associations name different clusters. If only one cluster is declared, an unknown name means that
+    /// one.
+    pub fn is_in_other_cluster(&self, other: &Self, clusters: &[Cluster]) -> bool {
+        let differ = |own: &str, theirs: &str| {
+            if clusters.len() == 1 { equals(own, theirs) == Truth::False } else { own != theirs }
+        };
+        self.cluster.as_ref().zip(other.cluster.as_ref()).is_some_and(|(own, theirs)| differ(own.str(), theirs.str()))
+    }
+}
+
+impl Named for Association {
+    fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
+        add(self.service_account.str(), Some(self.namespace.str()));
+    }
+}
+
+/// The role of some nodes, which every pod on them without a role of its own falls back to.
 #[derive(Debug, Clone)]
 pub struct NodeRole {
     /// A name or an ARN.
@@ -105,7 +123,7 @@ pub struct NodeGroup {
     /// The ids of the AMI and the snapshots that its volumes are made from.
     pub volume_sources: Vec<Value>,
     /// The setting that encrypts a volume which names no key, and so gets the account's default.
-    pub encrypts: Option<Value>,
+    pub default_key_encryption: Option<Value>,
     /// The ARN of the service-linked role that launches its instances, where that is not the usual one.
     pub scaling_role: Option<Value>,
     pub declaration: Value,
@@ -126,7 +144,7 @@ pub struct Addon {
     pub cluster: Option<Value>,
     pub name: Value,
     pub version: Option<Value>,
-    /// For IRSA. Its Pod Identity associations are in `Inventory::associations`.
+    /// The add-on's IRSA role. Its Pod Identity associations are in `Inventory::associations`.
     pub role_arn: Option<Value>,
     /// Its configuration values, parsed.
     pub values: Value,
@@ -134,7 +152,7 @@ pub struct Addon {
 }
 
 impl Addon {
-    /// The one that hands out the credentials of Pod Identity.
+    /// The add-on that serves Pod Identity credentials.
     pub const AGENT: &str = "eks-pod-identity-agent";
 }
 
@@ -149,20 +167,4 @@ pub struct FargateProfile {
 #[derive(Debug, Clone, Default)]
 pub struct Queue {
     pub name: Value,
-}
-
-impl Association {
-    /// Whether the two name different clusters. Beside one declared cluster, an unknown name is taken to be that one's.
-    pub fn is_in_other_cluster(&self, other: &Self, clusters: &[Cluster]) -> bool {
-        let differ = |own: &str, theirs: &str| {
-            if clusters.len() == 1 { equals(own, theirs) == Truth::False } else { own != theirs }
-        };
-        self.cluster.as_ref().zip(other.cluster.as_ref()).is_some_and(|(own, theirs)| differ(own.str(), theirs.str()))
-    }
-}
-
-impl crate::Named for Association {
-    fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
-        add(self.service_account.str(), Some(self.namespace.str()));
-    }
 }

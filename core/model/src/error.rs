@@ -1,4 +1,4 @@
-//! A fault of the caller's.
+//! The error that a public call returns.
 
 /// A bad call, such as an unknown controller. Bad input text gives findings instead.
 #[derive(Debug, Clone, PartialEq, Eq)]

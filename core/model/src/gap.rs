@@ -12,7 +12,7 @@ pub struct Gap {
     pub kind: GapKind,
     /// A noun phrase, such as "the remote module `acme/irsa/aws`".
     pub what: String,
-    /// What to give in its place, as a sentence.
+    /// A sentence that tells the user what to supply in its place.
     pub instead: String,
     pub span: Span,
     pub grants: MayGrant,
@@ -28,7 +28,7 @@ pub struct Gap {
 pub enum GapKind {
     /// A Terraform module or a nested stack. It can affect only what it mentions and what uses its outputs.
     Module,
-    /// Which version a module has, where its call pins none. Its place is the whole call.
+    /// The version of a module whose call pins none. The span is the whole call.
     ModuleVersion,
     /// A managed policy whose document is not among the inputs.
     ManagedPolicy,
@@ -42,7 +42,7 @@ pub enum GapKind {
     Other,
 }
 
-/// To whom something unread could grant permissions.
+/// The roles to which an unread input could grant permissions.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum MayGrant {
     #[default]
@@ -50,19 +50,21 @@ pub enum MayGrant {
     /// The role of this name or ARN.
     Role(Text),
     AnyRole,
-    /// It decides whether the policy, attachment or statement at this place is there. With no place, it may limit any role.
+    /// The gap decides whether the policy, attachment or statement at this span exists. With no span, it may limit any
+    /// role.
     Decides(Span),
 }
 
-/// What a reader took for granted, such as that a module is a fork of a well-known one.
+/// Something that a reader assumed, such as that a module is a fork of a well-known one.
 #[derive(Debug, Clone)]
 pub struct Assumption {
-    /// All that rests on it is declared here.
+    /// The declarations that depend on the assumption.
     pub place: Span,
-    /// What suggested it.
+    /// The text that suggested the assumption.
     pub source: Span,
-    /// A sentence that names it, and one on how to settle it.
+    /// A sentence that states the assumption.
     pub text: String,
+    /// A sentence on how the user can confirm or correct it.
     pub settle: &'static str,
 }
 
@@ -77,8 +79,8 @@ impl Gap {
         Self { what: what.into(), instead: instead.into(), span, ..Self::default() }
     }
 
-    /// Whether it mentions this name, by itself or as the end of an ARN.
-    pub fn names(&self, name: &str) -> bool {
+    /// Whether the gap mentions this name, by itself or as the end of an ARN.
+    pub fn mentions_name(&self, name: &str) -> bool {
         let name = bare(name);
         !name.is_empty() && self.mentions.iter().any(|mention| bare(mention) == name)
     }

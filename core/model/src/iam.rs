@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use rolefit_iam as iam;
+use rolefit_syntax::text::{Span, Text, is_same_name, symbol};
+use rolefit_syntax::{Syntax, Value};
 use rolefit_types::PolicyUse;
 
-use super::{Inventory, Named};
-use rolefit_iam as iam;
-use rolefit_syntax::Value;
-use rolefit_syntax::text::{Span, Text, symbol};
+use crate::{Inventory, Named, Upstream};
 
 /// A policy document, compiled once.
 #[derive(Debug)]
@@ -15,8 +15,8 @@ pub struct Document {
     /// A map with `Statement`, or an unknown value.
     pub value: Value,
     pub compiled: iam::Policy,
-    /// Present where it is not the user's to edit.
-    pub upstream: Option<super::Upstream>,
+    /// Where the document comes from, if it is not the user's to edit.
+    pub upstream: Option<Upstream>,
 }
 
 impl Document {
@@ -24,7 +24,7 @@ impl Document {
         Rc::new(Self { compiled: iam::Policy::compile(&value), value, upstream: None })
     }
 
-    pub fn from_upstream(value: Value, upstream: super::Upstream) -> Rc<Self> {
+    pub fn from_upstream(value: Value, upstream: Upstream) -> Rc<Self> {
         Rc::new(Self { compiled: iam::Policy::compile(&value), value, upstream: Some(upstream) })
     }
 }
@@ -37,7 +37,7 @@ pub struct Role {
     pub aliases: Vec<Text>,
     /// Null where it is left at `/`, and a symbol where it was not seen.
     pub path: Value,
-    /// Left out where it is the account that the set-up is deployed to.
+    /// `None` means the account that the set-up is deployed to.
     pub account: Option<Text>,
     pub partition: Option<Text>,
     pub trust: Option<Rc<Document>>,
@@ -45,10 +45,59 @@ pub struct Role {
     pub boundary: Option<Value>,
     /// The argument of its declaration that picks the operator of a trust policy which a module writes.
     pub operator_argument: Option<&'static str>,
-    /// Whether the inputs show every policy that it has. `get-role` shows none.
+    /// Whether the inputs show all of the role's policies. `get-role` shows none.
     pub has_all_policies: bool,
     /// The whole declaration.
     pub declaration: Value,
+}
+
+impl Role {
+    pub fn name(&self) -> &str {
+        self.name.as_str().unwrap_or_default()
+    }
+
+    /// Whether a well-known module creates the role. Every module's model sets `operator_argument`, if only to null.
+    pub fn is_of_known_module(&self) -> bool {
+        self.operator_argument.is_some() || self.declaration.entry("operator_argument").is_some()
+    }
+
+    /// Whether the role is declared in source, where its attachments would be too, and not just shown by `get-role`.
+    pub fn is_in_source(&self) -> bool {
+        self.has_all_policies || self.declaration.syntax == Syntax::HclBlock
+    }
+
+    pub fn path(&self) -> &str {
+        self.path.as_str().filter(|path| !path.is_empty()).unwrap_or("/")
+    }
+
+    pub fn arn(&self) -> Text {
+        let partition = self.partition.as_deref().map_or_else(symbol::partition, str::to_owned);
+        let account = self.account.as_deref().map_or_else(symbol::account, str::to_owned);
+        format!("arn:{partition}:iam::{account}:role{}{}", self.path(), self.name()).into()
+    }
+
+    /// Whether a name, a name with a path, an ARN with or without its path, or a session ARN means this role.
+    pub fn is_named_by(&self, reference: &str) -> bool {
+        self.is_called(role_name(reference)) && !self.is_in_other_account(reference)
+    }
+
+    fn is_called(&self, name: &str) -> bool {
+        is_same_name(name, self.name()) || self.aliases.iter().any(|alias| *alias == name)
+    }
+
+    fn is_in_other_account(&self, reference: &str) -> bool {
+        let accounts = account_of(reference).zip(self.account.as_deref());
+        accounts.is_some_and(|(theirs, ours)| theirs != ours && !symbol::occurs_in(theirs) && !symbol::occurs_in(ours))
+    }
+}
+
+impl Named for Role {
+    fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
+        add(self.name(), None);
+        for alias in &self.aliases {
+            add(alias, None);
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -77,6 +126,12 @@ pub enum PolicyKind {
     /// Given as the permissions boundary of whichever role is checked.
     Boundary,
     Scp,
+}
+
+impl PolicyKind {
+    pub fn is_identity(&self) -> bool {
+        matches!(self, Self::Inline { .. } | Self::Managed { .. } | Self::Loose)
+    }
 }
 
 impl From<PolicyUse> for PolicyKind {
@@ -109,54 +164,7 @@ pub struct OidcProvider {
     pub client_ids: Value,
 }
 
-impl Role {
-    pub fn name(&self) -> &str {
-        self.name.as_str().unwrap_or_default()
-    }
-
-    /// Whether a well-known module makes it. Their models all give a role this argument, if only as null.
-    pub fn is_of_known_module(&self) -> bool {
-        self.operator_argument.is_some() || self.declaration.entry("operator_argument").is_some()
-    }
-
-    /// Whether its attachments would stand beside it, unlike those of a role that `get-role` shows.
-    pub fn is_in_source(&self) -> bool {
-        self.has_all_policies || self.declaration.syntax == rolefit_syntax::Syntax::HclBlock
-    }
-
-    pub fn path(&self) -> &str {
-        self.path.as_str().filter(|path| !path.is_empty()).unwrap_or("/")
-    }
-
-    pub fn arn(&self) -> Text {
-        let partition = self.partition.as_deref().map_or_else(symbol::partition, str::to_owned);
-        let account = self.account.as_deref().map_or_else(symbol::account, str::to_owned);
-        format!("arn:{partition}:iam::{account}:role{}{}", self.path(), self.name()).into()
-    }
-
-    /// Whether a name, a name with a path, an ARN with or without its path, or a session ARN means this role.
-    pub fn is_named_by(&self, reference: &str) -> bool {
-        self.is_called(role_name(reference)) && !self.is_in_other_account(reference)
-    }
-
-    fn is_called(&self, name: &str) -> bool {
-        rolefit_syntax::text::is_same_name(name, self.name()) || self.aliases.iter().any(|alias| *alias == name)
-    }
-
-    fn is_in_other_account(&self, reference: &str) -> bool {
-        let accounts = account_of(reference).zip(self.account.as_deref());
-        accounts.is_some_and(|(theirs, ours)| theirs != ours && !symbol::occurs_in(theirs) && !symbol::occurs_in(ours))
-    }
-}
-
-impl Named for Role {
-    fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
-        add(self.name(), None);
-        self.aliases.iter().for_each(|alias| add(alias, None));
-    }
-}
-
-/// A managed policy goes by its own name, and an inline one by its role's.
+/// A managed policy is indexed by its own name, and an inline policy by its role's.
 impl Named for Policy {
     fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
         if let PolicyKind::Inline { role: reference } | PolicyKind::Managed { arn: reference } = &self.kind {
@@ -199,11 +207,5 @@ impl Inventory {
         let name = role_name(reference);
         let mut roles = self.roles.candidates(name, None).into_iter();
         roles.find(|role| role.is_called(name) && !role.is_in_other_account(reference))
-    }
-}
-
-impl PolicyKind {
-    pub fn is_identity(&self) -> bool {
-        matches!(self, Self::Inline { .. } | Self::Managed { .. } | Self::Loose)
     }
 }

@@ -19,16 +19,16 @@ fn known(namespace: Option<&str>) -> &str {
 
 impl NameIndex {
     pub fn add(&mut self, name: &str, namespace: Option<&str>, position: usize) {
-        let namesakes = self.0.entry(name.to_ascii_lowercase()).or_default();
-        namesakes.entry(known(namespace).to_owned()).or_default().push(position);
+        let by_namespace = self.0.entry(name.to_ascii_lowercase()).or_default();
+        by_namespace.entry(known(namespace).to_owned()).or_default().push(position);
     }
 
     /// The positions that may be meant, in order.
     pub fn get(&self, name: &str, namespace: Option<&str>) -> Vec<usize> {
-        let Some(namesakes) = self.0.get(&name.to_ascii_lowercase()) else { return Vec::new() };
+        let Some(by_namespace) = self.0.get(&name.to_ascii_lowercase()) else { return Vec::new() };
         let mut positions: Vec<usize> = match known(namespace) {
-            "" => namesakes.values().flatten().copied().collect(),
-            namespace => [namespace, ""].iter().filter_map(|it| namesakes.get(*it)).flatten().copied().collect(),
+            "" => by_namespace.values().flatten().copied().collect(),
+            namespace => [namespace, ""].iter().filter_map(|it| by_namespace.get(*it)).flatten().copied().collect(),
         };
         positions.sort_unstable();
         positions.dedup();
@@ -37,7 +37,7 @@ impl NameIndex {
 }
 
 pub trait Named {
-    /// Calls `add` with each name that it is looked up by, and its namespace.
+    /// Calls `add` with each name and namespace that the item is looked up by.
     fn names(&self, add: &mut dyn FnMut(&str, Option<&str>));
 }
 
@@ -50,7 +50,7 @@ pub struct Indexed<T> {
 }
 
 impl<T: Named> Indexed<T> {
-    /// In order, every item that may have this name and perhaps others. The caller's own test tells them apart.
+    /// Every item that may have this name, in order. The result may include others, so the caller must filter it.
     pub fn candidates(&self, name: &str, namespace: Option<&str>) -> Vec<&T> {
         self.searches.set(self.searches.get().saturating_add(1));
         if self.items.len().min(self.searches.get()) <= SEARCHES_BEFORE_INDEX {

@@ -3,6 +3,8 @@
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Span, Text};
 
+use crate::Named;
+
 pub const ROLE_ANNOTATION: &str = "eks.amazonaws.com/role-arn";
 /// How the subject of a service account's token starts.
 pub const SUBJECT: &str = "system:serviceaccount:";
@@ -13,43 +15,7 @@ pub struct Object {
     pub value: Value,
 }
 
-/// A chart with its values, however it is installed, or a values file by itself.
-#[derive(Debug, Clone, Default)]
-pub struct HelmRelease {
-    /// The chart's name or address. A values file by itself has none.
-    pub chart: Option<Value>,
-    /// The chart's version, or a constraint.
-    pub version: Option<Value>,
-    pub name: Option<Value>,
-    pub namespace: Option<Value>,
-    /// Merged as Helm merges them. Leaves keep their places.
-    pub values: Value,
-    /// False where some values come from a source that was not read.
-    pub has_all_values: bool,
-    /// The last layer of values that is not known.
-    pub unknown_values: Option<UnknownValues>,
-    pub declaration: Value,
-}
-
-#[derive(Debug, Clone)]
-pub struct UnknownValues {
-    /// That of its gap.
-    pub span: Span,
-    /// The layers after it, merged, which it cannot override.
-    pub later: Value,
-}
-
-impl HelmRelease {
-    /// The place of an unknown layer of values that has the last word on `path`.
-    pub fn may_override(&self, path: &[&str]) -> Option<Span> {
-        let UnknownValues { span, later } = self.unknown_values.as_ref()?;
-        let set = path.iter().try_fold(later, |value, key| Some(&value.entry(key)?.value));
-        // Maps are merged, so a later one leaves room for more keys.
-        set.is_none_or(Value::is_map).then_some(*span)
-    }
-}
-
-impl crate::Named for Object {
+impl Named for Object {
     fn names(&self, add: &mut dyn FnMut(&str, Option<&str>)) {
         add(self.name().map_or("", Text::as_str), self.namespace().map(Text::as_str));
     }
@@ -94,5 +60,41 @@ impl Object {
 
     pub fn containers(&self) -> &[Value] {
         self.pod().map_or(&[], |pod| pod.items_at(&["spec", "containers"]))
+    }
+}
+
+/// A chart with its values, however it is installed, or a values file by itself.
+#[derive(Debug, Clone, Default)]
+pub struct HelmRelease {
+    /// The chart's name or address. A values file by itself has none.
+    pub chart: Option<Value>,
+    /// The chart's version, or a constraint.
+    pub version: Option<Value>,
+    pub name: Option<Value>,
+    pub namespace: Option<Value>,
+    /// Merged as Helm merges them. Leaves keep their places.
+    pub values: Value,
+    /// False where some values come from a source that was not read.
+    pub has_all_values: bool,
+    /// The last layer of values that is not known.
+    pub unknown_values: Option<UnknownValues>,
+    pub declaration: Value,
+}
+
+#[derive(Debug, Clone)]
+pub struct UnknownValues {
+    /// The span of the layer's gap.
+    pub span: Span,
+    /// The layers after it, merged, which it cannot override.
+    pub later: Value,
+}
+
+impl HelmRelease {
+    /// The span of an unknown layer of values that could override `path`.
+    pub fn may_override(&self, path: &[&str]) -> Option<Span> {
+        let UnknownValues { span, later } = self.unknown_values.as_ref()?;
+        let set = path.iter().try_fold(later, |value, key| Some(&value.entry(key)?.value));
+        // Maps are merged, so a later one leaves room for more keys.
+        set.is_none_or(Value::is_map).then_some(*span)
     }
 }

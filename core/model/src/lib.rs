@@ -34,13 +34,14 @@ use rolefit_syntax::text::{InputId, Span, Text};
 
 #[derive(Debug, Clone, Default)]
 pub struct Inventory {
-    /// AWS resources but for roles and their policies. The lists of clusters, associations and the like are made from these.
+    /// AWS resources other than roles and their policies. The lists of clusters, associations and so on derive from
+    /// these.
     pub resources: Vec<Resource>,
     pub roles: Indexed<Role>,
     pub policies: Indexed<Policy>,
     pub attachments: Indexed<Attachment>,
-    /// The roles that policies are given to, where the input has to write a bare name.
-    pub policy_owners: Vec<Value>,
+    /// The role names written in policies and attachments, where AWS takes a bare name and no ARN.
+    pub policy_role_names: Vec<Value>,
     pub instance_profiles: Vec<InstanceProfile>,
     pub oidc_providers: Vec<OidcProvider>,
     pub clusters: Vec<Cluster>,
@@ -54,11 +55,11 @@ pub struct Inventory {
     pub queues: Vec<Queue>,
     pub helm_releases: Vec<HelmRelease>,
     pub objects: Indexed<Object>,
-    /// What is deployed from manifests that are not in the inputs: `owner/name:tag` on GitHub, or an image. Later ones win.
-    pub remotes: Vec<Value>,
+    /// Deployed manifests that are not in the inputs: `owner/name:tag` on GitHub, or an image. Later entries win.
+    pub remote_manifests: Vec<Value>,
     pub listings: Vec<Listing>,
     pub denials: Vec<LoggedDenial>,
-    /// Refusals in logs that name neither a permission nor a call.
+    /// Denials in logs that name neither a permission nor a call.
     pub unnamed_denials: Vec<Span>,
     /// Logs and events, for the symptoms that name no permission.
     pub logs: Vec<Text>,
@@ -66,19 +67,19 @@ pub struct Inventory {
     pub settings: Vec<Setting>,
     pub gaps: Vec<Gap>,
     pub assumptions: Vec<Assumption>,
-    /// What a caller of a reusable module is taken to set, such as `enable_dns = true`.
-    pub switches: Vec<String>,
+    /// The variables that a reusable module's caller is assumed to set, such as `enable_dns = true`.
+    pub assumed_variables: Vec<String>,
     /// The names of the service accounts that a command annotates with a role, which their manifests do not show.
     pub annotated_by_scripts: Vec<Text>,
     /// The places of the objects that a Composition may make, though the inputs do not show that it does.
     pub possible_objects: Vec<Span>,
-    /// The places of the gaps that are manifests, of any kind.
+    /// The spans of the gaps that stand for unread Kubernetes manifests.
     pub unread_manifests: Vec<Span>,
     /// Inputs that a program wrote, which no fix may edit.
     pub generated: Vec<InputId>,
     /// Text that serves several uses (a loop's body, a local used twice), which no fix may edit for one of them.
     pub repeated: Vec<Span>,
-    /// What is wrong with the text itself.
+    /// Syntax errors and other problems in the text of the inputs.
     pub problems: Vec<Problem>,
 }
 
@@ -90,13 +91,18 @@ pub struct Setting {
 }
 
 impl Inventory {
-    /// Whether it holds anything to judge, and not just notes on its text.
+    /// Whether the inventory holds anything to check, beyond problems with its text.
     pub fn declares_something(&self) -> bool {
         let iam = [self.roles.len(), self.policies.len(), self.attachments.len(), self.instance_profiles.len()];
         let eks = [self.clusters.len(), self.access_entries.len(), self.associations.len(), self.addons.len()];
         let others = [self.oidc_providers.len(), self.fargate_profiles.len(), self.queues.len()];
-        let pods =
-            [self.helm_releases.len(), self.objects.len(), self.remotes.len(), self.denials.len(), self.logs.len()];
+        let pods = [
+            self.helm_releases.len(),
+            self.objects.len(),
+            self.remote_manifests.len(),
+            self.denials.len(),
+            self.logs.len(),
+        ];
         iam.iter().chain(&eks).chain(&others).chain(&pods).any(|count| *count > 0)
             || self.gaps.iter().any(|gap| gap.grants.is_for_a_role())
     }
@@ -120,7 +126,7 @@ impl Inventory {
             roles,
             policies,
             attachments,
-            policy_owners,
+            policy_role_names,
             instance_profiles,
             oidc_providers,
             clusters,
@@ -131,7 +137,7 @@ impl Inventory {
             queues,
             helm_releases,
             objects,
-            remotes,
+            remote_manifests,
             listings,
             denials,
             unnamed_denials,
@@ -139,7 +145,7 @@ impl Inventory {
             settings,
             gaps,
             assumptions,
-            switches,
+            assumed_variables,
             annotated_by_scripts,
             possible_objects,
             unread_manifests,

@@ -13,15 +13,15 @@ pub struct LoggedDenial {
     pub principal: Option<Text>,
     /// The AWS service that made the call, such as `eks.amazonaws.com`, where CloudTrail names one.
     pub service: Option<Text>,
-    /// The kind of policy that AWS blames, in its own words, such as `service control policy`.
-    pub blamed: Option<Text>,
+    /// The type of policy that the message cites, such as `service control policy`.
+    pub policy_type: Option<Text>,
     pub is_explicit: bool,
     /// The condition keys of a decoded authorization message.
     pub context: Vec<(Text, Vec<Text>)>,
     pub span: Span,
 }
 
-/// A list of everything of one kind, such as the AWS CLI's: what the set-up lacks of that kind does not exist.
+/// A complete list of one kind of resource, such as the AWS CLI prints. A resource that it lacks does not exist.
 #[derive(Debug, Clone)]
 pub struct Listing {
     pub of: Listed,

@@ -9,7 +9,7 @@ use crate::Fix;
 pub struct Problem {
     pub kind: ProblemKind,
     pub message: String,
-    /// The main one first.
+    /// The primary label comes first.
     pub labels: Vec<Label>,
     pub help: Option<String>,
     pub fix: Option<Fix>,
@@ -22,15 +22,15 @@ pub struct Problem {
 pub enum ProblemKind {
     /// The text does not parse.
     Syntax,
-    /// It parses, and the tool that it is meant for refuses it.
+    /// The text parses, but the tool that it is meant for rejects it.
     Invalid,
-    /// The tool takes it, and does something else than was meant.
+    /// The tool accepts the text, but does not do what was meant.
     Misleading,
-    /// It is past one of rolefit's own limits.
+    /// The text exceeds one of rolefit's own limits.
     Limit,
     DuplicateKey,
     InactivePolicyVersion,
-    /// It is in no format that rolefit reads.
+    /// The text is in no format that rolefit reads.
     Unrecognized,
     /// A policy is fetched from a branch.
     MovingPolicyUrl,

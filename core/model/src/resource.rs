@@ -40,9 +40,9 @@ pub struct Resource {
     pub properties: Value,
     /// As written, in its own format's names.
     pub declaration: Value,
-    /// Its resource policy, whether it holds that itself or another resource gives it.
+    /// The resource policy, whether it is declared inline or by a separate resource.
     pub policy: Option<Rc<Document>>,
-    /// All that is known of it is a policy that was pasted by itself.
+    /// The resource is known only from a policy that was pasted by itself.
     pub is_loose: bool,
     /// The inputs declare only a part of it, such as its policy.
     pub is_partial: bool,
@@ -72,7 +72,7 @@ impl Resource {
         in_arn.into_iter().chain([self.properties.str_at(&["OwnerAccount"])]).find(|account| !account.is_empty())
     }
 
-    /// Those that it is declared with. A provider or a stack may add others.
+    /// The declared tags. A provider or a stack may add others.
     pub fn tags(&self) -> Vec<(&Text, &Text)> {
         let Some(tags) = self.properties.get("Tags") else { return Vec::new() };
         let in_map = tags.entries().iter().filter_map(|entry| Some((&entry.key, entry.value.text()?)));
@@ -91,7 +91,7 @@ impl Resource {
         };
         let may_be_same = |one: &str, other: &str| one == other || symbol::occurs_in(one) || symbol::occurs_in(other);
         Arn::parse(self.arn()).is_some_and(|ours| {
-            let is_same = ours.resource == theirs.resource || secret_name(ours.resource, theirs.resource);
+            let is_same = ours.resource == theirs.resource || is_same_secret(ours.resource, theirs.resource);
             is_same
                 && ours.service == theirs.service
                 && may_be_same(ours.account, theirs.account)
@@ -101,7 +101,7 @@ impl Resource {
 }
 
 /// Whether `theirs` is a secret's name, with or without the six characters that Secrets Manager adds to it.
-fn secret_name(ours: &str, theirs: &str) -> bool {
+fn is_same_secret(ours: &str, theirs: &str) -> bool {
     let name = ours.rsplit_once('-').filter(|_| ours.starts_with("secret:")).map(|(name, _)| name);
     let rest = name.and_then(|name| theirs.strip_prefix(name));
     rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('-').is_some_and(|ending| ending.len() == 6))
@@ -123,7 +123,7 @@ impl Inventory {
         self.resource(kinds::KEY, target.unwrap_or(reference))
     }
 
-    /// The id, ARN or alias of the key that a resource is under. An AMI is under that of its snapshot.
+    /// The id, ARN or alias of the key that encrypts a resource. An AMI has its snapshot's key.
     pub fn key_of<'a>(&'a self, resource: &'a Resource) -> Option<&'a Value> {
         resource.key().or_else(|| self.resource(kinds::SNAPSHOT, resource.properties.str_at(&["SnapshotId"]))?.key())
     }
@@ -148,7 +148,7 @@ pub struct OrgTarget {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OrgTargetKind {
     Root,
-    Unit,
+    OrganizationalUnit,
     Account,
     Unknown,
 }

@@ -1,4 +1,4 @@
-//! What a reader hands on.
+//! A reader's result: the inputs that were evaluated together, and their inventory.
 
 use rolefit_syntax::text::InputId;
 
@@ -30,7 +30,7 @@ pub enum ScopeKind {
     Manifests,
 }
 
-/// One of several ways in which the same source is deployed.
+/// One of several deployments of the same source.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Variant {
     pub kind: VariantKind,
@@ -49,7 +49,8 @@ pub enum VariantKind {
     Destination,
     /// A Helmfile environment.
     Environment,
-    /// A reusable module under what a caller could set, such as `enable_dns = true`. Its defaults have no name.
+    /// A reusable module with variables that a caller could set, such as `enable_dns = true`. The defaults have no
+    /// name.
     Switch,
 }
 

@@ -4,9 +4,9 @@ use std::cell::LazyCell;
 use std::fmt;
 use std::rc::Rc;
 
-use super::Document;
-use crate::Fix;
 use rolefit_syntax::text::Span;
+
+use crate::{Document, Fix};
 
 pub struct Upstream {
     /// Such as "terraform-aws-eks 21.1.5".
@@ -17,17 +17,17 @@ pub struct Upstream {
     pub may_be_newer: bool,
     /// For a managed policy that comes near IAM's limit: its characters as the module writes it, without white space.
     pub least_size: Option<usize>,
-    /// What the user could have in its place, the smallest step first. Worked out only if something is denied.
+    /// The policies that the user could switch to, the smallest step first. Computed only if something is denied.
     pub alternatives: LazyCell<Vec<Alternative>, Box<dyn FnOnce() -> Vec<Alternative>>>,
 }
 
 pub struct Alternative {
     pub document: Rc<Document>,
-    /// How to get it, as a phrase that follows "Use".
-    pub way: String,
-    /// It only takes an argument of the module, at the same version.
+    /// A phrase that follows "Use".
+    pub how_to_get: String,
+    /// The switch takes only an argument of the module, and no other version.
     pub is_argument: bool,
-    /// As an [`Upstream`] has it.
+    /// See [`Upstream::least_size`].
     pub least_size: Option<usize>,
     /// Left out where the step takes more than an edit, as a new major version does.
     pub fix: Option<Fix>,

@@ -19,10 +19,10 @@ pub fn add_module_gap(gap: Gap, arguments: &[Entry], outputs: Vec<Text>, invento
     let gap = Gap { kind: GapKind::Module, mentions, documents, ..gap };
 
     // It may make access entries, associations and add-ons in a cluster that it is told of.
-    for cluster in inventory.clusters.iter_mut().filter(|cluster| gap.names(cluster.name.str())) {
+    for cluster in inventory.clusters.iter_mut().filter(|cluster| gap.mentions_name(cluster.name.str())) {
         cluster.is_whole = false;
     }
-    let named = inventory.roles.iter().filter(|role| gap.names(role.name()));
+    let named = inventory.roles.iter().filter(|role| gap.mentions_name(role.name()));
     let mut roles = outputs;
     roles.extend(named.filter_map(|role| role.name.text().cloned()));
     let mut seen = HashSet::new();

@@ -13,7 +13,7 @@ use crate::resolve::Identity;
 
 pub fn add(judgements: &mut Judgements<'_>) {
     let (mut causes, mut targets, mut accounts) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    let switches = |judgement: &Judgement<'_>| judgement.survey.view.inventory.switches.join(", ");
+    let switches = |judgement: &Judgement<'_>| judgement.survey.view.inventory.assumed_variables.join(", ");
     let claims = |it: &Diagnostic| (it.cause(), it.claims().map(str::to_owned).collect::<Vec<_>>());
     let mut in_order: Vec<_> = judgements.iter_mut().map(|(_, judgement)| judgement).collect();
     in_order.sort_by_key(|judgement| switches(judgement).len());

@@ -1,7 +1,7 @@
 //! The values that a policy was written for, read back out of its ARNs and conditions.
 
 use rolefit_iam::{self as iam, Arn, Statement, Truth};
-use rolefit_model::catalog::{Naming, Segment};
+use rolefit_model::catalog::{Naming, NamingKey, Segment};
 use rolefit_syntax::text::{Span, Text, cut, has_wildcard, is_same_name};
 
 /// The most candidates for one value that are tried against the requests.
@@ -60,7 +60,7 @@ impl<'a> MentionedValues<'a> {
                 continue;
             }
             let tag = cut(key, b'/').filter(|(stem, _)| stem.ends_with("Tag")).map(|(_, name)| name);
-            for (is_tag, key_shape, value_shape) in &naming.keys {
+            for NamingKey { is_tag, key: key_shape, value: value_shape } in &naming.keys {
                 let Some(name) = (if *is_tag { tag } else { Some(key.as_str()) }) else { continue };
                 let in_key =
                     fill_slots(&key_shape.0, name).pop().filter(|_| naming.fixed_tags.iter().all(|it| it != name));

@@ -74,15 +74,15 @@ impl Editor<'_> {
             Change::RemoveItems { list, items } => self.remove_items(list, items),
             Change::SetProperty { resource, path, value } => self.set_property(resource, path, value),
             Change::Grant { role, policies, grants } => self.grant(role.as_ref(), policies, grants),
-            Change::Admit { is_foreign: true, .. } => None,
-            Change::Admit { resource, statements, .. } => self.admit(resource, statements),
+            Change::AddToResourcePolicy { is_foreign: true, .. } => None,
+            Change::AddToResourcePolicy { resource, statements, .. } => self.admit(resource, statements),
             Change::Declare { beside, kind, properties } => self.declare(beside, kind, properties),
         }
     }
 }
 
 fn paste(change: &Change, inventory: &Inventory) -> Option<Proposal> {
-    if let Change::Admit { statements, is_foreign, .. } = change {
+    if let Change::AddToResourcePolicy { statements, is_foreign, .. } = change {
         return Some(admit::paste(statements, *is_foreign));
     }
     let Change::Grant { role, policies, grants } = change else { return None };

@@ -103,7 +103,7 @@ impl<'a> ClusterCredentials<'a> {
 pub fn shows_all(inventory: &Inventory, kind: Listed, names: &[&str]) -> bool {
     let [cluster] = &inventory.clusters[..] else { return is_listed(inventory, kind) };
     let may_add = |gap: &rolefit_model::Gap| match gap.kind {
-        GapKind::Module => gap.names(cluster.name.str()) || names.iter().any(|name| gap.names(name)),
+        GapKind::Module => gap.mentions_name(cluster.name.str()) || names.iter().any(|name| gap.mentions_name(name)),
         GapKind::File | GapKind::Other => true,
         GapKind::ModuleVersion | GapKind::ManagedPolicy | GapKind::Values | GapKind::Scp => false,
     };

@@ -208,7 +208,7 @@ impl<'d, 'a> Detection<'d, 'a> {
         let is_remote = |address: &&Value| {
             is_named(&detect.images, address) || is_named(std::slice::from_ref(&controller.repository), address)
         };
-        if let Some(address) = inventory.remotes.iter().rfind(is_remote).filter(|_| found.is_empty()) {
+        if let Some(address) = inventory.remote_manifests.iter().rfind(is_remote).filter(|_| found.is_empty()) {
             found.push(Installation { release_values: vec![address.clone()], ..bare });
         }
         found

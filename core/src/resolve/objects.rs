@@ -71,14 +71,16 @@ pub fn references(object: &Object) -> Vec<Reference<'_>> {
 /// For each object that requests repeat for, what it sees: itself, what refers to it, and what refers to none of its like.
 pub fn visible_to_each<'a>(installation: &Installation<'a>, hidden: &ObjectSet) -> Vec<Vec<&'a Object>> {
     let facts = installation.controller.facts();
-    let reads = |kind: &str, group: &str| facts.queries().iter().any(|query| query.source.admits(kind, group));
-    let is_of_kind = |object: &&Object| facts.each.iter().any(|query| query.source.holds(object));
-    let is_unit = |object: &Object| facts.each.iter().any(|it| it.source.holds(object) && it.test.holds(&object.value));
+    let reads = |kind: &str, group: &str| facts.queries().iter().any(|query| query.source.matches_kind(kind, group));
+    let is_of_kind = |object: &&Object| facts.each.iter().any(|query| query.source.matches(object));
+    let is_unit =
+        |object: &Object| facts.each.iter().any(|it| it.source.matches(object) && it.test.holds(&object.value));
     let shown = installation.objects_of_kinds(&reads).into_iter().filter(|object| !hidden.contains(object));
     let (mut units, others): (Vec<_>, Vec<_>) = shown.partition(is_of_kind);
     units.retain(|object| is_unit(object));
     // Where only some objects of a kind count, one that refers to any other sends nothing.
-    let is_picky = |kind: &str| facts.each.iter().any(|it| !it.test.path().is_empty() && it.source.admits(kind, ""));
+    let is_picky =
+        |kind: &str| facts.each.iter().any(|it| !it.test.path().is_empty() && it.source.matches_kind(kind, ""));
     let is_anothers = |object: &Object| {
         let is_unit_of = |it: &Reference<'_>| units.iter().any(|unit| unit.name().is_some_and(|name| name == it.name));
         references(object).iter().any(|it| it.kind.is_some_and(is_picky) && !is_unit_of(it))

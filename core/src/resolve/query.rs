@@ -76,7 +76,7 @@ impl<'a> Installation<'a> {
                 self.inventory.resources_of(kind).for_each(|resource| visit(&resource.properties))
             }
             Source::Object { .. } => {
-                let shown = objects.filter(|object| source.holds(object));
+                let shown = objects.filter(|object| source.matches(object));
                 shown.for_each(|object| visit(&object.value));
             }
         }
@@ -85,7 +85,7 @@ impl<'a> Installation<'a> {
     /// Whether the inputs hold what a query reads, so that finding nothing there means something.
     pub fn shows(&self, source: &Source) -> bool {
         match source {
-            Source::Object { .. } => self.kinds().keys().any(|(kind, group)| source.admits(kind, group)),
+            Source::Object { .. } => self.kinds().keys().any(|(kind, group)| source.matches_kind(kind, group)),
             Source::Cluster => !self.inventory.clusters.is_empty(),
             Source::Resource(kind) => self.inventory.resources_of(kind).next().is_some(),
             _ => self.workload.is_some() || self.values().next().is_some(),
@@ -93,7 +93,7 @@ impl<'a> Installation<'a> {
     }
 
     pub fn objects<'q>(&self, source: &'q Source) -> impl Iterator<Item = &'a Object> + use<'a, 'q> {
-        self.objects_of_kinds(&|kind, group| source.admits(kind, group)).into_iter()
+        self.objects_of_kinds(&|kind, group| source.matches_kind(kind, group)).into_iter()
     }
 
     /// In the inventory's order. `is_wanted` is asked once for each kind and group.

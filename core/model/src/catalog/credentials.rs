@@ -1,4 +1,4 @@
-//! How a workload comes by its AWS credentials.
+//! How a workload gets its AWS credentials.
 
 use std::rc::Rc;
 
@@ -35,7 +35,7 @@ sections! {
     pub struct MetadataUse {
         /// A noun phrase, such as "its VPC".
         pub asks_for: String,
-        /// The settings that spare it the question.
+        /// The settings that make the request to IMDS unnecessary.
         pub unless: Vec<Query>,
         /// The usual one of those, in the user's words.
         pub setting: String,
@@ -56,10 +56,10 @@ sections! {
         /// The path of the annotations that this service account gets, or several with `|` between.
         pub annotations: Option<String>,
         /// It sends the requests of the objects that it names here, and without one it sends none.
-        pub uses: Option<Used>,
+        pub uses: Option<UsedObject>,
     }
 
-    pub struct Used {
+    pub struct UsedObject {
         pub kind: String,
         pub name: Test,
     }
@@ -69,9 +69,9 @@ sections! {
         pub at: Vec<Query>,
         #[serde(default)]
         pub releases: Range,
-        /// It is one only where the client that the object names passes this.
+        /// It applies only where the client that the object names passes this test.
         pub client: Option<Test>,
-        /// It is one only where a pod that uses the object has its role by EKS Pod Identity.
+        /// It applies only where a pod that uses the object gets its role from EKS Pod Identity.
         #[serde(default)]
         pub with_pod_identity: bool,
         /// The fault and its effect, as a sentence.
@@ -119,7 +119,7 @@ sections! {
         /// An object that refers to no client with a role uses the pod's credentials.
         #[serde(default, rename = "optional")]
         pub is_optional: bool,
-        /// One that nothing refers to is not for AWS.
+        /// A client that nothing refers to is not for AWS.
         #[serde(default)]
         pub only_with_referrers: bool,
         /// It offers the pod's token to `role` first, and assumes it with the pod's credentials if that fails.

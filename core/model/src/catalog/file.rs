@@ -5,7 +5,7 @@ use rolefit_types::Severity;
 
 use super::notation::{self, Action, Id, ValueTest};
 use super::{
-    Assume, Credentials, Detect, Events, Feature, Mistake, MovedValue, Nodes, Place, Query, Range, RoleSpec,
+    Assume, Credentials, Detect, Events, Feature, Mistake, MovedValue, Nodes, Query, Range, ReferenceSite, RoleSpec,
     ServiceAccount, Symptom, Template, Upload, ValueSpec, Version,
 };
 
@@ -38,7 +38,7 @@ sections! {
         pub nodes: Option<Nodes>,
         /// Its settings that refer to a role, an instance profile or a queue.
         #[serde(default)]
-        pub references: Vec<Place>,
+        pub references: Vec<ReferenceSite>,
         #[serde(default)]
         pub moved_values: Vec<MovedValue>,
         /// Settings that keep it from using its role, whatever that role is allowed.
@@ -158,7 +158,8 @@ sections! {
         /// Left out, all those before `mended`.
         pub releases: Option<Range>,
         /// The first release whose policy has it.
-        pub mended: Option<Version>,
+        #[serde(rename = "mended")]
+        pub fixed_in: Option<Version>,
     }
 }
 

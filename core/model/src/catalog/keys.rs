@@ -10,22 +10,29 @@ const GENERATE: &str = "kms:GenerateDataKey";
 const GRANT: &str = "kms:CreateGrant";
 const EVIDENCE: &str = "https://docs.aws.amazon.com/kms/latest/developerguide/service-integration.html";
 
-/// The actions that are sure to be sent, and those that AWS's guides only list.
-fn key_actions(need: &Need) -> [&'static [&'static str]; 2] {
+struct KeyActions {
+    certain: &'static [&'static str],
+    /// AWS's guides list these, but do not say when they are sent.
+    unverified: &'static [&'static str],
+}
+
+fn key_actions(need: &Need) -> KeyActions {
+    let certain = |certain| KeyActions { certain, unverified: &[] };
     // Only an AMI, a snapshot or a volume that the user names can be a declared one.
     let is_named = matches!(&need.resource.0[..], [.., Segment::Literal(kind), Segment::Value(_)]
         if [":image/", ":snapshot/", ":volume/"].iter().any(|it| kind.ends_with(it)));
     match need.action.as_str() {
-        "secretsmanager:GetSecretValue" | "s3:GetObject" | "sqs:ReceiveMessage" => [&[DECRYPT], &[]],
-        "ssm:GetParameter" | "ssm:GetParameters" | "ssm:GetParametersByPath" => [&[DECRYPT], &[]],
-        "ssm:PutParameter" => [&["kms:Encrypt"], &[]],
-        "s3:PutObject" if !need.is_multipart => [&[GENERATE], &[]],
-        "s3:PutObject" | "secretsmanager:PutSecretValue" | "sqs:SendMessage" => [&[GENERATE, DECRYPT], &[]],
-        "ec2:AttachVolume" if is_named => [&[GRANT], &[]],
-        "ec2:RunInstances" | "ec2:CreateVolume" if is_named => {
-            [&[GRANT], &["kms:GenerateDataKeyWithoutPlaintext", "kms:ReEncryptFrom", "kms:ReEncryptTo"]]
-        }
-        _ => [&[], &[]],
+        "secretsmanager:GetSecretValue" | "s3:GetObject" | "sqs:ReceiveMessage" => certain(&[DECRYPT]),
+        "ssm:GetParameter" | "ssm:GetParameters" | "ssm:GetParametersByPath" => certain(&[DECRYPT]),
+        "ssm:PutParameter" => certain(&["kms:Encrypt"]),
+        "s3:PutObject" if !need.is_multipart => certain(&[GENERATE]),
+        "s3:PutObject" | "secretsmanager:PutSecretValue" | "sqs:SendMessage" => certain(&[GENERATE, DECRYPT]),
+        "ec2:AttachVolume" if is_named => certain(&[GRANT]),
+        "ec2:RunInstances" | "ec2:CreateVolume" if is_named => KeyActions {
+            certain: &[GRANT],
+            unverified: &["kms:GenerateDataKeyWithoutPlaintext", "kms:ReEncryptFrom", "kms:ReEncryptTo"],
+        },
+        _ => certain(&[]),
     }
 }
 
@@ -33,10 +40,10 @@ fn entry(key: &str, value: Vec<Segment>) -> ContextEntry {
     ContextEntry { key: Template(vec![Segment::Literal(key.into())]), values: vec![Template(value)], is_set: false }
 }
 
-/// The needs that follow from one, if its resource turns out to be under such a key.
+/// The KMS requests that a need implies, if a customer managed key turns out to encrypt its resource.
 pub fn key_needs(need: &Need) -> impl Iterator<Item = Need> {
-    let [sure, listed] = key_actions(need);
-    sure.iter().chain(listed).map(move |action| {
+    let KeyActions { certain, unverified } = key_actions(need);
+    certain.iter().chain(unverified).map(move |action| {
         let [key, region, _] = KEY_VALUES.map(|id| Segment::Value(id.into()));
         let literal = |text: &str| Segment::Literal(text.into());
         let service = need.action.split(':').next().unwrap_or_default();
@@ -50,7 +57,7 @@ pub fn key_needs(need: &Need) -> impl Iterator<Item = Need> {
             gate: need.gate.clone(),
             role: need.role.clone(),
             severity: need.severity,
-            is_unverified: need.is_unverified || listed.contains(action),
+            is_unverified: need.is_unverified || unverified.contains(action),
             denied: need.denied.clone(),
             evidence: EVIDENCE.into(),
             ..Need::default()

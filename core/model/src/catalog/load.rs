@@ -6,11 +6,11 @@ use rolefit_syntax::text::{Sources, Span, Spelling, Text};
 use rolefit_syntax::{Entry, Value, parse_yaml};
 use rolefit_types::Input;
 
-use super::tree::{Fault, Loaded, fault, from_tree};
+use super::tree::{LoadError, LoadResult, error_at, from_tree};
 use super::{BUILT_IN, Controller, Facts, resolve};
 use crate::CallError;
 
-/// Parts a built-in file's header from its facts, so that each is parsed only when it is needed.
+/// Separates a built-in file's header from its facts, so that each is parsed only when it is needed.
 const DIVIDER: &str = "\n---";
 
 /// What a file with a built-in id keeps of the built-in file, unless it has the key itself.
@@ -19,41 +19,44 @@ const INHERITED: [&str; 7] =
 
 pub fn header(id: &str, source: &'static str) -> Result<Controller, CallError> {
     let header = source.split_once(DIVIDER).map_or(source, |(header, _)| header);
-    let loaded = only(header).map_err(|fault| locate(fault, &Input::new(id, source)))?;
+    let loaded = built_in_controller(header).map_err(|error| locate(error, &Input::new(id, source)))?;
     Ok(Controller { source, facts: OnceCell::new(), ..loaded })
 }
 
 pub fn facts(source: &str) -> Option<Facts> {
-    only(source).ok()?.facts.into_inner()
+    built_in_controller(source).ok()?.facts.into_inner()
 }
 
 pub fn own(file: &Input) -> Result<Vec<Controller>, CallError> {
-    let load = || trees(&file.text)?.into_iter().map(|tree| controller(&with_inherited(tree)?)).collect::<Loaded<_>>();
-    load().map_err(|fault| locate(fault, file))
+    let load =
+        || trees(&file.text)?.into_iter().map(|tree| controller(&with_inherited(tree)?)).collect::<LoadResult<_>>();
+    load().map_err(|error| locate(error, file))
 }
 
-fn only(text: &str) -> Loaded<Controller> {
+fn built_in_controller(text: &str) -> LoadResult<Controller> {
     controller(&trees(text)?.pop().unwrap_or_default())
 }
 
-fn controller(tree: &Value) -> Loaded<Controller> {
+fn controller(tree: &Value) -> LoadResult<Controller> {
     // Comes before any other test, so that a file from a later rolefit is not blamed for its new keys.
     match tree.get("schema") {
         Some(schema) if schema.as_str() == Some("1") => resolve::controller(from_tree(tree)?, tree),
-        Some(schema) => Err(fault(schema, "this rolefit reads catalog files of `schema: 1` only")),
-        None => Err(fault(tree, "a catalog file starts with `schema: 1`")),
+        Some(schema) => Err(error_at(schema, "this rolefit reads catalog files of `schema: 1` only")),
+        None => Err(error_at(tree, "a catalog file starts with `schema: 1`")),
     }
 }
 
 /// One map for each controller, and at least one. A document with another `id` starts the next.
-fn trees(text: &str) -> Loaded<Vec<Value>> {
+fn trees(text: &str) -> LoadResult<Vec<Value>> {
     let content = text.strip_prefix('\u{FEFF}').unwrap_or(text);
     let whole = Span::new(0, text.len() - content.len()..text.len());
     let parsed = parse_yaml(&Text::at(content, whole, Spelling::Verbatim));
     if let Some(error) = parsed.errors.into_iter().next() {
-        return Err(Fault { span: error.labels.first().map_or(whole, |label| label.span), message: error.message });
+        return Err(LoadError { span: error.labels.first().map_or(whole, |label| label.span), message: error.message });
     }
-    let (mut trees, mut entries, mut span) = (Vec::new(), Vec::<Entry>::new(), whole);
+    let mut trees = Vec::new();
+    let mut entries = Vec::<Entry>::new();
+    let mut span = whole;
     for document in &parsed.documents {
         let has = |key| entries.iter().any(|entry| entry.key == key);
         if has("id") && document.get("id").is_some() {
@@ -66,15 +69,15 @@ fn trees(text: &str) -> Loaded<Vec<Value>> {
     Ok(trees)
 }
 
-fn with_inherited(tree: Value) -> Loaded<Value> {
+fn with_inherited(tree: Value) -> LoadResult<Value> {
     let Some((_, source)) = BUILT_IN.iter().find(|file| file.0 == tree.str_at(&["id"])) else { return Ok(tree) };
     let built_in = trees(source)?.pop().unwrap_or_default();
     let kept = INHERITED.iter().filter(|key| tree.entry(key).is_none()).filter_map(|key| built_in.entry(key));
     Ok(Value::from_entries(tree.entries().iter().chain(kept).cloned().collect(), tree.span))
 }
 
-fn locate(fault: Fault, file: &Input) -> CallError {
-    let place = Sources::new(std::slice::from_ref(file)).locate(fault.span, None);
+fn locate(error: LoadError, file: &Input) -> CallError {
+    let place = Sources::new(std::slice::from_ref(file)).locate(error.span, None);
     let (line, column) = place.map_or((1, 1), |place| (place.line, place.column));
-    CallError(format!("{}:{line}:{column}: {}", file.name, fault.message))
+    CallError(format!("{}:{line}:{column}: {}", file.name, error.message))
 }

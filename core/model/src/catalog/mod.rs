@@ -32,17 +32,19 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use rolefit_types::Input;
+
 pub use credentials::*;
 pub use describe::controllers;
 pub use embedded::documents;
 pub use keys::KEY_VALUES;
 pub use model::*;
-pub use naming::Naming;
+pub use naming::{Naming, NamingKey};
 pub use notation::Pattern;
 pub use query::{Query, Source, Test, glob};
 pub use resolve::COMMON_VALUES;
-use rolefit_types::Input;
 pub use settings::*;
+pub use template::{Segment, Template};
 pub use tree::from_tree;
 pub use version::{Range, Version};
 
@@ -68,7 +70,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// A fault in one of the caller's files is an error that names its line.
+    /// An invalid file gives an error that names its line.
     pub fn new(files: &[Input]) -> Result<Self, CallError> {
         let mut own: Vec<Rc<Controller>> = Vec::new();
         for file in files {
@@ -115,85 +117,5 @@ impl Catalog {
     fn ids(&self) -> Vec<&str> {
         let added = self.own.iter().map(|own| own.id.as_str()).filter(|id| BUILT_IN.iter().all(|file| file.0 != *id));
         BUILT_IN.iter().map(|file| file.0).chain(added).collect()
-    }
-}
-
-impl Controller {
-    pub fn facts(&self) -> &Facts {
-        // A test loads every built-in file whole, so these have no faults to report.
-        self.facts.get_or_init(|| load::facts(self.source).unwrap_or_default())
-    }
-
-    pub fn credentials(&self) -> &Credentials {
-        &self.facts().credentials
-    }
-
-    /// The ids of the values that a caller can give.
-    pub fn settable_values(&self) -> Vec<&str> {
-        let own = self.facts().values.iter().filter(|value| value.cases.is_empty()).map(|value| value.id.as_str());
-        COMMON_VALUES.into_iter().chain(own.filter(|id| !COMMON_VALUES.contains(id))).collect()
-    }
-
-    pub fn newest(&self) -> Version {
-        self.releases.last().copied().unwrap_or(Version::CURRENT)
-    }
-
-    pub fn first_in(&self, range: &Range) -> Option<Version> {
-        self.releases.iter().copied().find(|release| range.contains(*release))
-    }
-
-    /// The newest release before the first of a range.
-    pub fn last_before(&self, range: &Range) -> Option<Version> {
-        self.releases.iter().copied().take_while(|release| !range.contains(*release)).last()
-    }
-
-    /// The address of a piece of evidence: `path@tag`, `#123` and `commit/abc` are in the controller's repository.
-    pub fn link(&self, evidence: &str) -> Option<String> {
-        if evidence.starts_with("https://") {
-            return Some(evidence.into());
-        }
-        let page = match (evidence.strip_prefix('#'), evidence.rsplit_once('@')) {
-            _ if self.repository.is_empty() || evidence.contains(' ') => return None,
-            (Some(number), _) => format!("issues/{number}"),
-            (_, Some((path, tag))) => format!("blob/{tag}/{path}"),
-            _ => evidence.starts_with("commit/").then_some(evidence)?.into(),
-        };
-        Some(format!("https://github.com/{}/{page}", self.repository))
-    }
-}
-
-impl Facts {
-    /// Whether an AWS service sends its requests, as with Auto Mode, and no pod.
-    pub fn is_service(&self) -> bool {
-        self.roles.iter().any(|spec| spec.id == "main")
-    }
-
-    /// Every query that bears on which requests are sent, or under which role.
-    pub fn queries(&self) -> Vec<&Query> {
-        let mut all: Vec<_> = self.each.iter().collect();
-        all.extend(self.values.iter().flat_map(|value| value.from.iter().chain(&value.profiles)));
-        all.extend(self.features.iter().flat_map(|it| it.on.iter().chain(&it.off).chain(&it.likely_off)));
-        all.extend(self.tag_sets.iter().flat_map(|set| &set.from));
-        all.extend(self.uploads.iter().flat_map(|upload| &upload.at));
-        all.extend(self.roles.iter().flat_map(|role| &role.from));
-        all.extend(self.assumes.iter().map(|assume| &assume.role));
-        all.extend(self.credentials.clients.iter().map(|client| &client.at));
-        all
-    }
-
-    /// Every range of releases that the file states. Two releases that are on the same side of each behave alike.
-    pub fn ranges(&self) -> Vec<&Range> {
-        let mut all: Vec<_> = self.needs.iter().map(|need| &need.gate.releases).collect();
-        all.extend(self.needs.iter().filter_map(|need| Some(&need.gap.as_ref()?.releases)));
-        all.extend(self.tag_sets.iter().flat_map(|set| &set.tags).map(|tag| &tag.gate.releases));
-        all.extend(self.features.iter().flat_map(|feature| [&feature.default, &feature.releases]));
-        all.extend(self.values.iter().flat_map(|value| &value.cases).map(|case| &case.releases));
-        all.extend(self.assumes.iter().map(|assume| &assume.releases));
-        all.extend(self.references.iter().map(|place| &place.releases));
-        all.extend(self.moved_values.iter().map(|moved| &moved.releases));
-        all.extend(self.mistakes.iter().map(|mistake| &mistake.releases));
-        all.extend(self.events.iter().flat_map(|events| &events.kinds).map(|kind| &kind.releases));
-        all.extend(self.credentials.ranges());
-        all.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 }

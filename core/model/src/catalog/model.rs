@@ -8,7 +8,8 @@ use rolefit_types::Severity;
 
 use super::notation::{self, ValueTest};
 use super::{
-    Credentials, Events, Mistake, MovedValue, Naming, Nodes, Pattern, Place, Query, Range, Test, Upload, Version,
+    COMMON_VALUES, Credentials, Events, Mistake, MovedValue, Naming, Nodes, Pattern, Query, Range, ReferenceSite,
+    Template, Test, Upload, Version, load,
 };
 
 /// What is needed to recognise a controller. The rest is loaded only when it is checked.
@@ -28,6 +29,50 @@ pub struct Controller {
     pub(super) facts: OnceCell<Facts>,
     /// The text of a built-in file, whose facts are not parsed yet.
     pub(super) source: &'static str,
+}
+
+impl Controller {
+    pub fn facts(&self) -> &Facts {
+        // A test loads every built-in file whole, so these have no errors to report.
+        self.facts.get_or_init(|| load::facts(self.source).unwrap_or_default())
+    }
+
+    pub fn credentials(&self) -> &Credentials {
+        &self.facts().credentials
+    }
+
+    /// The ids of the values that a caller can give.
+    pub fn settable_values(&self) -> Vec<&str> {
+        let own = self.facts().values.iter().filter(|value| value.cases.is_empty()).map(|value| value.id.as_str());
+        COMMON_VALUES.into_iter().chain(own.filter(|id| !COMMON_VALUES.contains(id))).collect()
+    }
+
+    pub fn newest(&self) -> Version {
+        self.releases.last().copied().unwrap_or(Version::CURRENT)
+    }
+
+    pub fn first_in(&self, range: &Range) -> Option<Version> {
+        self.releases.iter().copied().find(|release| range.contains(*release))
+    }
+
+    /// The newest release before the first of a range.
+    pub fn last_before(&self, range: &Range) -> Option<Version> {
+        self.releases.iter().copied().take_while(|release| !range.contains(*release)).last()
+    }
+
+    /// The address of a piece of evidence: `path@tag`, `#123` and `commit/abc` are in the controller's repository.
+    pub fn link(&self, evidence: &str) -> Option<String> {
+        if evidence.starts_with("https://") {
+            return Some(evidence.into());
+        }
+        let page = match (evidence.strip_prefix('#'), evidence.rsplit_once('@')) {
+            _ if self.repository.is_empty() || evidence.contains(' ') => return None,
+            (Some(number), _) => format!("issues/{number}"),
+            (_, Some((path, tag))) => format!("blob/{tag}/{path}"),
+            _ => evidence.starts_with("commit/").then_some(evidence)?.into(),
+        };
+        Some(format!("https://github.com/{}/{page}", self.repository))
+    }
 }
 
 sections! {
@@ -59,10 +104,11 @@ sections! {
     }
 
     pub struct ServiceAccount {
-        /// Those that its guide and its EKS add-on use.
+        /// The namespace that its guide and its EKS add-on use.
         pub namespace: String,
         pub name: String,
-        /// The account is the workload's by the user's word: any pod that runs as it is the workload, and no other is.
+        /// The user states that the service account is the workload's: any pod that runs as it is the workload, and no
+        /// other is.
         #[serde(default, rename = "exact")]
         pub is_exact: bool,
         /// The path in Helm values of the map with `name`, `annotations` and `create`.
@@ -192,7 +238,7 @@ sections! {
         pub on: Vec<Query>,
         #[serde(default)]
         pub off: Vec<Query>,
-        /// Where neither matches, a match here turns it off and leaves a doubt.
+        /// Where neither matches, a match here turns it off, but not for certain.
         #[serde(default)]
         pub likely_off: Vec<Query>,
         /// It makes the controller assume a role, so it is off under that role.
@@ -259,7 +305,7 @@ pub struct Facts {
     pub credentials: Credentials,
     pub nodes: Option<Nodes>,
     /// Its settings that refer to a role, an instance profile or a queue.
-    pub references: Vec<Rc<Place>>,
+    pub references: Vec<Rc<ReferenceSite>>,
     pub moved_values: Vec<MovedValue>,
     /// The names of the AWS managed policies that its documentation tells users to attach.
     pub managed_policies: Vec<String>,
@@ -268,11 +314,11 @@ pub struct Facts {
     pub tag_sets: Vec<TagSet>,
     /// Roles that no service account leads to, such as a node role.
     pub roles: Vec<RoleSpec>,
-    /// Those among its own settings. A role that an object names is in `credentials.clients`.
+    /// The roles that the controller's own settings name. A role that an object names is in `credentials.clients`.
     pub assumes: Vec<Assume>,
     /// The objects for each of which the requests repeat, with that object's own values, features and tags.
     pub each: Vec<Query>,
-    /// Likewise for the items of a list, so that one's bucket is never paired with another's prefix.
+    /// The same for the items of a list, so that one item's bucket is never paired with another's prefix.
     pub each_item: Option<Query>,
     /// Globs for the API groups whose every kind sends requests. A kind that no feature names is reported.
     pub manages: Vec<String>,
@@ -280,12 +326,48 @@ pub struct Facts {
     pub context: Vec<ContextEntry>,
     /// Groups are flattened, and lists of actions and resources multiplied out.
     pub needs: Vec<Need>,
-    /// What follows from the need at each index, where its resource is under a customer managed key.
+    /// The KMS requests that the need at each index implies, if a customer managed key encrypts its resource.
     pub key_needs: Vec<(usize, Need)>,
     pub mistakes: Vec<Mistake>,
     pub events: Option<Events>,
     pub uploads: Vec<Upload>,
     pub naming: Naming,
+}
+
+impl Facts {
+    /// Whether an AWS service sends the requests instead of a pod, as with Auto Mode.
+    pub fn is_service(&self) -> bool {
+        self.roles.iter().any(|spec| spec.id == "main")
+    }
+
+    /// Every query that bears on which requests are sent, or under which role.
+    pub fn queries(&self) -> Vec<&Query> {
+        let mut all: Vec<_> = self.each.iter().collect();
+        all.extend(self.values.iter().flat_map(|value| value.from.iter().chain(&value.profiles)));
+        all.extend(self.features.iter().flat_map(|it| it.on.iter().chain(&it.off).chain(&it.likely_off)));
+        all.extend(self.tag_sets.iter().flat_map(|set| &set.from));
+        all.extend(self.uploads.iter().flat_map(|upload| &upload.at));
+        all.extend(self.roles.iter().flat_map(|role| &role.from));
+        all.extend(self.assumes.iter().map(|assume| &assume.role));
+        all.extend(self.credentials.clients.iter().map(|client| &client.at));
+        all
+    }
+
+    /// Every range of releases that the file states. Two releases that are on the same side of each behave alike.
+    pub fn ranges(&self) -> Vec<&Range> {
+        let mut all: Vec<_> = self.needs.iter().map(|need| &need.gate.releases).collect();
+        all.extend(self.needs.iter().filter_map(|need| Some(&need.gap.as_ref()?.releases)));
+        all.extend(self.tag_sets.iter().flat_map(|set| &set.tags).map(|tag| &tag.gate.releases));
+        all.extend(self.features.iter().flat_map(|feature| [&feature.default, &feature.releases]));
+        all.extend(self.values.iter().flat_map(|value| &value.cases).map(|case| &case.releases));
+        all.extend(self.assumes.iter().map(|assume| &assume.releases));
+        all.extend(self.references.iter().map(|place| &place.releases));
+        all.extend(self.moved_values.iter().map(|moved| &moved.releases));
+        all.extend(self.mistakes.iter().map(|mistake| &mistake.releases));
+        all.extend(self.events.iter().flat_map(|events| &events.kinds).map(|kind| &kind.releases));
+        all.extend(self.credentials.ranges());
+        all.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    }
 }
 
 /// When a fact holds: in these releases, with each of these features on (`spot`) or off (`!isolatedVpc`).
@@ -298,7 +380,7 @@ pub struct Gate {
 #[derive(Debug, Default)]
 pub struct TagSet {
     pub id: String,
-    /// Those of included sets too. A later entry replaces an earlier one with the same key.
+    /// Includes the tags of included sets. A later entry replaces an earlier one with the same key.
     pub tags: Vec<Tag>,
     /// The user's own tags: maps, `key=value` strings, or several of those with commas or spaces between.
     pub from: Vec<Query>,
@@ -353,14 +435,14 @@ pub struct Need {
     pub tags: Option<String>,
     /// The id of the tag set that the resource has. With none, its tags are unknown, unless the request makes it.
     pub resource_tags: Option<String>,
-    /// With its features on. An unverified need is never more than a warning.
+    /// The severity when its features are on. An unverified need is never more than a warning.
     pub severity: Severity,
     pub is_unverified: bool,
     /// The call for which AWS checks this on the caller's behalf.
     pub implied_by: Option<String>,
     /// When AWS began to require it of every release, such as "October 2024".
     pub required_since: Option<String>,
-    /// Where upstream's own policy is short of it.
+    /// The releases whose published policy lacks the request.
     pub gap: Option<UpstreamGap>,
     /// What breaks, as a sentence.
     pub denied: String,
@@ -399,23 +481,11 @@ impl Default for Need {
 pub struct UpstreamGap {
     pub releases: Range,
     /// The first release whose published policy has it.
-    pub mended: Option<Version>,
-}
-
-/// Text with `{value}` for a value, and `<sample>` for a realistic sample of what AWS or the cluster makes up.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Template(pub Vec<Segment>);
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Segment {
-    Literal(String),
-    Value(String),
-    /// A policy can only cover it with `*`.
-    Sample(String),
+    pub fixed_in: Option<Version>,
 }
 
 impl Symptom {
-    /// Where a log shows it.
+    /// The span of the message in a log.
     pub fn place_in(&self, log: &Text) -> Option<Span> {
         log.find(&self.text).map(|at| log.span_of(at..at + self.text.len()).unwrap_or_default())
     }

@@ -7,17 +7,25 @@ pub struct Naming {
     pub services: Vec<String>,
     /// Each distinct resource that names a value: its service, and what follows its account.
     pub resources: Vec<(String, Template)>,
-    /// Each distinct tag (`true`) or context key that names a value, and its value.
-    pub keys: Vec<(bool, Template, Template)>,
+    pub keys: Vec<NamingKey>,
     /// The keys of tags that name no value, though they may look as if they did.
     pub fixed_tags: Vec<String>,
     /// Each action whose resource is a value as a whole, and that value's id.
     pub whole_arns: Vec<(String, String)>,
 }
 
+/// A tag or a condition key that has one of the controller's values in its name or in its value.
+#[derive(Debug, PartialEq)]
+pub struct NamingKey {
+    pub is_tag: bool,
+    pub key: Template,
+    pub value: Template,
+}
+
 impl Naming {
     pub(super) fn of(facts: &Facts) -> Self {
-        let (mut naming, mut previous) = (Self::default(), None);
+        let mut naming = Self::default();
+        let mut previous = None;
         for need in &facts.needs {
             if let [Segment::Value(id)] = &need.resource.0[..] {
                 naming.whole_arns.push((need.action.clone(), id.clone()));
@@ -32,7 +40,9 @@ impl Naming {
             naming.add_key(true, &tag.key, &tag.value);
         }
         for entry in facts.needs.iter().flat_map(|need| &need.context).chain(&facts.context) {
-            entry.values.iter().for_each(|value| naming.add_key(false, &entry.key, value));
+            for value in &entry.values {
+                naming.add_key(false, &entry.key, value);
+            }
         }
         naming
     }
@@ -48,9 +58,9 @@ impl Naming {
     }
 
     fn add_key(&mut self, is_tag: bool, key: &Template, value: &Template) {
-        let is_known = || self.keys.iter().any(|known| (known.0, &known.1, &known.2) == (is_tag, key, value));
-        if (key.has_value() || value.has_value()) && !is_known() {
-            self.keys.push((is_tag, key.clone(), value.clone()));
+        let is_known = |known: &NamingKey| known.is_tag == is_tag && known.key == *key && known.value == *value;
+        if (key.has_value() || value.has_value()) && !self.keys.iter().any(is_known) {
+            self.keys.push(NamingKey { is_tag, key: key.clone(), value: value.clone() });
         }
     }
 }

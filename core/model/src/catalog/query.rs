@@ -6,6 +6,7 @@ use rolefit_syntax::text::has_either;
 use rolefit_syntax::{Entry, Kind, Value};
 
 use super::embedded::documents;
+use crate::Object;
 
 /// Bounds the recursion of both parsing and selecting.
 const MOST_FILTERS: usize = 24;
@@ -49,16 +50,21 @@ pub enum Source {
 #[derive(Debug, Clone)]
 pub struct Test {
     steps: Vec<Step>,
-    /// The globs, and whether one of them must match or none.
-    comparison: Option<(String, bool)>,
+    comparison: Option<Comparison>,
     /// What follows ` > `, for the documents in the strings that it reaches.
     inner: Option<Box<Test>>,
 }
 
 #[derive(Debug, Clone)]
+enum Comparison {
+    Matches(String),
+    Differs(String),
+}
+
+#[derive(Debug, Clone)]
 enum Step {
     Key(String),
-    Filter(Test, bool),
+    Filter { test: Test, must_hold: bool },
 }
 
 impl Query {
@@ -95,10 +101,15 @@ impl Source {
         theirs.split('|').any(|theirs| glob(kind, theirs))
     }
 
-    /// Whether it stands for the objects of this kind and API group.
-    pub fn admits(&self, its_kind: &str, its_group: &str) -> bool {
-        let Self::Object { kind, group } = self else { return false };
-        glob(kind, its_kind) && group.as_ref().is_none_or(|group| glob(group, its_group))
+    /// Whether the source reads this object.
+    pub fn matches(&self, object: &Object) -> bool {
+        self.matches_kind(object.kind(), object.group())
+    }
+
+    /// Whether the source reads the objects of this kind and API group.
+    pub fn matches_kind(&self, kind: &str, group: &str) -> bool {
+        let Self::Object { kind: kinds, group: groups } = self else { return false };
+        glob(kinds, kind) && groups.as_ref().is_none_or(|groups| glob(groups, group))
     }
 }
 
@@ -114,10 +125,10 @@ impl Test {
         let mut steps = Vec::new();
         while !rest.is_empty() && !rest.starts_with(']') {
             if let Some(globs) = rest.strip_prefix('=').or(rest.strip_prefix("!=")) {
-                let must_match = rest.starts_with('=');
+                let comparison = if rest.starts_with('=') { Comparison::Matches } else { Comparison::Differs };
                 let (globs, after) = globs.split_at(globs.find(']').unwrap_or(globs.len()));
                 *rest = after;
-                return Some(Self { steps, comparison: Some((globs.into(), must_match)), inner: None });
+                return Some(Self { steps, comparison: Some(comparison(globs.into())), inner: None });
             }
             if let Some(inner) = rest.strip_prefix(INTO) {
                 *rest = inner;
@@ -125,7 +136,7 @@ impl Test {
             }
             if let Some(filter) = rest.strip_prefix('[') {
                 *rest = filter.strip_prefix('!').unwrap_or(filter);
-                steps.push(Step::Filter(Self::read(rest)?, !filter.starts_with('!')));
+                steps.push(Step::Filter { test: Self::read(rest)?, must_hold: !filter.starts_with('!') });
                 *rest = rest.strip_prefix(']')?;
                 continue;
             }
@@ -137,13 +148,16 @@ impl Test {
                     step.split_at(ends.min().unwrap_or(step.len()))
                 }
             };
-            steps.push(Step::Key((!key.is_empty()).then_some(key)?.into()));
+            if key.is_empty() {
+                return None;
+            }
+            steps.push(Step::Key(key.into()));
             *rest = after;
         }
         Some(Self { steps, comparison: None, inner: None })
     }
 
-    /// The values that it reaches. Without a comparison, null, `false` and empty values are left out.
+    /// The values that the test reaches. Without a comparison, null, `false` and empty values are left out.
     pub fn select<'v>(&self, root: &'v Value) -> Vec<&'v Value> {
         let mut reached = self.follow(root, &mut None);
         reached.retain(|value| self.accepts(value));
@@ -159,12 +173,12 @@ impl Test {
         }
     }
 
-    /// The root with only one of the maps at the end of its path: that with this index among those that it selects.
+    /// A copy of the root in which, of the maps that the test selects, only the one at `index` remains.
     pub fn with_only(&self, root: &Value, index: usize) -> Value {
         narrowed(root, &self.path(), self.select(root).get(index).copied())
     }
 
-    /// An unknown on its way or at its end, behind which there may be what it looks for.
+    /// An unknown value along the path or at its end, which may hide what the test looks for.
     pub fn unknown_in<'v>(&self, root: &'v Value) -> Option<&'v Value> {
         let mut on_the_way = None;
         let reached = self.follow(root, &mut on_the_way);
@@ -177,12 +191,13 @@ impl Test {
         for step in &self.steps {
             *unknown = unknown.or(reached.iter().copied().find(|value| value.is_unknown()));
             match step {
-                Step::Filter(test, must_hold) => reached.retain(|value| test.holds(value) == *must_hold),
+                Step::Filter { test, must_hold } => reached.retain(|value| test.holds(value) == *must_hold),
                 Step::Key(key) => {
                     for map in std::mem::take(&mut reached) {
                         if has_either(key, *b"*|") {
-                            let entries = map.entries().iter().filter(|entry| glob(key, &entry.key));
-                            entries.for_each(|entry| flatten(&entry.value, &mut reached));
+                            for entry in map.entries().iter().filter(|entry| glob(key, &entry.key)) {
+                                flatten(&entry.value, &mut reached);
+                            }
                         } else if let Some(value) = map.get(key) {
                             flatten(value, &mut reached);
                         }
@@ -215,10 +230,11 @@ impl Test {
         match (&self.comparison, word) {
             (None, None) => !value.entries().is_empty(),
             (None, Some(word)) => !matches!(word, "" | "false"),
-            (Some((globs, true)), Some(word)) => glob(globs, word),
+            (Some(Comparison::Matches(globs)), Some(word)) => glob(globs, word),
             // Nothing is known to differ from an unknown.
-            (Some((globs, false)), Some(word)) => !value.is_unknown() && !glob(globs, word),
-            (Some((globs, must_match)), None) => *must_match && globs == "*",
+            (Some(Comparison::Differs(globs)), Some(word)) => !value.is_unknown() && !glob(globs, word),
+            (Some(Comparison::Matches(globs)), None) => globs == "*",
+            (Some(Comparison::Differs(_)), None) => false,
         }
     }
 }
@@ -262,11 +278,4 @@ pub fn glob(patterns: &str, text: &str) -> bool {
         let inner = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
         inner.and_then(|inner| middle.split('*').try_fold(inner, |left, part| Some(left.split_once(part)?.1))).is_some()
     })
-}
-
-impl Source {
-    /// Whether the query reads this object.
-    pub fn holds(&self, object: &crate::Object) -> bool {
-        self.admits(object.kind(), object.group())
-    }
 }

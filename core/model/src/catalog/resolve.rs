@@ -4,23 +4,26 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
 use rolefit_syntax::Value;
 
 use super::file::{self, File};
 use super::keys::key_needs;
 use super::notation::ValueTest;
-use super::tree::{Loaded, fault};
+use super::tree::{LoadResult, error_at};
 use super::{
-    ClientSpec, ContextEntry, Controller, Facts, Gate, Naming, Need, Range, Source, Tag, TagSet, Template, UpstreamGap,
+    Assume, ClientSpec, ContextEntry, Controller, Facts, Feature, Gate, Naming, Need, Range, RoleSpec, Source, Tag,
+    TagSet, Template, UpstreamGap, ValueSpec,
 };
 
 /// The values that every controller has.
 pub const COMMON_VALUES: [&str; 3] = ["partition", "account", "region"];
+/// Sets that include each other, and lists of actions times lists of resources, would otherwise grow without bound.
 const MOST_TAGS: usize = 200;
 const MOST_NEEDS: usize = 5000;
 
 /// Each part may name only what stands before it, so nothing can refer to itself.
-pub fn controller(file: File, tree: &Value) -> Loaded<Controller> {
+pub fn controller(file: File, tree: &Value) -> LoadResult<Controller> {
     let mut facts = Facts {
         credentials: file.credentials,
         nodes: file.nodes,
@@ -35,53 +38,14 @@ pub fn controller(file: File, tree: &Value) -> Loaded<Controller> {
         manages: file.manages,
         ..Facts::default()
     };
-    for assume in file.assumes {
-        let clients = &mut facts.credentials.clients;
-        if !matches!(assume.role.source, Source::Object { .. }) {
-            facts.assumes.push(assume);
-        } else if let Some(client) = ClientSpec::of(&assume)
-            && !clients.iter().any(|known| {
-                known.at.source == client.at.source
-                    && known.at.test.path() == client.at.test.path()
-                    && known.role == client.role
-            })
-        {
-            clients.push(Rc::new(client));
-        }
-    }
-    for (id, mut value) in file.values {
-        let node = under(under(tree, "values"), &id);
-        value.fallback.iter().try_for_each(|id| facts.check_value(id, under(node, "fallback")))?;
-        for (case, node) in value.cases.iter().zip(node.items_at(&["cases"])) {
-            facts.check_template(&case.value, under(node, "value"))?;
-            case.when.iter().try_for_each(|(id, _)| facts.check_value(id, under(node, "when")))?;
-        }
-        if value.title.is_empty() {
-            value.title.clone_from(&id);
-        }
-        value.id = id;
-        facts.values.push(value);
-    }
-    for (id, mut feature) in file.features {
-        let parts = tree.items_at(&["features", &id, "anyOf"]);
-        if let Some(part) = parts.iter().find(|part| facts.features.iter().all(|known| known.id != part.str())) {
-            return Err(fault(part, format!("no feature `{}` stands before this one", part.str())));
-        }
-        feature.id = id;
-        facts.features.push(feature);
-    }
+    facts.add_assumes(file.assumes);
+    facts.add_values(file.values, tree)?;
+    facts.add_features(file.features, tree)?;
     for (id, set) in file.tags {
         let node = under(under(tree, "tags"), &id);
         facts.tag_sets.push(facts.tag_set(id, set, node)?);
     }
-    for (id, mut role) in file.roles {
-        facts.check_template(&role.trusts, under(under(under(tree, "roles"), &id), "trusts"))?;
-        if role.trust_actions.is_empty() {
-            role.trust_actions.push("sts:AssumeRole".into());
-        }
-        role.id = id;
-        facts.roles.push(role);
-    }
+    facts.add_roles(file.roles, tree)?;
     facts.context = facts.context(file.context, tree)?;
     let mut needs = Vec::new();
     facts.flatten(file.requests, tree, &Group::default(), &mut needs)?;
@@ -109,15 +73,13 @@ fn under<'v>(node: &'v Value, key: &str) -> &'v Value {
     node.entry(key).map_or(node, |entry| &entry.value)
 }
 
-fn check_id<'k>(id: &str, what: &str, known: impl Iterator<Item = &'k str> + Clone, place: &Value) -> Loaded<()> {
+fn check_id<'k>(id: &str, what: &str, known: impl Iterator<Item = &'k str> + Clone, place: &Value) -> LoadResult<()> {
     if known.clone().any(|known| known == id) {
         return Ok(());
     }
-    let choices = Some(known.collect::<Vec<_>>().join(", ")).filter(|choices| !choices.is_empty());
-    Err(fault(
-        place,
-        format!("there is no {what} `{id}`; defined before here: {}", choices.as_deref().unwrap_or("none")),
-    ))
+    let choices = known.collect::<Vec<_>>().join(", ");
+    let choices = if choices.is_empty() { "none" } else { &choices };
+    Err(error_at(place, format!("there is no {what} `{id}`; defined before here: {choices}")))
 }
 
 /// What a group hands down to the requests under it.
@@ -129,20 +91,81 @@ struct Group {
 }
 
 impl Facts {
-    fn check_value(&self, id: &str, place: &Value) -> Loaded<()> {
+    /// A role that an object names becomes a client of its own, unless `credentials` already describes that client.
+    fn add_assumes(&mut self, assumes: Vec<Assume>) {
+        for assume in assumes {
+            if !matches!(assume.role.source, Source::Object { .. }) {
+                self.assumes.push(assume);
+                continue;
+            }
+            let Some(client) = ClientSpec::of(&assume) else { continue };
+            let is_same = |known: &Rc<ClientSpec>| {
+                known.at.source == client.at.source
+                    && known.at.test.path() == client.at.test.path()
+                    && known.role == client.role
+            };
+            if !self.credentials.clients.iter().any(is_same) {
+                self.credentials.clients.push(Rc::new(client));
+            }
+        }
+    }
+
+    fn add_values(&mut self, values: IndexMap<String, ValueSpec>, tree: &Value) -> LoadResult<()> {
+        for (id, mut value) in values {
+            let node = under(under(tree, "values"), &id);
+            if let Some(fallback) = &value.fallback {
+                self.check_value(fallback, under(node, "fallback"))?;
+            }
+            for (case, node) in value.cases.iter().zip(node.items_at(&["cases"])) {
+                self.check_template(&case.value, under(node, "value"))?;
+                if let Some((tested, _)) = &case.when {
+                    self.check_value(tested, under(node, "when"))?;
+                }
+            }
+            if value.title.is_empty() {
+                value.title.clone_from(&id);
+            }
+            self.values.push(ValueSpec { id, ..value });
+        }
+        Ok(())
+    }
+
+    fn add_features(&mut self, features: IndexMap<String, Feature>, tree: &Value) -> LoadResult<()> {
+        for (id, feature) in features {
+            let parts = tree.items_at(&["features", &id, "anyOf"]);
+            if let Some(part) = parts.iter().find(|part| self.features.iter().all(|known| known.id != part.str())) {
+                return Err(error_at(part, format!("no feature `{}` stands before this one", part.str())));
+            }
+            self.features.push(Feature { id, ..feature });
+        }
+        Ok(())
+    }
+
+    fn add_roles(&mut self, roles: IndexMap<String, RoleSpec>, tree: &Value) -> LoadResult<()> {
+        for (id, mut role) in roles {
+            self.check_template(&role.trusts, under(under(under(tree, "roles"), &id), "trusts"))?;
+            if role.trust_actions.is_empty() {
+                role.trust_actions.push("sts:AssumeRole".into());
+            }
+            self.roles.push(RoleSpec { id, ..role });
+        }
+        Ok(())
+    }
+
+    fn check_value(&self, id: &str, place: &Value) -> LoadResult<()> {
         check_id(id, "value", COMMON_VALUES.into_iter().chain(self.values.iter().map(|value| value.id.as_str())), place)
     }
 
-    fn check_template(&self, template: &Template, place: &Value) -> Loaded<()> {
+    fn check_template(&self, template: &Template, place: &Value) -> LoadResult<()> {
         template.values().try_for_each(|id| self.check_value(id, place))
     }
 
-    fn check_tag_set(&self, id: &str, place: &Value) -> Loaded<()> {
+    fn check_tag_set(&self, id: &str, place: &Value) -> LoadResult<()> {
         check_id(id, "tag set", self.tag_sets.iter().map(|set| set.id.as_str()), place)
     }
 
     /// `outer`, narrowed by a part's `releases` and `feature`.
-    fn gate(&self, releases: &Range, features: &[String], node: &Value, outer: &Gate) -> Loaded<Gate> {
+    fn gate(&self, releases: &Range, features: &[String], node: &Value, outer: &Gate) -> LoadResult<Gate> {
         let mut gate = Gate { releases: outer.releases.intersection(releases), features: Vec::new() };
         for (written, place) in features.iter().zip(node.items_at(&["feature"])) {
             let id = written.strip_prefix('!').unwrap_or(written);
@@ -153,10 +176,10 @@ impl Facts {
         Ok(gate)
     }
 
-    fn context(&self, context: file::Context, node: &Value) -> Loaded<Vec<ContextEntry>> {
+    fn context(&self, context: file::Context, node: &Value) -> LoadResult<Vec<ContextEntry>> {
         let entry = |(key, values): (String, Vec<Template>)| {
             let node = under(under(node, "context"), &key);
-            let key = Template::parse(&key).map_err(|message| fault(node, message))?;
+            let key = Template::parse(&key).map_err(|message| error_at(node, message))?;
             self.check_template(&key, node)?;
             values.iter().zip(node.items()).try_for_each(|(value, place)| self.check_template(value, place))?;
             Ok(ContextEntry { key, values, is_set: node.is_list() })
@@ -164,7 +187,7 @@ impl Facts {
         context.into_iter().map(entry).collect()
     }
 
-    fn tag_set(&self, id: String, written: file::TagSet, node: &Value) -> Loaded<TagSet> {
+    fn tag_set(&self, id: String, written: file::TagSet, node: &Value) -> LoadResult<TagSet> {
         let mut set = TagSet { id, is_open: written.open, lacks: written.lacks, ..TagSet::default() };
         for (id, place) in written.include.iter().zip(node.items_at(&["include"])) {
             self.check_tag_set(id, place)?;
@@ -174,7 +197,7 @@ impl Facts {
                 set.setting = set.setting.or_else(|| included.setting.clone());
             }
             if set.tags.len() + set.from.len() > MOST_TAGS {
-                return Err(fault(place, "this makes more tags than any request can have"));
+                return Err(error_at(place, "this makes more tags than any request can have"));
             }
         }
         for (tag, node) in written.tags.into_iter().zip(node.items_at(&["tags"])) {
@@ -194,7 +217,7 @@ impl Facts {
         parent: &Value,
         outer: &Group,
         needs: &mut Vec<Need>,
-    ) -> Loaded<()> {
+    ) -> LoadResult<()> {
         for (mut request, node) in requests.into_iter().zip(parent.items_at(&["requests"])) {
             let inner = request.requests.take();
             let group = self.narrowed(outer.clone(), request, node)?;
@@ -207,15 +230,19 @@ impl Facts {
     }
 
     /// `releases`, `feature` and `context` add up, and the other keys replace the group's.
-    fn narrowed(&self, mut group: Group, request: file::Request, node: &Value) -> Loaded<Group> {
+    fn narrowed(&self, mut group: Group, request: file::Request, node: &Value) -> LoadResult<Group> {
         for (resource, place) in request.resource.iter().flatten().zip(node.items_at(&["resource"])) {
             self.check_template(resource, place)?;
         }
         for (key, test) in [("when", &request.when), ("unless", &request.unless)] {
-            test.iter().try_for_each(|ValueTest(id, _)| self.check_value(id, under(node, key)))?;
+            if let Some(ValueTest(id, _)) = test {
+                self.check_value(id, under(node, key))?;
+            }
         }
         for (key, id) in [("tags", &request.tags), ("resourceTags", &request.resource_tags)] {
-            id.iter().try_for_each(|id| self.check_tag_set(id, under(node, key)))?;
+            if let Some(id) = id {
+                self.check_tag_set(id, under(node, key))?;
+            }
         }
         let mut need = group.need;
         if let Some(id) = request.role {
@@ -255,17 +282,22 @@ impl Facts {
 }
 
 impl Group {
-    fn multiply(self, node: &Value, needs: &mut Vec<Need>) -> Loaded<()> {
+    fn multiply(self, node: &Value, needs: &mut Vec<Need>) -> LoadResult<()> {
         let Self { need, actions, resources } = self;
-        let lacks = [actions.is_empty(), resources.is_empty(), need.denied.is_empty(), need.evidence.is_empty()];
-        if let Some((key, _)) = ["action", "resource", "denied", "evidence"].iter().zip(lacks).find(|pair| pair.1) {
-            return Err(fault(node, format!("`{key}` is missing, here and in the groups around it")));
+        let required = [
+            ("action", actions.is_empty()),
+            ("resource", resources.is_empty()),
+            ("denied", need.denied.is_empty()),
+            ("evidence", need.evidence.is_empty()),
+        ];
+        if let Some((key, _)) = required.iter().find(|(_, is_missing)| *is_missing) {
+            return Err(error_at(node, format!("`{key}` is missing, here and in the groups around it")));
         }
         if need.gate.releases == Range::none() {
-            return Err(fault(node, "its `releases` and its group's have no release in common"));
+            return Err(error_at(node, "its `releases` and its group's have no release in common"));
         }
         if actions.len().saturating_mul(resources.len()) > MOST_NEEDS - needs.len() {
-            return Err(fault(node, format!("a controller can have at most {MOST_NEEDS} requests")));
+            return Err(error_at(node, format!("a controller can have at most {MOST_NEEDS} requests")));
         }
         for resource in &resources {
             for action in &actions {
@@ -278,7 +310,7 @@ impl Group {
 
 fn gap(written: file::Gap) -> UpstreamGap {
     UpstreamGap {
-        releases: written.releases.or(written.mended.map(Range::before)).unwrap_or_default(),
-        mended: written.mended,
+        releases: written.releases.or(written.fixed_in.map(Range::before)).unwrap_or_default(),
+        fixed_in: written.fixed_in,
     }
 }

@@ -68,7 +68,7 @@ sections! {
     }
 
     /// A place that refers to a role, an instance profile or a queue.
-    pub struct Place {
+    pub struct ReferenceSite {
         /// The place, as a message has it.
         pub title: String,
         #[serde(default)]

@@ -1,7 +1,18 @@
 //! Text with holes for values and samples.
 
-use super::{Segment, Template};
 use rolefit_iam::{Truth, like};
+
+/// Text with `{value}` for a value, and `<sample>` for a realistic sample of what AWS or the cluster makes up.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Template(pub Vec<Segment>);
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Segment {
+    Literal(String),
+    Value(String),
+    /// A policy can only cover it with `*`.
+    Sample(String),
+}
 
 impl Segment {
     /// Its text, unless it stands for a value.

@@ -1,4 +1,4 @@
-//! Lets serde read a parsed tree, with faults that keep their place.
+//! Lets serde read a parsed tree, with errors that keep their place.
 //!
 //! A lone value reads as a list of one, a null field as one that is left out, and any scalar as text.
 
@@ -10,37 +10,37 @@ use serde::de::value::{MapAccessDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 #[derive(Debug)]
-pub struct Fault {
+pub struct LoadError {
     pub span: Span,
     pub message: String,
 }
 
-pub type Loaded<T> = Result<T, Fault>;
+pub type LoadResult<T> = Result<T, LoadError>;
 
-pub fn fault(value: &Value, message: impl Into<String>) -> Fault {
-    Fault { span: value.span, message: message.into() }
+pub fn error_at(value: &Value, message: impl Into<String>) -> LoadError {
+    LoadError { span: value.span, message: message.into() }
 }
 
-pub fn from_tree<T: DeserializeOwned>(tree: &Value) -> Loaded<T> {
-    T::deserialize(Tree(tree)).map_err(|fault| fault.or_at(tree.span))
+pub fn from_tree<T: DeserializeOwned>(tree: &Value) -> LoadResult<T> {
+    T::deserialize(Tree(tree)).map_err(|error| error.or_at(tree.span))
 }
 
-impl Fault {
+impl LoadError {
     /// The innermost place wins.
     fn or_at(self, span: Span) -> Self {
         Self { span: self.span.or(span), ..self }
     }
 }
 
-impl Display for Fault {
+impl Display for LoadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for LoadError {}
 
-impl de::Error for Fault {
+impl de::Error for LoadError {
     fn custom<T: Display>(message: T) -> Self {
         Self { span: Span::NOWHERE, message: message.to_string() }
     }
@@ -64,14 +64,14 @@ impl de::Error for Fault {
 struct Tree<'v>(&'v Value);
 
 impl<'v> Tree<'v> {
-    fn text(&self) -> Loaded<&'v str> {
-        self.0.as_str().ok_or_else(|| fault(self.0, "expected text; put it in quotes if it starts with `{` or `[`"))
+    fn text(&self) -> LoadResult<&'v str> {
+        self.0.as_str().ok_or_else(|| error_at(self.0, "expected text; put it in quotes if it starts with `{` or `[`"))
     }
 
     /// Of a repeated key, the last entry counts.
-    fn entries(&self, keeps_nulls: bool) -> Loaded<Entries<'v>> {
+    fn entries(&self, keeps_nulls: bool) -> LoadResult<Entries<'v>> {
         if !self.0.is_map() {
-            return Err(fault(self.0, "expected a map"));
+            return Err(error_at(self.0, "expected a map"));
         }
         let mut kept: Vec<_> = self.0.entries().iter().map(Some).collect();
         for (earlier, _) in self.0.repeated_keys() {
@@ -85,9 +85,9 @@ impl<'v> Tree<'v> {
 }
 
 impl<'de> Deserializer<'de> for Tree<'_> {
-    type Error = Fault;
+    type Error = LoadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> LoadResult<V::Value> {
         match self.0.kind {
             Kind::Null => visitor.visit_unit(),
             Kind::List(_) => self.deserialize_seq(visitor),
@@ -96,35 +96,35 @@ impl<'de> Deserializer<'de> for Tree<'_> {
         }
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
-        visitor.visit_bool(self.0.as_bool().ok_or_else(|| fault(self.0, "expected true or false"))?)
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> LoadResult<V::Value> {
+        visitor.visit_bool(self.0.as_bool().ok_or_else(|| error_at(self.0, "expected true or false"))?)
     }
 
-    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
-        visitor.visit_u64(self.text()?.parse().map_err(|_| fault(self.0, "expected a whole number"))?)
+    fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> LoadResult<V::Value> {
+        visitor.visit_u64(self.text()?.parse().map_err(|_| error_at(self.0, "expected a whole number"))?)
     }
 
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> LoadResult<V::Value> {
         visitor.visit_str(self.text()?)
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> LoadResult<V::Value> {
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> LoadResult<V::Value> {
         if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Loaded<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> LoadResult<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> LoadResult<V::Value> {
         visitor.visit_seq(Items(self.0.items().iter()))
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Loaded<V::Value> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> LoadResult<V::Value> {
         visitor.visit_map(self.entries(true)?)
     }
 
@@ -133,7 +133,7 @@ impl<'de> Deserializer<'de> for Tree<'_> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Loaded<V::Value> {
+    ) -> LoadResult<V::Value> {
         visitor.visit_map(self.entries(false)?)
     }
 
@@ -142,11 +142,11 @@ impl<'de> Deserializer<'de> for Tree<'_> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Loaded<V::Value> {
+    ) -> LoadResult<V::Value> {
         match self.0.entries() {
             [] => visitor.visit_enum(StrDeserializer::new(self.text()?)),
             [_] => visitor.visit_enum(MapAccessDeserializer::new(self.entries(true)?)),
-            _ => Err(fault(self.0, "expected a map with one key")),
+            _ => Err(error_at(self.0, "expected a map with one key")),
         }
     }
 
@@ -158,30 +158,30 @@ impl<'de> Deserializer<'de> for Tree<'_> {
 struct Items<'v>(std::slice::Iter<'v, Value>);
 
 impl<'de> SeqAccess<'de> for Items<'_> {
-    type Error = Fault;
+    type Error = LoadError;
 
-    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Loaded<Option<S::Value>> {
-        self.0.next().map(|item| seed.deserialize(Tree(item)).map_err(|fault| fault.or_at(item.span))).transpose()
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> LoadResult<Option<S::Value>> {
+        self.0.next().map(|item| seed.deserialize(Tree(item)).map_err(|error| error.or_at(item.span))).transpose()
     }
 }
 
 struct Entries<'v> {
     rest: std::vec::IntoIter<&'v Entry>,
-    /// That of the key that was read last.
+    /// The value of the key that was read last.
     value: &'v Value,
 }
 
 impl<'de> MapAccess<'de> for Entries<'_> {
-    type Error = Fault;
+    type Error = LoadError;
 
-    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Loaded<Option<S::Value>> {
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> LoadResult<Option<S::Value>> {
         let Some(Entry { key, value }) = self.rest.next() else { return Ok(None) };
         self.value = value;
-        let read = seed.deserialize(StrDeserializer::<Fault>::new(key));
-        read.map(Some).map_err(|fault| fault.or_at(key.span().unwrap_or(value.span)))
+        let read = seed.deserialize(StrDeserializer::<LoadError>::new(key));
+        read.map(Some).map_err(|error| error.or_at(key.span().unwrap_or(value.span)))
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Loaded<S::Value> {
-        seed.deserialize(Tree(self.value)).map_err(|fault| fault.or_at(self.value.span))
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> LoadResult<S::Value> {
+        seed.deserialize(Tree(self.value)).map_err(|error| error.or_at(self.value.span))
     }
 }

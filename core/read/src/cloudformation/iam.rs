@@ -44,7 +44,7 @@ fn embedded_policies(resource: &mut Resource<'_, '_>, kind: &PolicyKind) {
 
 fn roles(resource: &mut Resource<'_, '_>) -> Vec<Text> {
     let roles = resource.get(&["Roles"]).unwrap_or_else(|| resource.value(&["RoleName"]));
-    resource.inventory().policy_owners.extend_from_slice(roles.items());
+    resource.inventory().policy_role_names.extend_from_slice(roles.items());
     roles.items().iter().filter_map(Value::text).cloned().collect()
 }
 

@@ -61,7 +61,7 @@ impl<'r> Render<'r> {
         } else if let Some(source) = self.open_file(&path) {
             self.manifests(source, inventory);
         } else {
-            inventory.remotes.extend(remote(resource));
+            inventory.remote_manifests.extend(remote(resource));
             let noted = inventory.gaps.len();
             missing(inventory, "Kustomize resource", resource);
             // A remote base is a controller's own manifests, while a folder of the user's may hold node classes.
@@ -125,7 +125,7 @@ impl<'r> Render<'r> {
         }
         if !inventory.gaps.is_empty() {
             let images = spec.items_at(&["images"]).iter().filter(|rule| rule.get("newTag").is_some());
-            inventory.remotes.extend(images.filter_map(|rule| new_image(rule.text_at(&["name"])?, rule)));
+            inventory.remote_manifests.extend(images.filter_map(|rule| new_image(rule.text_at(&["name"])?, rule)));
         }
         rename_accounts(spec, inventory);
         self.patch(folder, spec, &["patchesJson6902"], inventory);

@@ -101,12 +101,12 @@ fn sentence(text: &Text, words: &mut Words<'_>, user: Option<(usize, &str)>, sta
     let end = text.get(..words.at).map_or(words.at, |before| before.trim_end_matches(['.', ',']).len());
     let is_explicit = words.skip_phrase("with an explicit deny");
     let has_reason = ["because no", "in a", "in an", "in the"].iter().any(|phrase| words.skip_phrase(phrase));
-    let blamed = POLICY_TYPES.iter().find(|kind| has_reason && words.skip_phrase(kind));
+    let policy_type = POLICY_TYPES.iter().find(|kind| has_reason && words.skip_phrase(kind));
     Some(LoggedDenial {
         action: text.part(action),
         resource,
         principal,
-        blamed: blamed.map(|kind| kind.to_ascii_lowercase().into()),
+        policy_type: policy_type.map(|kind| kind.to_ascii_lowercase().into()),
         is_explicit,
         is_inferred,
         span: place(text, user.map_or(start, |(at, _)| at), end),

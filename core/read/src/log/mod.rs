@@ -34,7 +34,8 @@ impl LoggedDenials {
         let is_alike =
             |other: &&LoggedDenial| other.action == denial.action && other.principal.as_deref().map(role_name) == role;
         let mut alike = self.named.iter().filter(is_alike);
-        let is_repeat = alike.clone().any(|other| other.resource == denial.resource && other.blamed == denial.blamed);
+        let is_repeat =
+            alike.clone().any(|other| other.resource == denial.resource && other.policy_type == denial.policy_type);
         if !is_repeat && alike.nth(MAX_RESOURCES_OF_ACTION - 1).is_none() && self.named.len() < MAX_DENIALS {
             self.named.push(denial);
         }

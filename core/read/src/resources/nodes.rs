@@ -46,7 +46,7 @@ pub fn node_group(
             .into_iter()
             .chain(loosely(launch, "ImageId").cloned())
             .collect(),
-        encrypts: each.find_map(encrypts),
+        default_key_encryption: each.find_map(encrypts),
         scaling_role: None,
         declaration: declaration.clone(),
     }

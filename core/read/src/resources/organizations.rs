@@ -27,7 +27,7 @@ fn kind_of(id: &str) -> OrgTargetKind {
     if id.starts_with("r-") || source.contains(".roots[") || source.ends_with(".RootId}") {
         OrgTargetKind::Root
     } else if id.starts_with("ou-") || source.contains("aws_organizations_organizational_unit.") {
-        OrgTargetKind::Unit
+        OrgTargetKind::OrganizationalUnit
     } else if is_account_id || source == symbol::ACCOUNT || source.contains("aws_organizations_account.") {
         OrgTargetKind::Account
     } else {

@@ -15,7 +15,7 @@ impl<'a> Finder<'_, 'a> {
         let (inventory, name) = (self.inventory(), linked.name.as_ref().filter(|_| linked.role.is_none())?);
         let module = inventory.gaps.iter().find(|gap| gap.kind == GapKind::Module && gap.is_source_of(name))?;
         let declared = inventory.policies.iter().filter(|policy| match &policy.kind {
-            PolicyKind::Managed { arn } => module.names(arn),
+            PolicyKind::Managed { arn } => module.mentions_name(arn),
             _ => false,
         });
         let of_aws = module.mentions.iter().filter(|arn| arn.contains(":iam::aws:policy/"));

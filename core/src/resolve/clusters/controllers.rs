@@ -166,7 +166,7 @@ fn has_settings(
     let mut kinds = BTreeMap::<(&str, &str), Vec<&Query>>::new();
     let mut objects = inventory.objects.iter();
     let is_read = objects.any(|object| {
-        let admitting = || queries.iter().copied().filter(|query| query.source.holds(object)).collect();
+        let admitting = || queries.iter().copied().filter(|query| query.source.matches(object)).collect();
         let queries = kinds.entry((object.kind(), object.group())).or_insert_with(admitting);
         queries.iter().any(|query| query.test.holds(&object.value))
     });

@@ -175,7 +175,8 @@ impl Names {
 
 /// Whether it holds a cluster or something that runs in one, and not IAM alone.
 pub fn is_cluster_side(inventory: &Inventory) -> bool {
-    let Inventory { clusters, access_entries, associations, addons, helm_releases, objects, remotes, .. } = inventory;
+    let Inventory { clusters, access_entries, associations, addons, helm_releases, objects, remote_manifests, .. } =
+        inventory;
     [
         clusters.len(),
         access_entries.len(),
@@ -183,7 +184,7 @@ pub fn is_cluster_side(inventory: &Inventory) -> bool {
         addons.len(),
         helm_releases.len(),
         objects.len(),
-        remotes.len(),
+        remote_manifests.len(),
     ]
     .iter()
     .any(|count| *count > 0)

@@ -22,7 +22,7 @@ pub fn check(installation: &Installation<'_>, hidden: &crate::resolve::ObjectSet
             .features
             .iter()
             .flat_map(|feature| &feature.on)
-            .any(|query| query.source.holds(object) && !query.source.admits("", object.group()))
+            .any(|query| query.source.matches(object) && !query.source.matches_kind("", object.group()))
             && !hidden.contains(object)
     };
     let uncovered: Vec<_> = installation.objects_of_kinds(&is_managed).into_iter().filter(is_uncovered).collect();

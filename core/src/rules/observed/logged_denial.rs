@@ -307,7 +307,7 @@ fn is_aws_own(denial: &LoggedDenial) -> bool {
 
 /// What AWS blames, where more permissions on the role would not help.
 fn guardrail(denial: &LoggedDenial) -> Option<String> {
-    let blamed = denial.blamed.as_deref().filter(|blamed| denial.is_explicit || !blamed.starts_with("identity"));
+    let blamed = denial.policy_type.as_deref().filter(|blamed| denial.is_explicit || !blamed.starts_with("identity"));
     match (blamed, denial.is_explicit) {
         (Some(blamed), true) => Some(format!("a Deny in its {blamed}")),
         (Some(blamed), false) => Some(format!("its {blamed}")),

@@ -293,7 +293,7 @@ impl<'a> TargetContext<'_, 'a> {
             _ => {}
         }
         if let Some(gap) = need.gap.as_ref().filter(|gap| gap.releases.contains(self.evaluation.release)) {
-            let mended = gap.mended.map(|release| format!("; that of {release} has it")).unwrap_or_default();
+            let mended = gap.fixed_in.map(|release| format!("; that of {release} has it")).unwrap_or_default();
             sentences.push(format!("The policy published for this release lacks it too{mended}."));
         }
         if need.is_unverified {

@@ -85,8 +85,9 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
     if let (Cause::Condition(_), Some(failure)) = (&first.cause, first.failure()) {
         let is_unseen = |set: &&TagSet| {
             // Where objects can add tags, the chart's values or some ConfigMap do not show that none does.
-            let is_object =
-                |query: &Query| matches!(query.source, Source::Object { .. }) && !query.source.admits("ConfigMap", "");
+            let is_object = |query: &Query| {
+                matches!(query.source, Source::Object { .. }) && !query.source.matches_kind("ConfigMap", "")
+            };
             let mut telling = set.from.iter().filter(|query| is_object(query) || !set.from.iter().any(is_object));
             failure.request_has.is_empty() && !telling.any(|query| decided.installation.shows(&query.source))
         };

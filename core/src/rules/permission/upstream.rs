@@ -30,8 +30,10 @@ impl<'a> TargetContext<'_, 'a> {
         if let Some((upstream, alternative)) = advice {
             // Where the module has an argument for it, a second policy beside the module is the wrong place.
             diagnostic.fix = alternative.fix.clone().or(diagnostic.fix.filter(|_| !alternative.is_argument));
-            let advice =
-                format!("The policy of {} lacks {them}. Use {}, which grants {them}.", upstream.title, alternative.way);
+            let advice = format!(
+                "The policy of {} lacks {them}. Use {}, which grants {them}.",
+                upstream.title, alternative.how_to_get
+            );
             let help =
                 if alternative.fix.is_some() || alternative.is_argument { advice } else { format!("{advice} {help}") };
             let newer =

@@ -59,7 +59,7 @@ pub fn admit(
             .extend((!admission.conditions.is_empty()).then(|| ("Condition", condition_block(&admission.conditions))));
         map(entries)
     };
-    let change = Change::Admit {
+    let change = Change::AddToResourcePolicy {
         resource: Box::new(resource.clone()),
         statements: groups.into_iter().map(statement).collect(),
         is_foreign,

@@ -34,7 +34,7 @@ fn keys<'i>(group: &'i NodeGroup, inventory: &'i Inventory) -> Vec<&'i Value> {
     let is_enabled = |it: &Resource| it.properties.get("Enabled").and_then(Value::as_bool) != Some(false);
     let by_default = named.is_empty() && inventory.resources_of(kinds::EBS_ENCRYPTION).any(is_enabled);
     let default = inventory.resources_of(kinds::EBS_DEFAULT_KEY).find_map(Resource::key);
-    named.into_iter().chain(default.filter(|_| by_default || group.encrypts.is_some())).collect()
+    named.into_iter().chain(default.filter(|_| by_default || group.default_key_encryption.is_some())).collect()
 }
 
 fn refused(cluster: &ClusterContext<'_>, group: &NodeGroup, reference: &Value) -> Option<Diagnostic> {

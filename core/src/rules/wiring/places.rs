@@ -8,7 +8,7 @@ use crate::resolve::credentials::data;
 use crate::resolve::credentials::hop::Caller;
 use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
 use rolefit_iam::Statement;
-use rolefit_model::catalog::Place;
+use rolefit_model::catalog::ReferenceSite;
 use rolefit_model::{Inventory, Object, PolicyKind, role_name};
 use rolefit_syntax::{Value, parse_nested};
 
@@ -16,7 +16,7 @@ use rolefit_syntax::{Value, parse_nested};
 pub struct Reference {
     pub value: Value,
     /// Its row of the table.
-    pub place: Rc<Place>,
+    pub place: Rc<ReferenceSite>,
 }
 
 impl Reference {
@@ -43,7 +43,7 @@ impl Reference {
     }
 }
 
-fn references(place: &Rc<Place>, values: Vec<Value>) -> impl Iterator<Item = Reference> {
+fn references(place: &Rc<ReferenceSite>, values: Vec<Value>) -> impl Iterator<Item = Reference> {
     // A template that was not rendered says nothing of the text that it will give.
     let is_given = |value: &Value| value.text().is_some_and(|text| !text.is_empty() && !text.contains(['{', '$']));
     values.into_iter().filter(is_given).map(|value| Reference { value, place: place.clone() })
@@ -54,7 +54,7 @@ pub fn general(wiring: &Wiring<'_>) -> Vec<Reference> {
     for place in &data::places() {
         let mut values = part(&place.part, wiring);
         for query in &place.at {
-            let objects = wiring.inventory.objects.iter().filter(|object| query.source.holds(object));
+            let objects = wiring.inventory.objects.iter().filter(|object| query.source.matches(object));
             values.extend(objects.flat_map(|object| query.test.select(&object.value)).cloned());
         }
         found.extend(references(place, values));
@@ -127,7 +127,7 @@ fn part(name: &str, wiring: &Wiring<'_>) -> Vec<Value> {
         "instanceProfile" => inventory.instance_profiles.iter().for_each(|profile| add(profile.role.as_ref())),
         // A role's own name has a rule of its own.
         "policyOwner" => inventory
-            .policy_owners
+            .policy_role_names
             .iter()
             .filter(|it| it.is_unknown() || it.str().starts_with("arn:"))
             .for_each(|role| add(Some(role))),

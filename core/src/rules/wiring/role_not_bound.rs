@@ -169,7 +169,7 @@ impl Unbound<'_> {
             wiring.inventory.objects.iter().filter(|it| it.kind() == "ServiceAccount").map(ServiceAccount::of_object);
         let may_exist = manifests.any(|it| account.is(it.namespace.str(), it.name.str()) != Truth::False)
             || !wiring.inventory.unread_manifests.is_empty()
-            || wiring.inventory.gaps.iter().any(|gap| gap.names(account.name.str()));
+            || wiring.inventory.gaps.iter().any(|gap| gap.mentions_name(account.name.str()));
         let (arn, subject, _) = role_trusting(account, wiring).filter(|_| is_beside_cluster && !may_exist)?;
         let message = format!(
             "The role `{}` trusts the service account `{}`, but the chart does not create that, and nothing else in the inputs does. {EFFECT}",

@@ -2,7 +2,9 @@
 
 use rolefit_core::types::Input;
 use rolefit_iam::{Arn, aws};
-use rolefit_model::catalog::{BUILT_IN, Catalog, Controller, Place, Range, Segment, Template, Version, from_tree};
+use rolefit_model::catalog::{
+    BUILT_IN, Catalog, Controller, Range, ReferenceSite, Segment, Template, Version, from_tree,
+};
 
 fn assert_no_faults(faults_of: impl Fn(&Controller, &mut Vec<String>)) {
     let mut all = Vec::new();
@@ -74,7 +76,7 @@ fn ranges_and_evidence_name_known_releases() {
             if !holds_one(&need.gate.releases) || !is_reachable {
                 faults.push(format!("no release sends {}", need.action));
             }
-            if need.gap.as_ref().is_some_and(|gap| !holds_one(&gap.releases) || !gap.mended.is_none_or(is_known)) {
+            if need.gap.as_ref().is_some_and(|gap| !holds_one(&gap.releases) || !gap.fixed_in.is_none_or(is_known)) {
                 faults.push(format!("the gap of {} names an unknown release", need.action));
             }
         }
@@ -138,7 +140,7 @@ fn the_index_finds_every_sender_of_an_action() {
 #[test]
 fn each_place_says_where_it_is_and_what_breaks() {
     let table = rolefit_syntax::parse_yaml(&include_str!("../../../data/wiring/places.yaml").into());
-    let general: Vec<Place> = from_tree(&table.documents[0]).unwrap();
+    let general: Vec<ReferenceSite> = from_tree(&table.documents[0]).unwrap();
     let controllers = Catalog::new(&[]).unwrap().all();
     for place in general.iter().chain(controllers.iter().flat_map(|it| &it.facts().references).map(|it| &**it)) {
         assert!(place.breaks.ends_with('.'), "{}", place.title);

@@ -75,7 +75,7 @@ fn an_scp_knows_its_targets() {
             pasted(name, &text.replace("(POLICY", &format!("({POLICY}")).replace(" POLICY", &format!(" {POLICY}")));
         let [scp] = &inventory.scps[..] else { panic!("no one policy in {name}") };
         let kinds: Vec<_> = scp.targets.iter().map(|target| target.kind).collect();
-        assert_eq!(kinds, [OrgTargetKind::Root, OrgTargetKind::Unit, OrgTargetKind::Account]);
+        assert_eq!(kinds, [OrgTargetKind::Root, OrgTargetKind::OrganizationalUnit, OrgTargetKind::Account]);
     }
 }
 

@@ -24,7 +24,7 @@ pub fn outline_of(call: &CheckCall) -> String {
     iam(&inventory, &mut lines);
     eks(&inventory, &mut lines);
     for denial in &inventory.denials {
-        let parts = [(" on ", &denial.resource), (" for ", &denial.principal), (" by ", &denial.blamed)];
+        let parts = [(" on ", &denial.resource), (" for ", &denial.principal), (" by ", &denial.policy_type)];
         let parts: String = parts.iter().filter_map(|(word, part)| Some(format!("{word}{}", part.as_ref()?))).collect();
         let flags = [flag(denial.is_explicit, "explicit"), flag(denial.is_inferred, "inferred")].concat();
         lines.push(format!("denied {}{parts}{flags}", denial.action));

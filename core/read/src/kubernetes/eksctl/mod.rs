@@ -194,7 +194,7 @@ impl Eksctl<'_> {
             hop_limit: closed.map(|switch| made("1", switch.span)),
             volume_keys: Vec::from_iter(stated(group, &["volumeKmsKeyID"]).cloned()),
             volume_sources: Vec::from_iter(stated(group, &["ami"]).cloned()),
-            encrypts: group
+            default_key_encryption: group
                 .get("volumeEncrypted")
                 .filter(|it| is_on(it, &[]) && group.get("volumeKmsKeyID").is_none())
                 .cloned(),

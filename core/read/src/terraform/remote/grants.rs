@@ -184,7 +184,7 @@ impl Choice {
             document: Document::new(facts::document(rows, &arguments)),
             is_argument: version == self.version,
             least_size: self.size(rows, &arguments),
-            way,
+            how_to_get: way,
             fix,
         }
     }

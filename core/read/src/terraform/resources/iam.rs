@@ -112,7 +112,7 @@ impl Links {
 
 /// The role that a policy is given to. One that comes from an expression that was not followed could be any.
 fn owner(role: &Value, declared: &HashSet<String>, inventory: &mut Inventory) -> Text {
-    inventory.policy_owners.push(role.clone());
+    inventory.policy_role_names.push(role.clone());
     let name = role.text().cloned().unwrap_or_default();
     let expression = unknown::expression(&name);
     if role.is_unknown()

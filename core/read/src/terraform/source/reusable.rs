@@ -44,8 +44,8 @@ pub fn variants<'a>(roots: &Roots<'a>, root: &Root<'a>, defaults: Scope, switche
     for switches in switches.iter().filter(|switches| !switches.is_empty()) {
         let (mut scope, _) = roots.read_with(root, switches);
         if size(&scope.inventory).iter().zip(size(&defaults.inventory)).any(|(now, before)| *now > before) {
-            scope.inventory.switches = switches.iter().map(Switch::to_string).collect();
-            let name = scope.inventory.switches.join(", ");
+            scope.inventory.assumed_variables = switches.iter().map(Switch::to_string).collect();
+            let name = scope.inventory.assumed_variables.join(", ");
             scopes.push(Scope { name: format!("{} ({name})", scope.name), variant: variant(name), ..scope });
         }
     }
