@@ -15,25 +15,29 @@ fn call(first_name: &str, text: &str) -> CheckCall {
     CheckCall { inputs: [first].into_iter().chain(files.map(named)).collect(), ..CheckCall::default() }
 }
 
-/// Reads a text that has the `marker` of one format, which keeps the fuzzer's time on that format's reader.
-pub fn read(name: &str, marker: &str, text: &str) -> Corpus {
-    if !text.contains(marker) {
+/// A first line `# ID@RELEASE` names the controller.
+fn controller(text: &str) -> Option<String> {
+    text.lines().next()?.strip_prefix("# ").filter(|line| line.contains('@')).map(str::to_owned)
+}
+
+/// Reads a text that has one of a format's `markers`, which keeps the fuzzer's time on that format's reader.
+pub fn read(name: &str, markers: &[&str], text: &str) -> Corpus {
+    if !markers.iter().any(|marker| text.contains(marker)) {
         return Corpus::Reject;
     }
     let call = call(name, text);
     let sources = Sources::new(&call.inputs);
     for scope in rolefit_core::read(&call) {
-        for label in scope.inventory.problems.iter().flat_map(|finding| &finding.labels) {
-            assert!(sources.text(label.span).is_some(), "a finding's place is no range of its input");
+        for label in scope.inventory.problems.iter().flat_map(|problem| &problem.labels) {
+            assert!(sources.text(label.span).is_some(), "a problem's span is no range of its input");
         }
     }
     Corpus::Keep
 }
 
-/// Checks a text, shows the report and applies its fixes. A first line `# ID@RELEASE` names the controller.
+/// Checks a text, shows the report and applies its fixes.
 pub fn check(text: &str) -> Corpus {
-    let controller = text.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|line| line.contains('@'));
-    let call = CheckCall { controller: controller.map(str::to_owned), ..call("paste", text) };
+    let call = CheckCall { controller: controller(text), ..call("paste", text) };
     let Ok(report) = rolefit_core::check(&call) else { return Corpus::Reject };
     for format in [ReportFormat::Text, ReportFormat::Markdown, ReportFormat::Sarif, ReportFormat::Github] {
         let options = RenderOptions { format, color: true, verbose: true, ..RenderOptions::default() };
@@ -41,4 +45,14 @@ pub fn check(text: &str) -> Corpus {
     }
     rolefit_core::apply_fixes(&call.inputs, &report.findings);
     Corpus::Keep
+}
+
+/// Masks, audits and fixes the files as a folder, with its config, silences and baseline.
+pub fn workspace(text: &str) -> Corpus {
+    let mut call = CheckCall { controller: controller(text), workspace: true, ..call("", text) };
+    call.inputs.remove(0);
+    rolefit_core::mask_secrets(&call.inputs);
+    let answered =
+        [rolefit_core::check(&call).is_ok(), rolefit_core::audit(&call).is_ok(), rolefit_core::mend(&call).is_ok()];
+    if answered.contains(&true) { Corpus::Keep } else { Corpus::Reject }
 }

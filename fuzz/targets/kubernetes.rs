@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| -> libfuzzer_sys::Corpus {
-    rolefit_fuzz::read("manifests.yaml", "kind", text)
+    rolefit_fuzz::read("manifests.yaml", &["kind"], text)
 });

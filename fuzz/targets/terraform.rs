@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| -> libfuzzer_sys::Corpus { rolefit_fuzz::read("main.tf", "=", text) });
+libfuzzer_sys::fuzz_target!(|text: &str| -> libfuzzer_sys::Corpus { rolefit_fuzz::read("main.tf", &["="], text) });
