@@ -3,16 +3,17 @@
 use rolefit_types::Report;
 
 /// How the core asks for an option or a command, and the sentence that takes the place of one that does.
-const CONTROLS: [(&str, &str); 13] = [
+const CONTROLS: [(&str, &str); 14] = [
     ("`--scp", "If it applies, open its document here and mark it as an SCP, under the editor."),
     ("`--boundary", "Open its document here and mark it as a boundary, under the editor."),
+    ("Name the release", "Pick the release that you run, at the top."),
     ("`--controller", "Pick the controller and its release at the top."),
-    ("`--value", "Give the value in Settings."),
+    ("`--set", "Give the value in Settings."),
     ("`--feature", "Switch the feature in Settings."),
+    ("`--verbose", "The notes name them."),
     ("`--var-file", "Open the `.tfvars` file here too."),
     ("`--cluster", "Open one cluster's files at a time, or list each cluster's `paths` in a `rolefit.json`."),
     ("`--config", "Open its folder by itself."),
-    ("Name the release", "Pick the release that you run, at the top."),
     ("Name the controller", "Pick the controller and its release at the top, or add its chart or its Deployment."),
     ("Name it on the command line", "Open a folder that holds it too."),
     ("`rolefit policy", "Generate writes a policy with each grant scoped."),
@@ -29,7 +30,8 @@ fn reword(advice: &mut String) {
         Some((_, instead)) => format!("{instead} "),
         None => sentence.to_owned(),
     };
-    *advice = advice.split_inclusive(". ").map(reworded).collect::<String>().trim_end().to_owned();
+    let line = |line: &str| line.split_inclusive(". ").map(reworded).collect::<String>().trim_end().to_owned();
+    *advice = advice.split('\n').map(line).collect::<Vec<_>>().join("\n");
 }
 
 pub fn in_page_terms(mut report: Report) -> Report {

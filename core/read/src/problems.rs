@@ -8,11 +8,11 @@ pub fn duplicate_key(earlier: &Entry, later: &Entry) -> Problem {
     let place = |entry: &Entry| entry.key.span().unwrap_or(entry.value.span);
     Problem::new(
         ProblemKind::DuplicateKey,
-        format!("`{}` stands twice in this map, and only the last one counts.", later.key),
+        format!("`{}` appears twice in this map, and only the last one counts.", later.key),
     )
     .at(place(later), "this one counts")
     .at(place(earlier), "this one is lost")
-    .help(format!("Put what both hold under one `{}`.", later.key))
+    .help(format!("Merge both values under one `{}`.", later.key))
 }
 
 pub fn inactive_policy_version(version: &Value) -> Problem {
@@ -37,7 +37,7 @@ pub fn moving_policy_url(branch: &str, span: Span, read_as: &str) -> Problem {
 const SOURCES: &[(&[&str], &str, &str)] = &[
     (
         &[" will perform the", "+ resource \"", "~ resource \""],
-        "a plan as Terraform shows it to people",
+        "a Terraform plan in its human-readable form",
         "Run `terraform plan -out plan` and give the output of `terraform show -json plan`, or give the source.",
     ),
     (

@@ -40,7 +40,11 @@ pub fn add(judgements: &mut Judgements<'_>) {
                 None => !accounts.contains(&account(identity)),
             });
             judgement.diagnostics.retain(is_new);
-            let premise = Premise::new(Basis::GuessedSetting, format!("This holds where a caller sets `{set}`."), "");
+            let premise = Premise::new(
+                Basis::GuessedSetting,
+                format!("This applies only where the module is called with `{set}`."),
+                "",
+            );
             let own = judgement.outcomes.iter_mut().flat_map(|outcome| &mut outcome.diagnostics);
             for fault in own.chain(&mut judgement.diagnostics).filter(|it| it.is_fault()) {
                 fault.premises.push(premise.clone());

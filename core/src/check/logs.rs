@@ -38,8 +38,12 @@ pub fn explain(survey: &Survey<'_>, outcomes: &mut [Outcome<'_>], diagnostics: &
     symptoms.extend(telling.into_iter().filter(|it| !repeats(it)).collect::<Vec<_>>());
     let mut found = outcomes.iter().flat_map(|outcome| &outcome.diagnostics).chain(&*diagnostics);
     if symptoms.is_empty() && !found.any(Diagnostic::is_fault) {
-        diagnostics.extend(inventory.unnamed_denials.first().map(|place| logged_denial::unnamed(*place)));
-        diagnostics.extend(known_symptom::general(inventory));
+        // A log that merely lies in a walked folder, with no workload beside it, is often a test's.
+        let is_chosen = inventory.logs.iter().filter_map(|log| log.span()).any(|it| survey.statements.is_chosen(it));
+        let has_workload = !outcomes.is_empty() || inventory.objects.iter().any(|it| it.pod().is_some());
+        let impact = if is_chosen || has_workload { Impact::Risk } else { Impact::Advice };
+        diagnostics.extend(inventory.unnamed_denials.first().map(|place| logged_denial::unnamed(*place, impact)));
+        diagnostics.extend(known_symptom::general(inventory, impact));
     }
     diagnostics.extend(causes.into_iter().chain(symptoms));
 

@@ -182,7 +182,7 @@ impl Publisher<'_> {
         {
             Some(Proposal::Edits(fix)) => (Some(public::Fix { title: shown(&fix.title), ..fix }), None),
             Some(Proposal::Paste { snippet, advice }) => {
-                help = Some(help.map_or_else(|| advice.clone(), |help| format!("{help} {advice}")));
+                help = Some(help.map_or_else(|| advice.clone(), |help| format!("{help}\n{advice}")));
                 (None, Some(shown(&snippet)))
             }
             None if diagnostic.fix.is_some() && diagnostic.is_fault() => {

@@ -254,9 +254,9 @@ fn further_role(outcome: &Outcome<'_>) -> Option<Premise> {
     let statements = outcome.evaluation.policies.identity.iter().flat_map(|it| &it.document.compiled.statements);
     let grant = statements.filter(|it| it.allows).find(|it| it.matches_action(ASSUME_ROLE) == Truth::True)?;
     let is_denied = outcome.sent().any(|evaluated| evaluated.decision != Decision::Allow);
-    let text = "The role may assume another, and the inputs do not show whether the controller is set to.";
+    let text = "The role may assume a second role, and the inputs do not show whether the controller does.";
     (can_assume && is_denied && !installation.states_defaults() && !installation.has_sign()).then(|| {
-        Premise::new(Basis::GuessedSetting, text, "Add its Helm values or its manifests.").at(grant.value.span)
+        Premise::new(Basis::GuessedSetting, text, "Add the controller's Helm values or manifests.").at(grant.value.span)
     })
 }
 
@@ -292,9 +292,10 @@ fn weigh_candidates(outcomes: &mut [Outcome<'_>]) {
         let name = &outcome.installation.controller.name;
         let (text, settle) = match outcome.is_of_node {
             true => (format!("{name} may also run on nodes with another role."), "Give it a role of its own."),
-            false => {
-                (format!("This is one of several roles that may be that of {name}."), "Add what gives its pod a role.")
-            }
+            false => (
+                format!("{name} may run under this role, or under another in the inputs."),
+                "Add its service account or its Pod Identity association, to show which.",
+            ),
         };
         let premise = Premise::new(Basis::GuessedLink, text, settle);
         for diagnostic in outcome.diagnostics.iter_mut().filter(|it| it.why.is_some()) {

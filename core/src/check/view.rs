@@ -111,7 +111,7 @@ impl<'a> ViewJudge<'a> {
             permission::drop_repeated_warnings(&outcome.diagnostics, &mut diagnostics, cluster.sources);
         }
         for gap in survey.view.inventory.gaps.iter().filter(|gap| gap.kind == GapKind::ModuleVersion) {
-            let text = format!("That holds for the newest version, and rolefit could not read {}.", gap.what);
+            let text = format!("rolefit could not read {}, and assumed the newest.", gap.what);
             let all = outcomes.iter_mut().flat_map(|outcome| &mut outcome.diagnostics).chain(&mut diagnostics);
             for diagnostic in all.filter(|it| it.labels.iter().any(|label| gap.span.contains(label.span))) {
                 diagnostic.premises.push(Premise::new(Basis::GuessedSetting, &text, &gap.instead));

@@ -1,12 +1,12 @@
 //! One finding for each cause, however many targets and clusters share it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rolefit_model::{Fix, Inventory};
 use rolefit_syntax::text::Label;
 use rolefit_types::Severity;
 
-use crate::diagnostic::{Cause, Diagnostic, Premise};
+use crate::diagnostic::{Basis, Cause, Diagnostic, Premise};
 use crate::rules::wording::distinct;
 
 pub struct Finding<'a> {
@@ -64,21 +64,35 @@ impl Finding<'_> {
         (self.severity, self.diagnostic.premises.iter().any(Premise::is_guess))
     }
 
-    /// Of its premises, every guess and the first gap that has words of its own.
-    fn premises(&self) -> impl Iterator<Item = &Premise> {
+    /// The premises to tell of: every guess, those at a link first, and then the first gap that has a text.
+    fn premises(&self) -> Vec<&Premise> {
         let all = self.diagnostic.premises.iter().filter(|it| self.diagnostic.is_fault() && !it.text.is_empty());
-        all.clone().filter(|it| it.is_guess()).chain(all.filter(|it| !it.is_guess()).take(1))
+        let (mut shown, gaps): (Vec<_>, Vec<_>) = all.partition(|premise| premise.is_guess());
+        shown.sort_by_key(|premise| premise.basis != Basis::GuessedLink);
+        shown.extend(gaps.first());
+        let mut texts = BTreeSet::new();
+        shown.retain(|premise| texts.insert(&premise.text));
+        shown
     }
 
+    /// The fault, and the main reason why it is not certain.
     pub fn message(&self) -> String {
-        let premises = self.premises().map(|premise| premise.text.as_str());
-        distinct(std::iter::once(self.diagnostic.message.trim_end()).chain(premises)).join(" ")
+        let fault = self.diagnostic.message.trim_end();
+        match self.premises().first() {
+            Some(premise) => format!("{fault} {}", premise.text),
+            None => fault.to_owned(),
+        }
     }
 
+    /// A line on what to do, one on how to settle the premise that the message names, and one for each other premise.
     pub fn help(&self) -> Option<String> {
-        let settling = self.premises().map(|premise| premise.settle.as_str()).filter(|it| !it.is_empty());
-        let sentences = distinct(self.diagnostic.help.as_deref().into_iter().chain(settling));
-        (!sentences.is_empty()).then(|| sentences.join(" "))
+        let mut lines = Vec::from_iter(self.diagnostic.help.clone());
+        if let Some((main, others)) = self.premises().split_first() {
+            lines.push(main.settle.clone());
+            lines.extend(others.iter().map(|other| format!("{} {}", other.text, other.settle)));
+        }
+        let lines = distinct(lines.iter().map(|line| line.trim_end()).filter(|line| !line.is_empty()));
+        (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
     pub fn labels(&self) -> Vec<Label> {

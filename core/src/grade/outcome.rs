@@ -101,9 +101,12 @@ impl<'a> Outcome<'a> {
         } else if let Some(gap) = gap.or(policies.conditions.first()) {
             format!("rolefit could not read {}. {}", gap.what, gap.instead)
         } else if let Some(boundary) = boundary {
-            format!("Give the permissions boundary `{}` as a boundary.", role_name(boundary.str()))
+            format!(
+                "The role has the permissions boundary `{}`. Give its document with `--boundary`.",
+                role_name(boundary.str())
+            )
         } else if self.sent().any(|evaluated| evaluated.decision == Decision::Unknown) {
-            "Confirm by hand the requests that could not be decided.".into()
+            "Some requests depend on values that the inputs do not give. `--verbose` lists them.".into()
         } else if self.evaluation.is_cut_short.get() {
             unread_input::FEWER_AT_ONCE.into()
         } else if self.diagnostics.iter().any(|diagnostic| diagnostic.is_of(&uncovered_kind::RULE)) {
@@ -112,11 +115,11 @@ impl<'a> Outcome<'a> {
             "Add the values that could not be read: `helm get values RELEASE`.".into()
         } else if !open_features.is_empty() {
             format!(
-                "The role falls short for features that the inputs leave open. Set each: `{}`.",
+                "The role lacks permissions for features that may be on or off: `{}`. State each with `--feature`.",
                 open_features.join("`, `")
             )
         } else if !policies.are_seen() {
-            "Add the resources or the settings that make it call AWS, and the role's policies.".into()
+            "Add the resources or the settings that make the controller call AWS, and the role's policies.".into()
         } else {
             return None;
         })
@@ -141,15 +144,16 @@ impl<'a> Outcome<'a> {
                 shell_word(name)
             ),
             _ if self.role.has_keys => {
-                "It signs in with access keys. Give their user's policies, and name the controller.".into()
+                "The controller uses access keys. Give the policies of their IAM user, and name the controller.".into()
             }
             (.., Some(account)) => {
                 format!(
-                    "No IAM role is bound to `{}` in the inputs. Add what binds one, and its policies.",
+                    "No IAM role is bound to `{}` in the inputs. Add its role annotation or Pod Identity association, and the role's policies.",
                     account.title()
                 )
             }
-            _ => "Add its role's policies, as JSON, Terraform, CloudFormation or AWS CLI output.".into(),
+            _ => "Add the policies of the controller's role, as JSON, Terraform, CloudFormation or AWS CLI output."
+                .into(),
         }
     }
 

@@ -7,7 +7,7 @@ use super::excerpt::Excerpts;
 use super::overview;
 use super::paint::{Canvas, PLAIN};
 use super::table::{Row, Table};
-use super::{request_lines, severity_word, shown_findings, whose};
+use super::{prose_lines, request_lines, severity_word, shown_findings, whose};
 
 /// GitHub refuses a comment of more than 65,536 characters. These bytes leave room for the headings and for a caller's
 /// own lines.
@@ -112,7 +112,8 @@ fn details(report: &Report, finding: &Finding, excerpts: &Excerpts, verbose: boo
     if !finding.requests.is_empty() {
         blocks.push(request_lines(finding, verbose).iter().map(|line| format!("- {}\n", short(line))).collect());
     }
-    blocks.extend(finding.help.iter().map(|help| format!("**Help:** {}\n", short(&help.replace('\n', " ")))));
+    let help_lines = |help: &String| prose_lines(help).map(short).collect::<Vec<_>>().join("<br>");
+    blocks.extend(finding.help.iter().map(|help| format!("**Help:** {}\n", help_lines(help))));
     blocks.extend(finding.fix.iter().map(|fix| format!("**Fix:** {}\n", short(&fix.title))));
     blocks.extend(
         finding.snippet.iter().map(|snippet| fenced(if super::is_diff(finding) { "diff" } else { "" }, snippet)),

@@ -39,7 +39,7 @@ pub(crate) fn is_shown_unasked(finding: &Finding) -> bool {
 }
 
 fn is_logged(finding: &Finding) -> bool {
-    finding.rule == crate::rules::observed::logged_denial::RULE.name
+    finding.rule == crate::rules::observed::logged_denial::RULE.name && !finding.requests.is_empty()
 }
 
 /// Whether its snippet is a diff, and not text to paste.

@@ -1,13 +1,17 @@
 //! What text and Markdown both say of the targets, and of the report as a whole.
 
 use rolefit_types::{
-    Decision, Identity, LinkKind, Location, Origin, RenderOptions, Report, Severity, Status, Target, TargetValue,
-    Verdict, Wiring,
+    ContextValue, Decision, Identity, LinkKind, Location, Origin, RenderOptions, Report, Request, Severity, Status,
+    Target, TargetValue, Verdict, Wiring,
 };
 
+use super::at_most;
 use super::table::unverified;
 use crate::grade::target_verdict;
 use crate::rules::wording::distinct;
+
+/// Of the values or features on one line, those past this many are counted. The JSON report has them all.
+const MOST_IDS: usize = 16;
 
 /// Such as `karpenter 1.7.0 in envs/prod`.
 pub fn title(target: &Target) -> String {
@@ -47,7 +51,8 @@ pub fn grounds(report: &Report, target: &Target, verbose: bool) -> Vec<(&'static
     let (mut values, mut assumed, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
     for (id, value) in &target.values {
         match value.origin {
-            Origin::Unknown => unknown.push(id.clone()),
+            Origin::Unknown if is_in_sent_request(report, target, &value.value) => unknown.push(id.clone()),
+            Origin::Unknown => {}
             Origin::Assumed if !verbose => assumed.push(format!("{id}={}", value.value)),
             known => values.push(format!("{id}={} ({})", value.value, origin(known, value.location.as_ref()))),
         }
@@ -60,7 +65,9 @@ pub fn grounds(report: &Report, target: &Target, verbose: bool) -> Vec<(&'static
             other => features.push(format!("{id} is {state} ({})", origin(other, feature.location.as_ref()))),
         }
     }
-    let listed = |lead: &str, ids: Vec<String>| (!ids.is_empty()).then(|| format!("{lead}: {}", ids.join(", ")));
+    let listed = |lead: &str, ids: Vec<String>| {
+        (!ids.is_empty()).then(|| format!("{lead}: {}", at_most(ids, MOST_IDS).join(", ")))
+    };
     values.extend(listed("assumed from the policy", assumed));
     if verbose {
         values.extend(listed("not known", unknown));
@@ -81,9 +88,25 @@ pub fn grounds(report: &Report, target: &Target, verbose: bool) -> Vec<(&'static
     topics
 }
 
+/// A controller may have a hundred values, most of them for features that are off.
+fn is_in_sent_request(report: &Report, target: &Target, text: &str) -> bool {
+    let has_text = |value: &ContextValue| match value {
+        ContextValue::One(one) => one.contains(text),
+        ContextValue::Many(many) => many.iter().any(|one| one.contains(text)),
+    };
+    sent_requests(report, target).any(|request| {
+        request.resource.contains(text)
+            || request.context.iter().any(|(key, value)| key.contains(text) || has_text(value))
+    })
+}
+
+fn sent_requests<'r>(report: &'r Report, target: &'r Target) -> impl Iterator<Item = &'r Request> {
+    report.requests.iter().filter(|request| request.sent && request.target == target.id)
+}
+
 fn request_counts(report: &Report, target: &Target) -> Option<String> {
     let (mut allowed, mut denied, mut unknown) = (0, 0, 0);
-    for request in report.requests.iter().filter(|request| request.sent && request.target == target.id) {
+    for request in sent_requests(report, target) {
         match request.decision {
             Decision::Allow => allowed += 1,
             Decision::Unknown => unknown += 1,
@@ -162,6 +185,7 @@ pub fn conclusion(report: &Report, options: &RenderOptions) -> String {
         (Verdict::Unchecked, _) => format!("Nothing could be checked: {counts}."),
         (Verdict::Fail, _) => format!("Failed: {counts}.{caveat}"),
         (_, Some(cause)) => format!("Failed because of {cause}: {counts}.{caveat}"),
+        (Verdict::Warn, _) => format!("Passed with warnings: {counts}.{caveat}"),
         _ if open + unverified > 0 => format!("Passed in part: {counts}.{caveat}"),
         _ => format!("Passed: {counts}.{caveat}"),
     }

@@ -161,7 +161,7 @@ impl<'d, 'a> Detection<'d, 'a> {
         // A controller's policy may come in parts, or beside those of other roles.
         let mut sets = std::iter::once(&documents[..]).chain(documents.chunks(1).filter(|_| documents.len() > 1));
         let controller = sets.find_map(|documents| likeness::recognise(documents, &self.statements.catalog))?;
-        let text = format!("rolefit guessed from its actions that the policy is that of {}.", controller.name);
+        let text = format!("rolefit guessed from its actions that the policy belongs to {}.", controller.name);
         let settle = format!("To confirm the guess, name the controller: `{}`.", controller.id);
         let guess = Some(Premise::new(Basis::GuessedLink, text, settle));
         let is_wanted = !self.statements.call.except.contains(&controller.id);

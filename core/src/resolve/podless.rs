@@ -122,7 +122,7 @@ impl<'a> Detection<'_, 'a> {
         let suggested = self.free_roles().filter(|known| reason(known).is_some() && !is_taken(known));
         let guess = |known: KnownRole| {
             let (role, name) = (role_name(&known.role), &controller.name);
-            let text = format!("rolefit guessed from {} that the role `{role}` is that of {name}.", reason(&known)?);
+            let text = format!("rolefit guessed from {} that the role `{role}` belongs to {name}.", reason(&known)?);
             let premise = Premise::new(Basis::GuessedLink, text, settle(role, controller)).at(known.span);
             Some((known, premise))
         };
@@ -143,7 +143,7 @@ impl<'a> Detection<'_, 'a> {
         for policy in inventory.policies.iter().filter(|_| controller.service_account.is_some()).filter(is_its) {
             let name = policy.name.as_ref().map_or("", Value::str);
             let text =
-                format!("rolefit guessed from its name that the policy `{name}` is that of {}.", controller.name);
+                format!("rolefit guessed from its name that the policy `{name}` belongs to {}.", controller.name);
             let settle = "To confirm the guess, add the controller's Helm values or manifests.";
             let guess = Premise::new(Basis::GuessedLink, text, settle).at(policy.span);
             let has_it = |role: &&Role| {

@@ -48,7 +48,7 @@ pub fn capitalised(sentence: &str) -> String {
     characters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(characters).collect()
 }
 
-/// The help, and then why there is no fix.
+/// The help, and then a line on why there is no fix.
 pub fn with_no_fix(help: Option<&str>, reason: &str) -> String {
-    format!("{} rolefit has no fix for this: {reason}.", help.unwrap_or_default()).trim_start().into()
+    format!("{}\nrolefit has no fix for this: {reason}.", help.unwrap_or_default()).trim_start().into()
 }

@@ -16,7 +16,7 @@ use crate::resolve::{AttachedPolicy, Installation, likeness};
 impl<'a> Finder<'_, 'a> {
     pub(super) fn guess_at_policy(&self, place: Span) -> Premise {
         let (name, file) = (&self.installation.controller.name, self.detection.statements.path_of(place));
-        let text = format!("rolefit guessed from its actions that the policy in `{file}` is that of {name}.");
+        let text = format!("rolefit guessed from its actions that the policy in `{file}` belongs to {name}.");
         let settle = "To confirm the guess, add what attaches the policy to the role, or name both files in the check.";
         Premise::new(Basis::GuessedLink, text, settle)
     }

@@ -227,7 +227,7 @@ impl<'a> Finder<'_, 'a> {
             inline.chain(attachments.filter_map(|it| Some((&it.role, managed(inventory, &it.policy)?))))
         {
             let instead = "Give the value that names that role, or a plan.";
-            let gap = Gap::new(format!("a policy that goes to `{role}`"), instead, stray.link.or(stray.span));
+            let gap = Gap::new(format!("a policy that is attached to `{role}`"), instead, stray.link.or(stray.span));
             if self.resembles(&[&stray.document]) {
                 policies.gaps.push(gap);
             } else if stray.document.compiled.statements.iter().any(|statement| !statement.allows) {

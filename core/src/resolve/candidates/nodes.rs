@@ -44,7 +44,7 @@ impl<'a> Finder<'_, 'a> {
             "rolefit guessed that `{}` has no Pod Identity association, since the inputs show none.",
             account.title()
         );
-        let settle = "To settle that, add the output of `aws eks list-pod-identity-associations`.";
+        let settle = "To confirm the guess, add the output of `aws eks list-pod-identity-associations`.";
         candidates.into_iter().map(|it| it.guessed(Premise::new(Basis::GuessedLink, &text, settle))).collect()
     }
 
@@ -63,7 +63,7 @@ impl<'a> Finder<'_, 'a> {
         }
         let guessed = |role: &Role| {
             let text = format!("rolefit guessed from its worker node policy that `{}` is the node role.", role.name());
-            let settle = "To confirm the guess, add what makes the node groups.";
+            let settle = "To confirm the guess, add the files that declare the node groups.";
             candidate(&reference(role)).guessed(Premise::new(Basis::GuessedLink, text, settle).at(role.name.span))
         };
         worker_roles(inventory).map(guessed).collect()

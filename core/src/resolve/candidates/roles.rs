@@ -106,7 +106,7 @@ impl<'a> Finder<'_, 'a> {
             };
             let reason = if is_named(&it) { "name" } else { "policy" };
             let text =
-                format!("rolefit guessed from its {reason} that the role `{role}` is that of {}.", controller.name);
+                format!("rolefit guessed from its {reason} that the role `{role}` belongs to {}.", controller.name);
             let place = it.policies.role.map(|role| role.name.span).unwrap_or_default();
             it.guessed(Premise::new(Basis::GuessedLink, text, settle(&role, controller)).at(place))
         };

@@ -116,21 +116,21 @@ impl Linker<'_> {
         let scopes: Vec<_> = ends.iter().filter_map(|id| self.scopes.get(*id)).collect();
         let label = |scope: &Scope| if scope.name.is_empty() { ".".to_owned() } else { scope.name.clone() };
         let text = match (kind, &scopes[..]) {
-            (Kind::Folder, _) if name.is_empty() => "the files in the top folder are for one cluster".to_owned(),
-            (Kind::Folder, _) => format!("the files in `{name}` are for one cluster"),
+            (Kind::Folder, _) if name.is_empty() => "the files in the top folder belong to one cluster".to_owned(),
+            (Kind::Folder, _) => format!("the files in `{name}` belong to one cluster"),
             (_, [user, declarer]) => {
                 let because = match kind {
-                    _ if is_by_path => "their paths are most alike".to_owned(),
+                    _ if is_by_path => "their paths are the most similar".to_owned(),
                     Kind::Chart | Kind::Controller | Kind::ControllersObjects => format!("both are about {name}"),
-                    Kind::Nodes => "the second declares the only one that fits".to_owned(),
+                    Kind::Nodes => "the second declares the only nodes that fit".to_owned(),
                     Kind::ControllersRole => {
-                        format!("the second has a role or a policy that looks like that of {name}")
+                        format!("the second has a role or a policy that seems meant for {name}")
                     }
                     _ => format!("both name `{}`", name.rsplit(' ').next().unwrap_or(name)),
                 };
-                format!("`{}` and `{}` are for one cluster, since {because}", label(user), label(declarer))
+                format!("`{}` and `{}` belong to one cluster, since {because}", label(user), label(declarer))
             }
-            _ => format!("the files that name `{name}` are for one cluster"),
+            _ => format!("the files that name `{name}` belong to one cluster"),
         };
         Rc::new(Guess::of_cluster(&text, scopes.iter().flat_map(|scope| &scope.inputs).copied().collect()))
     }

@@ -50,7 +50,7 @@ pub fn service_account(installation: &Installation<'_>, helm: &HelmRelease, usua
         let key = under("name").join(".");
         let (name, why) = match is_created || !is_derived {
             true => (chart_name.replace("{fullname}", full_name).replace("{name}", base), "the chart picks the name"),
-            false => ("default".into(), "the chart creates no account and falls back to `default`"),
+            false => ("default".into(), "the chart creates no service account and falls back to `default`"),
         };
         let name = usual.longest_name.map_or(name.as_str(), |longest| cut_at(&name, longest));
         origin = Some(format!("{why}, since `{key}` is not set"));

@@ -67,7 +67,7 @@ fn binding(route: &CredentialPath<'_>, account: &ServiceAccount) -> Link {
 pub fn of_hop(hop: &Hop, inventory: &Inventory, stated: &ClusterFacts) -> [Link; 2] {
     let name = role_name(hop.role.str());
     let caller = match &hop.caller {
-        Caller::Token(_) => "trust in the cluster's token".into(),
+        Caller::Token(_) => "trust in the cluster's OIDC provider".into(),
         Caller::PodIdentity => "trust in EKS Pod Identity".into(),
         Caller::Service { name, .. } => format!("trust in {name}"),
         Caller::Role(caller) => format!("trust in {}", role_name(caller.str())),

@@ -121,7 +121,7 @@ impl Runtime<'_> {
         };
         let start = package.str().get(..LONGEST_PACKAGE_NAME).filter(|start| start.is_ascii()).unwrap_or(package.str());
         let name = implied(&format!("{start}-{}", symbol::named(DIGEST)), package.span);
-        let origin = Some("Crossplane names the account after the package and its digest".to_owned());
+        let origin = Some("Crossplane names the service account after the package and its digest".to_owned());
         ServiceAccount { origin, ..ServiceAccount::new(self.namespace, name) }
     }
 }

@@ -229,7 +229,7 @@ fn of_custom(installation: &Installation<'_>, usual: &UsualAccount) -> ServiceAc
     if let Some(addon) = installation.addon {
         let path: Vec<_> = usual.values_key.iter().map(String::as_str).chain(["annotations"]).collect();
         let account = ServiceAccount::new(Some(&namespace), name).annotated(&addon.values, &path);
-        let origin = Some("the add-on runs as this account".to_owned());
+        let origin = Some("the add-on runs as this service account".to_owned());
         let role = given(addon.role_arn.as_ref()).or(account.role.clone());
         // The add-on's role is not among its values, so no annotation is to be added there.
         return ServiceAccount { role, origin, annotations: None, ..account };

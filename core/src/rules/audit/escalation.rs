@@ -176,7 +176,7 @@ fn diagnostic(role: &RoleContext<'_, '_>, place: Span, Found { ways, premises, t
     let message = format!("{} can {effects}, through {through}{actions}.", role.title());
     let help = match role.workloads.first().filter(|_| role.are_needs_known) {
         Some((who, _)) => format!("{who} does not need that. `rolefit policy` prints a policy with what it does need."),
-        None => "Take the grant away, or name the resources that the workload needs. If it must have this, silence the finding with the reason.".into(),
+        None => "Remove the grant, or name the resources that the workload needs. If it must have this, silence the finding with the reason.".into(),
     };
     let boundary = role.policies.guardrails.unseen_boundary.map(|boundary| {
         Premise::unseen(format!(
@@ -186,8 +186,8 @@ fn diagnostic(role: &RoleContext<'_, '_>, place: Span, Found { ways, premises, t
     });
     let is_open = !role.workloads.is_empty() && !role.are_needs_known;
     let diagnostic = RULE.diagnostic(impact, message).at(place, "granted here").help(help);
-    diagnostic
-        .assuming(premises)
-        .assuming(boundary)
-        .unless_shown(!is_open, "A workload under this role may need it: not all that they send is known.")
+    diagnostic.assuming(premises).assuming(boundary).unless_shown(
+        !is_open,
+        "A workload under this role may need it: the catalog does not list all of its requests.",
+    )
 }

@@ -95,8 +95,8 @@ pub fn check(role: &RoleContext<'_, '_>, usage: &Usage) -> Vec<(Diagnostic, Stri
         let policy = attached.upstream_name.as_ref().map_or_else(|| "This policy".into(), |name| format!("`{name}`"));
         let message = format!("{policy} allows more than {who} ever sends: {}.", quoted(excess.concat().into_iter()));
         let help = match attached.upstream_name {
-            Some(_) => "It is not yours to edit. A copy with this change serves as well, until an upgrade needs more.",
-            None => "With this change it serves as well, until an upgrade needs more.",
+            Some(_) => "This policy is not yours to edit, so attach a copy with this change. An upgrade may need more.",
+            None => "Apply this change. An upgrade may need more.",
         };
         let diagnostic = RULE.advice(message).at(super::place_of(attached, first), "").help(help);
         Some((

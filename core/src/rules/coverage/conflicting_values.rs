@@ -30,7 +30,7 @@ pub fn check(plan: &Evaluation<'_>) -> Vec<Diagnostic> {
         let diagnostic = RULE.risk(format!("The {title} {source} `{used}`, but an input says `{other}`."));
         let diagnostic =
             diagnostic.about(value.id).at(*place, format!("says `{other}`")).at(value.span, format!("says `{used}`"));
-        Some(diagnostic.help(format!("Correct the one that is wrong. The check goes on with `{used}`.")))
+        Some(diagnostic.help(format!("Correct the one that is wrong. rolefit checked with `{used}`.")))
     };
     plan.contexts.iter().flat_map(|context| &context.values).filter_map(diagnostic).collect()
 }
@@ -42,7 +42,7 @@ pub fn stale_pin(installation: &Installation<'_>) -> Option<Diagnostic> {
     let name = &installation.controller.name;
     let diagnostic = RULE.risk(format!("The config pins {name} {pinned}, but the inputs install {installed}."));
     let help =
-        format!("The check goes on with {pinned}. Take the release out of the config, so that it follows the files.");
+        format!("rolefit checked {pinned}. Remove the release from the config, so that the check follows the files.");
     Some(diagnostic.at(installation.place(), "").help(help))
 }
 

@@ -4,18 +4,18 @@ use rolefit_syntax::text::Span;
 
 pub static RULE: Rule = Rule {
     name: "nothing-to-check",
-    summary: "Says when the inputs hold no controller, or no policy to hold against it.",
+    summary: "Says when the inputs hold no controller, or no policy to check it against.",
     why: "A green result has to mean that something was checked.",
     bad: "apiVersion: v1\nkind: Namespace\nmetadata: { name: dns }",
     good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "route53:*", "Resource": "*" } }"#,
     controller: "external-dns@0.16.1",
-    limits: "Names, trust and the policies' own form are still checked.",
+    limits: "Names, trust and the policies' grammar are still checked.",
 };
 
 pub fn no_controller(has_policy: bool) -> Diagnostic {
     match has_policy {
         true => RULE
-            .risk("No controller is named or found in the inputs, so the policy was checked for its form alone.")
+            .risk("No controller is named or found in the inputs, so only the policy's grammar and names were checked.")
             .help(
                 "Name the controller and its release, such as `karpenter@1.7.0`, or add its chart or its Deployment.",
             ),

@@ -42,11 +42,11 @@ pub fn diagnostic(installation: &Installation<'_>, works: &[(Version, bool)]) ->
 }
 
 pub fn settle(controller: &Controller) -> String {
-    format!("Name the release that you run, as in `{}@{}`.", controller.id, controller.newest())
+    format!("Name the release that you run, as in `--controller {}@{}`.", controller.id, controller.newest())
 }
 
 /// For a fault that the newest release has, and some other does not.
 pub fn premise(controller: &Controller) -> Premise {
-    let text = "The inputs do not give the release, and not every release has this fault.";
+    let text = "The inputs do not give the release, and only some releases have this fault.";
     Premise::new(Basis::GuessedSetting, text, settle(controller))
 }

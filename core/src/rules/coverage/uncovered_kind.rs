@@ -7,7 +7,7 @@ use rolefit_model::Object;
 pub static RULE: Rule = Rule {
     name: "uncovered-kind",
     summary: "Names the kinds of managed resource whose AWS calls the catalog does not hold.",
-    why: "A provider needs whatever its resources need, so the role may be short for these although nothing is reported.",
+    why: "A provider needs whatever its resources need, so the role may lack permissions for these although nothing is reported.",
     bad: "apiVersion: glue.aws.upbound.io/v1beta1\nkind: Crawler\nmetadata: { name: logs }",
     good: "apiVersion: ec2.aws.upbound.io/v1beta1\nkind: VPCPeeringConnection\nmetadata: { name: hub }",
     controller: "crossplane-provider-aws@1.12.0",
@@ -28,7 +28,7 @@ pub fn check(installation: &Installation<'_>, hidden: &crate::resolve::ObjectSet
     let uncovered: Vec<_> = installation.objects_of_kinds(&is_managed).into_iter().filter(is_uncovered).collect();
     let place = uncovered.first()?.value.get("kind")?.span;
     let message = format!(
-        "The catalog does not hold the calls for {}, so they are not checked.",
+        "The catalog does not list the AWS calls for {}, so they are not checked.",
         quoted(uncovered.iter().map(|object| object.kind()))
     );
     Some(

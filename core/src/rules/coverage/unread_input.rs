@@ -20,7 +20,8 @@ pub static RULE: Rule = Rule {
 pub const FEWER_AT_ONCE: &str = "Check the manifests in parts, each with the role's policies.";
 
 pub fn too_many(who: &str) -> Diagnostic {
-    let message = format!("One request of {who} repeats for more names than rolefit tries. The rest were not checked.");
+    let message =
+        format!("{who} sends one request for more resources than rolefit's limit. The rest were not checked.");
     RULE.advice(message).help(FEWER_AT_ONCE)
 }
 

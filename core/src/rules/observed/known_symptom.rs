@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     good: "Normal  CreatedExternalResource  Successfully requested creation of external resource",
     controller: "",
     limits: "It goes by the words alone. Beside its controller's manifests or policy it is a warning, or a note if another finding has the cause. \
-             A message that may have many causes is a warning, and only where there is no other.",
+             A message with many possible causes is reported only if nothing else is: as a warning, or as a note if the log merely lies in a checked folder.",
 };
 
 /// The first place in the logs of a message that is of no one controller. With `after`, its log has one of those too.
@@ -25,9 +25,9 @@ fn in_logs(symptom: &Value, inventory: &Inventory, impact: Impact) -> Option<Dia
 }
 
 /// A message that may have many causes.
-pub fn general(inventory: &Inventory) -> Option<Diagnostic> {
+pub fn general(inventory: &Inventory, impact: Impact) -> Option<Diagnostic> {
     let is_general = |symptom: &&Value| symptom.entry("explains").is_none();
-    data::logs().items().iter().filter(is_general).find_map(|symptom| in_logs(symptom, inventory, Impact::Risk))
+    data::logs().items().iter().filter(is_general).find_map(|symptom| in_logs(symptom, inventory, impact))
 }
 
 /// The messages that name their cause, each with the actions whose denial it accounts for.

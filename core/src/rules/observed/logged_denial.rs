@@ -197,9 +197,9 @@ impl<'c, 'a> Case<'c, 'a> {
             RULE.failure(format!("{denied}. That role is AWS's own, and takes no policy of yours."))
                 .help("Look for the cause in the resource's own policy, such as a KMS key's, or in the name or path of the role that it acts on.")
         } else if logged::is_by_node(denial) && !is_meant_for_nodes {
-            self.failure(". The session is an instance's, so the caller had the node's role.").help(
+            self.failure(". The session is named after an EC2 instance, so the caller used the node role.").help(
                 "If a pod sent it, give that pod a role of its own, by IRSA or Pod Identity, and restart it. \
-                 What the node role is allowed, every pod on the node is.",
+                 A grant to the node role goes to every pod on the node.",
             )
         } else {
             return None;
@@ -232,8 +232,7 @@ impl<'c, 'a> Case<'c, 'a> {
                 denial.action
             ))
         } else if let Some(tag) = tag {
-            let doubt =
-                format!("Either the resource fails its test of `{tag}`, or it is not the one that was in force.");
+            let doubt = format!("Either the resource fails the condition on `{tag}`, or another policy was in force.");
             RULE.risk(format!("{denied}, but the policy given here allows that. {doubt}")).help(help)
         } else if decision == Decision::Unknown {
             let doubt = "That depends on the part of the resource that the log leaves out.";
@@ -283,8 +282,8 @@ fn as_application(denial: &LoggedDenial, inventory: &Inventory) -> String {
 }
 
 /// For a refusal whose message names no call.
-pub fn unnamed(place: Span) -> Diagnostic {
-    RULE.risk("AWS refused a request, and the message does not say which.").at(place, "").help(
+pub fn unnamed(place: Span, impact: Impact) -> Diagnostic {
+    RULE.diagnostic(impact, "AWS refused a request, and the message does not say which.").at(place, "").help(
         "Give the controller's policy and release, the request's CloudTrail event, or the output of \
          `aws sts decode-authorization-message` for an encoded message.",
     )

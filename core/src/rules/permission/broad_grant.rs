@@ -3,6 +3,7 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::evaluate::EvaluatedRequest;
 use crate::rules::wording::{open_arn, quoted};
 use rolefit_iam::{Statement, Truth};
+use rolefit_model::Grant;
 
 pub static RULE: Rule = Rule {
     name: "broad-grant",
@@ -36,9 +37,10 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
         let actions = quoted(std::iter::once(first).chain(&broad).map(|evaluated| evaluated.need.action.as_str()));
         let message =
             format!("The policy allows {actions} on every resource, which is more than {} needs.", decided.who);
-        let (action, resource) = (&first.need.action, open_arn(&decided.evaluation.grant(first).resource));
         let help = format!(
-            "`{action}` is needed only on `{resource}`. `rolefit policy` prints a policy with each grant scoped."
+            "`{}` is needed only {}. `rolefit policy` prints a policy with each grant scoped.",
+            first.need.action,
+            scope(&decided.evaluation.grant(first))
         );
         Some(RULE.advice(message).at(everything.span().unwrap_or(statement.value.span), "every resource").help(help))
     };
@@ -48,5 +50,17 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
 /// Whether a name or a tag could tie the grant to the controller's own resources.
 fn is_narrower<'a>(decided: &TargetContext<'_, 'a>, evaluated: &EvaluatedRequest<'a>) -> bool {
     let grant = decided.evaluation.grant(evaluated);
-    !grant.conditions.is_empty() || !grant.resource.ends_with("/*") || evaluated.need.action.starts_with("s3:")
+    let is_named = !grant.resource.ends_with("/*") || evaluated.need.action.starts_with("s3:");
+    !grant.conditions.is_empty() || (grant.resource != "*" && is_named)
+}
+
+/// Such as "on `arn`, with a condition on `key`".
+fn scope(grant: &Grant) -> String {
+    let resource = open_arn(&grant.resource);
+    let keys = quoted(grant.conditions.iter().map(|condition| condition.key.as_str()));
+    match (resource.as_str(), keys.as_str()) {
+        (_, "") => format!("on `{resource}`"),
+        ("*", _) => format!("with a condition on {keys}"),
+        _ => format!("on `{resource}`, with a condition on {keys}"),
+    }
 }

@@ -257,18 +257,18 @@ impl<'a> TargetContext<'_, 'a> {
     pub(super) fn with_grant(&self, diagnostic: Diagnostic, group: &[Denial<'_, 'a>], advice: String) -> Diagnostic {
         let policies = &self.evaluation.policies;
         if self.borrows_node_role() {
-            return diagnostic.help("Give it a role of its own, by IRSA or Pod Identity. What the node role is allowed, every pod on the node is.");
+            return diagnostic.help("Give the pod a role of its own, by IRSA or Pod Identity. A grant to the node role goes to every pod on the node.");
         }
         let is_of_pods = policies.role.is_some_and(|role| is_for_pods(role) && !trusts_service(role, EC2));
         if is_of_pods && group.iter().any(|denial| denial.evaluated.need.role.is_some()) {
-            return diagnostic.help("This role is a pod's, so do not add to it. Name the role that was made for this.");
+            return diagnostic.help("This role belongs to a pod, so do not add these permissions to it. Name the role that was made for this purpose.");
         }
         let mut help: Vec<String> = vec![advice];
         let grants: Vec<_> = group.iter().map(|denial| self.evaluation.grant(denial.evaluated)).collect();
         let mut keys = grants.iter().flat_map(|grant| &grant.conditions).map(|test| test.key.as_str()).peekable();
         let is_limited = keys.peek().is_some() && !diagnostic.is_of(&super::policy_for_other_names::RULE);
-        help.extend(is_limited.then(|| format!("Limit the grant by {}.", quoted(keys))));
-        help.extend(self.history(gravest(group).evaluated.need));
+        help.extend(is_limited.then(|| format!("Limit the grant with a condition on {}.", quoted(keys))));
+        help.extend(self.history(group));
         let with_closest = |(grant, denial): (Grant, &Denial<'_, 'a>)| Grant {
             closest: denial.explanation.statement.map(|it| (it.value.clone(), denial.all_failures.clone())),
             ..grant
@@ -282,22 +282,26 @@ impl<'a> TargetContext<'_, 'a> {
         diagnostic.help(help.join(" ")).fix(format!("Allow {}", actions(group)), vec![change])
     }
 
-    fn history(&self, need: &Need) -> Vec<String> {
+    /// Sentences on why, and since when, the gravest request is sent.
+    fn history(&self, group: &[Denial<'_, 'a>]) -> Vec<String> {
+        let need = gravest(group).evaluated.need;
+        let is_only_action = group.iter().all(|denial| denial.evaluated.need.action == need.action);
+        let subject = if is_only_action { "It".to_owned() } else { format!("`{}`", need.action) };
         let mut sentences = Vec::new();
         if let Some(call) = need.implied_by.as_ref().filter(|call| **call != need.action) {
             sentences.push(format!("AWS checks `{}` as part of `{call}`.", need.action));
         }
         match (&need.required_since, self.first_release(need)) {
             (Some(date), _) => sentences.push(format!("AWS has required it of every release since {date}.")),
-            (None, Some(release)) => sentences.push(format!("It is needed from {release}.")),
+            (None, Some(release)) => sentences.push(format!("{subject} is needed from release {release}.")),
             _ => {}
         }
         if let Some(gap) = need.gap.as_ref().filter(|gap| gap.releases.contains(self.evaluation.release)) {
-            let mended = gap.fixed_in.map(|release| format!("; that of {release} has it")).unwrap_or_default();
+            let mended = gap.fixed_in.map(|release| format!(", and the one for {release} has it")).unwrap_or_default();
             sentences.push(format!("The policy published for this release lacks it too{mended}."));
         }
         if need.is_unverified {
-            sentences.push("That AWS checks it in this way is inferred, not confirmed.".into());
+            sentences.push("This requirement is inferred, and not confirmed by AWS.".into());
         }
         sentences
     }

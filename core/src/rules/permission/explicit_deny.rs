@@ -40,6 +40,7 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
     let place = first.explanation.layer.words();
     let fault = format!("A Deny in {place} stops {} for {}{because}.", actions(group), decided.who);
     let owner = if first.explanation.layer == Layer::Identity { "Exempt" } else { "Ask its owner to exempt" };
-    let help = format!("No Allow overrides a Deny. {owner} the request or the role{}.", decided.switch_off(group));
+    let help =
+        format!("No Allow overrides a Deny. {owner} the request or the role from it{}.", decided.switch_off(group));
     decided.diagnostic(&RULE, group, fault, &|_| "this Deny applies".into()).help(help)
 }

@@ -1,7 +1,7 @@
 use super::TargetContext;
 use super::denial::{Cause, Denial, actions, condition_words, gravest, short, tag_or_key};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::wording::{capitalised, open_arn, quoted};
+use crate::rules::wording::{capitalised, distinct, open_arn, quoted};
 use rolefit_iam::{Part, aws};
 use rolefit_model::catalog::{Query, Source, TagSet};
 use rolefit_syntax::text::Text;
@@ -35,17 +35,19 @@ pub static RULE: Rule = Rule {
              grant the request.",
 };
 
+/// A help with more pairs of actions and resources is too long to read.
+const MOST_CLAUSES: usize = 3;
+
 pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
     let (who, first, actions) = (&decided.who, gravest(group), actions(group));
     let patterns: Vec<_> = group.iter().map(|denial| decided.evaluation.pattern(denial.evaluated)).collect();
-    let arns: Vec<_> = patterns.iter().map(|pattern| open_arn(pattern)).collect();
-    let resources = quoted(arns.iter().map(String::as_str));
-    let allow = format!("Allow {actions} on {resources}.");
+    let grants = actions_on_resources(group, &patterns);
+    let allow = format!("Allow {grants}.");
     let condition = first.failure().and_then(condition_words);
     let (fault, advice) = match (&first.cause, condition) {
         (Cause::Resource, _) if patterns.iter().all(|pattern| *pattern == "*") => {
             let fault = format!(
-                "{} needs {actions} on `*`, and the policy allows that only on ARNs, which never match.",
+                "{} needs {actions} on `*`, but the policy allows that only on ARNs, which such a request never matches.",
                 capitalised(who)
             );
             (fault, allow)
@@ -54,23 +56,24 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
             let kinds = quoted(patterns.iter().map(|pattern| short(pattern)));
             (
                 format!(
-                    "{} needs {actions} on {kinds}, and the policy allows that only on other resources.",
+                    "{} needs {actions} on {kinds}, but the policy allows that only on other resources.",
                     capitalised(who)
                 ),
                 allow,
             )
         }
         (Cause::Condition(_), Some((wanted, found))) => {
-            let fault = format!("The policy allows {actions} only if {wanted}, but with {who} {found}.");
+            let fault = format!("The policy allows {actions} only if {wanted}, but when {who} sends it, {found}.");
             let other_way = own_tags(decided, first).map(|(_, way)| format!(", or {way}")).unwrap_or_default();
-            (fault, format!("Allow {actions} on {resources} without that test{other_way}."))
+            (fault, format!("Allow {grants} without that condition{other_way}."))
         }
         _ => {
             let nearest = first.failure().filter(|it| it.part == Part::Action).and_then(|it| it.policy_has.first());
             let is_made_up = |it: &&Text| {
                 it.starts_with(first.evaluated.need.action.as_str()) && !it.contains('*') && aws::action(it).is_none()
             };
-            let slip = nearest.filter(is_made_up).map(|it| format!(" The policy has `{it}`, which is no IAM action."));
+            let slip =
+                nearest.filter(is_made_up).map(|it| format!(" The policy has `{it}`, which is not an IAM action."));
             (
                 format!("{} needs {actions}, which no statement allows.{}", capitalised(who), slip.unwrap_or_default()),
                 allow,
@@ -94,8 +97,10 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
         let unseen =
             own_tags(decided, first).map(|(set, _)| set).filter(is_unseen).and_then(|set| set.setting.as_ref());
         if let Some(setting) = unseen.filter(|_| decided.installation.inventory.denials.is_empty()) {
-            diagnostic = diagnostic
-                .unless_shown(false, format!("It works if the tag is among {setting}, which the inputs do not show."));
+            diagnostic = diagnostic.unless_shown(
+                false,
+                format!("The request is allowed if the tag is among {setting}, which the inputs do not show."),
+            );
         }
         let own_tags = decided.evaluation.context(first.evaluated).own_tags.iter().flatten().map(|(key, _)| key);
         for key in own_tags.filter(|key| failure.request_has.contains(key) && !failure.policy_has.contains(key)).take(3)
@@ -105,6 +110,27 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
     }
     let diagnostic = decided.with_grant(diagnostic, group, advice);
     if decided.borrows_node_role() { diagnostic } else { decided.with_upstream_fix(diagnostic, group) }
+}
+
+/// Such as "`a` and `b` on `*`, and `c` on `arn`". `patterns` has the resource to grant for each denial.
+fn actions_on_resources(group: &[Denial<'_, '_>], patterns: &[Text]) -> String {
+    let arns: Vec<_> = patterns.iter().map(|pattern| open_arn(pattern)).collect();
+    let denied = || group.iter().map(|denial| denial.evaluated.need.action.as_str());
+    let mut clauses: Vec<(Vec<&str>, Vec<&str>)> = Vec::new();
+    for action in distinct(denied()) {
+        let resources = distinct(denied().zip(&arns).filter(|(it, _)| *it == action).map(|(_, arn)| arn.as_str()));
+        match clauses.iter_mut().find(|(_, known)| *known == resources) {
+            Some((actions, _)) => actions.push(action),
+            None => clauses.push((vec![action], resources)),
+        }
+    }
+    if clauses.len() > MOST_CLAUSES {
+        return format!("{} on the resources of the listed requests", actions(group));
+    }
+    let clause = |(actions, resources): (Vec<&str>, Vec<&str>)| {
+        format!("{} on {}", quoted(actions.into_iter()), quoted(resources.into_iter()))
+    };
+    clauses.into_iter().map(clause).collect::<Vec<_>>().join(", and ")
 }
 
 fn label(denial: &Denial<'_, '_>) -> String {

@@ -80,7 +80,7 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
         Cause::Unknown(_) => undecided_request::diagnostic(decided, group),
     };
     let role = decided.evaluation.policies.name.as_deref().map(rolefit_model::role_name).filter(|_| decided.is_of_node);
-    let under = role.map(|role| format!(" It has no role of its own, so it runs under the node role `{role}`."));
+    let under = role.map(|role| format!(" The pod has no role of its own, so it uses the node role `{role}`."));
     let told = |it: Diagnostic| Diagnostic { message: it.message.clone() + under.as_deref().unwrap_or_default(), ..it };
     let mut diagnostics: Vec<_> = groups.iter().map(diagnostic).map(told).collect();
     // The one cause of all that the node's role is denied is that the pod lacks its own.

@@ -39,16 +39,14 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
         }
     }
     let diagnostic = |(switch, group): (FeatureState<'_>, Vec<&EvaluatedRequest<'_>>)| {
-        let (feature, turn) = (switch.feature, if switch.is_on { "do without" } else { "use" });
+        let (feature, turn) = (switch.feature, if switch.is_on { "off" } else { "on" });
         let actions = quoted(group.iter().map(|evaluated| evaluated.need.action.as_str()));
-        let message = format!("If you {turn} {}, {} also needs {actions}.", feature.title, decided.who);
-        let setting = feature.setting.as_ref().map(|setting| format!("{} decides that. ", capitalised(setting)));
-        let help = format!(
-            "{}To check it, set the feature `{}` to {}.",
-            setting.unwrap_or_default(),
-            feature.id,
-            !switch.is_on
+        let message = format!(
+            "If you turn {turn} the feature `{}` ({}), {} also needs {actions}.",
+            feature.id, feature.title, decided.who
         );
+        let setting = feature.setting.as_ref().map(|setting| format!("{} decides that. ", capitalised(setting)));
+        let help = format!("{}To check it, pass `--feature {}={turn}`.", setting.unwrap_or_default(), feature.id);
         Diagnostic {
             requests: group.iter().map(|evaluated| evaluated.request.clone()).collect(),
             ..RULE

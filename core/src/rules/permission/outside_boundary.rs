@@ -36,7 +36,10 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
     let condition = first.failure().and_then(condition_words);
     let only = condition.map(|(wanted, found)| format!(" unless {wanted}, and {found}")).unwrap_or_default();
     let fault = format!("{} needs {actions}, which {layer} does not allow{only}.", capitalised(&decided.who));
-    let help = format!("Adding it to the role does nothing. Have it allowed in {layer}{}.", decided.switch_off(group));
+    let help = format!(
+        "An Allow in the role's own policy does not help. Allow the request in {layer}{}.",
+        decided.switch_off(group)
+    );
     decided.diagnostic(&RULE, group, fault, &|_| "does not allow it".into()).help(help)
 }
 
@@ -49,6 +52,6 @@ impl<'a> TargetContext<'_, 'a> {
             return String::new();
         };
         let setting = feature.setting.as_ref().map(|setting| format!(" ({setting})")).unwrap_or_default();
-        format!(", or do without {}{setting}", feature.title)
+        format!(", or turn off the feature `{}`: {}{setting}", feature.id, feature.title)
     }
 }

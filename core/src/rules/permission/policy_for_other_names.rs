@@ -68,7 +68,7 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
     };
     let advice = match misnamed.iter().all(lacks_path) {
         true => "A role's path is part of its ARN, so the policy has to name the role with its path.",
-        false => "Put the names in use into the policy, or correct the setting if it is the policy that is right.",
+        false => "Put the names in use into the policy, or correct the setting if the policy is right.",
     };
     let diagnostic = decided.with_grant(diagnostic, group, advice.into());
     match renaming(decided, group, &misnamed).filter(|_| !decided.borrows_node_role()) {

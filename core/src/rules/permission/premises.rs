@@ -13,7 +13,7 @@ use crate::rules::coverage::release_not_given;
 impl<'a> TargetContext<'_, 'a> {
     pub(super) fn premises(&self, denial: &Denial<'_, 'a>) -> Vec<Premise> {
         let in_force = self.condition_on(denial).map(|gap| {
-            Premise::of_gap(gap, format!("That holds only if it is in force, and rolefit could not read {}.", gap.what))
+            Premise::of_gap(gap, format!("The statement may not be in force: rolefit could not read {}.", gap.what))
         });
         let undecided = (denial.evaluated.decision == Decision::Unknown).then(|| Premise::unseen(""));
         let all = [
@@ -31,21 +31,22 @@ impl<'a> TargetContext<'_, 'a> {
 
     /// That it is sent at all.
     fn on_feature(&self, denial: &Denial<'_, 'a>) -> Option<Premise> {
-        let with = |switch: &FeatureState<'_>| {
-            format!("{} {}", if switch.is_on { "with" } else { "without" }, switch.feature.title)
+        let state = |is_on| if is_on { "on" } else { "off" };
+        let claim = |switch: &FeatureState<'_>| {
+            format!("the feature `{}` ({}) is {}", switch.feature.id, switch.feature.title, state(switch.is_on))
         };
         let settle = |switch: &FeatureState<'_>| {
-            format!("If that is not so, set the feature `{}` to {}.", switch.feature.id, !switch.is_on)
+            format!("If the feature is {0}, pass `--feature {1}={0}`.", state(!switch.is_on), switch.feature.id)
         };
         if let Some(switch) = &denial.evaluated.depends_on {
-            let text = format!("That holds only {}, which an unknown setting decides.", with(switch));
+            let text = format!("This applies only if {}, which depends on an unknown value.", claim(switch));
             return Some(Premise::new(Basis::Gap, text, settle(switch)).at(switch.depends_on?));
         }
         let switches = self.evaluation.context(denial.evaluated).features.iter();
         let gate = &denial.evaluated.need.gate.features;
         let mut guessed = switches.filter(|it| it.is_guessed && gate.iter().any(|(id, _)| *id == it.feature.id));
         let switch = guessed.find(|switch| !self.evaluation.is_sent_otherwise(denial.evaluated.need, switch))?;
-        let text = format!("That holds {}, the default, since the inputs do not show its settings.", with(switch));
+        let text = format!("The inputs show no settings, so rolefit assumed the default: {}.", claim(switch));
         Some(Premise::new(Basis::GuessedSetting, text, settle(switch)))
     }
 
@@ -55,7 +56,7 @@ impl<'a> TargetContext<'_, 'a> {
         let switches = self.evaluation.context(denial.evaluated).features.iter();
         let mut needed = switches.filter(|switch| gate.iter().any(|(id, on)| *on && *id == switch.feature.id));
         let switch = needed.find(|switch| possible.iter().any(|object| object.contains(switch.span)))?;
-        let text = format!("That holds once a claim has this Composition make {}.", switch.feature.title);
+        let text = format!("This applies only once a claim uses this Composition to create {}.", switch.feature.title);
         Some(Premise::new(Basis::GuessedSetting, text, ""))
     }
 
@@ -68,7 +69,7 @@ impl<'a> TargetContext<'_, 'a> {
         if let Some(gap) = policies.gap_for(&denial.evaluated.need.action) {
             return Some(Premise::of_gap(gap, format!("rolefit could not read {}, which may allow it.", gap.what)));
         }
-        let text = "The inputs give the role no policy at all, though one may be attached elsewhere.";
+        let text = "The inputs attach no policy to the role, but one may be attached elsewhere.";
         (policies.identity.is_empty() && policies.gaps.is_empty()).then(|| Premise::unseen(text))
     }
 

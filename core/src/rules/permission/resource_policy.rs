@@ -49,7 +49,7 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
         diagnostic.at(policy_place(resource), "its policy").at(own, "no policy of the role makes up for that");
     let is_shown = resource.policy.is_some() || (resource.kind == kinds::KEY && !resource.is_partial);
     let diagnostic =
-        diagnostic.unless_shown(is_shown, "The inputs give it no policy, which may be set somewhere else.");
+        diagnostic.unless_shown(is_shown, "The inputs do not show its policy, which may be set elsewhere.");
     let admission = |denial: &Denial<'_, 'a>| {
         let grant = evaluation.grant(denial.evaluated);
         Admission { action: grant.request.action, resource: grant.resource, conditions: grant.conditions }

@@ -30,13 +30,13 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
         |failure: &&Failure| !failure.policy_has.is_empty() || matches!(failure.part, Part::Condition { .. });
     let (hinge, help) = match failure.filter(is_written).map(|failure| (failure, condition_words(failure))) {
         Some((_, Some((wanted, _)))) => {
-            (format!("whether {wanted}"), "Confirm that for the controller's own requests.")
+            (format!("whether {wanted}"), "Confirm that the controller's requests meet the condition, or remove it.")
         }
         Some((failure, None)) => {
             let listed = either(failure.policy_has.iter().take(1).map(|text| text.as_str()));
             let sent = quoted(failure.request_has.iter().map(|text| text.as_str()));
             let help = if failure.part == Part::Resource {
-                "Give the names that are not known as values, or check a plan."
+                "Check the output of `terraform show -json`, or the deployed policy. Or give the unknown names with `--set`."
             } else {
                 "Check the policy as it is deployed, which has the final text."
             };

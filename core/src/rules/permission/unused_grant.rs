@@ -41,7 +41,7 @@ pub fn check(decided: &TargetContext<'_, '_>) -> Option<Diagnostic> {
         .iter()
         .take(20)
         .fold(diagnostic, |diagnostic, action| diagnostic.at(action.span().unwrap_or_default(), "never sent"));
-    Some(diagnostic.help("Take them out, unless another release or another workload needs them."))
+    Some(diagnostic.help("Remove them, unless another release or another workload needs them."))
 }
 
 impl TargetContext<'_, '_> {

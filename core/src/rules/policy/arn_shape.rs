@@ -30,7 +30,8 @@ fn judge(entry: &Value) -> Option<Diagnostic> {
     let text = entry.as_str().filter(|text| text.starts_with("arn:"))?;
     let diagnostic = |fault: &str| RULE.risk(format!("`{text}` matches nothing: {fault}.")).at_value(entry, "");
     let Some(arn) = Arn::parse(text) else {
-        let help = "An ARN has six: `arn:partition:service:region:account:resource`. Keep the colons of empty ones.";
+        let help =
+            "An ARN has six fields: `arn:partition:service:region:account:resource`. Keep the colons of empty ones.";
         return is_cut_short(text).then(|| diagnostic("it has too few fields").help(help));
     };
     // A variable has a colon of its own, which shifts the fields.

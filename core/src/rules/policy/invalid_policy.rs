@@ -71,7 +71,7 @@ impl Grammar {
         let help = match key {
             "Resource" => "Name the ARNs that its actions are for, or `*`.",
             "Effect" => "Add `Effect`, with `Allow` or `Deny`.",
-            "Principal" if self.used_as == Use::Resource => "Name whom it is about.",
+            "Principal" if self.used_as == Use::Resource => "Name the principals that the statement applies to.",
             "Principal" => "Name who may assume the role.",
             _ => "Add at least one.",
         };
@@ -231,9 +231,8 @@ impl Grammar {
                     RULE.failure(format!("`{}` is not a condition operator.", block.key)).at(key_span(block), "");
                 self.diagnostics.push(match meant_operator(&block.key) {
                     Some(meant) => suggest_key(diagnostic, conditions, &block.key, &meant),
-                    None => {
-                        diagnostic.help("Keys stand under an operator, such as `StringEquals`, `StringLike` or `Null`.")
-                    }
+                    None => diagnostic
+                        .help("Condition keys go under an operator, such as `StringEquals`, `StringLike` or `Null`."),
                 });
                 continue;
             }

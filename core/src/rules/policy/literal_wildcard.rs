@@ -6,7 +6,7 @@ use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "literal-wildcard",
-    summary: "Finds a `*` under `StringEquals` or its kin, where it is a plain character.",
+    summary: "Finds a `*` under `StringEquals` or a similar operator, where it is a plain character.",
     why: "The test compares with an actual asterisk, so it does not match what its author meant.",
     bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:TerminateInstances", "Resource": "*",
   "Condition": { "StringEquals": { "aws:ResourceTag/team": "*" } } } }"#,

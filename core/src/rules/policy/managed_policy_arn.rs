@@ -9,7 +9,7 @@ use rolefit_syntax::text::symbol;
 pub static RULE: Rule = Rule {
     name: "managed-policy-arn",
     summary: "Finds the ARN of an AWS managed policy with the wrong path or a misspelt name, and a policy's name in place of its ARN.",
-    why: "The attachment fails with `NoSuchEntity`. Some policies stand under `service-role/`, and nothing in the name says so.",
+    why: "The attachment fails with `NoSuchEntity`. Some policies have the path `service-role/`, and nothing in the name says so.",
     bad: "Resources:
   Driver:
     Type: AWS::IAM::Role
@@ -64,7 +64,7 @@ fn misspelt(value: &Value) -> Option<Diagnostic> {
             };
             let meant = nearest(name, &mut MANAGED_PATHS.names_starting(""))
                 .filter(|meant| !meant[..unnumbered(meant)].eq_ignore_ascii_case(&name[..unnumbered(name)]))?;
-            (RULE.risk(format!("`{name}` is no AWS managed policy that rolefit knows.")), MANAGED_PATHS.get(meant)?)
+            (RULE.risk(format!("`{name}` is not an AWS managed policy that rolefit knows.")), MANAGED_PATHS.get(meant)?)
         }
     };
     Some(suggest(

@@ -119,8 +119,9 @@ fn too_large(policy: &Policy) -> Option<Diagnostic> {
     let size = Size::of(document);
     let over = |limit, what| {
         let has = size.spelled();
-        (size.least > limit)
-            .then(|| format!("This policy has {has} without white space, and {what} takes {}.", grouped(limit)))
+        (size.least > limit).then(|| {
+            format!("This policy has {has} without white space, but the limit for {what} is {}.", grouped(limit))
+        })
     };
     let diagnostic = match policy.kind {
         PolicyKind::Inline { .. } => return None,
@@ -132,13 +133,13 @@ fn too_large(policy: &Policy) -> Option<Diagnostic> {
         PolicyKind::Loose if size.least > INLINE_TOGETHER => RULE.risk(over(MANAGED, "a managed policy")?).help(SPLIT),
         PolicyKind::Loose => RULE
             .risk(over(MANAGED, "a managed policy")?)
-            .help("Split its statements between two policies, or make it an inline policy, which takes 10,240."),
+            .help("Split its statements between two policies, or make it an inline policy, whose limit is 10,240."),
         PolicyKind::Managed { .. } => match over(MANAGED, "a managed policy") {
             Some(message) => RULE.failure(message).help(SPLIT),
             None => {
                 let longest = (MANAGED - size.least).checked_div(size.unknown_names).filter(|it| *it < LONG_NAME)? + 1;
                 let message = format!(
-                    "This policy fits in a managed policy's 6,144 characters only while the names that it leaves open \
+                    "This policy fits in a managed policy's 6,144 characters only while its unknown names \
                      average {longest} characters or fewer."
                 );
                 RULE.advice(message).help(SPLIT)
@@ -153,8 +154,7 @@ pub fn of_module(policy: &Policy) -> Option<Diagnostic> {
     let upstream = policy.document.upstream.as_ref()?;
     let size = grouped(upstream.least_size.filter(|size| *size > MANAGED)?);
     let message = format!(
-        "With these names, the policy that {} makes has at least {size} characters without white space, and a managed \
-         policy takes 6,144.",
+        "With these names, the policy that {} makes has at least {size} characters without white space, but the limit for a managed policy is 6,144.",
         upstream.title
     );
     Some(
@@ -186,8 +186,7 @@ fn inline_together(linted: &Linted<'_>, diagnostics: &mut Vec<Diagnostic>) {
         *total += size;
         if *total > INLINE_TOGETHER && *total - size <= INLINE_TOGETHER {
             let message = format!(
-                "With this one, the inline policies of `{role}` have at least {} characters without white space, and IAM \
-                 takes 10,240 for them together.",
+                "With this one, the inline policies of `{role}` have at least {} characters without white space, but IAM's limit for them together is 10,240.",
                 grouped(*total)
             );
             let diagnostic = RULE.failure(message).at(policy.document.value.span, "").at(policy.span, "");

@@ -71,8 +71,8 @@ fn report(statement: &Statement, unserved: &[(&Value, Action)]) -> Option<Diagno
     let &(entry, action) = unserved.first()?;
     let mut diagnostic = if action.takes_only_star() {
         RULE.risk(format!(
-            "{} no resource, so a statement that names ARNs does not allow {}.",
-            subject(unserved, "has", "have"),
+            "{} not support resource-level permissions, so a statement that names ARNs does not allow {}.",
+            subject(unserved, "does", "do"),
             pronoun(unserved)
         ))
         .help(format!("Allow {} in a statement whose `Resource` is `*`.", pronoun(unserved)))
@@ -81,11 +81,11 @@ fn report(statement: &Statement, unserved: &[(&Value, Action)]) -> Option<Diagno
         let more = if examples.len() > MOST_NAMED { " and others" } else { "" };
         examples.truncate(MOST_NAMED);
         RULE.risk(format!(
-            "{} none of this statement's resources, so the statement does not allow {}.",
-            subject(unserved, "takes", "take"),
+            "{} to none of this statement's types of resource, so the statement does not allow {}.",
+            subject(unserved, "applies", "apply"),
             pronoun(unserved)
         ))
-        .help(format!("`{}` takes `{}`{more}.", action.name, examples.join("`, `")))
+        .help(format!("Allow `{}` on a resource such as `{}`{more}.", action.name, examples.join("` or `")))
     }
     .at_value(entry, "");
     for (entry, _) in unserved.iter().take(MOST_NAMED) {

@@ -30,7 +30,7 @@ fn judge(entry: &Value, statement: &Statement) -> Option<Diagnostic> {
     })?;
     let (message, meant) = if SERVICES.get(service).is_none() {
         let meant = meant_service(service, name).map(|meant| format!("{meant}:{name}"));
-        (format!("`{service}` is no service prefix that rolefit knows, so `{action}` would match nothing."), meant)
+        (format!("`{service}` is not a service prefix that rolefit knows, so `{action}` would match nothing."), meant)
     } else if let Some(meant) = aws::action_behind(action) {
         (
             format!("`{action}` is an API call with no IAM action of its name: `{meant}` authorises it."),

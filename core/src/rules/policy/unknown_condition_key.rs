@@ -23,8 +23,10 @@ pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
         if diagnostics.len() < super::MOST_DIAGNOSTICS
             && let Some(meant) = meant_key(&test.key)
         {
-            let diagnostic = RULE
-                .risk(format!("`{}` is no condition key that rolefit knows, so no request would have it.", test.key));
+            let diagnostic = RULE.risk(format!(
+                "`{}` is not a condition key that rolefit knows, so no request would have it.",
+                test.key
+            ));
             diagnostics.push(suggest_key(diagnostic.at(key_span(test), ""), &block.value, &test.key, &meant));
         }
     }

@@ -27,7 +27,7 @@ pub fn admit(
     let (kind, principal) = (caller.kind(), &in_own_account(caller.name(), resource));
     let actions = quoted(all.iter().map(|admission| admission.action.as_str()));
     let grants = if resource.kind == kinds::KEY {
-        " A grant that was made at run time would also do, and cannot be seen here."
+        " A KMS grant would also do, but rolefit cannot see one that was made at run time."
     } else {
         ""
     };

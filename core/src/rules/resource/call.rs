@@ -110,7 +110,7 @@ impl<'c> Call<'c> {
             _ if refusal.is_explicit => "whose policy denies it",
             Some(_) => "whose policy does not allow it",
             None if self.resource.kind == kinds::KEY => "and AWS's default key policy does not allow it",
-            None => "which is given no policy",
+            None => "which has no policy in the inputs",
         };
         let message = format!("{who} needs {} on {}, {verdict}. {effect}", refusal.actions(), title(self.resource));
         let is_shown = self.resource.policy.is_some() || self.resource.kind == kinds::KEY;

@@ -136,6 +136,6 @@ pub fn check_target(target: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
 fn on_the_way(diagnostic: Diagnostic, endpoint: &Resource) -> Diagnostic {
     diagnostic
         .at(policy_place(endpoint), "the endpoint's policy")
-        .unless_shown(false, "That holds if the nodes are in the endpoint's VPC.")
-        .help("An endpoint's policy replaces the default that allows everything, so it needs an Allow of its own.")
+        .unless_shown(false, "This applies only if the nodes are in the endpoint's VPC.")
+        .help("Allow these requests in the endpoint's policy. It replaces the default, which allows everything.")
 }

@@ -162,7 +162,7 @@ fn never_matches(rule: &Resource, kinds: &[&EventKind]) -> Option<Diagnostic> {
     Some(
         RULE.risk(message)
             .at(field.span().or(rule.declaration.span), "")
-            .help("Take the test out, or name a field of the event."),
+            .help("Remove the test, or name a field of the event."),
     )
 }
 
@@ -183,7 +183,7 @@ fn refused(cluster: &ClusterContext<'_>, rule: &Resource, queue: &Resource) -> O
     }
     let reference = queue.key()?;
     if is_aws_key(reference.str()) {
-        let message = format!("{who} cannot use AWS's managed key, which {} is under. {effect}", title(queue));
+        let message = format!("{who} cannot use the AWS managed key that encrypts {}. {effect}", title(queue));
         let diagnostic = policy::RULE.diagnostic(Impact::Failure, message).at(reference.span, "");
         return Some(
             diagnostic.help("Use SQS's own encryption, or a customer managed key whose policy admits EventBridge."),
@@ -191,5 +191,5 @@ fn refused(cluster: &ClusterContext<'_>, rule: &Resource, queue: &Resource) -> O
     }
     let key = declared_key(cluster.inventory, reference)?;
     let call = Call { resource: key, arn: key.arn().into(), actions: &["kms:GenerateDataKey", "kms:Decrypt"], ..call };
-    Some(refuse(&call, &["aws:SourceAccount"])?.at(reference.span, "the queue is under this key"))
+    Some(refuse(&call, &["aws:SourceAccount"])?.at(reference.span, "this key encrypts the queue"))
 }

@@ -87,9 +87,7 @@ fn for_credentials(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
         .at(limit.span.or(first.declaration.span), cause(limit));
     let help = match first.kind {
         NodeKind::AutoMode => "Give it a role by IRSA or Pod Identity. Auto Mode's hop limit cannot be changed.",
-        _ => {
-            "Give it a role by IRSA or Pod Identity. A hop limit of 2 also works, and lends the node's role to every pod."
-        }
+        _ => "Give it a role by IRSA or Pod Identity. A hop limit of 2 also works, but gives every pod the node role.",
     };
     let diagnostic = diagnostic.unless_shown(target.is_of_node, "It may have a role that the inputs do not show.");
     Some(diagnostic.unless_shown(is_everywhere, "It may run on other nodes, which let pods reach IMDS.").help(help))

@@ -112,8 +112,10 @@ fn refused(cluster: &ClusterContext<'_>, log: &Log<'_>) -> Option<Diagnostic> {
 /// An Application Load Balancer takes no KMS key at all, and a Network Load Balancer none that AWS manages.
 fn under_unusable_key(bucket: &Resource) -> Option<Diagnostic> {
     let algorithm = bucket.properties.get("SSEAlgorithm").filter(|it| it.str().starts_with("aws:kms"))?;
-    let message =
-        format!("{} is under a KMS key that this load balancer cannot use. {EFFECT}", capitalised(&title(bucket)));
+    let message = format!(
+        "{} is encrypted with a KMS key that this load balancer cannot use. {EFFECT}",
+        capitalised(&title(bucket))
+    );
     Some(
         RULE.failure(message)
             .at(algorithm.span.or(bucket.declaration.span), "")

@@ -18,6 +18,8 @@ pub const RULES: &[&Rule] = &[
     &moving_policy_url::RULE,
 ];
 
+const SYNTAX_HELP: &str = "Correct the syntax, or give the rendered file if this is a template.";
+
 /// `matters` where the caller gave the file by name, or a result may depend on it.
 pub fn diagnostic(problem: &Problem, matters: bool) -> Diagnostic {
     let (rule, impact) = match problem.kind {
@@ -31,5 +33,6 @@ pub fn diagnostic(problem: &Problem, matters: bool) -> Diagnostic {
         ProblemKind::MovingPolicyUrl => (&moving_policy_url::RULE, Impact::Risk),
     };
     let Problem { message, labels, help, fix, .. } = problem.clone();
+    let help = help.or_else(|| (problem.kind == ProblemKind::Syntax).then(|| SYNTAX_HELP.into()));
     Diagnostic { labels, help, fix, ..rule.diagnostic(if matters { impact } else { Impact::Advice }, message) }
 }

@@ -99,7 +99,8 @@ fn misnamed_key(mapping: &Value) -> Option<Diagnostic> {
 fn unknown_type(entry: &AccessEntry) -> Option<Diagnostic> {
     let (kind, written) = (entry.kind.as_ref()?, kind_of(entry));
     let meant = TYPES.into_iter().find(|it| *it != written && it.eq_ignore_ascii_case(&written.replace('-', "_")))?;
-    let diagnostic = RULE.failure(format!("EKS knows no type of access entry `{written}`.")).at_value(kind, "");
+    let diagnostic =
+        RULE.failure(format!("`{written}` is not a type of access entry, so EKS refuses it.")).at_value(kind, "");
     Some(
         diagnostic
             .help(format!("Write `{meant}`."))
@@ -116,7 +117,7 @@ fn iam_policy(policy: &Value) -> Option<Diagnostic> {
     let is_access_policy =
         name.starts_with("AmazonEKS") && ["AutoNode", "Admin", "Edit", "View"].iter().any(|it| name.contains(it));
     if !is_access_policy {
-        return Some(diagnostic.help("`aws eks list-access-policies` lists them."));
+        return Some(diagnostic.help("Name an access policy: `aws eks list-access-policies` lists them."));
     }
     let right = format!("arn:{}:eks::aws:cluster-access-policy/{name}", arn.partition);
     Some(

@@ -7,7 +7,7 @@ use rolefit_syntax::made::text;
 
 pub static RULE: Rule = Rule {
     name: "ambient-credentials",
-    summary: "Finds a namespaced issuer that counts on the controller's own role, which is not lent to its kind.",
+    summary: "Finds a namespaced issuer that relies on ambient credentials, which its kind may not use.",
     why: "cert-manager uses its pod's credentials for a `ClusterIssuer`, but by default not for an `Issuer`, however well the role is set up.",
     bad: "apiVersion: cert-manager.io/v1
 kind: Issuer
@@ -26,7 +26,7 @@ spec:
       - dns01: { route53: { region: eu-west-1 } }
 ",
     controller: "",
-    limits: "Without the controller's Deployment or all its Helm values it is a warning, since a flag may lend the credentials.",
+    limits: "Without the controller's Deployment or all its Helm values it is a warning, since a flag may turn ambient credentials on.",
 };
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
@@ -51,7 +51,7 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                 continue;
             }
             let message = format!(
-                "The {kind} `{name}` has no credentials of its own, and {} lends its pod's to that kind only with `{flag}`. Its challenges fail.",
+                "The {kind} `{name}` has no credentials of its own, and {} lets that kind use its pod's ambient credentials only with `{flag}`. Its challenges fail.",
                 installation.controller.name
             );
             let diagnostic = if shows_flags { RULE.failure(message) } else { RULE.risk(message) };

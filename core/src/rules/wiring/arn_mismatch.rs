@@ -30,7 +30,7 @@ resource "aws_eks_pod_identity_association" "uploads" {
     controller: "",
     limits: "The partition, the account and the region must be given or stated by an input. IRSA and `sts:AssumeRole` \
              may cross accounts, so there another account is a finding only beside a role of the same name. ARNs inside \
-             policies are the business of `wrong-partition`.",
+             policies are checked by `wrong-partition`.",
 };
 
 pub fn check(reference: &Reference, subject: &ClusterContext<'_>) -> Option<Diagnostic> {
@@ -61,7 +61,13 @@ pub fn check(reference: &Reference, subject: &ClusterContext<'_>) -> Option<Diag
         return report(true, "partition", arn.partition, &ours, "the cluster");
     }
     if let Some(ours) = differing(&stated.account, arn.account).filter(|_| reference.place.same_account) {
-        return report(true, "account", arn.account, &ours, "it takes only a role in the cluster's, and the cluster");
+        return report(
+            true,
+            "account",
+            arn.account,
+            &ours,
+            "the role must be in the cluster's account, and the cluster",
+        );
     }
     let namesake = subject.inventory.role(role_name(written))?;
     if let Some(ours) = differing(&namesake.partition, arn.partition) {

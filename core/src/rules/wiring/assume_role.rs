@@ -85,7 +85,7 @@ fn not_the_node_role(hop: &Hop, evaluation: &TrustEvaluation, wiring: &Wiring<'_
         .collect::<Option<Vec<_>>>()?
         .first()?
         .diagnostic(&RULE, "kube2iam calls as the node's role, and is refused.");
-    Some(diagnostic.unless_shown(false, "That holds unless the pod runs on nodes that the inputs do not show."))
+    Some(diagnostic.unless_shown(false, "The pod may run on nodes that the inputs do not show."))
 }
 
 /// The caller's own side of the hop.

@@ -186,7 +186,7 @@ impl Provider<'_> {
         let has_ambient = self.has_ambient_source();
         let diagnostic = diagnostic.help(match has_ambient {
             true => format!("Use `source: {ambient}` (from {since}), which takes whatever the SDK finds, kube2iam and the node's role included. Or {real_irsa}."),
-            false => format!("No source works that way from {strict} until {since}. Go on to {since} and use `source: {ambient}`,{lenient} use a `Secret`, or {real_irsa}."),
+            false => format!("No source works that way from {strict} until {since}. Upgrade to {since} and use `source: {ambient}`,{lenient} use a `Secret`, or {real_irsa}."),
         });
         // An annotation that is only in the wrong place has a fix of its own.
         let is_irsa_meant = place == account.name.span
@@ -198,7 +198,7 @@ impl Provider<'_> {
         let title = if has_ambient {
             format!("Use `source: {ambient}`")
         } else {
-            format!("Go on to {since} and use `source: {ambient}`")
+            format!("Upgrade to {since} and use `source: {ambient}`")
         };
         Some(
             diagnostic
@@ -223,12 +223,14 @@ impl Provider<'_> {
         Some(if self.has_token() || !needs_token {
             let changes = sources.iter().map(|source| Change::replace(source, older)).collect();
             diagnostic
-                .help(format!("Use `source: {older}`, which works for this pod in this release, or go on to {since}."))
+                .help(format!(
+                    "Use `source: {older}`, which works for this pod in this release, or upgrade to {since}."
+                ))
                 .fix(format!("Use `source: {older}`"), changes)
         } else {
             diagnostic
-                .help(format!("Go on to {since}: `source: {older}` needs a token file, which this pod lacks."))
-                .fix(format!("Go on to {since}"), self.upgrade())
+                .help(format!("Upgrade to {since}: `source: {older}` needs a token file, which this pod lacks."))
+                .fix(format!("Upgrade to {since}"), self.upgrade())
         })
     }
 
@@ -247,7 +249,7 @@ impl Provider<'_> {
         let diagnostic = RULE
             .failure(message)
             .at_value(source, "")
-            .help(format!("Use `{right}`. It takes {}.", either(known.take(4))));
+            .help(format!("Use `{right}`. The provider takes {}.", either(known.take(4))));
         diagnostic.fix(format!("Use `source: {right}`"), vec![Change::replace(source, right)])
     }
 
@@ -293,7 +295,7 @@ impl Provider<'_> {
                 self.target.release()
             );
             let diagnostic = self.located(RULE.failure(message).at(setting.span(), ""), &[]);
-            diagnostic.help(format!("Go on to {since}.")).fix(format!("Go on to {since}"), self.upgrade_to(&since))
+            diagnostic.help(format!("Upgrade to {since}.")).fix(format!("Upgrade to {since}"), self.upgrade_to(&since))
         })
     }
 
@@ -324,8 +326,8 @@ impl Provider<'_> {
                 .map(|it| it.to_string())
                 .unwrap_or_default();
             self.located(RULE.risk(message), &[second])
-                .help(format!("Go on to {mended}."))
-                .fix(format!("Go on to {mended}"), self.upgrade_to(&mended))
+                .help(format!("Upgrade to {mended}."))
+                .fix(format!("Upgrade to {mended}"), self.upgrade_to(&mended))
         })
     }
 }

@@ -188,10 +188,10 @@ impl<'h> DeniedHop<'h> {
             (Some(sent), Some(tested)) if !sent.has_symbol() && !operator.contains("Not") => {
                 let change = Change::Append { list: tested.clone(), items: vec![text(sent)] };
                 diagnostic
-                    .help(format!("Let the test pass for `{sent}`."))
+                    .help(format!("Add `{sent}` to the condition's values."))
                     .fix(format!("Allow `{sent}` too"), vec![change])
             }
-            _ => diagnostic.help("Remove the test, or make the caller send what it wants."),
+            _ => diagnostic.help("Remove the condition, or make the caller send the value that it requires."),
         }
     }
 }

@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
   "Condition": { "StringLike": { "oidc.eks.eu-west-1.amazonaws.com/id/AB12:sub": "system:serviceaccount:shop:*" } } } }"#,
     controller: "",
     limits: "Without the output of `aws eks describe-cluster`, the issuer that the policy names is taken to be the \
-             cluster's, and only its region is checked. Without a service account, the policy is tried with the accounts \
+             cluster's, and only its region is checked. Without a service account, the policy is tried with the service accounts \
              that it names itself.",
 };
 
@@ -78,7 +78,7 @@ fn premise(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wiring<'_>
         || releases.next().is_some()
         || wiring.paths.iter().any(is_controllers);
     match (is_bystander(denied, wiring), is_used) {
-        (true, _) => Some(Premise::unseen("That matters only if this service account's pods call AWS.")),
+        (true, _) => Some(Premise::unseen("This matters only if this service account's pods call AWS.")),
         (_, false) => Some(Premise::unseen("The inputs show no pod that runs as this service account.")),
         _ => None,
     }
@@ -156,8 +156,11 @@ fn no_statement(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wirin
         account.title()
     );
     let is_for_pods = principals.clone().any(|trusted| trusted.name == crate::resolve::credentials::hop::POD_IDENTITY);
-    let other_way =
-        if is_for_pods { ", or give the account a Pod Identity association in place of the annotation" } else { "" };
+    let other_way = if is_for_pods {
+        ", or give the service account a Pod Identity association in place of the annotation"
+    } else {
+        ""
+    };
     let is_of_module = wiring.inventory.role(denied.hop.role.str()).is_some_and(Role::is_of_known_module);
     let by_module = if is_of_module { " A module may add it only when asked to, as with `enable_irsa`." } else { "" };
     let help = format!(

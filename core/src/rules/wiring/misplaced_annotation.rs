@@ -99,7 +99,7 @@ fn misplaced(
     let diagnostic = match slot {
         Some(_) => RULE.failure(message),
         None if inventory.role(entry.value.str()).is_some_and(token::trusts_own_issuer) => {
-            RULE.advice(format!("{message} That holds unless an admission webhook of this cluster's own reads it."))
+            RULE.advice(format!("{message} This cluster may have an admission webhook of its own that reads it."))
         }
         None => RULE.risk(message),
     };

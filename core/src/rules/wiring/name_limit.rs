@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 }
 "#,
     controller: "",
-    limits: "A part of a name that is not known counts as one character. The sizes of policies are the business of `policy-limit`.",
+    limits: "A part of a name that is not known counts as one character. The sizes of policies are checked by `policy-limit`.",
 };
 
 /// The characters that Terraform adds to a `name_prefix`.
@@ -63,8 +63,9 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.extend(too_long("external id", id, 1224, wiring));
         if id.str().len() == 1 {
             diagnostics.push(
-                RULE.failure(format!("The external id `{}` has 1 character, and STS wants at least 2.", id.str()))
-                    .at_value(id, ""),
+                RULE.failure(format!("The external id `{}` has 1 character, but STS requires at least 2.", id.str()))
+                    .at_value(id, "")
+                    .help("Choose a longer id, here and in the role's trust policy."),
             );
         }
     }
@@ -104,7 +105,7 @@ fn too_long(what: &str, value: &Value, most: usize, wiring: &Wiring<'_>) -> Opti
     (length > most).then(|| {
         let diagnostic = RULE
             .failure(format!("The {what} `{text}` has {at_least}{length} characters, and {limiter} allows {most}."));
-        diagnostic.at_value(value, "").help(format!("Shorten it by {at_least}{}.", length - most))
+        diagnostic.at_value(value, "").help(format!("Shorten it to {most} characters."))
     })
 }
 

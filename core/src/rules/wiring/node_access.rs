@@ -239,7 +239,7 @@ impl NodeRole<'_> {
             inventory.clusters.first().and_then(|cluster| cluster.authentication_mode.as_ref()).map_or("", Value::str);
         let shows_entries = self.wiring.shows_all(Listed::AccessEntries) || mode == "CONFIG_MAP";
         if !shows_entries && aws_auth.is_none() {
-            let message = format!("It could not be confirmed that the node role `{name}` has {wanted}.");
+            let message = format!("Cannot verify that the node role `{name}` has {wanted}.");
             return (!takes_aws_auth).then(|| {
                 RULE.advice(message)
                     .at(self.role.span, "")

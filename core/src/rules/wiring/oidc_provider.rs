@@ -50,8 +50,10 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
             let diagnostic =
                 lacks_audience(provider, account.audience.as_ref().map_or(token::AUDIENCE, Value::str), true);
             diagnostics.extend(diagnostic.map(|diagnostic| {
-                diagnostic
-                    .at(account.audience.as_ref().unwrap_or(&hop.role).span, "this account's token has that audience")
+                diagnostic.at(
+                    account.audience.as_ref().unwrap_or(&hop.role).span,
+                    "this service account's token has that audience",
+                )
             }));
         } else if let Some(trust) =
             trust.as_ref().filter(|_| inventory.oidc_providers.iter().all(|it| fit(it) == Truth::False))

@@ -42,7 +42,7 @@ iam:
 };
 
 const AGENT: &str = Addon::AGENT;
-const USE_IRSA: &str = "Use IRSA for this account: the annotation `eks.amazonaws.com/role-arn`, and a role that trusts the cluster's OIDC provider.";
+const USE_IRSA: &str = "Use IRSA for this service account: the annotation `eks.amazonaws.com/role-arn`, and a role that trusts the cluster's OIDC provider.";
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
@@ -93,7 +93,7 @@ pub(super) fn check_release(target: &Target<'_>, stated: &ClusterFacts) -> Optio
         return None;
     }
     let release = target.release();
-    let because = facts.because.as_deref().unwrap_or("its AWS SDK is older than that");
+    let because = facts.because.as_deref().unwrap_or("its AWS SDK is too old");
     let message = format!(
         "{} {release} cannot use EKS Pod Identity, because {because}. It never gets the role `{}`.",
         controller.name,
@@ -231,12 +231,12 @@ fn as_pattern(association: &Association) -> Option<Diagnostic> {
     let pattern =
         [&association.service_account, &association.namespace].into_iter().find(|it| it.str().contains('*'))?;
     let message = format!(
-        "A Pod Identity association is for one service account, so `{}` is no pattern there and reaches no pod.",
+        "A Pod Identity association is for one service account, so `{}` is not a pattern there, and matches no pod.",
         pattern.str()
     );
     Some(
         RULE.failure(message)
             .at_value(pattern, "")
-            .help("Give each account a fixed name and an association of its own."),
+            .help("Give each service account a fixed name and an association of its own."),
     )
 }

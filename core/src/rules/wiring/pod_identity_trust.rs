@@ -49,7 +49,7 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
         let diagnostic = DeniedHop::of(&hop, hop.against(trust, wiring.inventory, wiring.stated))
             .map(|it| it.diagnostic(&RULE, EFFECT));
         diagnostics.extend(diagnostic.map(|diagnostic| {
-            diagnostic.unless_shown(false, "That holds unless its association turns session tags off.")
+            diagnostic.unless_shown(false, "This does not apply if its association turns session tags off.")
         }));
     }
 }

@@ -130,7 +130,7 @@ impl Unbound<'_> {
         let lacks = if is_of_addon.is_some() {
             "the add-on is given no role".into()
         } else {
-            format!("that has no annotation `{ROLE_ANNOTATION}`")
+            format!("the service account has no annotation `{ROLE_ANNOTATION}`")
         };
         let message =
             format!("The role `{}` trusts the service account `{}`, but {lacks}. {EFFECT}", name, account.title());
@@ -146,7 +146,8 @@ impl Unbound<'_> {
             );
             return Some(diagnostic.help(help).fix(format!("Give it the role `{name}`"), vec![change]));
         };
-        let diagnostic = diagnostic.help(format!("Annotate it with `{ROLE_ANNOTATION}: {arn}`, and restart its pods."));
+        let diagnostic = diagnostic
+            .help(format!("Annotate the service account with `{ROLE_ANNOTATION}: {arn}`, and restart its pods."));
         Some(diagnostic.fix(format!("Give it the role `{name}`"), vec![slot.set(ROLE_ANNOTATION, text(&arn))]))
     }
 
@@ -172,7 +173,7 @@ impl Unbound<'_> {
             || wiring.inventory.gaps.iter().any(|gap| gap.mentions_name(account.name.str()));
         let (arn, subject, _) = role_trusting(account, wiring).filter(|_| is_beside_cluster && !may_exist)?;
         let message = format!(
-            "The role `{}` trusts the service account `{}`, but the chart does not create that, and nothing else in the inputs does. {EFFECT}",
+            "The role `{}` trusts the service account `{}`, but the chart does not create it, and nothing else in the inputs does. {EFFECT}",
             role_name(&arn),
             account.title()
         );
@@ -201,12 +202,14 @@ impl Unbound<'_> {
             token::split_subject(it).is_some_and(|(namespace, name)| is_open && account.is_likely(namespace, name))
         })?;
         let message = format!(
-            "The trust policy admits the service account `{}`, but that has no annotation `{ROLE_ANNOTATION}`. {EFFECT}",
+            "The trust policy admits the service account `{}`, which has no annotation `{ROLE_ANNOTATION}`. {EFFECT}",
             account.title()
         );
         let diagnostic =
             RULE.risk(message).at(account.name.span, "").at(subject.span().unwrap_or_default(), "it is trusted here");
-        Some(diagnostic.help("Give it the ARN of the role that has this trust policy, and restart its pods."))
+        Some(diagnostic.help(
+            "Annotate the service account with the ARN of the role that has this trust policy, and restart its pods.",
+        ))
     }
 
     /// A role for Pod Identity that is named after the controller, where its association would be in view.
@@ -280,7 +283,7 @@ impl Unbound<'_> {
             RULE.risk(message)
                 .at(self.account.name.span, "")
                 .at(place, "no credentials")
-                .help("Give the account a role of its own, by that annotation or a Pod Identity association."),
+                .help("Give the service account a role of its own, by that annotation or a Pod Identity association."),
         )
     }
 }

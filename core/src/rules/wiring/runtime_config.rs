@@ -163,7 +163,7 @@ fn discarded_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Dia
         .at(&["annotations", ROLE_ANNOTATION])
         .filter(|_| account.role.is_none() && account.association(inventory).is_none())?;
     let message = format!(
-        "The pod template's `serviceAccountName` is `{}`, which is not the name in `serviceAccountTemplate`. Crossplane then creates no account, and the role annotation goes nowhere.",
+        "The pod template's `serviceAccountName` is `{}`, which is not the name in `serviceAccountTemplate`. Crossplane then creates no service account, and the role annotation goes nowhere.",
         named.str()
     );
     let diagnostic = RULE
@@ -172,5 +172,5 @@ fn discarded_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Dia
         .at(role.span, "this is not applied")
         .help(format!("Set `serviceAccountTemplate.metadata.name` to `{}`.", named.str()));
     let change = Change::Insert { map: template.clone(), path: vec!["name".into()], value: text(named.str()) };
-    Some(diagnostic.fix(format!("Name the account `{}`", named.str()), vec![change]))
+    Some(diagnostic.fix(format!("Name the service account `{}`", named.str()), vec![change]))
 }

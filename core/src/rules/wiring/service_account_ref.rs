@@ -13,7 +13,7 @@ use rolefit_syntax::made::text;
 pub static RULE: Rule = Rule {
     name: "service-account-ref",
     summary: "Finds a `serviceAccountRef` to a service account that has no role annotation, or that is in another namespace.",
-    why: "That setting is IRSA by another way: the controller reads the role from the account's annotation. A Pod \
+    why: "That setting uses IRSA: the controller reads the role from the service account's annotation. A Pod \
           Identity association gives credentials to pods alone, so it does not serve here.",
     bad: "apiVersion: v1
 kind: ServiceAccount
@@ -99,12 +99,13 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                     )
                 }
                 (None, Some(((arn, _, guess), slot))) => {
-                    let diagnostic = diagnostic.help(format!("Annotate the account with `{ROLE_ANNOTATION}: {arn}`."));
+                    let diagnostic =
+                        diagnostic.help(format!("Annotate the service account with `{ROLE_ANNOTATION}: {arn}`."));
                     diagnostic
                         .assuming(guess)
                         .fix("Annotate the service account", vec![slot.set(ROLE_ANNOTATION, text(&arn))])
                 }
-                (None, None) => diagnostic.help("Annotate the account with a role that trusts it."),
+                (None, None) => diagnostic.help("Annotate the service account with a role that trusts it."),
             });
         }
     }
@@ -121,7 +122,8 @@ fn foreign(client: &Client<'_>, reference: &Value) -> Option<Diagnostic> {
         "A {kind} in `{home}` may not use a service account in `{}`. The controller refuses the store.",
         named.str()
     );
-    let help = format!("Make it a `Cluster{kind}`, or leave `namespace` out and create the account in `{home}`.");
+    let help =
+        format!("Make it a `Cluster{kind}`, or leave `namespace` out and create the service account in `{home}`.");
     Some(RULE.failure(message).at_value(&named, "").at(own.span, "the store's namespace").help(help))
 }
 
@@ -159,10 +161,12 @@ fn elsewhere(
     let is_in_other = |it: &Object| it.kind().ends_with("Secret") && it.namespace().is_some_and(|own| own == other);
     let is_tenants = wiring.inventory.objects.iter().filter(|it| it.kind() != "Secret").any(is_in_other);
     if !client.is_cluster_wide() || is_tenants || other.contains(['*', '?']) {
-        return Some(diagnostic.help(format!("Create the account in `{namespace}`, with a role that trusts it.")));
+        return Some(
+            diagnostic.help(format!("Create the service account in `{namespace}`, with a role that trusts it.")),
+        );
     }
     let change = Change::Insert { map: reference.clone(), path: vec!["namespace".into()], value: text(other) };
     let diagnostic = diagnostic
-        .help(format!("Set the reference's `namespace` to `{other}`, or create the account in `{namespace}`."));
-    Some(diagnostic.fix(format!("Use the account in `{other}`"), vec![change]))
+        .help(format!("Set the reference's `namespace` to `{other}`, or create the service account in `{namespace}`."));
+    Some(diagnostic.fix(format!("Use the service account in `{other}`"), vec![change]))
 }

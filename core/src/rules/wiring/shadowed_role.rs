@@ -48,8 +48,8 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
             let diagnostic = RULE
                 .risk(message)
                 .at(key.key.span().unwrap_or(key.value.span), "")
-                .at(first.role.span, "this role is passed over");
-            diagnostics.push(diagnostic.help("Take the access keys out of the pod's environment."));
+                .at(first.role.span, "this role is not used");
+            diagnostics.push(diagnostic.help("Remove the access keys from the pod's environment."));
         }
         let is_other = |role: &&_| {
             !is_same_role(Value::as_str(role), first.role.as_str())
@@ -102,7 +102,7 @@ pub(super) fn by_key_file(target: &Target<'_>, stated: &ClusterFacts) -> Option<
     let values = installation.values().find(|values| values.get(section).is_some()).unwrap_or(&helm.values);
     let change = Slot::new(values, &[section]).set(key, Value::from_bool(false));
     let diagnostic =
-        RULE.risk(message).at(set.map(|it| it.span).unwrap_or_default(), "").at(role.span, "this role is passed over");
+        RULE.risk(message).at(set.map(|it| it.span).unwrap_or_default(), "").at(role.span, "this role is not used");
     Some(diagnostic.help(format!("Set `{switch}` to `false`.")).fix(format!("Turn `{switch}` off"), vec![change]))
 }
 

@@ -10,7 +10,7 @@ use crate::resolve::credentials::token::{self, SUBJECT, bare_issuer};
 use crate::rules::wording::either;
 use rolefit_iam::{Arn, Failure, Part, Statement, Truth, equals, like};
 use rolefit_model::Change;
-use rolefit_model::Document;
+use rolefit_model::{Document, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::made::{list, map, text};
 use rolefit_syntax::text::{Text, symbol};
@@ -105,6 +105,9 @@ impl Case<'_> {
 
     fn wrong_provider(&self, failure: &Failure) -> Diagnostic {
         let (written, right) = (failure.policy_has.first().map_or("", Text::as_str), self.denied.caller());
+        if let Some(diagnostic) = self.malformed_account(failure, written) {
+            return diagnostic;
+        }
         let fault = match Arn::parse(written).zip(Arn::parse(right)) {
             _ if bare_issuer(written) != self.issuer => {
                 format!("trusts the issuer `{}`, but the cluster's is `{}`", bare_issuer(written), self.issuer)
@@ -126,6 +129,28 @@ impl Case<'_> {
         let diagnostic = diagnostic
             .help(format!("Name `{right}` as the principal, and start each condition key with `{}`.", self.issuer));
         diagnostic.fix(format!("Trust the issuer `{}`", self.issuer), change.into_iter().collect())
+    }
+
+    /// Where the provider's account differs from the role's because the role's is no account id, the role's ARN is at fault.
+    fn malformed_account(&self, failure: &Failure, provider: &str) -> Option<Diagnostic> {
+        let role = &self.denied.hop.role;
+        let (trusted, written) = (Arn::parse(provider)?.account, Arn::parse(role.str())?.account);
+        let is_number = |account: &str| account.bytes().all(|byte| byte.is_ascii_digit());
+        let is_id = |account: &str| account.len() == 12 && is_number(account);
+        if !is_id(trusted) || !is_number(written) || is_id(written) || bare_issuer(provider) != self.issuer {
+            return None;
+        }
+        let message = format!(
+            "The ARN of the role `{}` has the account `{written}`, but an account id has 12 digits. {EFFECT}",
+            role_name(role.str())
+        );
+        let mut help = format!("Write the account as `{trusted}`, which the role's trust policy names.");
+        if trusted.trim_start_matches('0') == written.trim_start_matches('0') {
+            help += " Put it in quotes: as a number, it loses its leading zeros.";
+        }
+        Some(
+            RULE.failure(message).at_value(role, "").at(failure.span, format!("the account is `{trusted}`")).help(help),
+        )
     }
 
     fn wrong_key(&self, test: &Test<'_>, claim: &str) -> Diagnostic {
@@ -185,7 +210,8 @@ impl Case<'_> {
 
     fn wrong_audience(&self, test: &Test<'_>) -> Diagnostic {
         let (theirs, ours) = (either(test.failure.policy_has.iter().map(Text::as_str)), self.audience);
-        let diagnostic = self.error(test.failure, &format!("wants the audience {theirs}, but the token's is `{ours}`"));
+        let diagnostic =
+            self.error(test.failure, &format!("requires the audience {theirs}, but the token's is `{ours}`"));
         let help = format!(
             "Test for `{ours}`. The audience is `{}` in every partition, unless the annotation `eks.amazonaws.com/audience` changes it.",
             token::AUDIENCE
@@ -255,7 +281,7 @@ impl Case<'_> {
             _ => Change::Append { list: test.values.clone(), items: vec![text(&shown)] },
         };
         let diagnostic =
-            diagnostic.help(format!("Admit `{shown}`, or run the pod as the account that the policy names."));
+            diagnostic.help(format!("Admit `{shown}`, or run the pod as the service account that the policy names."));
         diagnostic.fix(format!("Trust `{shown}`"), vec![change])
     }
 

@@ -14,7 +14,7 @@ use rolefit_syntax::text::symbol;
 pub static RULE: Rule = Rule {
     name: "unknown-name",
     summary: "Finds a name that no role, instance profile or queue in the inputs has, beside one that was likely meant.",
-    why: "Nothing checks such a name when it is applied. Common causes are a slip, a name prefix to which Terraform adds \
+    why: "Nothing checks such a name when it is applied. Common causes are a typo, a name prefix to which Terraform adds \
           a suffix, and an instance profile's name in place of its role's.",
     bad: r#"resource "aws_iam_role" "uploads" { name = "shop-uploads" }
 resource "aws_eks_access_entry" "uploads" {
@@ -65,7 +65,7 @@ pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Diagnostic>
     let diagnostic = RULE.risk(message).at_value(value, "").at(meant.span, format!("the {thing} is named here"));
     Some(match symbol::occurs_in(meant.str()) {
         true => diagnostic
-            .help(format!("The {thing}'s name is made up when it is created. Refer to it, or give it a fixed name.")),
+            .help(format!("The {thing}'s name is generated when it is created. Refer to it, or give it a fixed name.")),
         false => diagnostic
             .help(format!("Did you mean `{right}`?"))
             .fix(format!("Write `{right}`"), vec![Change::replace(value, right)]),
@@ -114,7 +114,8 @@ pub(super) fn check_trusted(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnosti
             account.title(),
             role.name()
         );
-        let diagnostic = RULE.risk(message).at_value(&hop.role, "").at(role.name.span, "this role trusts the account");
+        let diagnostic =
+            RULE.risk(message).at_value(&hop.role, "").at(role.name.span, "this role trusts the service account");
         diagnostics.push(
             diagnostic
                 .help(format!("Did you mean `{right}`?"))

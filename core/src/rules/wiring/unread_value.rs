@@ -78,14 +78,15 @@ fn annotation(
             "With `{}.create` off, the chart makes no service account, so its annotation `{key}` goes nowhere.",
             right.join(".")
         );
-        let diagnostic = report(message)
-            .at(create.span, "")
-            .help(format!("Let the chart create the account, or annotate `{}` where it is made.", account.title()));
+        let diagnostic = report(message).at(create.span, "").help(format!(
+            "Let the chart create the service account, or annotate `{}` where it is made.",
+            account.title()
+        ));
         let change = Change::Replace { value: create.clone(), with: Value::from_bool(true) };
         return Some(if account.annotations.is_some() {
             diagnostic
         } else {
-            diagnostic.fix("Let the chart create the account", vec![change])
+            diagnostic.fix("Let the chart create the service account", vec![change])
         });
     }
     let set_name = installation.helm.and_then(|helm| text_at(&helm.declaration, key.span()?));
@@ -107,7 +108,7 @@ fn annotation(
         format!("Nothing reads the annotation `{key}`: its name is `{ROLE_ANNOTATION}`. The pods get no role.")
     } else {
         format!(
-            "`{key}` is under `{written}`, but the chart takes the controller's from `{wanted}`. Its pods get no role."
+            "`{key}` is under `{written}`, but the chart reads the annotations of the controller's service account from `{wanted}`. Its pods get no role."
         )
     });
     Some(diagnostic.help(format!("Move it to `{wanted}`.")).fix(format!("Move the annotation to `{wanted}`"), changes))
@@ -119,7 +120,7 @@ fn as_list(values: &Value, right: &[&str]) -> Option<Diagnostic> {
         list.items().iter().flat_map(Value::entries).map(|it| (it.key.as_str(), it.value.clone())).collect();
     let is_meant = entries.iter().any(|(key, _)| *key == ROLE_ANNOTATION);
     let message = format!(
-        "`{}.annotations` is a list, but Kubernetes takes a map, so the account gets no role.",
+        "`{}.annotations` is a list, but Kubernetes takes a map, so the service account gets no role.",
         right.join(".")
     );
     let change = Change::Replace { value: list.clone(), with: made::map(entries) };

@@ -5,7 +5,7 @@ use rolefit_core::types::{Input, Origin, PolicyUse, Severity};
 
 use super::{READS, TAGS, judged};
 use crate::demo;
-use crate::support::{alarms, run};
+use crate::support::{alarms, check, run};
 
 const SCOPED: &str = r#""Action": "ec2:CreateTags", "Resource": "arn:aws:ec2:eu-west-1:111122223333:*/*",
       "Condition": { "StringEquals": { "aws:RequestTag/demo/cluster": "shop" } }"#;
@@ -110,4 +110,29 @@ fn a_charts_values_do_not_show_which_tags_its_node_classes_add() {
         ],
         [Severity::Warning, Severity::Error]
     );
+}
+
+#[test]
+fn a_grant_that_cannot_be_narrowed_is_not_called_broad() {
+    let is_broad = |action: &str| {
+        let policy = format!(r#"{{ "Statement": {{ "Effect": "Allow", "Action": "{action}", "Resource": "*" }} }}"#);
+        let report = check("aws-load-balancer-controller@2.9.1", &[("policy.json", &policy)]);
+        report.findings.iter().any(|finding| finding.rule == "broad-grant")
+    };
+    assert!(!is_broad("wafv2:DisassociateWebACL"));
+    assert!(is_broad("elasticloadbalancing:DeleteLoadBalancer"));
+}
+
+#[test]
+fn a_message_names_one_premise_and_the_help_gives_each_other_a_line() {
+    let policy = r#"{ "Statement": { "Effect": "Allow", "NotAction": "iam:ListInstanceProfiles", "Resource": "*" } }"#;
+    let role = format!(
+        "resource \"aws_iam_role\" \"a\" {{ name = \"karpenter\" }}\n\
+         resource \"aws_iam_role_policy\" \"a\" {{\n  role = aws_iam_role.a.name\n  policy = jsonencode({policy})\n}}\n\
+         resource \"aws_eks_pod_identity_association\" \"a\" {{\n  namespace = \"kube-system\"\n  \
+         service_account = \"karpenter\"\n  role_arn = aws_iam_role.a.arn\n}}\n"
+    );
+    let report = check("", &[("main.tf", &role)]);
+    let finding = report.findings.iter().find(|finding| finding.rule == "missing-permission").unwrap();
+    insta::assert_snapshot!(format!("{}\n\n{}", finding.message, finding.help.as_ref().unwrap()));
 }

@@ -157,7 +157,7 @@ fn a_denial_that_an_unknown_setting_may_prevent_is_a_warning() {
         );
         let report = check("karpenter", &[("main.tf", &release), ("policy.json", policy)]);
         let denial = report.findings.iter().find(|finding| finding.rule == "missing-permission").unwrap();
-        (denial.severity, denial.message.contains("an unknown setting decides"))
+        (denial.severity, denial.message.contains("depends on an unknown value"))
     };
     assert_eq!(shown("{ clusterName = var.it }"), (Severity::Error, false));
     assert_eq!(shown("local.unseen"), (Severity::Warning, true));

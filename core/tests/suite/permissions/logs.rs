@@ -116,7 +116,7 @@ fn a_denial_that_only_a_tag_lets_through_names_the_tag() {
     };
     let tagged = shown(r#", "Condition": { "Null": { "aws:ResourceTag/karpenter.sh/nodepool": "false" } }"#);
     assert!(
-        tagged.contains("Either the resource fails its test of `aws:ResourceTag/karpenter.sh/nodepool`"),
+        tagged.contains("Either the resource fails the condition on `aws:ResourceTag/karpenter.sh/nodepool`"),
         "{tagged}"
     );
     assert_eq!(shown(""), "");
@@ -183,4 +183,20 @@ fn a_message_that_names_no_permission_gets_its_cause_and_the_next_command() {
         alarming_rules("error: detach failed: InvalidVolume.NotFound: The volume does not exist.\n"),
         ["nothing-to-check"]
     );
+}
+
+#[test]
+fn a_vague_message_in_a_log_that_merely_lies_in_a_folder_is_a_note() {
+    let pod =
+        "{ apiVersion: v1, kind: Pod, metadata: { name: app }, spec: { containers: [{ name: app, image: app }] } }";
+    let log = ("testdata/run.log", "error: NoCredentialProviders: no valid providers in chain\n");
+    let severity = |files: &[(&str, &str)], is_walked| {
+        let mut call = crate::support::call("", files);
+        call.inputs.iter_mut().for_each(|input| input.discovered = is_walked);
+        let report = crate::support::run(&call);
+        report.findings.iter().find(|finding| finding.rule == "known-symptom").map(|finding| finding.severity)
+    };
+    assert_eq!(severity(&[log], true), Some(Severity::Info));
+    assert_eq!(severity(&[log], false), Some(Severity::Warning));
+    assert_eq!(severity(&[log, ("testdata/pod.yaml", pod)], true), Some(Severity::Warning));
 }

@@ -35,6 +35,7 @@ fn repository() -> Value {
                 "values": {
                     "clusterName": { "value": "prod", "origin": "input", "location": place([4, 17, 4, 22], "") },
                     "queueName": { "value": "<queueName>", "origin": "unknown" },
+                    "unsent": { "value": "<unsent>", "origin": "unknown" },
                     "region": { "value": "eu-west-1", "origin": "assumed" },
                 },
                 "features": { "spot": { "on": false, "origin": "caller" }, "windows": { "on": false, "origin": "default" } },
@@ -61,7 +62,7 @@ fn repository() -> Value {
             { "rule": "unused-grant", "severity": "info", "message": "A grant is unused.", "locations": [] },
         ],
         "requests": [
-            { "target": "a", "action": "ec2:RunInstances", "resource": "*", "context": {}, "sent": true, "decision": "explicit-deny" },
+            { "target": "a", "action": "sqs:DeleteMessage", "resource": "<queueName>", "context": {}, "sent": true, "decision": "explicit-deny" },
             { "target": "a", "action": "ssm:GetParameter", "resource": "*", "context": {}, "sent": false, "decision": "allow" },
         ],
     })
@@ -144,4 +145,15 @@ fn a_large_overview_has_only_the_rows_that_need_attention() {
     insta::assert_snapshot!(shown(report(12), "", RenderOptions::default()));
     assert!(shown(report(4), "", RenderOptions::default()).contains("sa3"));
     assert!(shown(report(12), "", RenderOptions { verbose: true, ..RenderOptions::default() }).contains("sa11"));
+}
+
+#[test]
+fn a_verdict_of_warn_is_not_called_partial() {
+    let conclusion = |verdict: &str| {
+        let mut report = repository();
+        report["verdict"] = json!(verdict);
+        shown(report, POLICY, RenderOptions::default()).lines().last().unwrap().to_owned()
+    };
+    assert!(conclusion("warn").starts_with("Passed with warnings: "));
+    assert!(conclusion("partial").starts_with("Passed in part: "));
 }

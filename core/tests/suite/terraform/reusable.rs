@@ -111,9 +111,10 @@ fn a_fault_under_a_switch_or_in_a_fork_is_a_warning_that_says_so() {
         alarms(&run(&folder("", &[("main.tf", &DNS.replace("DEFAULT", default).replace("OWNER", owner))])))
     };
     assert!(shown("true", "terraform-aws-modules").contains("Error [missing-permission]"));
-    for (text, premise) in
-        [(shown("false", "terraform-aws-modules"), "sets `enable_dns = true`"), (shown("true", "acme"), "a fork of")]
-    {
+    for (text, premise) in [
+        (shown("false", "terraform-aws-modules"), "called with `enable_dns = true`"),
+        (shown("true", "acme"), "a fork of"),
+    ] {
         assert!(
             text.contains("Warning [missing-permission]") && text.contains(premise) && !text.contains("Error"),
             "{text}"

@@ -11,7 +11,7 @@ use rolefit_core::rules::wiring::RULES;
 use rolefit_core::types::{CheckCall, Input, Report, Severity};
 
 use crate::scenarios::choose;
-use crate::support::{alarms, run};
+use crate::support::{alarms, call, run};
 
 const SHORTHANDS: [(&str, &str); 4] = [
     ("@PROVIDER", "arn:aws:iam::111122223333:oidc-provider/@ISSUER"),
@@ -92,3 +92,30 @@ macro_rules! scenarios {
 }
 
 scenarios!(names irsa pod_identity hops accounts nodes crossplane modules sparse);
+
+#[test]
+fn an_account_id_that_lost_its_leading_zeros_is_the_fault_of_the_annotation() {
+    let shown = |account: &str| {
+        let source = format!(
+            r#"locals {{ account = {account} }}
+resource "aws_iam_role" "app" {{
+  name = "app"
+  assume_role_policy = jsonencode({{ Version = "2012-10-17", Statement = [{{
+    Effect = "Allow", Action = "sts:AssumeRoleWithWebIdentity"
+    Principal = {{ Federated = "arn:aws:iam::001122223333:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/AB12" }}
+  }}] }})
+}}
+resource "kubernetes_service_account" "app" {{
+  metadata {{
+    name        = "app"
+    annotations = {{ "eks.amazonaws.com/role-arn" = "arn:aws:iam::${{local.account}}:role/app" }}
+  }}
+}}"#
+        );
+        alarms(&wiring_findings(&call("", &[("main.tf", &source)])))
+    };
+    let as_number = shown("001122223333");
+    assert!(as_number.contains("has the account `1122223333`") && as_number.contains("in quotes"), "{as_number}");
+    assert!(shown("\"444455556666\"").contains("names an OIDC provider in the account `001122223333`"));
+    assert_eq!(shown("\"001122223333\""), "");
+}

@@ -48,7 +48,7 @@ impl Evaluation<'_> {
     fn note_assumption(&mut self, stack: StackId, name: &Value, place: Span) {
         let word = name.as_str().unwrap_or_default();
         let span = self.stack(stack).find(Section::Conditions, word).map_or(name.span, |condition| condition.span);
-        let what = format!("the outcome of the condition `{word}` (what hangs on it is taken to be there)");
+        let what = format!("the outcome of the condition `{word}` (what depends on it is taken to exist)");
         if place.is_somewhere() && self.is_first("assumed", place) {
             self.inventory.gaps.push(Gap {
                 what,

@@ -54,13 +54,16 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
         inventory.assumptions.push(Assumption { place: call.arguments.span, source: source.span, text, settle });
     }
     if pin.is_none() && !known.facts.is_empty() {
-        let gap =
-            Gap::new(format!("which version of `{}` is used", source.str()), "Pin its `version`.", call.arguments.span);
+        let gap = Gap::new(
+            format!("which version of `{}` is used", source.str()),
+            "Pin the module's `version`.",
+            call.arguments.span,
+        );
         inventory.gaps.push(Gap { kind: GapKind::ModuleVersion, ..gap });
     }
     if let Some(pinned) = known.pinned.filter(|pinned| !known.facts.is_empty() && *pinned > known.version) {
         let what =
-            format!("version {pinned} of `{}`, which is newer than the {} that it knows", source.str(), known.version);
+            format!("version {pinned} of `{}`, because the newest that it knows is {}", source.str(), known.version);
         let gap = Gap::new(what, "Run `terraform init` and check the folder again.", span);
         inventory.gaps.push(Gap { kind: GapKind::ModuleVersion, ..gap });
     }

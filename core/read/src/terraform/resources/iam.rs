@@ -120,7 +120,7 @@ fn owner(role: &Value, declared: &HashSet<String>, inventory: &mut Inventory) ->
         && (expression.contains(['(', '?']) || expression == "..." || expression.ends_with(".role"))
     {
         inventory.gaps.push(Gap {
-            what: "a policy whose role is not known".to_owned(),
+            what: "which role this policy is attached to".to_owned(),
             instead: "Give the output of `terraform show -json` after an apply.".to_owned(),
             span: role.span,
             grants: MayGrant::AnyRole,

@@ -49,7 +49,7 @@ pub fn doubts(doubts: &[Doubt], inventory: &mut Inventory) {
         inventory.gaps.push(Gap {
             what: format!("whether {} exists{cause}", doubt.block),
             instead:
-                "It was read as if it did. Give the `.tfvars` file, or the output of `terraform show -json` on a plan."
+                "rolefit assumed that it does. Give the `.tfvars` file, or the output of `terraform show -json` on a plan."
                     .to_owned(),
             span: doubt.unknown.span,
             grants: if each.place.is_somewhere() { MayGrant::Decides(each.place) } else { MayGrant::NoOne },
