@@ -41,27 +41,25 @@ pub fn decide(slot: u8, flat: &[u8], count: usize) -> Result<u8, String> {
 }
 
 fn unflatten(flat: &[u8], count: usize) -> Option<Request> {
-    let (mut seen, mut rest) = (0, str::from_utf8(flat).ok()?);
+    let flat = Text::from(str::from_utf8(flat).ok()?);
+    let (mut seen, mut rest) = (0, flat.as_str());
     let mut fields = std::iter::from_fn(|| {
         let field;
         (field, rest) = cut(rest, b'\0')?;
         seen += 1;
         Some(field)
     });
-    let (action, resource) = (fields.next()?.into(), fields.next()?.into());
+    let (action, resource) = (flat.part(fields.next()?), flat.part(fields.next()?));
     let mut keys: Vec<(Text, KeyValue)> = Vec::with_capacity(count / 2);
     while let Some(field) = fields.next() {
-        match (field.split_at_checked(1)?, keys.last_mut()) {
-            (("=", key), _) => keys.push((key.into(), KeyValue::One(fields.next()?.into()))),
-            (("[", key), _) => keys.push((key.into(), KeyValue::Many(Vec::new()))),
-            ((",", value), Some((_, KeyValue::Many(values)))) => values.push(value.into()),
+        let text = flat.part(field.get(1..)?);
+        match (field.as_bytes(), keys.last_mut()) {
+            ([b'=', ..], _) => keys.push((text, KeyValue::One(flat.part(fields.next()?)))),
+            ([b'[', ..], _) => keys.push((text, KeyValue::Many(Vec::new()))),
+            ([b',', ..], Some((_, KeyValue::Many(values)))) => values.push(text),
             _ => return None,
         }
     }
-    (seen == count).then(|| Request {
-        action,
-        resource,
-        principal: None,
-        context: Context { keys, ..Context::default() },
-    })
+    let context = Context { keys, ..Context::default() };
+    (seen == count).then_some(Request { action, resource, principal: None, context })
 }

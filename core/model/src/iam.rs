@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rolefit_iam as iam;
-use rolefit_syntax::text::{Span, Text, is_same_name, symbol};
+use rolefit_syntax::text::{Span, Text, cut_last, is_same_name, symbol};
 use rolefit_syntax::{Syntax, Value};
 use rolefit_types::PolicyUse;
 
@@ -192,10 +192,10 @@ fn after_unknown_path(arn: &str) -> Option<&str> {
 
 /// The bare name in any spelling of a role.
 pub fn role_name(reference: &str) -> &str {
-    let Some((before, last)) = reference.rsplit_once('/') else {
+    let Some((before, last)) = cut_last(reference, b'/') else {
         return after_unknown_path(reference).unwrap_or(reference);
     };
-    match before.rsplit_once('/') {
+    match cut_last(before, b'/') {
         Some((kind, name)) if kind.ends_with(":assumed-role") => name,
         _ => last,
     }

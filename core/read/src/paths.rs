@@ -1,6 +1,6 @@
 //! Paths as the inputs' names spell them, without `.` and without a slash at either end.
 
-use rolefit_syntax::text::is_plain_path;
+use rolefit_syntax::text::{cut_last, is_plain_path};
 
 /// The path without `.`, and with each `..` taken against the folder before it.
 pub fn normalized(path: &str) -> String {
@@ -18,11 +18,11 @@ pub fn normalized(path: &str) -> String {
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    cut_last(path, b'/').map_or("", |(folder, _)| folder)
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+    cut_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 /// `path` as seen from `folder`. One that starts with a slash starts where the inputs' names do.

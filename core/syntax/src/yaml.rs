@@ -72,7 +72,9 @@ impl<'a> Reader<'a> {
     fn byte_at(&mut self, index: usize) -> usize {
         let (from, byte) = self.cursor;
         let (before, after) = self.text.split_at_checked(byte).unwrap_or_default();
-        let byte = if index >= from {
+        let byte = if index >= from && after.as_bytes().get(..index - from).is_some_and(<[u8]>::is_ascii) {
+            byte + index - from
+        } else if index >= from {
             byte + after.chars().take(index - from).map(char::len_utf8).sum::<usize>()
         } else {
             byte - before.chars().rev().take(from - index).map(char::len_utf8).sum::<usize>()

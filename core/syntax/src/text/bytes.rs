@@ -1,4 +1,4 @@
-//! Scans of bytes for hot paths.
+//! Scans of bytes for hot paths. In a module that is built for size, the standard library's are several times slower.
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = 0x80 * EACH_BYTE;
@@ -9,11 +9,25 @@ pub fn cut(text: &str, at: u8) -> Option<(&str, &str)> {
     Some((text.get(..index)?, text.get(index + 1..)?))
 }
 
+/// As `==`, eight bytes at a time. WebAssembly's `memcmp` takes them one by one.
+pub(super) fn is_same(one: &str, other: &str) -> bool {
+    let ((ours, our_rest), (theirs, their_rest)) = (one.as_bytes().as_chunks::<8>(), other.as_bytes().as_chunks::<8>());
+    one.len() == other.len()
+        && our_rest.iter().eq(their_rest)
+        && ours.iter().zip(theirs).all(|(ours, theirs)| u64::from_ne_bytes(*ours) == u64::from_ne_bytes(*theirs))
+}
+
 /// As `eq_ignore_ascii_case`. It starts at the end, since actions and condition keys share their beginnings.
 #[inline(always)]
 pub fn is_same_name(one: &str, other: &str) -> bool {
-    one.len() == other.len()
-        && one.bytes().rev().zip(other.bytes().rev()).all(|(ours, theirs)| ours.eq_ignore_ascii_case(&theirs))
+    let mut pairs = one.bytes().rev().zip(other.bytes().rev());
+    one.len() == other.len() && (is_same(one, other) || pairs.all(|(ours, theirs)| ours.eq_ignore_ascii_case(&theirs)))
+}
+
+/// As `rsplit_once`, at an ASCII byte.
+pub fn cut_last(text: &str, at: u8) -> Option<(&str, &str)> {
+    let index = memchr::memrchr(at, text.as_bytes())?;
+    Some((text.get(..index)?, text.get(index + 1..)?))
 }
 
 /// How many bytes at the start are ASCII, from the space up, and neither of `stops`. It tests eight at a time.

@@ -11,9 +11,11 @@ use std::fmt;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
+use arcstr::Substr;
+use bytes::is_same;
 pub use builder::TextBuilder;
 pub use bytes::{
-    cut, find_all, has_either, has_letters_of, has_wildcard, indent_of, is_plain_path, is_same_name, lines_backwards,
+    cut, cut_last, find_all, has_either, has_letters_of, has_wildcard, indent_of, is_plain_path, is_same_name, lines_backwards,
     lines_forwards, plain_length, positions_of, printable_length,
 };
 pub use case::{shell_word, snake_case};
@@ -27,7 +29,8 @@ pub struct Text(Rc<Shared>);
 
 #[derive(Default)]
 struct Shared {
-    chars: Box<str>,
+    /// A part of a text shares its characters, so that a parser copies nothing.
+    chars: Substr,
     origin: Origin,
 }
 
@@ -77,7 +80,7 @@ impl Piece {
 }
 
 impl Text {
-    fn new(chars: Box<str>, origin: Origin) -> Self {
+    fn new(chars: Substr, origin: Origin) -> Self {
         Self(Rc::new(Shared { chars, origin }))
     }
 
@@ -158,17 +161,21 @@ impl Text {
 
     /// A part that keeps its places. A range that is out of bounds gives an empty text.
     pub fn slice(&self, range: Range<usize>) -> Self {
-        let Some(chars) = self.0.chars.get(range.clone()) else { return Self::default() };
-        if let Some(span) = self.verbatim_span(&range) {
-            return Self::at(chars, span, Spelling::Verbatim);
-        }
-        let mut pieces = self.pieces_in(range.clone());
-        match (pieces.next(), pieces.next()) {
-            (Some(only), None) if (only.end - only.start) as usize == chars.len() => {
-                Self::at(chars, only.source, only.spelling)
+        let Some(chars) = self.get(range.clone()) else { return Self::default() };
+        let origin = match (self.verbatim_span(&range), &self.0.origin) {
+            (Some(span), _) => Origin::Whole(span, Spelling::Verbatim),
+            (None, Origin::Nowhere) => Origin::Nowhere,
+            _ => {
+                let mut pieces = self.pieces_in(range.clone());
+                match (pieces.next(), pieces.next()) {
+                    (Some(only), None) if (only.end - only.start) as usize == chars.len() => {
+                        Origin::Whole(only.source, only.spelling)
+                    }
+                    _ => return TextBuilder::default().push_slice(self, range).finish(),
+                }
             }
-            _ => TextBuilder::default().push_slice(self, range).finish(),
-        }
+        };
+        Self::new(self.0.chars.substr(range), origin)
     }
 
     /// Narrows the text with a `str` method, keeping its places: `text.narrow(str::trim)`.
@@ -207,7 +214,7 @@ impl From<String> for Text {
 
 impl PartialEq for Text {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0) || self.0.chars == other.0.chars
+        Rc::ptr_eq(&self.0, &other.0) || is_same(self, other)
     }
 }
 
@@ -215,13 +222,13 @@ impl Eq for Text {}
 
 impl PartialEq<str> for Text {
     fn eq(&self, other: &str) -> bool {
-        self.as_str() == other
+        is_same(self, other)
     }
 }
 
 impl PartialEq<&str> for Text {
     fn eq(&self, other: &&str) -> bool {
-        self.as_str() == *other
+        is_same(self, other)
     }
 }
 
