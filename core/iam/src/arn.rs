@@ -55,8 +55,9 @@ pub(super) fn resource_like(pattern: &str, resource: &str) -> Truth {
     let is_short = parts.is_none() && pattern.starts_with("arn:");
     let padded = is_short.then(|| format!("{pattern}:*"));
     // AWS does not say whether a wildcard in the middle of a segment runs over a colon.
-    let test =
-        |pattern| if segments_match(pattern, resource) { Truth::True } else { like(pattern, resource).doubted() };
+    let test = |pattern| {
+        if segments_match(pattern, resource) { Truth::True } else { like(pattern, resource).at_most_unknown() }
+    };
     test(pattern).or(|| padded.as_deref().map_or(Truth::False, test))
 }
 
@@ -65,14 +66,15 @@ pub(super) fn arn_like(pattern: &str, text: &str) -> Truth {
     match (split(pattern), split(text)) {
         (Some(pattern), Some(text)) => fields_like(pattern, text),
         _ if pattern == "*" || starts_with_symbol(pattern) => like(pattern, text),
-        _ => like(pattern, text).doubted(),
+        _ => like(pattern, text).at_most_unknown(),
     }
 }
 
 /// Both heads have four colons, so no wildcard in one can cross any.
 fn fields_like(pattern: (&str, &str), text: (&str, &str)) -> Truth {
-    // It is open whether the case of a region matters.
-    like(pattern.1, text.1).and(|| like(pattern.0, text.0).or(|| compare(pattern.0, text.0, Mode::NAME_LIKE).doubted()))
+    // AWS does not say whether the case of a region matters.
+    like(pattern.1, text.1)
+        .and(|| like(pattern.0, text.0).or(|| compare(pattern.0, text.0, Mode::NAME_LIKE).at_most_unknown()))
 }
 
 /// Matches segment by segment. A `*` that ends a segment may take in those that follow.
@@ -102,7 +104,7 @@ fn segments_match(pattern: &str, text: &str) -> bool {
 pub(super) fn covers_no_resource(pattern: &str, action: &str) -> Truth {
     let service = action.split(':').next().unwrap_or_default();
     let mut fields = pattern.split(':').skip(2);
-    // It is open whether an ARN that is all wildcards serves.
+    // AWS does not say whether an ARN that is all wildcards serves.
     let is_all_wildcards = pattern.starts_with("arn:")
         && fields.next().is_none_or(|theirs| always_matches(theirs, service, Mode::NAME_LIKE))
         && fields.all(|field| matches!(field, "" | "*"));

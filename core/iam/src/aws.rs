@@ -180,7 +180,7 @@ pub fn prefix_behind(alias: &str) -> Option<&'static str> {
 }
 
 /// The action that is meant by one written with an SDK's names.
-pub(super) fn meant_by(entry: &str) -> Option<String> {
+pub(super) fn action_for_sdk_name(entry: &str) -> Option<String> {
     let (service, name) = entry.split_once(':')?;
     action_behind(entry).map(str::to_owned).or_else(|| Some(format!("{}:{name}", prefix_behind(service)?)))
 }

@@ -78,14 +78,14 @@ impl Condition {
             _ if operator.test == Test::Null => passes(if value.is_none() { "true" } else { "false" }),
             (None, None) => (operator.if_exists || operator.is_negated).into(),
             (None, Some(Set::All)) => Truth::True,
-            (None, Some(Set::Any)) => Truth::from(operator.if_exists).doubted(),
+            (None, Some(Set::Any)) => Truth::from(operator.if_exists).at_most_unknown(),
             (Some(_), Some(Set::All)) if is_blank => Truth::True,
             (Some(value), Some(Set::All)) => Truth::all(value.values().iter().map(|value| passes(value))),
             (Some(KeyValue::One(value)), _) => passes(value),
             (Some(KeyValue::Many(values)), set) => {
                 let some_pass = Truth::any(values.iter().map(|value| passes(value)));
-                // What a plain operator makes of a list is open, unless no value of it passes.
-                if set.is_some() { some_pass } else { some_pass.doubted() }
+                // AWS does not say what a plain operator makes of a list, unless no value of it passes.
+                if set.is_some() { some_pass } else { some_pass.at_most_unknown() }
             }
         }
     }
@@ -128,5 +128,6 @@ fn matches(test: Test, operand: &Operand, value: &str, question: &Question<'_>) 
 /// Only ASCII is folded, so two texts that both have other letters may still be the same.
 fn compare_without_case(pattern: &str, text: &str, mode: Mode) -> Truth {
     let has_other_letters = |text: &str| text.chars().any(|it| !it.is_ascii() && !symbol::is_reserved(it));
-    compare(pattern, text, mode).or(|| Truth::from(has_other_letters(pattern) && has_other_letters(text)).doubted())
+    compare(pattern, text, mode)
+        .or(|| Truth::from(has_other_letters(pattern) && has_other_letters(text)).at_most_unknown())
 }

@@ -58,7 +58,9 @@ impl<'a> Policies<'a> {
                 .iter()
                 .map(|trusted| trusted.reach(caller, &question))
                 .map(|reach| reach.session.max(reach.role));
-            statement.applies(&question).and(|| if statement.is_sound { Truth::any(names) } else { Truth::Unknown })
+            statement
+                .applies(&question)
+                .and(|| if statement.is_well_formed { Truth::any(names) } else { Truth::Unknown })
         }))
     }
 
@@ -67,7 +69,7 @@ impl<'a> Policies<'a> {
         let request = question.request;
         let boundary = (!self.boundary.is_empty()).then_some((Layer::Boundary, &self.boundary[..]));
         let session = (!self.session.is_empty()).then_some((Layer::Session, &self.session[..]));
-        let scps = if self.scps.is_empty() || is_spared_by_scps(request) { &[] } else { &self.scps[..] };
+        let scps = if self.scps.is_empty() || is_exempt_from_scps(request) { &[] } else { &self.scps[..] };
         let scps = scps.iter().map(|level| (Layer::Scp, &level[..]));
         let layers = [(Layer::Identity, &self.identity[..])].into_iter().chain(boundary).chain(session).chain(scps);
         layers.map(move |(layer, policies)| Side { layer, policies, question })
@@ -88,7 +90,7 @@ pub(super) fn statements<'a>(policies: &[&'a Policy]) -> impl Iterator<Item = &'
 }
 
 /// SCPs do not bind service-linked roles.
-fn is_spared_by_scps(request: &Request) -> bool {
+fn is_exempt_from_scps(request: &Request) -> bool {
     matches!(request.context.get("aws:PrincipalArn"), Some(KeyValue::One(arn)) if arn.contains(":role/aws-service-role/"))
 }
 

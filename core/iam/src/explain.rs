@@ -3,7 +3,7 @@
 use rolefit_types::Decision;
 
 use super::decide::statements;
-use super::failure::{gap, is_same_type, is_slip_for};
+use super::failure::{difference, is_same_type, is_typo_of};
 use super::request::Question;
 use super::resource::BothSides;
 use super::{Failure, Layer, Part, Policies, Policy, Request, Statement, Truth};
@@ -14,7 +14,7 @@ pub struct Explanation<'a> {
     pub decision: Decision,
     /// Where the Deny is, or the first layer that does not allow.
     pub layer: Layer,
-    /// The statement that decided, that an unknown decision hangs on, or else the Allow that came closest.
+    /// The statement that decided, that an unknown decision depends on, or else the Allow that came closest.
     pub statement: Option<&'a Statement>,
     /// What failed or is unknown in it. For a Deny, the conditions that made it apply.
     pub failures: Vec<Failure>,
@@ -29,9 +29,9 @@ const OTHER_VALUE: usize = 300;
 const OTHER_TAG: usize = 400;
 const ABSENT_KEY: usize = 600;
 const OTHER_TYPE: usize = 1000;
-const SIBLING_ACTION: usize = 100_000;
-/// Gaps between spellings only break ties.
-const MOST_GAP: usize = 99;
+const OTHER_ACTION: usize = 100_000;
+/// Differences in spelling only break ties.
+const MAX_DIFFERENCE: usize = 99;
 
 impl<'a> Policies<'a> {
     /// Slower than `decide`: for the requests that a finding is about.
@@ -92,7 +92,7 @@ pub(super) fn explain<'a>(
         Decision::Allow => allow(Truth::True),
         Decision::ImplicitDeny => allow(Truth::False),
         Decision::ExplicitDeny => deny(Truth::True),
-        // Where it is open which account the resource is in, a side that does not allow may be needed.
+        // Where it is not known which account the resource is in, a side that does not allow may be needed.
         Decision::Unknown => allow(Truth::Unknown).or_else(|| deny(Truth::Unknown)).or_else(|| allow(Truth::False)),
     };
     let Some((side, statement)) = found else {
@@ -114,13 +114,14 @@ fn closest<'a>(policies: &[&'a Policy], truth: Truth, question: &Question<'_>) -
         let measured = candidates.iter().filter_map(|statement| Some((distance(statement, question)?, *statement)));
         measured.min_by_key(|(distance, _)| *distance).map(|(_, statement)| statement)
     };
-    nearest(distance).or_else(|| nearest(sibling_distance))
+    nearest(distance).or_else(|| nearest(distance_without_action))
 }
 
 /// None where the statement lacks the action.
 fn distance(statement: &Statement, question: &Question<'_>) -> Option<usize> {
     let action = &question.request.action;
-    let is_misspelt = || statement.has_odd_action() && statement.actions.iter().any(|entry| is_slip_for(entry, action));
+    let is_misspelt =
+        || statement.has_unlisted_action() && statement.actions.iter().any(|entry| is_typo_of(entry, action));
     if statement.action_holds(question) == Truth::False && !is_misspelt() {
         return None;
     }
@@ -129,13 +130,13 @@ fn distance(statement: &Statement, question: &Question<'_>) -> Option<usize> {
 }
 
 /// For a statement that lacks only the action, and lists others of its service.
-fn sibling_distance(statement: &Statement, question: &Question<'_>) -> Option<usize> {
+fn distance_without_action(statement: &Statement, question: &Question<'_>) -> Option<usize> {
     let action = &question.request.action;
     let own = cut(action, b':').map_or(action.as_str(), |(service, _)| service);
-    let is_sibling =
+    let is_of_service =
         |entry: &&Text| statement.is_not_action || cut(entry, b':').is_some_and(|(it, _)| is_same_name(it, own));
-    let mut siblings = statement.actions.iter().filter(is_sibling).peekable();
-    siblings.peek()?;
+    let mut of_service = statement.actions.iter().filter(is_of_service).peekable();
+    of_service.peek()?;
     let rest_holds = statement
         .resource_holds(question)
         .and(|| statement.principal_holds(question))
@@ -143,10 +144,10 @@ fn sibling_distance(statement: &Statement, question: &Question<'_>) -> Option<us
     if rest_holds == Truth::False {
         return None;
     }
-    let shared = siblings.map(|entry| (entry.len() + action.len() - gap(entry, action)) / 2).max()?;
+    let shared = of_service.map(|entry| (entry.len() + action.len() - difference(entry, action)) / 2).max()?;
     // The more narrowly it fits the request, the likelier it was written for such requests.
     let narrowness = statement.conditions.len() + 2 * usize::from(statement.resources.iter().all(|it| *it != "*"));
-    Some(SIBLING_ACTION - shared.min(MOST_GAP) - 4 * narrowness.min(MOST_GAP))
+    Some(OTHER_ACTION - shared.min(MAX_DIFFERENCE) - 4 * narrowness.min(MAX_DIFFERENCE))
 }
 
 fn cost(failure: &Failure, question: &Question<'_>) -> usize {
@@ -155,12 +156,14 @@ fn cost(failure: &Failure, question: &Question<'_>) -> usize {
     let kind = match &failure.part {
         _ if failure.truth == Truth::Unknown => UNKNOWN_PART,
         Part::Action => MISSPELT_ACTION,
-        Part::Resource | Part::Principal if is_same_type(&entry, wanted) || gap(&entry, wanted) <= 4 => OTHER_NAME,
+        Part::Resource | Part::Principal if is_same_type(&entry, wanted) || difference(&entry, wanted) <= 4 => {
+            OTHER_NAME
+        }
         Part::Resource | Part::Principal => OTHER_TYPE,
         Part::Condition { .. } if !failure.request_has.is_empty() => OTHER_VALUE,
         Part::Condition { key, .. } => return cost_of_absent_key(&question.bind(key), question),
     };
-    kind + gap(&entry, wanted).min(MOST_GAP)
+    kind + difference(&entry, wanted).min(MAX_DIFFERENCE)
 }
 
 /// Less where the request has a key like it, such as the same tag for another cluster.
@@ -171,7 +174,7 @@ fn cost_of_absent_key(key: &str, question: &Question<'_>) -> usize {
     };
     let slashes = (key.find('/'), key.rfind('/'));
     let cost = |other: &str| match slashes {
-        _ if gap(key, other) <= 4 => OTHER_VALUE,
+        _ if difference(key, other) <= 4 => OTHER_VALUE,
         (first, last) if first != last && shares(other, last) => OTHER_VALUE,
         (first, _) if shares(other, first) => OTHER_TAG,
         _ => ABSENT_KEY,

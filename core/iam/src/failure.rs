@@ -27,7 +27,7 @@ pub enum Part {
 }
 
 /// How far apart two texts are: what is left of both without their common start and end.
-pub(super) fn gap(left: &str, right: &str) -> usize {
+pub(super) fn difference(left: &str, right: &str) -> usize {
     let (start, end) = Mode::NAME.shared_ends(left.as_bytes(), right.as_bytes());
     left.len() + right.len() - 2 * (start + end).min(left.len()).min(right.len())
 }
@@ -41,13 +41,13 @@ pub(super) fn is_same_type(entry: &str, resource: &str) -> bool {
     })
 }
 
-/// Whether an entry of `Action` looks like a slip for `action`, in its service or in its name.
-pub(super) fn is_slip_for(entry: &str, action: &str) -> bool {
-    if aws::meant_by(entry).is_some_and(|meant| meant.eq_ignore_ascii_case(action)) {
+/// Whether an entry of `Action` looks like a typo of `action`, in its service or in its name.
+pub(super) fn is_typo_of(entry: &str, action: &str) -> bool {
+    if aws::action_for_sdk_name(entry).is_some_and(|meant| meant.eq_ignore_ascii_case(action)) {
         return true;
     }
     entry.len().abs_diff(action.len()) <= 2
-        && gap(entry, action) <= 24
+        && difference(entry, action) <= 24
         && !entry.contains('*')
         && aws::action(entry).is_none()
         && strsim::osa_distance(&entry.to_ascii_lowercase(), &action.to_ascii_lowercase()) <= 2
@@ -62,14 +62,14 @@ fn nearest_first(entries: &[Text], distance: &dyn Fn(&Text) -> usize) -> Vec<Tex
     entries
 }
 
-/// More than any gap between texts that are worth comparing.
+/// More than any difference between texts that are worth comparing.
 const FAR: usize = 1 << 16;
 
 impl Statement {
-    /// Whether `Action` has an entry that AWS's data lacks. Only such a one can be a slip.
-    pub(super) fn has_odd_action(&self) -> bool {
-        let is_odd = |entry: &Text| !entry.contains('*') && aws::action(entry).is_none();
-        *self.odd_action.get_or_init(|| !self.is_not_action && self.actions.iter().any(is_odd))
+    /// Whether `Action` has an entry that AWS's data lacks. Only such an entry can be a typo.
+    pub(super) fn has_unlisted_action(&self) -> bool {
+        let is_unlisted = |entry: &Text| !entry.contains('*') && aws::action(entry).is_none();
+        *self.unlisted_action.get_or_init(|| !self.is_not_action && self.actions.iter().any(is_unlisted))
     }
 
     /// Every part that does not hold for the request; none where the statement applies.
@@ -80,26 +80,26 @@ impl Statement {
     pub(super) fn failures_of(&self, question: &Question<'_>) -> Vec<Failure> {
         let Request { action, resource, principal, .. } = question.request;
         let mut failures = Vec::new();
-        let mut add = |part, truth, entries: &[Text], wanted: &Text, is_akin: &dyn Fn(&str) -> bool| {
+        let mut add = |part, truth, entries: &[Text], wanted: &Text, is_similar: &dyn Fn(&str) -> bool| {
             if truth == Truth::True {
                 return;
             }
             let policy_has = nearest_first(entries, &|entry| {
                 let entry = question.bind(entry);
                 let may_match = like(&entry, wanted) != Truth::False;
-                if may_match { 0 } else { gap(&entry, wanted) + if is_akin(&entry) { 1 } else { FAR } }
+                if may_match { 0 } else { difference(&entry, wanted) + if is_similar(&entry) { 1 } else { FAR } }
             });
             let span = policy_has.first().and_then(Text::span).unwrap_or(self.value.span);
             failures.push(Failure { part, truth, policy_has, request_has: vec![wanted.clone()], span });
         };
         add(Part::Action, self.action_holds(question), &self.actions, action, &|entry| {
-            self.has_odd_action() && is_slip_for(entry, action)
+            self.has_unlisted_action() && is_typo_of(entry, action)
         });
         add(Part::Resource, self.resource_holds(question), &self.resources, resource, &|it| is_same_type(it, resource));
         if let Some(caller) = principal {
             let names: Vec<_> = self.principals.iter().map(|trusted| trusted.name.clone()).collect();
-            let is_akin = |name: &str| is_same_type(name, caller.name());
-            add(Part::Principal, self.principal_holds(question), &names, caller.name(), &is_akin);
+            let is_similar = |name: &str| is_same_type(name, caller.name());
+            add(Part::Principal, self.principal_holds(question), &names, caller.name(), &is_similar);
         }
         for condition in &self.conditions {
             let truth = condition.holds(question);
@@ -118,7 +118,7 @@ impl Condition {
         if truth != Truth::True && self.meaning.is_some_and(|operator| operator.set == Some(Set::All)) {
             request_has.retain(|value| self.passes(value, question) != Truth::True);
         }
-        let distance = |entry: &Text| request_has.first().map_or(0, |value| gap(&question.bind(entry), value));
+        let distance = |entry: &Text| request_has.first().map_or(0, |value| difference(&question.bind(entry), value));
         let policy_has = nearest_first(&self.values, &distance);
         let part = Part::Condition { operator: self.operator.clone(), key: self.key.clone() };
         Failure { part, truth, policy_has, request_has, span: self.span }

@@ -83,8 +83,8 @@ impl Operand {
         // And it documents the padding of a short ARN only for identity policies.
         let is_short = || self.text.starts_with("arn:") && self.text.split(':').count() < 6;
         let is_padded = || is_short() && like(&self.bound(question), &request.resource) == Truth::False;
-        let is_open = (self.has_variable && is_early()) || (question.is_for_scp.get() && is_padded());
-        if is_open { truth.doubted() } else { truth }
+        let is_undocumented = (self.has_variable && is_early()) || (question.is_for_scp.get() && is_padded());
+        if is_undocumented { truth.at_most_unknown() } else { truth }
     }
 
     pub fn test(&self, text: &str, mode: Mode, question: &Question<'_>, test: fn(&str, &str, Mode) -> Truth) -> Truth {
@@ -100,7 +100,7 @@ impl Operand {
             };
             test(&filled, &plain_text, Mode { has_wildcards: true, ..mode }).min(ceiling)
         };
-        // It is open whether a `*` in a variable's value is a wildcard.
+        // AWS does not say whether a `*` in a variable's value is a wildcard.
         read(false).either(read(mode.has_wildcards))
     }
 }

@@ -4,8 +4,8 @@ use super::Truth;
 use rolefit_syntax::text::is_same_name;
 use rolefit_syntax::text::symbol::{self, Run};
 
-/// Past this product of lengths, a match that hangs on symbols is left unknown.
-const MOST_STEPS: usize = 250_000;
+/// Past this product of lengths, a match that depends on symbols is left unknown.
+const MAX_STEPS: usize = 250_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Mode {
@@ -56,10 +56,10 @@ pub(super) fn compare(pattern: &str, text: &str, mode: Mode) -> Truth {
     if always_matches(pattern, text, mode) {
         return Truth::True;
     }
-    let is_open = !differ_at_an_end(pattern, text, mode)
+    let depends_on_symbols = !differ_at_an_end(pattern, text, mode)
         && (symbol::occurs_in(pattern) || symbol::occurs_in(text))
         && may_match(pattern, text, mode);
-    if is_open { Truth::Unknown } else { Truth::False }
+    if depends_on_symbols { Truth::Unknown } else { Truth::False }
 }
 
 /// A plain match, in which a symbol is matched by itself or by a `*`.
@@ -150,7 +150,7 @@ fn may_match(pattern: &str, text: &str, mode: Mode) -> bool {
     {
         (pattern, text) = (pattern_rest, text_rest);
     }
-    pattern.len().saturating_mul(text.len()) > MOST_STEPS
+    pattern.len().saturating_mul(text.len()) > MAX_STEPS
         || (can_supply(pattern, text)
             && can_supply(text, pattern)
             && overlap(&steps(pattern, wide), &steps(text, wide)))
@@ -197,7 +197,9 @@ fn steps(tokens: &[Token<'_>], wide: [Option<Token<'_>>; 2]) -> Vec<Step> {
 /// Whether some text fits both. `reached[n]` says that the steps of `left` so far can pair with `n` steps of `right`.
 fn overlap(left: &[Step], right: &[Step]) -> bool {
     let mark = |row: &mut [bool], index: usize, holds: bool| {
-        row.iter_mut().skip(index).take(1).for_each(|cell| *cell |= holds)
+        if let Some(cell) = row.get_mut(index) {
+            *cell |= holds;
+        }
     };
     let mut reached = vec![false; right.len() + 1];
     mark(&mut reached, 0, true);

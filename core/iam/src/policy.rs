@@ -47,8 +47,8 @@ pub struct Statement {
     /// Also true, beside `allows`, where the effect cannot be read.
     pub(super) denies: bool,
     /// False where something in it that bears on every request is unknown or malformed.
-    pub(super) is_sound: bool,
-    pub(super) odd_action: std::cell::OnceCell<bool>,
+    pub(super) is_well_formed: bool,
+    pub(super) unlisted_action: std::cell::OnceCell<bool>,
     action_operands: Vec<Operand>,
     resource_operands: Vec<Operand>,
 }
@@ -74,11 +74,11 @@ impl Statement {
         let effect = value.get("Effect").and_then(Value::as_str).unwrap_or_default().trim();
         let allows = !effect.eq_ignore_ascii_case("Deny");
         let denies = value.is_map() && !effect.eq_ignore_ascii_case("Allow");
-        let mut is_sound = allows != denies;
+        let mut is_well_formed = allows != denies;
         let mut element = |key, negation| {
             let entries = |key| value.get(key).map(texts).unwrap_or_default();
             let (listed, excepted) = (entries(key), entries(negation));
-            is_sound &= listed.is_empty() || excepted.is_empty();
+            is_well_formed &= listed.is_empty() || excepted.is_empty();
             match value.is_map() {
                 false => (vec![unreadable(value)], false),
                 true if listed.is_empty() && !excepted.is_empty() => (excepted, true),
@@ -89,10 +89,10 @@ impl Statement {
         let (resources, is_not_resource) = element("Resource", "NotResource");
         // A stray key may be a misspelt `Condition`, without which a Deny would seem to hit everything.
         let is_stray = |key: &Text| key.has_symbol() || (denies && !STATEMENT_KEYS.contains(&key.as_str()));
-        is_sound &= value.is_map() && !value.entries().iter().any(|entry| is_stray(&entry.key));
+        is_well_formed &= value.is_map() && !value.entries().iter().any(|entry| is_stray(&entry.key));
         Self {
             value: value.clone(),
-            odd_action: Default::default(),
+            unlisted_action: Default::default(),
             action_operands: actions.iter().map(|action| Operand::new(action, false)).collect(),
             resource_operands: resources.iter().map(|resource| Operand::new(resource, takes_variables)).collect(),
             principals: value.get("Principal").map(Trusted::compile).unwrap_or_default(),
@@ -100,7 +100,7 @@ impl Statement {
             conditions: value.get("Condition").map(|it| Condition::compile(it, takes_variables)).unwrap_or_default(),
             allows,
             denies,
-            is_sound,
+            is_well_formed,
             actions,
             is_not_action,
             resources,
@@ -117,7 +117,7 @@ impl Statement {
             .and(|| self.resource_holds(question))
             .and(|| self.principal_holds(question))
             .and(|| Truth::all(self.conditions.iter().map(|condition| condition.holds(question))))
-            .and(|| if self.is_sound { Truth::True } else { Truth::Unknown })
+            .and(|| if self.is_well_formed { Truth::True } else { Truth::Unknown })
     }
 
     pub(super) fn action_holds(&self, question: &Question<'_>) -> Truth {
@@ -161,7 +161,7 @@ impl Statement {
             named if !caller.has_policies() => !named,
             _ if self.denies && question.has_boundary => Truth::True,
             // It depends on the service whether the account, the role and the session must all be listed.
-            _ => (!listed.session.min(listed.account)).doubted(),
+            _ => (!listed.session.min(listed.account)).at_most_unknown(),
         };
         Reach { session, ..Reach::NONE }
     }

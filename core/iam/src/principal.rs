@@ -25,9 +25,10 @@ impl Principal {
     pub fn parse(text: &str) -> Option<Self> {
         let Some(arn) = Arn::parse(text) else {
             let is_service = text.ends_with(".amazonaws.com") || text.ends_with(".amazonaws.com.cn");
-            return (text == "anonymous")
-                .then(|| Self::Anonymous(text.into()))
-                .or(is_service.then(|| Self::Service(text.into())));
+            return match text {
+                "anonymous" => Some(Self::Anonymous(text.into())),
+                _ => is_service.then(|| Self::Service(text.into())),
+            };
         };
         match (arn.service, arn.resource_type()) {
             ("iam", "role") => Some(Self::Role(text.into())),
@@ -43,7 +44,7 @@ impl Principal {
         name
     }
 
-    /// The key under which `Principal` lists its like.
+    /// The key under which a `Principal` element lists this kind of caller.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Service(_) => "Service",
@@ -164,10 +165,10 @@ impl Trusted {
             Some(equals(ours.account, its.account).min(equals(role_of(&name)?, role_of(&theirs)?)))
         };
         let (session, role) = match caller {
-            Principal::Role(_) => (is_same_role("assumed-role").map_or(Truth::False, Truth::doubted), is_same),
+            Principal::Role(_) => (is_same_role("assumed-role").map_or(Truth::False, Truth::at_most_unknown), is_same),
             Principal::Session(_) => (is_same, is_same_role("role").unwrap_or(Truth::False)),
             // A symbol may stand for `*`.
-            Principal::Anonymous(_) => (Truth::from(self.name.is_symbol()).doubted(), Truth::False),
+            Principal::Anonymous(_) => (Truth::from(self.name.is_symbol()).at_most_unknown(), Truth::False),
             _ => (is_same, Truth::False),
         };
         Reach { session, role, account: self.names_account(caller, question) }.within(is_of_kind)
@@ -178,7 +179,7 @@ impl Trusted {
             return Truth::False;
         }
         let theirs = question.bind(caller.name());
-        let Some(role) = Arn::parse(&theirs) else { return Truth::from(caller.name().has_symbol()).doubted() };
+        let Some(role) = Arn::parse(&theirs) else { return Truth::from(caller.name().has_symbol()).at_most_unknown() };
         let name = question.bind(&self.name);
         match Arn::parse(&name) {
             Some(root) if root.service == "iam" => Truth::all([

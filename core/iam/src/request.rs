@@ -105,16 +105,14 @@ impl<'a> Question<'a> {
     pub fn new(request: &'a Request, bindings: &'a [(Text, Text)]) -> Self {
         let resource = arn::split(&request.resource).map(|(_, resource)| resource);
         let resource_initial = resource.filter(|resource| !resource.contains(':')).and_then(|it| it.bytes().next());
-        let action_has_symbol = request.action.has_symbol();
-        let (is_for_scp, keys_have_symbols) = Default::default();
         Self {
             request,
-            action_has_symbol,
+            action_has_symbol: request.action.has_symbol(),
             resource_initial,
-            is_for_scp,
+            is_for_scp: Cell::new(false),
             has_boundary: false,
             bindings,
-            keys_have_symbols,
+            keys_have_symbols: OnceCell::new(),
         }
     }
 
@@ -133,7 +131,7 @@ impl<'a> Question<'a> {
         bound.into()
     }
 
-    /// A service sets only its own spelling of `ResourceTag`, but that STS sets IAM's for the role that is assumed.
+    /// A service sets `ResourceTag` only under `aws` and its own prefix. STS also sets IAM's, for the assumed role.
     fn is_foreign_tag(&self, key: &str) -> bool {
         let own = cut(&self.request.action, b':').map_or(self.request.action.as_str(), |(own, _)| own);
         cut(key, b':').filter(|(_, name)| name.starts_with("ResourceTag/")).is_some_and(|(service, _)| {
@@ -141,7 +139,7 @@ impl<'a> Question<'a> {
         })
     }
 
-    /// Hands `each` all that the request may hold for a key: one thing, unless names hang on symbols or on case.
+    /// Hands `each` all that the request may hold for a key: one thing, unless names depend on symbols or on case.
     pub fn find(&self, key: &str, each: &mut dyn FnMut(Found<'a>)) {
         let context = &self.request.context;
         let found = |value: &'a KeyValue| if value.values().is_empty() { Found::Absent } else { Found::Value(value) };
@@ -156,8 +154,9 @@ impl<'a> Question<'a> {
         each(if context.lacks_unlisted(key) || self.is_foreign_tag(key) { Found::Absent } else { Found::Unknown });
         let keys_have_symbols = || context.keys.iter().any(|(name, _)| name.has_symbol());
         if symbol::occurs_in(key) || *self.keys_have_symbols.get_or_init(keys_have_symbols) {
-            let may_be_named = context.keys.iter().filter(|(name, _)| compare(key, name, Mode::NAME) != Truth::False);
-            may_be_named.for_each(|(_, value)| each(found(value)));
+            for (_, value) in context.keys.iter().filter(|(name, _)| compare(key, name, Mode::NAME) != Truth::False) {
+                each(found(value));
+            }
         }
     }
 }

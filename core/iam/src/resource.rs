@@ -9,7 +9,7 @@ use super::principal::Reach;
 use super::request::Question;
 use super::{Arn, Explanation, KeyValue, Layer, Policies, Policy, Principal, Request, Truth, equals};
 
-/// Who calls, and what the resource and the way to it say.
+/// The caller, and the policies of the resource and of a VPC endpoint in between.
 #[derive(Debug, Clone)]
 pub struct Access<'a> {
     pub caller: Principal,

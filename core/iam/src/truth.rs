@@ -32,13 +32,13 @@ impl Truth {
         !Self::any(truths.into_iter().map(|truth| !truth))
     }
 
-    /// What holds when it is open which of two readings is right.
+    /// What holds when AWS does not say which of two readings is right.
     pub(super) fn either(self, other: Self) -> Self {
         if self == other { self } else { Self::Unknown }
     }
 
     /// The same, but never certainly true.
-    pub(super) fn doubted(self) -> Self {
+    pub(super) fn at_most_unknown(self) -> Self {
         self.min(Self::Unknown)
     }
 
