@@ -1,4 +1,4 @@
-// Writes facts.txt and commits.txt in core/data/modules by running rolefit's own reader on each tag of the well-known modules.
+// Writes the tables in core/data/modules by running rolefit's own reader on each tag of the well-known modules.
 // Usage: node scripts/module-facts.mjs FOLDER [ID...], where FOLDER holds a clone of each repository under its own name.
 // With ids, the facts of the other modules stay as they are. core/data/modules/README.md describes the format.
 
@@ -167,3 +167,22 @@ const commits = modules.flatMap((source) => {
   return tags.map((tag, index) => `${hashes[index]?.slice(0, 10)} ${tag.slice(1)}\n`);
 });
 writeFileSync(join(root, "core/data/modules/commits.txt"), [...new Set(commits)].toSorted().join(""));
+
+/** For each major version but the last, a line with the arguments that no later one takes. @param {Source[]} eras */
+function removedArguments(eras) {
+  const majors = eras.flatMap((source) =>
+    [...groupBy(tagsOf(source), (tag) => String(Number.parseInt(tag.replace("v", ""))))].map(([major, tags]) => {
+      const files = tags.flatMap((tag) => filesAt({ ...source, calls: [] }, tag));
+      const declared = inputsOf(source, files).flatMap(({ text = "" }) => text.match(/(?<=^variable ")[\w-]+/gm) ?? []);
+      return { source, major, names: new Set(declared) };
+    }),
+  );
+  return majors.slice(0, -1).flatMap(({ source, major, names }, index) => {
+    const removed = [...names].filter((name) => majors.slice(index + 1).every((later) => !later.names.has(name)));
+    const module = `${source.repository.replace("/terraform-aws-", "/")}/${source.folder?.replace("modules/", "")}`;
+    return removed.length > 0 ? [`${module} ${major} ${removed.toSorted().join(" ")}\n`] : [];
+  });
+}
+
+const byModule = groupBy(modules, (source) => `${source.repository}/${source.folder}`);
+writeFileSync(join(root, "core/data/modules/removed-arguments.txt"), [...byModule.values()].flatMap(removedArguments).join(""));

@@ -9,7 +9,7 @@ use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::align::{Quoting, align};
 use super::{Entry, Kind, MAX_DEPTH, MAX_VALUES, Parsed, Syntax, TOO_DEEP, TOO_MANY_VALUES, Value};
-use super::{character_at, fault, place};
+use super::{character_at, error_at, place};
 use crate::SyntaxError;
 use crate::text::{Spelling, Text, plain_length, symbol};
 
@@ -39,12 +39,12 @@ pub fn parse_json(text: &Text) -> Parsed {
     Parsed { documents, errors: parser.errors }
 }
 
-/// Tells, from its key and the members before it, a map or a list that is not worth building.
-pub type Needless = fn(&str, &[Entry]) -> bool;
+/// Whether a map or a list is not worth building, going by its key and the members before it.
+pub type SkipMember = fn(&str, &[Entry]) -> bool;
 
 /// Reads the document that begins at `start`. Members without their braces count as a map.
-pub fn parse_json_at(text: &Text, start: usize, needless: Option<Needless>) -> JsonDocument {
-    let mut parser = Parser { needless, ..Parser::new(text, start) };
+pub fn parse_json_at(text: &Text, start: usize, skip: Option<SkipMember>) -> JsonDocument {
+    let mut parser = Parser { skip, ..Parser::new(text, start) };
     match parser.document() {
         Ok(value) => JsonDocument { value: Some(value), errors: parser.errors, end: parser.end },
         Err(error) => JsonDocument { value: None, errors: vec![*error], end: parser.at },
@@ -59,13 +59,13 @@ struct Parser<'a> {
     /// The end of the last token.
     end: usize,
     values: usize,
-    needless: Option<Needless>,
+    skip: Option<SkipMember>,
     errors: Vec<SyntaxError>,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a Text, at: usize) -> Self {
-        Self { text, at, end: at, values: 0, needless: None, errors: Vec::new() }
+        Self { text, at, end: at, values: 0, skip: None, errors: Vec::new() }
     }
 
     fn rest(&self) -> &'a str {
@@ -78,17 +78,17 @@ impl<'a> Parser<'a> {
         self.at - length..self.at
     }
 
-    /// Notes a fault that leaves the meaning plain. Each kind is one finding, at its first few places.
+    /// Notes an error that leaves the meaning plain. Each kind is one finding, at its first few places.
     fn tolerate(&mut self, range: Range<usize>, message: &str, help: &str) {
         match self.errors.iter_mut().find(|error| error.message == message) {
             Some(error) if error.labels.len() >= 5 => {}
             Some(error) => *error = error.clone().at(place(self.text, range), "and here"),
-            None => self.errors.push(fault(self.text, range, message).help(help)),
+            None => self.errors.push(error_at(self.text, range, message).help(help)),
         }
     }
 
     fn refuse<T>(&self, range: Range<usize>, message: &str) -> Read<T> {
-        Err(Box::new(fault(self.text, range, message)))
+        Err(Box::new(error_at(self.text, range, message)))
     }
 
     fn expected<T>(&self, what: &str) -> Read<T> {
@@ -219,7 +219,7 @@ impl<'a> Parser<'a> {
             return self.expected("`:`");
         }
         self.advance(1);
-        if self.needless.is_some_and(|is_needless| is_needless(&key, before))
+        if self.skip.is_some_and(|skips| skips(&key, before))
             && matches!(self.peek(), Some(b'{' | b'['))
             && let Some(length) = bracketed_length(self.rest())
         {

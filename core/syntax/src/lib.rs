@@ -19,7 +19,7 @@ use std::ops::Range;
 
 pub use digest::Digest;
 pub use error::SyntaxError;
-pub use json::{JsonDocument, Needless, parse_json, parse_json_at};
+pub use json::{JsonDocument, SkipMember, parse_json, parse_json_at};
 pub use nested::parse_nested;
 pub use value::{Entry, Kind, Syntax, Value};
 pub use write::to_json;
@@ -45,7 +45,7 @@ fn place(text: &Text, range: Range<usize>) -> Span {
     text.span_of(range).or_else(|| text.span()).unwrap_or_default()
 }
 
-fn fault(text: &Text, range: Range<usize>, message: &str) -> SyntaxError {
+fn error_at(text: &Text, range: Range<usize>, message: &str) -> SyntaxError {
     SyntaxError::new(message).at(place(text, range), "")
 }
 

@@ -1,5 +1,6 @@
 //! The one tree that readers see, whatever the format.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::text::{Span, Text};
@@ -75,6 +76,11 @@ impl Value {
 
     pub fn from_entries(entries: Vec<Entry>, span: Span) -> Self {
         Self::new(Kind::Map(Rc::new(entries)), span, Syntax::Computed)
+    }
+
+    /// Other contents in the same place.
+    pub fn with_kind(&self, kind: Kind) -> Self {
+        Self { kind, span: self.span, defined: self.defined, syntax: self.syntax }
     }
 
     /// The same value, as seen from a reference to it at `span`.
@@ -162,13 +168,16 @@ impl Value {
     /// The places in `entries` of each key that is written again, and of the entry that takes its place.
     pub fn repeated_keys(&self) -> Vec<(usize, usize)> {
         let entries = if self.syntax == Syntax::HclBlock { &[] } else { self.entries() };
-        let mut seen = std::collections::HashMap::new();
-        let earlier = |(index, entry): (usize, &Entry)| match entries.len() {
-            // Too few to be worth an index.
-            ..16 => Some((entries.iter().take(index).rposition(|earlier| earlier.key == entry.key)?, index)),
-            _ => Some((seen.insert(entries.get(index)?.key.as_str(), index)?, index)),
-        };
-        entries.iter().enumerate().filter_map(earlier).collect()
+        // Too few to be worth an index.
+        if entries.len() < 16 {
+            let earlier = |(index, entry): (usize, &Entry)| {
+                Some((entries.iter().take(index).rposition(|earlier| earlier.key == entry.key)?, index))
+            };
+            return entries.iter().enumerate().filter_map(earlier).collect();
+        }
+        let mut seen = HashMap::new();
+        let keys = entries.iter().map(|entry| entry.key.as_str()).enumerate();
+        keys.filter_map(|(index, key)| Some((seen.insert(key, index)?, index))).collect()
     }
 
     /// The value of a key, unless it is null.

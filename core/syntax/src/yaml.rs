@@ -1,5 +1,6 @@
 //! YAML events to a tree.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -7,7 +8,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
 
 use super::align::{Quoting, align};
 use super::{Entry, Kind, MAX_DEPTH, MAX_VALUES, Parsed, Syntax, TOO_DEEP, TOO_MANY_VALUES, Value};
-use super::{character_at, fault, place, yaml_errors, yaml_flow};
+use super::{character_at, error_at, place, yaml_errors, yaml_flow};
 use crate::SyntaxError;
 use crate::text::Text;
 
@@ -22,7 +23,7 @@ pub fn parse_yaml(text: &Text) -> Parsed {
         return strict;
     }
     // A quote in a plain string opens nothing, so quotes first end with their line.
-    let readings = [false, true].into_iter().map(|quotes_go_on| yaml_flow::conforming(text, quotes_go_on));
+    let readings = [false, true].into_iter().map(|quotes_span_lines| yaml_flow::conforming(text, quotes_span_lines));
     let mut parsed = readings.filter(|changed| changed != text).map(|text| parse_strictly(&text));
     parsed.find(|parsed| parsed.errors.is_empty()).unwrap_or(strict)
 }
@@ -58,7 +59,7 @@ struct Reader<'a> {
     cursor: (usize, usize),
     /// The end of the last value or bracket.
     end: usize,
-    anchors: std::collections::HashMap<usize, Node>,
+    anchors: HashMap<usize, Node>,
     aliased: usize,
     values: usize,
 }
@@ -88,7 +89,7 @@ impl<'a> Reader<'a> {
     }
 
     fn refuse<T>(&self, at: usize, message: &str) -> Read<T> {
-        Err(Box::new(fault(self.text, character_at(self.text, at), message)))
+        Err(Box::new(error_at(self.text, character_at(self.text, at), message)))
     }
 
     fn next(&mut self) -> Read<(Event<'a>, Range<usize>)> {
@@ -277,10 +278,9 @@ fn entries_of(items: &[Value]) -> Vec<Entry> {
     if merged.is_empty() {
         return own;
     }
-    let mut taken = std::collections::HashSet::new();
-    let mut is_new = |entry: &Entry| taken.insert(entry.key.to_string());
-    own.iter().for_each(|entry| _ = is_new(entry));
-    merged.into_iter().filter(|entry| is_new(entry)).cloned().chain(own).collect()
+    let mut taken: HashSet<_> = own.iter().map(|entry| entry.key.as_str()).collect();
+    merged.retain(|entry| taken.insert(entry.key.as_str()));
+    merged.into_iter().cloned().chain(own).collect()
 }
 
 /// Where a quoted scalar closes. The parser's own span may take in a comment after it.

@@ -6,7 +6,7 @@ use crate::text::{Text, TextBuilder};
 const MAX_INDENT: usize = 80;
 
 /// The text with the further lines of each indented past its key, and each lone `-` in a flow collection quoted.
-pub fn conforming(text: &Text, quotes_go_on: bool) -> Text {
+pub fn conforming(text: &Text, quotes_span_lines: bool) -> Text {
     let mut result = TextBuilder::default();
     let (mut depth, mut quote, mut margin, mut block_indent) = (0_usize, None, 0_usize, None);
     for line in text.split_inclusive('\n') {
@@ -25,7 +25,7 @@ pub fn conforming(text: &Text, quotes_go_on: bool) -> Text {
             result.push_str(&" ".repeat(margin.saturating_sub(indent)));
         }
         copy_line(&text.part(line), &mut depth, &mut quote, &mut result);
-        quote = quote.filter(|_| quotes_go_on);
+        quote = quote.filter(|_| quotes_span_lines);
         block_indent =
             (depth == 0 && word.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>'])).then_some(indent);
     }

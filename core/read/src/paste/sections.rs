@@ -165,7 +165,7 @@ fn is_title(text: &str, at: usize) -> bool {
 }
 
 fn json(text: &Text, start: usize, is_first: bool) -> (Part, usize) {
-    let mut document = parse_json_at(text, start, crate::terraform::needless_members(&text[start..]));
+    let mut document = parse_json_at(text, start, crate::terraform::skipped_members(&text[start..]));
     let mut end = document.end;
     if document.value.is_none() {
         // The rest of a broken document is indented, but for its closing brackets.

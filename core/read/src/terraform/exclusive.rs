@@ -40,7 +40,9 @@ pub fn report(all: &[Exclusive], scopes: &mut [Scope]) {
         };
         if let Some(other) = earlier.iter().find(conflicts) {
             let problem = conflict(one, other);
-            scopes.get_mut(one.scope).into_iter().for_each(|scope| scope.inventory.problems.push(problem.clone()));
+            if let Some(scope) = scopes.get_mut(one.scope) {
+                scope.inventory.problems.push(problem);
+            }
         }
         earlier.push(one);
     }

@@ -10,7 +10,7 @@ mod remote;
 mod resources;
 mod source;
 
-pub use plan::needless_members;
+pub use plan::skipped_members;
 pub use remote::{argument_with_default, takes_argument};
 
 use self::resources::Extent;
@@ -30,7 +30,7 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
                 continue;
             };
             files.claim(file);
-            if !is_left_over(file, scopes.split_at(sources).0) {
+            if !is_stale(file, scopes.split_at(sources).0) {
                 resources::read(&found, Extent::Whole, &mut inventory);
                 let (name, inputs) = (file.name.to_owned(), vec![file.id]);
                 scopes.push(Scope {
@@ -48,7 +48,7 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
 }
 
 /// A plan or a state that merely lies in a root's folder tells of an earlier version of that source.
-fn is_left_over(file: &File<'_>, roots: &[Scope]) -> bool {
+fn is_stale(file: &File<'_>, roots: &[Scope]) -> bool {
     let path = super::paths::normalized(file.name);
     let folder =
         path.split("terraform.tfstate.d/").next().unwrap_or(&path).rsplit_once('/').map_or("", |(folder, _)| folder);

@@ -1,16 +1,15 @@
 //! What `pulumi preview --json` and `pulumi stack export` print. Pulumi's AWS provider wraps Terraform's, so its
 //! resources differ only in spelling.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::links::link;
 use crate::eval::terraform::{Resource, provider, unknown};
 use crate::kubernetes::read_manifest;
 use crate::with_symbols;
+use indexmap::IndexMap;
 use rolefit_model::{Gap, Inventory, MayGrant, Setting};
-use rolefit_syntax::text::snake_case;
-use rolefit_syntax::text::{Spelling, Text};
+use rolefit_syntax::text::{Spelling, Text, snake_case};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 /// What a preview shows for a value that is not known yet, or is secret.
@@ -54,14 +53,13 @@ pub fn resources(document: &Value, inventory: &mut Inventory) -> Option<Vec<Reso
             ..Gap::default()
         });
     }
-    Some(stack.resources)
+    Some(stack.by_urn.into_values().collect())
 }
 
 /// Pulumi lists a resource after those that it depends on.
 #[derive(Default)]
 struct Stack {
-    resources: Vec<Resource>,
-    by_urn: BTreeMap<String, usize>,
+    by_urn: IndexMap<String, Resource>,
     region: Option<Text>,
 }
 
@@ -94,8 +92,7 @@ impl Stack {
         let arguments = if kind == "helm_release" { inputs } else { in_snake_case(&inputs) };
         let attributes = provider::complete(&kind, &unknown::named(name, urn), &arguments, provider::DNS_SUFFIX);
         // A replacement takes several steps.
-        let place = *self.by_urn.entry(urn.to_string()).or_insert(self.resources.len());
-        self.resources.splice(place..self.resources.len().min(place + 1), [Resource { kind, attributes }]);
+        self.by_urn.insert(urn.to_string(), Resource { kind, attributes });
         Some(())
     }
 
@@ -120,12 +117,12 @@ impl Stack {
             }
             _ => return value.clone(),
         };
-        Value { kind, ..value.clone() }
+        value.with_kind(kind)
     }
 
     fn referred(&self, key: &str, sources: &[Value]) -> Option<Value> {
         let link = link(key)?;
-        let resources = sources.iter().filter_map(|urn| self.resources.get(*self.by_urn.get(urn.as_str()?)?));
+        let resources = sources.iter().filter_map(|urn| self.by_urn.get(urn.as_str()?));
         let mut fitting = resources.filter(|resource| link.kinds.contains(&resource.kind.as_str()));
         fitting.next().filter(|_| fitting.next().is_none())?.attributes.get(link.attribute).cloned()
     }
@@ -154,5 +151,5 @@ fn in_snake_case(value: &Value) -> Value {
         Kind::Map(entries) => Kind::Map(Rc::new(entries.iter().map(rename).collect())),
         _ => return value.clone(),
     };
-    Value { kind, ..value.clone() }
+    value.with_kind(kind)
 }

@@ -33,7 +33,7 @@ impl Parser<'_> {
         if !self.take("?") {
             return condition;
         }
-        let outer = self.enter(self.minds_lines);
+        let outer = self.enter(self.ends_at_newline);
         let then = self.expression();
         self.expect(":");
         let otherwise = self.expression();
@@ -45,13 +45,13 @@ impl Parser<'_> {
         Expr { kind: ExprKind::Call { name: name.into(), arguments, spreads_last: false }, span: self.since(start) }
     }
 
-    /// Operands, and the operators between them that bind more tightly than `loosest`.
-    fn binary(&mut self, loosest: u8) -> Expr {
+    /// Operands, and the operators between them that bind more tightly than `min_precedence`.
+    fn binary(&mut self, min_precedence: u8) -> Expr {
         self.peek();
         let (start, beside) = (self.at, std::mem::take(&mut self.operators));
         let mut left = self.unary();
-        while let Some((name, tightness)) = self.operator(loosest) {
-            let right = self.binary(tightness);
+        while let Some((name, precedence)) = self.operator(min_precedence) {
+            let right = self.binary(precedence);
             left = self.operation(start, name, vec![left, right]);
             self.operators += 1;
             if self.operators > MAX_OPERATORS {
@@ -62,13 +62,13 @@ impl Parser<'_> {
         left
     }
 
-    fn operator(&mut self, loosest: u8) -> Option<(&'static str, u8)> {
+    fn operator(&mut self, min_precedence: u8) -> Option<(&'static str, u8)> {
         let ahead = self.ahead();
         if !ahead.starts_with(['|', '&', '=', '!', '<', '>', '+', '-', '*', '/', '%']) {
             return None;
         }
-        let &(name, tightness) = OPERATORS.iter().find(|(name, _)| ahead.starts_with(name))?;
-        (tightness > loosest && self.take(name)).then_some((name, tightness))
+        let &(name, precedence) = OPERATORS.iter().find(|(name, _)| ahead.starts_with(name))?;
+        (precedence > min_precedence && self.take(name)).then_some((name, precedence))
     }
 
     fn unary(&mut self) -> Expr {
@@ -80,7 +80,7 @@ impl Parser<'_> {
             _ => return self.traversal(),
         };
         self.at += 1;
-        let outer = self.enter(self.minds_lines);
+        let outer = self.enter(self.ends_at_newline);
         let operand = self.unary();
         self.leave(outer);
         self.operation(start, name, vec![operand])
@@ -120,7 +120,7 @@ impl Parser<'_> {
             Some(b'*') if self.take("*") => Step::Splat { is_full: false },
             Some(b'0'..=b'9') => {
                 let start = self.at;
-                self.pass_digits();
+                self.skip_digits();
                 Step::Index(self.number_since(start))
             }
             _ => Step::Attribute(self.name("an attribute's name")),
@@ -147,15 +147,15 @@ impl Parser<'_> {
         Expr { kind, span: self.since(start) }
     }
 
-    fn pass_digits(&mut self) {
-        self.pass_while(|character| character.is_ascii_digit());
+    fn skip_digits(&mut self) {
+        self.skip_while(|character| character.is_ascii_digit());
     }
 
     fn number(&mut self) -> Expr {
         let start = self.at;
         loop {
             self.at += 1;
-            self.pass_digits();
+            self.skip_digits();
             match *self.rest().as_bytes() {
                 [b'.' | b'e' | b'E', b'0'..=b'9', ..] => {}
                 [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => self.at += 1,
@@ -194,7 +194,7 @@ impl Parser<'_> {
     /// Expressions between commas, and whether `...` follows the last.
     fn items(&mut self, closer: &str) -> (Vec<Expr>, bool) {
         let (mut items, mut spreads_last) = (Vec::new(), false);
-        while self.goes_on(closer) {
+        while self.has_next_item(closer) {
             items.push(self.expression());
             spreads_last = closer == ")" && self.take("...");
             if !self.take(",") && !self.ahead().starts_with(closer) {
@@ -221,8 +221,8 @@ impl Parser<'_> {
 
     fn entries(&mut self) -> Vec<(Expr, Expr)> {
         let mut entries = Vec::new();
-        self.minds_lines = true;
-        while self.goes_on("}") {
+        self.ends_at_newline = true;
+        while self.has_next_item("}") {
             let key = self.key();
             if !self.take(":") {
                 self.expect("=");
@@ -237,9 +237,9 @@ impl Parser<'_> {
 
     /// A bare name is a string, not a reference.
     fn key(&mut self) -> Expr {
-        let (start, is_bare) = (self.at, self.is_at_name());
+        let (start, is_bare) = (self.at, self.is_at_identifier());
         let key = self.expression();
-        if is_bare && self.source(start..self.at).chars().all(super::cursor::is_in_name) {
+        if is_bare && self.source(start..self.at).chars().all(super::cursor::is_identifier_part) {
             return Expr::constant(Kind::Text(self.text.slice(start..self.at)), key.span);
         }
         key

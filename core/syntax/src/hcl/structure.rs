@@ -11,7 +11,7 @@ impl Parser<'_> {
     /// Reads up to a closing brace or the end of the text.
     pub fn body(&mut self) -> Body {
         let mut body = Body::default();
-        self.minds_lines = true;
+        self.ends_at_newline = true;
         while !matches!(self.skip(true), None | Some(b'}')) {
             let start = self.at;
             let name = self.name("an attribute or a block");

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cursor::{Parser, is_in_name};
+use super::cursor::{Parser, is_identifier_part};
 use super::{Expr, ExprKind, Loop, Part};
 use crate::Kind;
 use crate::text::{Span, Text, TextBuilder};
@@ -21,10 +21,10 @@ pub enum Style<'a> {
 enum Token {
     /// At most one line, which is as far as a `~` reaches.
     Literal(Range<usize>),
-    Mark(Mark, Strip),
+    Sequence(Sequence, Strip),
 }
 
-enum Mark {
+enum Sequence {
     Interpolation(Expr, Span),
     If(Expr),
     For(Loop),
@@ -32,7 +32,7 @@ enum Mark {
     End,
 }
 
-/// On which sides a mark has a `~`.
+/// On which sides a sequence has a `~`.
 struct Strip {
     before: bool,
     after: bool,
@@ -42,7 +42,7 @@ impl Parser<'_> {
     pub fn quoted(&mut self) -> Expr {
         let start = self.at;
         self.at += 1;
-        // Most strings have no escape and no mark.
+        // Most strings have no escape and no sequence.
         let rest = self.rest().as_bytes();
         let length = rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n')).count();
         if length == 0 || rest.get(length) != Some(&b'"') {
@@ -56,7 +56,7 @@ impl Parser<'_> {
     pub fn heredoc(&mut self) -> Expr {
         let (start, is_indented) = (self.at, self.rest().starts_with("<<-"));
         self.at += 2 + usize::from(is_indented);
-        let marker = self.pass_while(is_in_name);
+        let marker = self.skip_while(is_identifier_part);
         if marker.is_empty() || self.skip(false) != Some(b'\n') {
             self.invalid(start, "a heredoc starts with its marker and the end of the line");
         }
@@ -86,8 +86,8 @@ impl Parser<'_> {
     fn tokens(&mut self, start: usize, style: Style<'_>) -> Vec<Token> {
         let (mut tokens, mut open) = (Vec::new(), Vec::new());
         while !self.takes_end(start, style) {
-            let is_mark = matches!(self.rest().as_bytes(), [b'$' | b'%', b'{', ..]);
-            tokens.push(if is_mark { self.mark(&mut open) } else { Token::Literal(self.literal(style)) });
+            let is_sequence = matches!(self.rest().as_bytes(), [b'$' | b'%', b'{', ..]);
+            tokens.push(if is_sequence { self.sequence(&mut open) } else { Token::Literal(self.literal(style)) });
         }
         if let Some(closer) = open.last() {
             self.invalid(start, &format!("this template lacks a `%{{ {closer} }}`"));
@@ -114,7 +114,7 @@ impl Parser<'_> {
         length > 0
     }
 
-    /// Plain text, up to a mark or the end of a line or a string.
+    /// Plain text, up to a sequence or the end of a line or a string.
     fn literal(&mut self, style: Style<'_>) -> Range<usize> {
         let (start, is_quoted) = (self.at, style == Style::Quoted);
         loop {
@@ -136,49 +136,49 @@ impl Parser<'_> {
     }
 
     /// A `${...}` or a `%{...}`. `open` has the keyword that closes each directive around it.
-    fn mark(&mut self, open: &mut Vec<&str>) -> Token {
+    fn sequence(&mut self, open: &mut Vec<&str>) -> Token {
         let (start, is_directive) = (self.at, self.rest().starts_with('%'));
         self.at += 2;
         self.depth += open.len();
         let (levels, outer, before) = (open.len(), self.enter(false), self.take("~"));
-        let mut mark =
-            if is_directive { self.directive(open) } else { Mark::Interpolation(self.expression(), Span::NOWHERE) };
+        let mut sequence =
+            if is_directive { self.directive(open) } else { Sequence::Interpolation(self.expression(), Span::NOWHERE) };
         let after = self.take("~");
         self.expect("}");
         self.leave(outer);
         self.depth -= levels;
-        if let Mark::Interpolation(_, span) = &mut mark {
+        if let Sequence::Interpolation(_, span) = &mut sequence {
             *span = self.since(start);
         }
-        Token::Mark(mark, Strip { before, after })
+        Token::Sequence(sequence, Strip { before, after })
     }
 
-    fn directive(&mut self, open: &mut Vec<&str>) -> Mark {
+    fn directive(&mut self, open: &mut Vec<&str>) -> Sequence {
         if self.take("if") {
             open.push("endif");
-            return Mark::If(self.expression());
+            return Sequence::If(self.expression());
         }
         if self.take("for") {
             open.push("endfor");
-            return Mark::For(self.loop_head());
+            return Sequence::For(self.loop_head());
         }
         if open.last() == Some(&"endif") && self.take("else") {
-            return Mark::Else;
+            return Sequence::Else;
         }
         match open.pop() {
             Some(closer) => self.expect(closer),
             None => self.expected("`if` or `for`"),
         }
-        Mark::End
+        Sequence::End
     }
 
     fn strip(&self, tokens: &mut [Token]) {
         for index in 1..tokens.len() {
             match tokens.get_mut(index - 1..=index).unwrap_or_default() {
-                [Token::Literal(range), Token::Mark(_, strip)] if strip.before => {
+                [Token::Literal(range), Token::Sequence(_, strip)] if strip.before => {
                     range.end = range.start + self.source(range.clone()).trim_end().len();
                 }
-                [Token::Mark(_, strip), Token::Literal(range)] if strip.after => {
+                [Token::Sequence(_, strip), Token::Literal(range)] if strip.after => {
                     range.start = range.end - self.source(range.clone()).trim_start().len();
                 }
                 _ => {}
@@ -209,14 +209,14 @@ impl Parser<'_> {
         while let Some(token) = tokens.next() {
             parts.push(match token {
                 Token::Literal(range) => Part::Literal(self.decode(range, style == Style::Quoted)),
-                Token::Mark(Mark::Interpolation(expr, span), _) => Part::Interpolation(expr, span),
-                Token::Mark(Mark::For(each), _) => Part::For(each, self.parts(tokens, style).0),
-                Token::Mark(Mark::If(condition), _) => {
+                Token::Sequence(Sequence::Interpolation(expr, span), _) => Part::Interpolation(expr, span),
+                Token::Sequence(Sequence::For(each), _) => Part::For(each, self.parts(tokens, style).0),
+                Token::Sequence(Sequence::If(condition), _) => {
                     let (then, has_else) = self.parts(tokens, style);
                     Part::If(condition, then, if has_else { self.parts(tokens, style).0 } else { Vec::new() })
                 }
-                Token::Mark(Mark::Else, _) => return (parts, true),
-                Token::Mark(Mark::End, _) => break,
+                Token::Sequence(Sequence::Else, _) => return (parts, true),
+                Token::Sequence(Sequence::End, _) => break,
             });
         }
         (parts, false)

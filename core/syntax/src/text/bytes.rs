@@ -88,7 +88,7 @@ fn last_line_start(text: &str) -> Option<usize> {
     Some(memchr::memrchr2(b'\n', b'\r', before).map_or(0, |at| at + 1))
 }
 
-/// Whether a path is names between single slashes, none of which starts with a dot. Such a one is normalised already.
+/// Whether a path is names between single slashes, none of which starts with a dot. Such a path is normalised already.
 pub fn is_plain_path(path: &str) -> bool {
     let is_plain = |name: &[u8]| !matches!(name, [] | [b'.', ..]) && !name.contains(&b'\\');
     path.as_bytes().split(|byte| *byte == b'/').all(is_plain)

@@ -12,11 +12,11 @@ use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use arcstr::Substr;
-use bytes::is_same;
 pub use builder::TextBuilder;
+use bytes::is_same;
 pub use bytes::{
-    cut, cut_last, find_all, has_either, has_letters_of, has_wildcard, indent_of, is_plain_path, is_same_name, lines_backwards,
-    lines_forwards, plain_length, positions_of, printable_length,
+    cut, cut_last, find_all, has_either, has_letters_of, has_wildcard, indent_of, is_plain_path, is_same_name,
+    lines_backwards, lines_forwards, plain_length, positions_of, printable_length,
 };
 pub use case::{shell_word, snake_case};
 pub use sources::Sources;

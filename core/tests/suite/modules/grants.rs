@@ -39,6 +39,20 @@ fn a_version_that_lacks_a_request_is_named_and_the_fix_raises_it() {
 }
 
 #[test]
+fn an_open_version_is_no_newer_than_the_arguments_allow() {
+    let unpinned = |more| karpenter("", more).replace("  version      = \"\"\n", "");
+    let is_read_as = |source: &str, version| found("karpenter@0.27.0", source).contains(&format!("aws-eks {version}"));
+    // Only 19 and earlier take it.
+    let old = "irsa_name = \"karpenter\"";
+    for source in [unpinned(old), karpenter(">= 19.0", old)] {
+        assert!(is_read_as(&source, "19.21.0"), "{source}");
+    }
+    for source in [unpinned(""), karpenter(">= 19.0", ""), karpenter(">= 21.0", old), karpenter("21.2.0", old)] {
+        assert!(is_read_as(&source, "21."), "{source}");
+    }
+}
+
+#[test]
 fn a_git_reference_is_raised_in_the_source() {
     let at = |tag| {
         format!(

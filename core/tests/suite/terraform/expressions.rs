@@ -19,6 +19,9 @@ impl<'a> Host<'a> for Nothing {
     fn module(&self, _: &Config, _: &str, _: &str, _: &str) -> Option<&'a Config> {
         None
     }
+    fn version(&self, _: &str, written: &str, _: &rolefit_syntax::hcl::Body) -> String {
+        written.to_owned()
+    }
     fn fetched(&self, _: &str, _: &Value) -> Vec<Entry> {
         Vec::new()
     }

@@ -1,7 +1,7 @@
 //! The account that a resource is made in, where a provider with an alias names one.
 
-use super::Evaluation;
 use super::config::address_of;
+use super::{Evaluation, ROOT};
 use rolefit_iam::Arn;
 use rolefit_syntax::Value;
 use rolefit_syntax::hcl::{Block, Expr, ExprKind};
@@ -29,11 +29,8 @@ fn provider_name(expr: &Expr) -> Option<String> {
 impl Evaluation<'_, '_> {
     /// The first `aws` provider with no alias: the root's, or else one that a module configures for itself.
     pub fn default_provider(&mut self) -> Option<Value> {
-        let is_it =
-            |block: &Block| block.kind == "provider" && block.label(0) == DEFAULT && block.body.get("alias").is_none();
-        let (module, declaration) = (0..self.modules.len()).find_map(|module| {
-            Some((module, self.config(module)?.declarations.iter().find(|declaration| is_it(&declaration.block))?))
-        })?;
+        let (module, declaration) =
+            (0..self.modules.len()).find_map(|module| Some((module, self.config(module)?.default_provider()?)))?;
         Some(self.instances(module, declaration, declaration.block.span)?.first()?.value.clone())
     }
 
@@ -47,12 +44,8 @@ impl Evaluation<'_, '_> {
             module = scope.module;
         }
         let alias = name.strip_prefix("aws.")?;
-        let is_it = |block: &Block| {
-            block.kind == "provider"
-                && block.label(0) == DEFAULT
-                && block.body.literal("alias").is_some_and(|own| *own == alias)
-        };
-        let declaration = self.config(0)?.declarations.iter().find(|declaration| is_it(&declaration.block))?;
+        let mut providers = self.config(ROOT)?.aws_providers();
+        let declaration = providers.find(|it| it.block.body.literal("alias").is_some_and(|own| *own == alias))?;
         // A provider's settings may come from a resource that is being evaluated, which is no cycle of the user's.
         let reported = self.problems.len();
         let provider = self.root_value(&declaration.address);

@@ -14,7 +14,7 @@ use rolefit_syntax::{Entry, Kind, Syntax, Value};
 const META: [&str; 7] = ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
 
 /// A `count` or `for_each` that is not known. The block is read as if it existed once.
-pub struct Doubt {
+pub struct UnknownRepeat {
     /// The type of the resource that it is part of, or `module`.
     pub owner: String,
     /// The block, as a noun phrase.
@@ -26,14 +26,14 @@ pub struct Doubt {
 impl<'a> Evaluation<'_, 'a> {
     pub(super) fn expand(&mut self, module: usize, declaration: &'a Declaration) -> Vec<Instance> {
         let block = &declaration.block;
-        let turns = self.repeats(declaration, &Scope::of(module)).unwrap_or_default();
+        let repeats = self.repeats(declaration, &Scope::of(module)).unwrap_or_default();
         let is_shared_document = self.owner == provider::POLICY_DOCUMENT
             && self.config(module).is_some_and(|config| config.uses(&declaration.address) > 1);
-        if turns.len() > 1 || is_shared_document {
+        if repeats.len() > 1 || is_shared_document {
             self.repeated.push(block.span);
         }
-        let mut instances = Vec::with_capacity(turns.len());
-        for (key, scope) in turns {
+        let mut instances = Vec::with_capacity(repeats.len());
+        for (key, scope) in repeats {
             let address = match &key.kind {
                 Kind::Null => declaration.address.clone(),
                 _ => format!("{}[{}]", declaration.address, unknown::describe(&key)),
@@ -64,7 +64,7 @@ impl<'a> Evaluation<'_, 'a> {
         };
         self.admit(&given, pairs.len(), &format!("`{address}`"), block.span)?;
         let bind = |(key, value): (Value, Value)| {
-            let named = if name == "count" { map(vec![Entry::new("index", key.clone())]) } else { turn(&key, value) };
+            let named = if name == "count" { map(vec![Entry::new("index", key.clone())]) } else { each(&key, value) };
             (key, scope.with(&name.into(), named))
         };
         Some(pairs.into_iter().map(bind).collect())
@@ -78,7 +78,7 @@ impl<'a> Evaluation<'_, 'a> {
         let opening = given.entries().iter().find(|entry| unknown::is_opening(entry)).map(|entry| &entry.value);
         if let Some(unknown) = opening.or(given.is_unknown().then_some(given)).filter(|_| given.span.is_somewhere()) {
             let (owner, block) = (self.owner.to_owned(), block.to_owned());
-            self.doubts.push(Doubt { owner, block, place, unknown: unknown.used_at(given.span) });
+            self.unknown_repeats.push(UnknownRepeat { owner, block, place, unknown: unknown.used_at(given.span) });
         }
         self.spend(size * 8, given.span)
     }
@@ -133,9 +133,10 @@ impl<'a> Evaluation<'_, 'a> {
             self.repeated.push(block.span);
         }
         for (key, value) in pairs {
-            let is_doubtful = given.is_unknown() || (given.is_map() && key.is_unknown() && key.text() == value.text());
-            let mut made = self.body(&content.body, content.span, &scope.with(iterator, turn(&key, value)));
-            if let (true, Kind::Map(entries)) = (is_doubtful, &mut made.kind) {
+            let may_not_exist =
+                given.is_unknown() || (given.is_map() && key.is_unknown() && key.text() == value.text());
+            let mut made = self.body(&content.body, content.span, &scope.with(iterator, each(&key, value)));
+            if let (true, Kind::Map(entries)) = (may_not_exist, &mut made.kind) {
                 Rc::make_mut(entries).push(unknown::opening(&key));
             }
             nested.push(Entry::new(kind.clone(), Value { span: block.span, ..made }));
@@ -144,6 +145,6 @@ impl<'a> Evaluation<'_, 'a> {
     }
 }
 
-fn turn(key: &Value, value: Value) -> Value {
+fn each(key: &Value, value: Value) -> Value {
     map(vec![Entry::new("key", key.clone()), Entry::new("value", value)])
 }

@@ -1,7 +1,6 @@
 //! The bounds that keep a few lines from expanding without end.
 
-use rolefit_model::Problem;
-use rolefit_model::ProblemKind;
+use rolefit_model::{Problem, ProblemKind};
 use std::cell::Cell;
 
 use super::Evaluation;

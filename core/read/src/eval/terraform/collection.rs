@@ -67,31 +67,27 @@ pub fn identity(value: &Value) -> Text {
 }
 
 pub fn equals(left: &Value, right: &Value) -> Truth {
-    let all = |pairs: &mut dyn Iterator<Item = Truth>| {
-        pairs.fold(Truth::True, |all, one| if all == Truth::False || one == Truth::True { all } else { one })
-    };
-    let verdict = |same| if same { Truth::True } else { Truth::False };
     let (left, right) = (unknown::settled(left), unknown::settled(right));
     match (&left.kind, &right.kind) {
         // An unknown is taken to be given, so it is neither null nor empty.
-        (Kind::Null, _) | (_, Kind::Null) => verdict(left.is_null() && right.is_null()),
+        (Kind::Null, _) | (_, Kind::Null) => Truth::from(left.is_null() && right.is_null()),
         (Kind::Text(one), Kind::Text(other)) if one == other || one.is_empty() || other.is_empty() => {
-            verdict(one == other)
+            Truth::from(one == other)
         }
         (Kind::Text(one), Kind::Text(other)) if one.has_symbol() || other.has_symbol() => iam::equals(one, other),
         _ if left.is_unknown() || right.is_unknown() => Truth::Unknown,
-        (Kind::Bool(one), Kind::Bool(other)) => verdict(one == other),
-        (Kind::Number(_), Kind::Number(_)) => verdict(fraction(&left) == fraction(&right)),
+        (Kind::Bool(one), Kind::Bool(other)) => Truth::from(one == other),
+        (Kind::Number(_), Kind::Number(_)) => Truth::from(fraction(&left) == fraction(&right)),
         (Kind::Encoded(_), Kind::Encoded(_) | Kind::Text(_)) | (Kind::Text(_), Kind::Encoded(_)) => {
-            verdict(string(&left) == string(&right))
+            Truth::from(string(&left) == string(&right))
         }
         (Kind::List(one), Kind::List(other)) if one.len() == other.len() => {
-            all(&mut one.iter().zip(other.iter()).map(|(one, other)| equals(one, other)))
+            Truth::all(one.iter().zip(other.iter()).map(|(one, other)| equals(one, other)))
         }
         (Kind::Map(one), Kind::Map(other)) => {
             let (one, other) = (sorted(one), sorted(other));
             if one.iter().map(|entry| &entry.key).eq(other.iter().map(|entry| &entry.key)) {
-                all(&mut one.iter().zip(&other).map(|(one, other)| equals(&one.value, &other.value)))
+                Truth::all(one.iter().zip(&other).map(|(one, other)| equals(&one.value, &other.value)))
             } else if unknown::rest_of(&left).or(unknown::rest_of(&right)).is_some() {
                 Truth::Unknown
             } else {

@@ -91,6 +91,15 @@ impl Config {
         self.declarations.iter().map(|declaration| &declaration.block).filter(move |block| block.kind == kind)
     }
 
+    /// The first `aws` provider with no alias.
+    pub fn default_provider(&self) -> Option<&Declaration> {
+        self.aws_providers().find(|declaration| declaration.block.body.get("alias").is_none())
+    }
+
+    pub fn aws_providers(&self) -> impl Iterator<Item = &Declaration> {
+        self.declarations.iter().filter(|Declaration { block, .. }| block.kind == "provider" && block.label(0) == "aws")
+    }
+
     /// How many expressions refer to an address.
     pub fn uses(&self, address: &str) -> usize {
         self.uses.get(address).copied().unwrap_or_default()

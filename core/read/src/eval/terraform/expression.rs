@@ -1,13 +1,13 @@
 //! Literals, templates, loops and traversals.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::budget::{BYTES_PER_STEP, MAX_TEXT};
 use super::collection::{integer, list, map, string};
 use super::{Evaluation, Scope, unknown};
+use indexmap::IndexMap;
 use rolefit_syntax::hcl::{Expr, ExprKind, For, Loop, Part, Step};
-use rolefit_syntax::text::{Span, Spelling, TextBuilder};
+use rolefit_syntax::text::{Span, Spelling, Text, TextBuilder};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 impl Evaluation<'_, '_> {
@@ -71,13 +71,13 @@ impl Evaluation<'_, '_> {
         let (mut text, mut undecided) = (TextBuilder::default(), None);
         self.render(parts, scope, &mut text, &mut undecided)?;
         let rendered = Value::new(Kind::Text(text.finish()), span, Syntax::Hcl);
-        Some(undecided.map_or_else(
-            || rendered.clone(),
-            |cause| unknown::result("template", &[cause, list(vec![rendered.clone()])]),
-        ))
+        Some(match undecided {
+            Some(cause) => unknown::result("template", &[cause, list(vec![rendered])]),
+            None => rendered,
+        })
     }
 
-    /// Leaves in `undecided` an unknown that a directive hangs on.
+    /// Leaves in `undecided` an unknown that a directive depends on.
     fn render(
         &mut self,
         parts: &[Part],
@@ -112,7 +112,7 @@ impl Evaluation<'_, '_> {
                 Part::For(each, body) => match self.evaluate(&each.collection, scope)? {
                     collection if collection.is_unknown() => *undecided = Some(collection),
                     collection => {
-                        let scopes = self.turns(each, &collection, scope)?;
+                        let scopes = self.iterations(each, &collection, scope)?;
                         if scopes.len() > 1 {
                             self.repeated.push(extent(body));
                         }
@@ -130,8 +130,8 @@ impl Evaluation<'_, '_> {
         Some(())
     }
 
-    /// A scope for each turn of a loop.
-    fn turns(&mut self, each: &Loop, collection: &Value, scope: &Scope) -> Option<Vec<Scope>> {
+    /// A scope for each iteration of a loop.
+    fn iterations(&mut self, each: &Loop, collection: &Value, scope: &Scope) -> Option<Vec<Scope>> {
         let pairs = self.pairs(collection)?;
         self.spend(pairs.len(), each.collection.span)?;
         let bind = |(key, value): (Value, Value)| {
@@ -148,7 +148,7 @@ impl Evaluation<'_, '_> {
             return Some(unknown::result("for", &[collection, list(vec![place])]));
         }
         let mut entries = Vec::new();
-        for scope in self.turns(&each.each, &collection, scope)? {
+        for scope in self.iterations(&each.each, &collection, scope)? {
             let passes = each.condition.as_ref().map(|condition| self.evaluate(condition, &scope));
             match passes {
                 Some(Some(condition)) if condition.is_unknown() => entries.push(unknown::opening(&condition)),
@@ -220,15 +220,11 @@ pub fn index(collection: &Value, key: &Value) -> Option<Value> {
 
 /// One entry for each key, with the list of its values, in the order of first appearance.
 pub fn grouped(entries: Vec<Entry>) -> Vec<Entry> {
-    let (mut places, mut groups) = (BTreeMap::<String, usize>::new(), Vec::<Entry>::new());
+    let mut groups = IndexMap::<String, (Text, Vec<Value>)>::new();
     for Entry { key, value } in entries {
-        let place = *places.entry(key.to_string()).or_insert(groups.len());
-        match groups.get_mut(place).map(|group| &mut group.value.kind) {
-            Some(Kind::List(items)) => Rc::make_mut(items).push(value),
-            _ => groups.push(Entry::new(key, list(vec![value]))),
-        }
+        groups.entry(key.to_string()).or_insert_with(|| (key, Vec::new())).1.push(value);
     }
-    groups
+    groups.into_values().map(|(key, values)| Entry::new(key, list(values))).collect()
 }
 
 fn extent(parts: &[Part]) -> Span {

@@ -26,7 +26,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use accounts::stated_account;
-pub use blocks::Doubt;
+pub use blocks::UnknownRepeat;
 pub use budget::Budget;
 pub use collection::string;
 pub use config::{Config, Declaration, address_of};
@@ -36,9 +36,13 @@ pub use switches::Switch;
 pub use yaml::to_yaml;
 
 use rolefit_model::Problem;
-use rolefit_syntax::hcl::Block;
+use rolefit_syntax::hcl::{Block, Body, Expr};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Entry, Value};
+
+/// The root's index among an evaluation's modules.
+pub const ROOT: usize = 0;
+const MAX_PROBLEMS: usize = 20;
 
 /// What lies outside the expressions: files, other modules and remote data.
 pub trait Host<'a> {
@@ -48,6 +52,8 @@ pub trait Host<'a> {
     fn files_under(&self, folder: &str) -> Vec<String>;
     /// The module that `source` means in `caller`. `key` is the call's path, such as `eks.karpenter`.
     fn module(&self, caller: &Config, key: &str, source: &str, version: &str) -> Option<&'a Config>;
+    /// The version or the constraint that holds for a call, given what it says and which arguments it sets.
+    fn version(&self, source: &str, written: &str, arguments: &Body) -> String;
     /// The attributes that a data source such as `http`, or a block such as Terragrunt's `dependency`, would fetch.
     fn fetched(&self, kind: &str, arguments: &Value) -> Vec<Entry>;
     /// What a function that is not Terraform's own gives.
@@ -75,7 +81,7 @@ pub struct Evaluation<'e, 'a> {
     owner: &'a str,
     /// The domain of AWS's endpoints, which differs in China.
     pub dns_suffix: &'static str,
-    pub doubts: Vec<Doubt>,
+    pub unknown_repeats: Vec<UnknownRepeat>,
     /// What may be roles among the outputs of modules that were not read, by the module's address.
     pub unknown_roles: Vec<Entry>,
     pub repeated: Vec<Span>,
@@ -83,6 +89,7 @@ pub struct Evaluation<'e, 'a> {
 }
 
 /// An instance of a module.
+#[derive(Default)]
 struct Module<'a> {
     /// Left out where its source is not among the inputs.
     config: Option<&'a Config>,
@@ -90,6 +97,8 @@ struct Module<'a> {
     address: String,
     /// The names of the calls that lead to it.
     key: String,
+    /// The version or the constraint that holds for the call.
+    version: String,
     caller: Option<(Scope, &'a Block)>,
     /// It is one of its own callers, and is not evaluated.
     is_recursive: bool,
@@ -149,13 +158,7 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         Self {
             host,
             budget,
-            modules: vec![Module {
-                config: Some(root),
-                address: String::new(),
-                key: String::new(),
-                caller: None,
-                is_recursive: false,
-            }],
+            modules: vec![Module { config: Some(root), ..Module::default() }],
             variables,
             switches: &[],
             has_unread_variables: false,
@@ -165,14 +168,14 @@ impl<'e, 'a> Evaluation<'e, 'a> {
             sensitive: sensitive::Sensitive::default(),
             owner: "",
             dns_suffix: provider::DNS_SUFFIX,
-            doubts: Vec::new(),
+            unknown_repeats: Vec::new(),
             repeated: Vec::new(),
             problems: Vec::new(),
         }
     }
 
     /// An expression as the root module would see it, with each key of `names` as a further name.
-    pub fn in_root(&mut self, expr: &rolefit_syntax::hcl::Expr, names: &Value) -> Value {
+    pub fn in_root(&mut self, expr: &Expr, names: &Value) -> Value {
         self.or_unknown(expr, &Scope::default().with_all(names.clone()))
     }
 
@@ -193,9 +196,9 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         self.modules.get(module).map_or("", |module| &module.address)
     }
 
-    /// Keeps the first finding of each kind, since one fault in a loop would otherwise be told many times.
+    /// Keeps the first problem of each kind, since one in a loop would otherwise be reported many times.
     fn report(&mut self, problem: Problem) {
-        if self.problems.len() < 20 && self.problems.iter().all(|known| known.message != problem.message) {
+        if self.problems.len() < MAX_PROBLEMS && self.problems.iter().all(|known| known.message != problem.message) {
             self.problems.push(problem);
         }
     }

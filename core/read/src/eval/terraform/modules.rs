@@ -1,10 +1,12 @@
 //! Module calls, and the walk that finds every resource under a root.
 
+use std::collections::HashMap;
+
 use super::collection::map;
-use super::{Config, Evaluation, Module, Scope, unknown};
+use super::{Config, Evaluation, Module, ROOT, Scope, unknown};
 use rolefit_model::{Problem, ProblemKind};
 use rolefit_syntax::hcl::{Block, Step};
-use rolefit_syntax::text::Span;
+use rolefit_syntax::text::{InputId, Span};
 use rolefit_syntax::{Entry, Syntax, Value};
 
 const MAX_MODULE_DEPTH: usize = 32;
@@ -23,13 +25,15 @@ pub struct Resource {
 pub struct Contents {
     pub resources: Vec<Resource>,
     pub calls: Vec<ModuleCall>,
-    pub inputs: Vec<rolefit_syntax::text::InputId>,
+    pub inputs: Vec<InputId>,
 }
 
 /// One instance of a call to a module whose source is not among the inputs.
 pub struct ModuleCall {
     /// Such as `module.eks.module.karpenter[0]`.
     pub address: String,
+    /// The version or the constraint that holds for it.
+    pub version: String,
     /// A map that stands for the block, with `source` and `version`.
     pub arguments: Value,
     /// Present where the module has an outline: its output of that name.
@@ -42,9 +46,10 @@ impl<'a> Evaluation<'_, 'a> {
             |outer: &str, name: &str| if outer.is_empty() { name.to_owned() } else { format!("{outer}.{name}") };
         let key = under(self.modules.get(scope.module).map_or("", |module| &module.key), call.label(0));
         let [source, version] = ["source", "version"].map(|name| Some(self.or_unknown(call.body.get(name)?, &scope)));
-        let version = version.as_ref().and_then(Value::as_str).unwrap_or_default();
-        let mut config =
-            self.config(scope.module).and_then(|caller| self.host.module(caller, &key, source?.as_str()?, version));
+        let source = source.as_ref().and_then(Value::as_str);
+        let version =
+            self.host.version(source.unwrap_or_default(), version.as_ref().map_or("", Value::str), &call.body);
+        let mut config = self.config(scope.module).and_then(|caller| self.host.module(caller, &key, source?, &version));
         let mut callers = std::iter::successors(Some(scope.module), |&module| {
             Some(self.modules.get(module)?.caller.as_ref()?.0.module)
         });
@@ -60,7 +65,7 @@ impl<'a> Evaluation<'_, 'a> {
         }
         self.spend(config.map_or(0, |config| config.declarations.len()), call.span);
         let address = under(self.address(scope.module), address);
-        self.modules.push(Module { config, address, key, caller: Some((scope, call)), is_recursive });
+        self.modules.push(Module { config, address, key, version, caller: Some((scope, call)), is_recursive });
         self.modules.len() - 1
     }
 
@@ -77,7 +82,8 @@ impl<'a> Evaluation<'_, 'a> {
         }
         let arguments = Value::new(map(entries).kind, block.span, Syntax::HclBlock);
         let grants = self.is_outline(module).then(|| self.output(module, "grants", block.span).unwrap_or_default());
-        Some(ModuleCall { address: self.address(module).to_owned(), arguments, grants })
+        let Module { address, version, .. } = self.modules.get(module)?;
+        Some(ModuleCall { address: address.clone(), version: version.clone(), arguments, grants })
     }
 
     /// A module's outputs as a map: the one that `step` names, or else all.
@@ -101,7 +107,6 @@ impl<'a> Evaluation<'_, 'a> {
         map(entries)
     }
 
-    /// An output of a module, where the root is 0.
     pub fn output(&mut self, module: usize, name: &str, span: Span) -> Option<Value> {
         let declaration = self.config(module).and_then(|config| config.get(&format!("output.{name}")));
         if declaration.is_none() && self.config(module).is_some_and(|config| !config.is_outline) {
@@ -120,14 +125,14 @@ impl<'a> Evaluation<'_, 'a> {
 
     /// The value of a declaration of the root, such as `local.region` or `provider.aws`.
     pub fn root_value(&mut self, address: &str) -> Option<Value> {
-        let declaration = self.config(0)?.get(address)?;
-        Some(self.instances(0, declaration, declaration.block.span)?.first()?.value.clone())
+        let declaration = self.config(ROOT)?.get(address)?;
+        Some(self.instances(ROOT, declaration, declaration.block.span)?.first()?.value.clone())
     }
 
     /// Evaluates every resource of a wanted type, in the root and in every module under it.
     pub fn contents(&mut self, is_wanted: &dyn Fn(&str) -> bool) -> Contents {
         let mut contents = Contents::default();
-        let mut seen = std::collections::BTreeMap::<String, usize>::new();
+        let mut seen = HashMap::<&str, usize>::new();
         // Calls add to `modules` as they are met.
         for module in 0.. {
             if module >= self.modules.len() || !self.budget.spend(0) {
@@ -137,7 +142,7 @@ impl<'a> Evaluation<'_, 'a> {
                 contents.calls.extend(self.module_call(module));
             }
             let Some(config) = self.config(module) else { continue };
-            let count = seen.entry(config.folder.clone()).or_default();
+            let count = seen.entry(&config.folder).or_default();
             *count += 1;
             match count {
                 1 => contents.inputs.extend(&config.inputs),

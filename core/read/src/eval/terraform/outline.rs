@@ -22,6 +22,15 @@ impl Evaluation<'_, '_> {
             .unwrap_or_else(|| unknown::named(name, self.address(module)))
     }
 
+    /// The call's `version`, as far as its arguments narrow that.
+    pub(super) fn outline_version(&mut self, module: usize) -> Value {
+        let written = self.outline_argument(module, "version");
+        match self.modules.get(module).filter(|module| module.version != written.str()) {
+            Some(module) => Value::from_text(module.version.as_str()),
+            None => written,
+        }
+    }
+
     /// A resource of an outline, as declared by the user's `module` block.
     pub(super) fn at_call(&self, module: usize, resource: &Value) -> Value {
         let caller = |module: usize| self.modules.get(module)?.caller.as_ref();

@@ -66,8 +66,8 @@ fn statement(written: &Value) -> Value {
         renamed(written, "effect", "Effect").unwrap_or_else(|| Entry::new("Effect", Value::from_text("Allow")));
     // A Deny that may not exist must not refuse a request for certain.
     match unknown::rest_of(written).or(written.text()) {
-        Some(doubt) if written.is_unknown() || effect.value.as_str() != Some("Allow") => {
-            return Value::new(Kind::Text(doubt.clone()), written.span, Syntax::Computed);
+        Some(unknown) if written.is_unknown() || effect.value.as_str() != Some("Allow") => {
+            return Value::new(Kind::Text(unknown.clone()), written.span, Syntax::Computed);
         }
         _ => {}
     }
@@ -132,12 +132,12 @@ fn with_variables(values: &Value) -> Value {
             copied = at + 1;
         }
         let text = if copied == 0 { text } else { built.push_slice(&text, copied..text.len()).finish() };
-        Value { kind: Kind::Text(text), ..item.clone() }
+        item.with_kind(Kind::Text(text))
     };
     match &values.kind {
         Kind::List(items) => {
             let items = items.iter().filter(|item| !item.is_null()).map(convert).collect();
-            Value { kind: Kind::List(Rc::new(items)), ..values.clone() }
+            values.with_kind(Kind::List(Rc::new(items)))
         }
         _ => values.clone(),
     }

@@ -84,51 +84,19 @@ pub fn complete_in(account: &str, kind: &str, identity: &Value, arguments: &Valu
             let block = |key: &str, value| list(vec![map(vec![Entry::new(key, value)])]);
             resource.set("identity", block("oidc", block("issuer", Value::from_text(issuer))));
         }
-        // The provider takes the URL with its scheme, and gives it back without.
-        "aws_iam_openid_connect_provider" => {
-            let url = arguments
-                .entry("url")
-                .and_then(|url| Some((url, url.value.text()?.narrow(|url| url.trim_start_matches("https://")))));
-            if let (Some((url, bare)), Kind::Map(entries)) = (url, &mut resource.value.kind) {
-                Rc::make_mut(entries)
-                    .push(Entry::new(url.key.clone(), Value { kind: Kind::Text(bare), ..url.value.clone() }));
-            }
-        }
+        "aws_iam_openid_connect_provider" => resource.strip_url_scheme(),
         "kubernetes_namespace" | "kubernetes_namespace_v1" => {
             let name = arguments.items_at(&["metadata"]).first().and_then(|metadata| metadata.get("name"));
-            name.into_iter().for_each(|name| resource.set("id", name.clone()));
-        }
-        // It is looked up by an id, an ARN or an alias. Of AWS's own keys, the alias says all that matters.
-        "aws_kms_key" if kind != bare_kind => {
-            let id = resource.given("key_id").filter(|id| id.starts_with(AWS_KEYS)).cloned();
-            let in_arn = resource.given("key_id").filter(|id| id.contains(":key/")).cloned();
-            id.into_iter().for_each(|id| resource.set_all(&["id"], &id));
-            in_arn.into_iter().for_each(|arn| resource.set_all(&["arn"], &arn));
-            resource.name_and_arn(&(bare_kind, "id", "id", KEY_ARN), true);
-            return resource.value;
-        }
-        "aws_kms_alias" => {
-            let of_aws = resource.given("name").filter(|name| name.starts_with(AWS_KEYS));
-            if let Some(key) = resource.given("target_key_id").or(of_aws).cloned() {
-                let arn = if key.starts_with("arn:") { key.to_string() } else { arn_of(KEY_ARN, "", &key, account) };
-                resource.set_all(&["target_key_id"], &key);
-                resource.set_all(&["target_key_arn"], &arn);
+            if let Some(name) = name {
+                resource.set("id", name.clone());
             }
         }
-        "aws_iam_service_linked_role" if resource.is_declared => {
-            let service = resource.text("aws_service_name");
-            let suffix = resource.optional("custom_suffix").map(|it| format!("_{it}")).unwrap_or_default();
-            let is_scaling = service == "autoscaling.amazonaws.com";
-            let name = if is_scaling {
-                format!("AWSServiceRoleForAutoScaling{suffix}")
-            } else {
-                resource.text("name").to_string()
-            };
-            resource.set_all(
-                &["arn", "id"],
-                &arn_of("iam::A:rolePN", &format!("/aws-service-role/{service}/"), &name, account),
-            );
+        "aws_kms_key" if kind != bare_kind => {
+            resource.look_up_key();
+            return resource.value;
         }
+        "aws_kms_alias" => resource.set_alias_target(),
+        "aws_iam_service_linked_role" if resource.is_declared => resource.set_service_linked_arn(),
         "aws_s3_bucket" if account != symbol::account() => resource.set_all(&["owner_account"], account),
         "terraform_data" => resource.set("output", arguments.get("input").cloned().unwrap_or_default()),
         _ => {}
@@ -157,7 +125,7 @@ impl Completion<'_> {
     }
 
     fn text(&self, key: &str) -> Text {
-        self.given(key).or(unknown::member(self.identity, key).text()).cloned().unwrap_or_default()
+        self.given(key).cloned().or_else(|| unknown::member(self.identity, key).text().cloned()).unwrap_or_default()
     }
 
     /// Sets an attribute that has no value yet.
@@ -170,6 +138,45 @@ impl Completion<'_> {
 
     fn set_all(&mut self, keys: &[&str], text: &str) {
         keys.iter().for_each(|key| self.set(key, Value::from_text(text)));
+    }
+
+    /// The provider takes an OIDC provider's URL with its scheme, and gives it back without.
+    fn strip_url_scheme(&mut self) {
+        let Some(Entry { key, value }) = self.value.entry("url").cloned() else { return };
+        if let (Some(url), Kind::Map(entries)) = (value.text(), &mut self.value.kind) {
+            let bare = url.narrow(|url| url.trim_start_matches("https://"));
+            Rc::make_mut(entries).push(Entry::new(key, value.with_kind(Kind::Text(bare))));
+        }
+    }
+
+    /// `data "aws_kms_key"` takes an id, an ARN or an alias. Of AWS's own keys, the alias says all that matters.
+    fn look_up_key(&mut self) {
+        match self.given("key_id").cloned() {
+            Some(alias) if alias.starts_with(AWS_KEYS) => self.set_all(&["id"], &alias),
+            Some(arn) if arn.contains(":key/") => self.set_all(&["arn"], &arn),
+            _ => {}
+        }
+        self.name_and_arn(&("aws_kms_key", "id", "id", KEY_ARN), true);
+    }
+
+    fn set_alias_target(&mut self) {
+        let of_aws = self.given("name").filter(|name| name.starts_with(AWS_KEYS));
+        let Some(key) = self.given("target_key_id").or(of_aws).cloned() else { return };
+        let arn = if key.starts_with("arn:") { key.to_string() } else { arn_of(KEY_ARN, "", &key, self.account) };
+        self.set_all(&["target_key_id"], &key);
+        self.set_all(&["target_key_arn"], &arn);
+    }
+
+    fn set_service_linked_arn(&mut self) {
+        let service = self.text("aws_service_name");
+        let name = if service == "autoscaling.amazonaws.com" {
+            let suffix = self.optional("custom_suffix").map(|suffix| format!("_{suffix}")).unwrap_or_default();
+            format!("AWSServiceRoleForAutoScaling{suffix}")
+        } else {
+            self.text("name").to_string()
+        };
+        let path = format!("/aws-service-role/{service}/");
+        self.set_all(&["arn", "id"], &arn_of("iam::A:rolePN", &path, &name, self.account));
     }
 
     fn name_and_arn(&mut self, &(kind, name_key, id_key, pattern): &(&str, &str, &str, &str), is_data: bool) {

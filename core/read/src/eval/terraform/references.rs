@@ -1,12 +1,11 @@
 //! What names mean: variables, locals, resources and the outputs of modules.
 
-use rolefit_model::Problem;
-use rolefit_model::ProblemKind;
+use rolefit_model::{Problem, ProblemKind};
 use std::rc::Rc;
 
 use super::collection::{list, map};
 use super::config::address_of;
-use super::{Declaration, Evaluation, Instance, Scope, provider, unknown};
+use super::{Config, Declaration, Evaluation, Instance, ROOT, Scope, provider, unknown};
 use rolefit_syntax::hcl::{Block, Step};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Entry, Syntax, Value};
@@ -75,8 +74,11 @@ impl<'a> Evaluation<'_, 'a> {
         let owner = self.address(module).to_owned();
         match address.rsplit_once('.') {
             Some(("path", "module")) => self.module_path(module),
-            Some(("path", "cwd")) => Value::from_text(format!("/{}", self.config(0).map_or("", |root| &root.folder))),
+            Some(("path", "cwd")) => {
+                Value::from_text(format!("/{}", self.config(ROOT).map_or("", |root| &root.folder)))
+            }
             Some(("path", _)) => Value::from_text("."),
+            Some(("var", "version")) if self.is_outline(module) => self.outline_version(module),
             Some(("var", name)) if self.is_outline(module) => self.outline_argument(module, name),
             Some(("var", name)) => self.given(module, name).unwrap_or_else(|| self.unset(module, name)),
             Some(("local", name)) => unknown::member(&self.base("local", module), name),
@@ -104,8 +106,8 @@ impl<'a> Evaluation<'_, 'a> {
     fn module_path(&self, module: usize) -> Value {
         let parts =
             |module| self.config(module).map_or("", |config| &config.folder).split('/').filter(|part| !part.is_empty());
-        let shared = parts(0).zip(parts(module)).take_while(|(ours, theirs)| ours == theirs).count();
-        let path: Vec<&str> = parts(0).skip(shared).map(|_| "..").chain(parts(module).skip(shared)).collect();
+        let shared = parts(ROOT).zip(parts(module)).take_while(|(ours, theirs)| ours == theirs).count();
+        let path: Vec<&str> = parts(ROOT).skip(shared).map(|_| "..").chain(parts(module).skip(shared)).collect();
         Value::from_text(if path.is_empty() { ".".to_owned() } else { path.join("/") })
     }
 
@@ -182,22 +184,19 @@ impl<'a> Evaluation<'_, 'a> {
         let given = self.given(module, name).filter(|value| is_nullable || !value.is_null());
         let is_default = given.is_none();
         let unset = |value: Value| Value::new(value.kind, block.span, Syntax::Computed);
-        let default = block.body.get("default").filter(|_| module > 0 || !self.has_unread_variables);
+        let default = block.body.get("default").filter(|_| module != ROOT || !self.has_unread_variables);
         let Some(value) = given.or_else(|| default.map(|expr| self.or_unknown(expr, &scope))) else {
             return unset(self.unset(module, name));
         };
-        let value = self.switches.iter().filter(|_| module == 0).fold(value, |value, switch| switch.apply(name, value));
+        let value =
+            self.switches.iter().filter(|_| module == ROOT).fold(value, |value, switch| switch.apply(name, value));
         if block.body.get("sensitive").and_then(|expr| self.evaluate(expr, &scope)?.as_bool()) == Some(true) {
             self.sensitive.add(&format!("var.{name}"), &value);
         }
-        let is_name =
-            name.rsplit('_').next().is_some_and(|last| NAME_ENDINGS.contains(&last)) && !name.contains("boundary");
-        // An example leaves blank what its reader is to fill in.
-        let is_example = self.config(0).is_some_and(|root| root.folder.split('/').any(|name| name == "examples"));
-        let is_placeholder = is_example && module > 0 && block.body.get("default").is_none();
-        if (module == 0 && is_default || is_placeholder) && is_name && (value.is_null() || value.as_str() == Some("")) {
+        let is_blank = value.is_null() || value.as_str() == Some("");
+        if is_blank && is_name(name) && (module == ROOT && is_default || self.is_left_to_reader(module, block)) {
             let shaped = self.unset(module, name);
-            let is_plain = shaped.is_unknown() && shaped.as_str().is_some_and(unknown::is_vague);
+            let is_plain = shaped.is_unknown() && shaped.as_str().is_some_and(unknown::is_opaque);
             return unset(if is_plain { unknown::blank(&format!("var.{name}"), &value) } else { shaped });
         }
         match block.body.get("type") {
@@ -205,4 +204,14 @@ impl<'a> Evaluation<'_, 'a> {
             None => value,
         }
     }
+
+    /// Whether it is a required argument in an example, which leaves blank what its reader is to fill in.
+    fn is_left_to_reader(&self, module: usize, variable: &Block) -> bool {
+        let is_example = |root: &Config| root.folder.split('/').any(|name| name == "examples");
+        module != ROOT && variable.body.get("default").is_none() && self.config(ROOT).is_some_and(is_example)
+    }
+}
+
+fn is_name(variable: &str) -> bool {
+    variable.rsplit('_').next().is_some_and(|last| NAME_ENDINGS.contains(&last)) && !variable.contains("boundary")
 }

@@ -38,7 +38,7 @@ impl Switch {
 
 /// The value that an expression should have at some keys within it.
 #[derive(Clone)]
-struct Wish {
+struct Goal {
     keys: Vec<String>,
     truth: bool,
     hops: usize,
@@ -56,8 +56,8 @@ impl Evaluation<'_, '_> {
                 if is_wanted(declaration.resource_kind().unwrap_or(&block.kind))
                     && self.instances(module, declaration, block.span).is_some_and(|all| all.is_empty())
                 {
-                    let wish = Wish { keys: Vec::new(), truth: true, hops: 0 };
-                    found.extend(self.needs(expr, &Scope::of(module), wish).map(sorted));
+                    let goal = Goal { keys: Vec::new(), truth: true, hops: 0 };
+                    found.extend(self.needs(expr, &Scope::of(module), goal).map(sorted));
                 }
             }
         }
@@ -65,10 +65,10 @@ impl Evaluation<'_, '_> {
     }
 
     /// The switches under which `expr` is true or holds something, or else is false or empty.
-    fn needs(&mut self, expr: &Expr, scope: &Scope, wish: Wish) -> Option<Vec<Switch>> {
+    fn needs(&mut self, expr: &Expr, scope: &Scope, goal: Goal) -> Option<Vec<Switch>> {
         self.enter(expr.span)?;
-        let is_met = wish.keys.is_empty() && self.truth_of(expr, scope) == Some(wish.truth);
-        let needs = if is_met { Some(Vec::new()) } else { self.unmet(expr, scope, wish) };
+        let is_met = goal.keys.is_empty() && self.truth_of(expr, scope) == Some(goal.truth);
+        let needs = if is_met { Some(Vec::new()) } else { self.unmet(expr, scope, goal) };
         self.leave();
         needs
     }
@@ -79,49 +79,49 @@ impl Evaluation<'_, '_> {
         Some(value.as_bool().or(integer(&value).map(|count| count > 0)).unwrap_or(is_filled))
     }
 
-    fn unmet(&mut self, expr: &Expr, scope: &Scope, wish: Wish) -> Option<Vec<Switch>> {
-        let to_be = |truth| Wish { keys: Vec::new(), truth, hops: wish.hops };
+    fn unmet(&mut self, expr: &Expr, scope: &Scope, goal: Goal) -> Option<Vec<Switch>> {
+        let to_be = |truth| Goal { keys: Vec::new(), truth, hops: goal.hops };
         match &expr.kind {
             ExprKind::Reference(root, steps) => {
                 let (address, steps) = address_of(root, steps);
-                let keys = [keys_of(steps)?, wish.keys].concat();
-                self.declared_needs(&address, scope.module, Wish { keys, hops: wish.hops + 1, ..wish })
+                let keys = [keys_of(steps)?, goal.keys].concat();
+                self.declared_needs(&address, scope.module, Goal { keys, hops: goal.hops + 1, ..goal })
             }
             ExprKind::Object(entries) => {
-                let (key, keys) = wish.keys.split_first()?;
+                let (key, keys) = goal.keys.split_first()?;
                 let (_, value) = entries.iter().find(|(own, _)| own.literal().is_some_and(|own| *own == **key))?;
-                self.needs(value, scope, Wish { keys: keys.to_vec(), ..wish })
+                self.needs(value, scope, Goal { keys: keys.to_vec(), ..goal })
             }
-            ExprKind::For(each) if wish.truth && wish.keys.is_empty() => {
-                self.needs(each.condition.as_ref()?, scope, wish)
+            ExprKind::For(each) if goal.truth && goal.keys.is_empty() => {
+                self.needs(each.condition.as_ref()?, scope, goal)
             }
             ExprKind::Call { name, arguments, .. } => match (name.as_str(), arguments.as_slice()) {
-                ("!", [operand]) => self.needs(operand, scope, to_be(!wish.truth)),
-                ("&&" | "||", [left, right]) if (*name == "&&") == wish.truth => {
+                ("!", [operand]) => self.needs(operand, scope, to_be(!goal.truth)),
+                ("&&" | "||", [left, right]) if (*name == "&&") == goal.truth => {
                     // What is not known is taken to allow the block, as in a `count`.
                     let mut side = |side| match self.truth_of(side, scope) {
                         None if self.evaluate(side, scope).is_some() => Some(Vec::new()),
-                        _ => self.needs(side, scope, wish.clone()),
+                        _ => self.needs(side, scope, goal.clone()),
                     };
                     Some([side(left)?, side(right)?].concat())
                 }
                 ("==" | "!=", [operand, Expr { kind: ExprKind::Literal(other), .. }]) => {
-                    let truth = other.as_bool()? == ((*name == "==") == wish.truth);
+                    let truth = other.as_bool()? == ((*name == "==") == goal.truth);
                     self.needs(operand, scope, to_be(truth))
                 }
                 ("?", [condition, then, otherwise]) => {
                     let is_then = !self.truth_of(condition, scope)?;
                     let (other, taken) = if is_then { (then, otherwise) } else { (otherwise, then) };
-                    let helps = wish.keys.is_empty() && self.truth_of(other, scope) != Some(!wish.truth);
-                    if helps { self.needs(condition, scope, to_be(is_then)) } else { self.needs(taken, scope, wish) }
+                    let helps = goal.keys.is_empty() && self.truth_of(other, scope) != Some(!goal.truth);
+                    if helps { self.needs(condition, scope, to_be(is_then)) } else { self.needs(taken, scope, goal) }
                 }
                 ("lookup", [map, key, ..]) => {
-                    let keys = [vec![key.literal()?.to_string()], wish.keys].concat();
-                    self.needs(map, scope, Wish { keys, ..wish })
+                    let keys = [vec![key.literal()?.to_string()], goal.keys].concat();
+                    self.needs(map, scope, Goal { keys, ..goal })
                 }
-                ("merge", all) => all.iter().rev().find_map(|one| self.needs(one, scope, wish.clone())),
+                ("merge", all) => all.iter().rev().find_map(|one| self.needs(one, scope, goal.clone())),
                 ("&&" | "||" | "try" | "coalesce" | "toset" | "tobool" | "length", all) => {
-                    all.iter().find_map(|one| self.needs(one, scope, wish.clone()))
+                    all.iter().find_map(|one| self.needs(one, scope, goal.clone()))
                 }
                 _ => None,
             },
@@ -129,20 +129,20 @@ impl Evaluation<'_, '_> {
         }
     }
 
-    fn declared_needs(&mut self, address: &str, module: usize, wish: Wish) -> Option<Vec<Switch>> {
-        let declaration = self.config(module).filter(|_| wish.hops < MAX_HOPS)?.get(address);
+    fn declared_needs(&mut self, address: &str, module: usize, goal: Goal) -> Option<Vec<Switch>> {
+        let declaration = self.config(module).filter(|_| goal.hops < MAX_HOPS)?.get(address);
         let Some(name) = address.strip_prefix("var.") else {
             let local = declaration.filter(|declaration| declaration.block.kind == "local")?;
-            return self.needs(local.block.body.get("value")?, &Scope::of(module), wish);
+            return self.needs(local.block.body.get("value")?, &Scope::of(module), goal);
         };
         if let Some((scope, call)) = self.modules.get(module)?.caller.clone() {
-            return self.needs(call.body.get(name)?, &scope, wish);
+            return self.needs(call.body.get(name)?, &scope, goal);
         }
-        let keys: Vec<&str> = wish.keys.iter().map(String::as_str).collect();
+        let keys: Vec<&str> = goal.keys.iter().map(String::as_str).collect();
         let value = self.root_value(address)?;
         // Only what is a truth value already, or a key that is left out, can be set to one.
         let is_switch = value.at(&keys).map_or(!keys.is_empty(), |now| now.as_bool().is_some());
-        is_switch.then(|| vec![Switch { path: [vec![name.to_owned()], wish.keys].concat(), truth: wish.truth }])
+        is_switch.then(|| vec![Switch { path: [vec![name.to_owned()], goal.keys].concat(), truth: goal.truth }])
     }
 }
 

@@ -78,10 +78,12 @@ pub fn describe(value: &Value) -> String {
 }
 
 fn describe_text(text: &str, is_quoted: bool) -> String {
-    match () {
-        () if symbol::is_one(text) => expression(text),
-        () if !is_quoted && text.bytes().all(|byte| byte.is_ascii_digit()) => text.to_owned(),
-        () => format!("\"{}\"", symbol::spell_out(text).chars().take(NAME_LIMIT).collect::<String>()),
+    if symbol::is_one(text) {
+        expression(text)
+    } else if !is_quoted && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        text.to_owned()
+    } else {
+        format!("\"{}\"", symbol::spell_out(text).chars().take(NAME_LIMIT).collect::<String>())
     }
 }
 
@@ -111,11 +113,11 @@ pub fn settled(value: &Value) -> Value {
     let default = name.filter(|name| name.starts_with("var.")).and_then(|name| {
         [Value::default(), Value::from_text("")].into_iter().find(|it| blank(&name, it).text() == value.text())
     });
-    default.map_or_else(|| value.clone(), |default| Value { kind: default.kind, ..value.clone() })
+    default.map_or_else(|| value.clone(), |default| value.with_kind(default.kind))
 }
 
 /// Whether a text holds a symbol other than the partition, the account and the region.
-pub fn is_vague(text: &str) -> bool {
+pub fn is_opaque(text: &str) -> bool {
     symbol::runs(text)
         .any(|run| matches!(run, Run::Symbol(one) if symbol::name_of(one).is_none_or(|name| !name.starts_with('<'))))
 }

@@ -10,8 +10,7 @@ const MAX_HOPS: usize = 256;
 #[derive(Default)]
 pub struct Configuration<'a> {
     /// Resources, module calls and outputs, by `module.a.module.b address`.
-    index: BTreeMap<String, usize>,
-    entries: Vec<&'a Value>,
+    declarations: BTreeMap<String, &'a Value>,
 }
 
 /// A reference to a resource.
@@ -44,30 +43,32 @@ fn within(module: &str, call: &str) -> String {
 impl<'a> Configuration<'a> {
     pub fn of(document: &'a Value) -> Self {
         let mut configuration = Self::default();
-        document.at(&["configuration", "root_module"]).inspect(|root| configuration.add("", root));
+        if let Some(root) = document.at(&["configuration", "root_module"]) {
+            configuration.add("", root);
+        }
         configuration
     }
 
     fn add(&mut self, path: &str, module: &'a Value) {
         let members = |key: &str| module.get(key).map_or(&[][..], Value::entries);
-        let mut insert = |address: &str, entry| {
-            self.index.insert(format!("{path} {address}"), self.entries.len());
-            self.entries.push(entry);
-        };
         for resource in module.items_at(&["resources"]) {
-            resource.text_at(&["address"]).inspect(|address| insert(address, resource));
+            self.declarations.insert(format!("{path} {}", resource.str_at(&["address"])), resource);
         }
-        members("outputs").iter().for_each(|output| insert(&format!("output.{}", output.key), &output.value));
-        members("module_calls").iter().for_each(|call| insert(&format!("module.{}", call.key), &call.value));
+        for output in members("outputs") {
+            self.declarations.insert(format!("{path} output.{}", output.key), &output.value);
+        }
         for call in members("module_calls") {
-            call.value.get("module").inspect(|inner| self.add(&within(path, &call.key), inner));
+            self.declarations.insert(format!("{path} module.{}", call.key), &call.value);
+            if let Some(inner) = call.value.get("module") {
+                self.add(&within(path, &call.key), inner);
+            }
         }
     }
 
     /// What is declared at an address in an instance of a module.
     pub fn get(&self, module: &str, address: &str) -> Option<&'a Value> {
         let path: Vec<&str> = steps(module).into_iter().map(without_key).collect();
-        self.entries.get(*self.index.get(&format!("{} {address}", path.join(".")))?).copied()
+        self.declarations.get(&format!("{} {address}", path.join("."))).copied()
     }
 
     /// The resources behind an expression of `owner`. A plan does not show what locals hold.

@@ -1,11 +1,10 @@
 //! The resource instances of a plan or a state, whichever of their layouts it has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::matters;
 use crate::eval::terraform::unknown;
-use rolefit_syntax::text::Text;
 use rolefit_syntax::{Kind, Value};
 
 pub struct Instance<'a> {
@@ -26,11 +25,7 @@ pub struct Instances<'a> {
     pub all: Vec<Instance<'a>>,
     by_address: BTreeMap<String, usize>,
     /// The attachments and inline policies that the plan takes away, as `role policy`.
-    removed: BTreeMap<String, usize>,
-}
-
-fn word<'a>(map: &'a Value, key: &str) -> &'a str {
-    map.text_at(&[key]).map_or("", Text::as_str)
+    removed: BTreeSet<String>,
 }
 
 /// A type as [`Resource`](crate::eval::terraform::Resource) has it.
@@ -40,12 +35,8 @@ pub fn kind(mode: &str, name: &str) -> String {
 
 impl Instance<'_> {
     pub fn address(&self) -> String {
-        format!(
-            "{}.{}{}",
-            self.kind,
-            self.name,
-            if self.key.is_empty() { String::new() } else { format!("[{}]", self.key) }
-        )
+        let Self { kind, name, key, .. } = self;
+        if key.is_empty() { format!("{kind}.{name}") } else { format!("{kind}.{name}[{key}]") }
     }
 }
 
@@ -57,7 +48,7 @@ impl<'a> Instances<'a> {
                 resource.items_at(&["instances"]).iter().filter(|instance| instance.get("deposed").is_none())
             {
                 instances.add(
-                    word(resource, "module"),
+                    resource.str_at(&["module"]),
                     resource,
                     instance.get("index_key"),
                     instance.get("attributes"),
@@ -69,7 +60,9 @@ impl<'a> Instances<'a> {
         let changes = document.get("resource_changes");
         let planned = document.get("planned_values").filter(|_| changes.is_none());
         for tree in [document.get("values"), document.at(&["prior_state", "values"]), planned] {
-            tree.and_then(|tree| tree.get("root_module")).inspect(|root| instances.add_module(root));
+            if let Some(root) = tree.and_then(|tree| tree.get("root_module")) {
+                instances.add_module(root);
+            }
         }
         for entry in changes.map_or(&[][..], Value::items).iter().filter(|entry| entry.get("deposed").is_none()) {
             let Some(change) = entry.get("change") else { continue };
@@ -79,10 +72,10 @@ impl<'a> Instances<'a> {
                 Some(format!("{} {policy}", state.text_at(&["role"])?))
             };
             if let Some(before) = link("before").filter(|before| link("after").as_ref() != Some(before)) {
-                instances.removed.insert(before, 0);
+                instances.removed.insert(before);
             }
             instances.add(
-                word(entry, "module_address"),
+                entry.str_at(&["module_address"]),
                 entry,
                 entry.get("index"),
                 change.get("after"),
@@ -96,7 +89,7 @@ impl<'a> Instances<'a> {
     fn add_module(&mut self, module: &'a Value) {
         for resource in module.items_at(&["resources"]).iter().filter(|resource| resource.get("deposed_key").is_none())
         {
-            self.add(word(module, "address"), resource, resource.get("index"), resource.get("values"), None);
+            self.add(module.str_at(&["address"]), resource, resource.get("index"), resource.get("values"), None);
         }
         module.items_at(&["child_modules"]).iter().for_each(|child| self.add_module(child));
     }
@@ -109,14 +102,14 @@ impl<'a> Instances<'a> {
         values: Option<&Value>,
         unknowns: Option<&'a Value>,
     ) {
-        let kind = kind(word(entry, "mode"), word(entry, "type"));
+        let kind = kind(entry.str_at(&["mode"]), entry.str_at(&["type"]));
         if !matters(&kind) {
             return;
         }
         let values =
             values.map(|values| Value { span: entry.span, defined: entry.span, ..values.clone() }).unwrap_or_default();
         let key = key.map(unknown::describe).unwrap_or_default();
-        let instance = Instance { module, kind, name: word(entry, "name"), key, values, unknowns };
+        let instance = Instance { module, kind, name: entry.str_at(&["name"]), key, values, unknowns };
         let place = *self.by_address.entry(format!("{module} {}", instance.address())).or_insert(self.all.len());
         match self.all.get_mut(place) {
             Some(earlier) => *earlier = instance,
@@ -127,14 +120,15 @@ impl<'a> Instances<'a> {
     /// A role goes on listing its policies until the apply that takes them away.
     fn forget_removed(&mut self) {
         for role in self.all.iter_mut().filter(|instance| instance.kind == "aws_iam_role" && !self.removed.is_empty()) {
-            let name = word(&role.values, "name").to_owned();
+            let name = role.values.str_at(&["name"]).to_owned();
             let Kind::Map(entries) = &mut role.values.kind else { continue };
             for entry in Rc::make_mut(entries) {
                 if let ("managed_policy_arns" | "inline_policy", Kind::List(policies)) =
                     (entry.key.as_str(), &mut entry.value.kind)
                 {
-                    let link = |policy: &Value| format!("{name} {}", policy.as_str().unwrap_or(word(policy, "name")));
-                    Rc::make_mut(policies).retain(|policy| !self.removed.contains_key(&link(policy)));
+                    let link =
+                        |policy: &Value| format!("{name} {}", policy.as_str().unwrap_or(policy.str_at(&["name"])));
+                    Rc::make_mut(policies).retain(|policy| !self.removed.contains(&link(policy)));
                 }
             }
         }

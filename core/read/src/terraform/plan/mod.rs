@@ -10,11 +10,12 @@ use super::resources::is_wanted;
 use crate::eval::terraform::{Resource, provider};
 use rolefit_iam::Arn;
 use rolefit_model::{Gap, Inventory, MayGrant, Setting};
-use rolefit_syntax::text::Text;
-use rolefit_syntax::{Entry, Needless, Value};
+use rolefit_syntax::text::{Text, find_all};
+use rolefit_syntax::{Entry, SkipMember, Value};
 
+const VERSION_KEY: &[u8] = b"\"terraform_version\"";
 /// Members of a plan or a state that say nothing of the set-up.
-const NEEDLESS_KEYS: [&str; 9] = [
+const IRRELEVANT_KEYS: [&str; 9] = [
     "sensitive_values",
     "before_sensitive",
     "after_sensitive",
@@ -40,16 +41,19 @@ fn matters(kind: &str) -> bool {
 }
 
 /// What the parser may pass over, if `json` is a plan or a state. Most of a large one is about other things.
-pub fn needless_members(json: &str) -> Option<Needless> {
-    let is_ours = json.as_bytes().windows(19).take(200).any(|window| window == b"\"terraform_version\"");
-    let repeats_itself: Needless = |key, before| key == "planned_values" || is_needless(key, before);
-    is_ours.then(|| if json.contains("\"resource_changes\"") { repeats_itself } else { is_needless })
+pub fn skipped_members(json: &str) -> Option<SkipMember> {
+    // Terraform prints its version among the first members.
+    if !json.as_bytes().windows(VERSION_KEY.len()).take(200).any(|window| window == VERSION_KEY) {
+        return None;
+    }
+    let in_plan: SkipMember = |key, before| key == "planned_values" || is_irrelevant(key, before);
+    Some(if find_all(json, "\"resource_changes\"").is_empty() { is_irrelevant } else { in_plan })
 }
 
-fn is_needless(key: &str, before: &[Entry]) -> bool {
+fn is_irrelevant(key: &str, before: &[Entry]) -> bool {
     let word = |key: &str| before.iter().take(8).find(|entry| entry.key == key)?.value.as_str();
     let kind = || Some(instances::kind(word("mode")?, word("type")?));
-    NEEDLESS_KEYS.contains(&key) || BULKY_KEYS.contains(&key) && kind().is_some_and(|kind| !matters(&kind))
+    IRRELEVANT_KEYS.contains(&key) || BULKY_KEYS.contains(&key) && kind().is_some_and(|kind| !matters(&kind))
 }
 
 /// The resources as they will be after the apply, if the document is a plan or a state.
@@ -61,7 +65,7 @@ pub fn resources(document: &Value, inventory: &mut Inventory) -> Option<Vec<Reso
     }
     let instances = Instances::of(document);
     let configuration = Configuration::of(document);
-    let mut resources = unknowns::Filler::new(&instances, &configuration).resources();
+    let mut resources = unknowns::Resolver::new(&instances, &configuration).resources();
     if document.get("errored").and_then(Value::as_bool) == Some(true) {
         inventory.gaps.push(Gap {
             what: "the rest of this plan, which ended in an error".to_owned(),
@@ -92,12 +96,10 @@ fn read_settings(document: &Value, resources: &[Resource], inventory: &mut Inven
             let arn = attributes.text_at(&["arn"]).filter(|_| !kind.starts_with("data."));
             let part = arn.and_then(|text| {
                 let arn = Arn::parse(text)?;
-                Some(text.part(if id == "partition" {
-                    arn.partition
-                } else if id == "account" {
-                    arn.account
-                } else {
-                    arn.region
+                Some(text.part(match id {
+                    "partition" => arn.partition,
+                    "account" => arn.account,
+                    _ => arn.region,
                 }))
             });
             stated.cloned().or(part).filter(|value| !value.is_empty() && !value.has_symbol())

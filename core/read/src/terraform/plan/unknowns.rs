@@ -15,7 +15,7 @@ const NEVER_COMPUTED: [&str; 8] =
 /// Resources whose attributes wait for each other's.
 const MAX_CHAIN: usize = 16;
 
-pub struct Filler<'a> {
+pub struct Resolver<'a> {
     instances: &'a Instances<'a>,
     configuration: &'a Configuration<'a>,
     /// Null while it is being filled.
@@ -39,7 +39,7 @@ fn is_marked(marks: &Value) -> bool {
     matches!(marks.kind, Kind::Bool(true))
 }
 
-impl<'a> Filler<'a> {
+impl<'a> Resolver<'a> {
     pub fn new(instances: &'a Instances<'a>, configuration: &'a Configuration<'a>) -> Self {
         Self { instances, configuration, filled: vec![None; instances.all.len()], depth: 0 }
     }
@@ -96,7 +96,7 @@ impl<'a> Filler<'a> {
             }
             _ => return value.clone(),
         };
-        Value { kind, ..value.clone() }
+        value.with_kind(kind)
     }
 
     fn fill_map(&mut self, map: &Value, marks: &[Entry], place: Place<'_, 'a>) -> Vec<Entry> {

@@ -91,7 +91,7 @@ pub fn grants_nothing(source: &str) -> bool {
 }
 
 #[derive(Clone, Copy)]
-pub struct Known {
+pub struct KnownModule {
     /// Its name in the registry.
     pub name: &'static str,
     pub outline: &'static str,
@@ -105,7 +105,7 @@ pub struct Known {
     pub forked_from: Option<&'static str>,
 }
 
-impl Known {
+impl KnownModule {
     pub fn at(source: &str, version: &str) -> Option<Self> {
         let (owner, name, folder) = parts(source)?;
         let wanted = git_reference(source).unwrap_or(version);
@@ -148,7 +148,7 @@ pub fn git_reference(source: &str) -> Option<&str> {
 }
 
 /// The owner, the name and the folder under `modules/`, in the registry's spelling or a Git host's.
-fn parts(source: &str) -> Option<(&str, &str, &str)> {
+pub fn parts(source: &str) -> Option<(&str, &str, &str)> {
     // Terraform also takes the folder after the reference.
     let (path, query) = source.split_once('?').unwrap_or((source, ""));
     let path = path.rsplit("://").next()?;

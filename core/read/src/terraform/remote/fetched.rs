@@ -4,7 +4,7 @@ use crate::problems;
 use std::rc::Rc;
 
 use super::facts::Facts;
-use super::grants::Choice;
+use super::grants::UpstreamPolicy;
 use rolefit_model::Inventory;
 use rolefit_model::catalog::Version;
 use rolefit_syntax::{Kind, Syntax, Value};
@@ -17,7 +17,7 @@ const PUBLISHED: [(&str, &str); 3] = [
 ];
 
 /// The policy that a URL means, and the branch that it names in the place of a tag.
-fn choice(url: &Value) -> Option<(Choice, Option<&str>)> {
+fn upstream(url: &Value) -> Option<(UpstreamPolicy, Option<&str>)> {
     let (host, path) = url.text()?.literal()?.split_once("/kubernetes-sigs/")?;
     let (name, reference) =
         PUBLISHED.iter().find_map(|(name, file)| Some((*name, path.strip_prefix(name)?.strip_suffix(file)?)))?;
@@ -26,30 +26,29 @@ fn choice(url: &Value) -> Option<(Choice, Option<&str>)> {
     let (facts, wanted) = (Facts::of(name), reference.strip_prefix("release-").unwrap_or(reference));
     let (version, may_be_newer) = facts.resolve(wanted).filter(|_| is_branch || Version::parse(wanted).is_some())?;
     let pin = (!is_branch).then(|| (url.clone(), reference.to_owned()));
-    let (call, arguments) = Default::default();
-    let choice = Choice {
+    let upstream = UpstreamPolicy {
         name: name.to_owned(),
         facts,
         policy: "role".to_owned(),
         version,
         may_be_newer,
         pin,
-        call,
-        arguments,
+        call: Value::default(),
+        arguments: Value::default(),
         region: None,
     };
-    Some((choice, is_branch.then_some(reference)))
+    Some((upstream, is_branch.then_some(reference)))
 }
 
 pub fn response_body(url: &Value) -> Option<Value> {
-    let document = Value { span: url.span, ..choice(url)?.0.into_document(url.span, None).value.clone() };
+    let document = Value { span: url.span, ..upstream(url)?.0.into_document(url.span, None).value.clone() };
     Some(Value::new(Kind::Encoded(Rc::new(document)), url.span, Syntax::Computed))
 }
 
 /// Marks the policies that are the body of `url` as not the user's own.
 pub fn mark_fetched(url: &Value, inventory: &mut Inventory) -> Option<()> {
-    let (choice, branch) = choice(url)?;
-    let document = choice.into_document(url.span, None);
+    let (upstream, branch) = upstream(url)?;
+    let document = upstream.into_document(url.span, None);
     let title = &document.upstream.as_ref()?.title;
     inventory.problems.extend(branch.map(|branch| problems::moving_policy_url(branch, url.span, title)));
     for policy in inventory.policies.iter_mut().filter(|policy| policy.document.value.span == url.span) {

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::rc::Rc;
 
-use super::Known;
+use super::KnownModule;
 use super::address::git_reference;
 use super::facts::{self, Facts, Row, is_set};
 use crate::eval::terraform::ModuleCall;
@@ -14,10 +14,10 @@ use rolefit_model::{
 };
 use rolefit_model::{Change, Fix};
 use rolefit_syntax::text::{Span, Text};
-use rolefit_syntax::{Entry, Kind, Value};
+use rolefit_syntax::{Entry, Value};
 
 /// One policy of a module or of a repository, as the user has chosen it.
-pub struct Choice {
+pub struct UpstreamPolicy {
     /// Such as `terraform-aws-eks`.
     pub name: String,
     pub facts: Facts,
@@ -42,12 +42,57 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
         }
     }
     let (source, version) = (call.arguments.get("source")?, call.arguments.get("version"));
-    let known = Known::at(source.as_str()?, version.and_then(Value::as_str).unwrap_or_default())?;
+    let known = KnownModule::at(source.as_str()?, &call.version)?;
     let pin = match git_reference(source.as_str()?) {
         Some(reference) => Some((source.clone(), reference.to_owned())),
         None => version.and_then(|version| Some((version.clone(), version.as_str()?.to_owned()))),
     };
     let span = pin.as_ref().map_or(source.span, |(value, _)| value.span).or(call.arguments.span);
+    note_version_gaps(&known, call, pin.is_some().then_some(span), inventory);
+    let region = inventory.settings.iter().find(|setting| setting.id == "region").map(|setting| setting.value.clone());
+    for grant in grants.items() {
+        let (Some(role), Some(policy)) = (grant.get("role").map(with_symbols), grant.text_at(&["policy"])) else {
+            continue;
+        };
+        let role = role.text()?;
+        for declared in inventory.roles.iter_mut().filter(|declared| declared.name() == role.as_str()) {
+            declared.has_all_policies = true;
+        }
+        let china = [Entry::new("china", Value::from_bool(is_china))];
+        let arguments = Value::from_entries([call.arguments.entries(), grant.entries(), &china].concat(), span);
+        let upstream_policy = UpstreamPolicy {
+            name: format!("terraform-aws-{}", known.name),
+            facts: Facts::of(known.facts),
+            policy: policy.to_string(),
+            version: known.version,
+            may_be_newer: known.may_be_newer,
+            pin: pin.clone(),
+            call: call.arguments.clone(),
+            arguments: with_symbols(&arguments),
+            region: region.clone(),
+        };
+        let rows = upstream_policy.facts.rows(policy, upstream_policy.version);
+        for row in rows.iter().filter(|row| row.actions == "attach" && row.holds(&upstream_policy.arguments)) {
+            let attach = |policy: Value| Attachment { role: role.clone(), policy: policy.used_at(span) };
+            inventory.attachments.extend(row.resources(&upstream_policy.arguments).into_iter().map(attach));
+        }
+        if upstream_policy.facts.history(policy).iter().any(|row| row.actions.contains(':')) {
+            let kind = PolicyKind::Inline { role: role.clone() };
+            let size = upstream_policy.size(&rows, &upstream_policy.arguments);
+            inventory.policies.push(Policy {
+                kind,
+                name: None,
+                document: upstream_policy.into_document(span, size),
+                span,
+            });
+        }
+    }
+    Some(())
+}
+
+/// Notes where the facts may not be those of the module that is used. `pin` is where the call gives a version.
+fn note_version_gaps(known: &KnownModule, call: &ModuleCall, pin: Option<Span>, inventory: &mut Inventory) {
+    let Some(source) = call.arguments.get("source") else { return };
     if let Some(owner) = known.forked_from {
         let reason = format!("`{}` is taken to be a fork of {owner}/terraform-aws-{}", source.str(), known.name);
         let (text, settle) = (format!("{reason}."), "Run `terraform init` and check the folder again.");
@@ -64,48 +109,12 @@ pub fn add_grants(call: &ModuleCall, grants: &Value, is_china: bool, inventory: 
     if let Some(pinned) = known.pinned.filter(|pinned| !known.facts.is_empty() && *pinned > known.version) {
         let what =
             format!("version {pinned} of `{}`, because the newest that it knows is {}", source.str(), known.version);
-        let gap = Gap::new(what, "Run `terraform init` and check the folder again.", span);
+        let gap = Gap::new(what, "Run `terraform init` and check the folder again.", pin.unwrap_or(source.span));
         inventory.gaps.push(Gap { kind: GapKind::ModuleVersion, ..gap });
     }
-    let region = inventory.settings.iter().find(|setting| setting.id == "region").map(|setting| setting.value.clone());
-    for grant in grants.items() {
-        let (Some(role), Some(policy)) = (grant.get("role").map(with_symbols), grant.text_at(&["policy"])) else {
-            continue;
-        };
-        let role = role.text()?;
-        inventory
-            .roles
-            .iter_mut()
-            .filter(|known| known.name() == role.as_str())
-            .for_each(|known| known.has_all_policies = true);
-        let china = [Entry::new("china", Value { kind: Kind::Bool(is_china), ..Value::default() })];
-        let arguments = Value::from_entries([call.arguments.entries(), grant.entries(), &china].concat(), span);
-        let choice = Choice {
-            name: format!("terraform-aws-{}", known.name),
-            facts: Facts::of(known.facts),
-            policy: policy.to_string(),
-            version: known.version,
-            may_be_newer: known.may_be_newer,
-            pin: pin.clone(),
-            call: call.arguments.clone(),
-            arguments: with_symbols(&arguments),
-            region: region.clone(),
-        };
-        let rows = choice.facts.rows(policy, choice.version);
-        for row in rows.iter().filter(|row| row.actions == "attach" && row.holds(&choice.arguments)) {
-            let attach = |policy: Value| Attachment { role: role.clone(), policy: policy.used_at(span) };
-            inventory.attachments.extend(row.resources(&choice.arguments).into_iter().map(attach));
-        }
-        if choice.facts.history(policy).iter().any(|row| row.actions.contains(':')) {
-            let kind = PolicyKind::Inline { role: role.clone() };
-            let size = choice.size(&rows, &choice.arguments);
-            inventory.policies.push(Policy { kind, name: None, document: choice.into_document(span, size), span });
-        }
-    }
-    Some(())
 }
 
-impl Choice {
+impl UpstreamPolicy {
     pub fn into_document(self, span: Span, least_size: Option<usize>) -> Rc<Document> {
         let value = facts::document(&self.facts.rows(&self.policy, self.version), &self.arguments);
         let upstream = Upstream {
@@ -162,16 +171,15 @@ impl Choice {
     }
 
     fn alternative(&self, rows: &[Row], version: Version, argument: Option<&str>) -> Alternative {
-        let (mut entries, mut ways, mut changes) = (self.arguments.entries().to_vec(), Vec::new(), Vec::new());
+        let (mut entries, mut steps, mut changes) = (self.arguments.entries().to_vec(), Vec::new(), Vec::new());
         if version > self.version {
-            ways.push(format!("version {version}"));
+            steps.push(format!("version {version}"));
             changes.push(self.raise(version).filter(|_| version.0 == self.version.0 || self.call.is_null()));
         }
         if let Some(name) = argument {
             let is_switch = self.facts.is_switch(name);
-            let value =
-                Value { kind: if is_switch { Kind::Bool(true) } else { Kind::Text("*".into()) }, ..Value::default() };
-            ways.push(if is_switch { format!("`{name} = true`") } else { format!("the argument `{name}`") });
+            let value = if is_switch { Value::from_bool(true) } else { Value::from_text("*") };
+            steps.push(if is_switch { format!("`{name} = true`") } else { format!("the argument `{name}`") });
             changes.push(is_switch.then(|| Change::Insert {
                 map: self.call.clone(),
                 path: vec![name.into()],
@@ -179,7 +187,7 @@ impl Choice {
             }));
             entries.push(Entry::new(name, value));
         }
-        let way = ways.join(" with ");
+        let way = steps.join(" with ");
         let fix =
             changes.into_iter().collect::<Option<_>>().map(|changes| Fix { title: format!("Use {way}"), changes });
         let arguments = Value::from_entries(entries, Span::NOWHERE);

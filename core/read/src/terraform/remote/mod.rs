@@ -4,12 +4,14 @@
 //! versions grants. `core/data/modules/README.md` describes both.
 
 mod address;
+mod arguments;
 mod defaults;
 mod facts;
 mod fetched;
 mod grants;
 
-pub use address::{Known, OUTLINES, grants_nothing};
+pub use address::{KnownModule, OUTLINES, grants_nothing};
+pub use arguments::narrowed_version;
 pub use defaults::{argument_with_default, takes_argument};
 pub use fetched::{mark_fetched, response_body};
 pub use grants::add_grants;
@@ -23,7 +25,7 @@ use rolefit_syntax::{Entry, Kind, Value};
 
 /// The functions that outlines have beside Terraform's own.
 pub fn function(name: &str, arguments: &[Value]) -> Option<Value> {
-    let known = || Known::at(arguments.first()?.as_str()?, arguments.get(1)?.as_str().unwrap_or_default());
+    let known = || KnownModule::at(arguments.first()?.as_str()?, arguments.get(1)?.as_str().unwrap_or_default());
     let kind = match (name, arguments) {
         ("first", [.., last]) => {
             let given = arguments.iter().find(|argument| !is_empty(argument));
@@ -72,5 +74,5 @@ fn filled(value: &Value, placeholders: &[Entry]) -> Value {
         Kind::Encoded(tree) => Kind::Encoded(Rc::new(inner(tree))),
         other => other.clone(),
     };
-    Value { kind, ..value.clone() }
+    value.with_kind(kind)
 }

@@ -65,6 +65,8 @@ pub fn read(of_kind: OfKind<'_, '_>, inventory: &mut Inventory) {
 /// By the last part of the id or the ARN in an attribute.
 fn grouped<'a>(resources: Vec<Fields<'a>>, key: &str) -> HashMap<&'a str, Vec<Fields<'a>>> {
     let mut groups = HashMap::<_, Vec<_>>::new();
-    resources.into_iter().for_each(|fields| groups.entry(role_name(fields.0.str_at(&[key]))).or_default().push(fields));
+    for fields in resources {
+        groups.entry(role_name(fields.0.str_at(&[key]))).or_default().push(fields);
+    }
     groups
 }

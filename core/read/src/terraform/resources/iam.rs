@@ -38,14 +38,9 @@ pub fn read(of_kind: OfKind<'_, '_>, extent: Extent, inventory: &mut Inventory) 
             add_policy(policy, PolicyKind::Managed { arn }, inventory);
         }
     }
-    let mut links = Links::default();
-    links.declared.extend(
-        of_kind("aws_iam_role")
-            .iter()
-            .map(|role| role.text("name"))
-            .filter(Text::is_symbol)
-            .map(|name| name.to_string()),
-    );
+    let names = of_kind("aws_iam_role").into_iter().map(|role| role.text("name"));
+    let declared = names.filter(Text::is_symbol).map(|name| name.to_string()).collect();
+    let mut links = Links { made: HashSet::new(), declared };
     for policy in of_kind("aws_iam_role_policy") {
         let (role, _) = links.inline(&policy.required("role"), policy, inventory);
         add_policy(policy, PolicyKind::Inline { role }, inventory);
@@ -54,10 +49,9 @@ pub fn read(of_kind: OfKind<'_, '_>, extent: Extent, inventory: &mut Inventory) 
         links.attach(&attachment.required("role"), attachment.required("policy_arn"), inventory);
     }
     for attachment in of_kind("aws_iam_policy_attachment") {
-        attachment
-            .list("roles")
-            .iter()
-            .for_each(|role| links.attach(role, attachment.required("policy_arn"), inventory));
+        for role in attachment.list("roles") {
+            links.attach(&role, attachment.required("policy_arn"), inventory);
+        }
     }
     for attachments in of_kind("aws_iam_role_policy_attachments_exclusive") {
         for policy in attachments.list("policy_arns") {
@@ -75,7 +69,6 @@ pub fn read(of_kind: OfKind<'_, '_>, extent: Extent, inventory: &mut Inventory) 
 }
 
 /// What has been tied to each role. State lists a role's policies on the role and again as resources.
-#[derive(Default)]
 struct Links {
     made: HashSet<String>,
     /// The names of the declared roles, where nothing is known of them.
@@ -100,7 +93,7 @@ impl Links {
     /// The policy's role, and whether the link is new.
     fn inline(&mut self, role: &Value, policy: Fields<'_>, inventory: &mut Inventory) -> (Text, bool) {
         let role = owner(role, &self.declared, inventory);
-        // The turns of a loop share a place, and so the symbol for a name that is left out.
+        // The iterations of a loop share a place, and so the symbol for a name that is left out.
         let name = policy
             .raw("name")
             .and_then(Value::as_str)

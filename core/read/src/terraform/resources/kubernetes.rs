@@ -79,7 +79,7 @@ pub fn is_wanted(kind: &str) -> bool {
 pub fn read(kind: &str, fields: Fields<'_>, inventory: &mut Inventory) {
     let set = |manifest: &Value, path: &str, value: Value| {
         let merged = merge_values(manifest, &set_value(&path.into(), value));
-        Value { kind: merged.kind, ..manifest.clone() }
+        manifest.with_kind(merged.kind)
     };
     if let Some((_, api_version, kind)) = typed(kind) {
         let mut manifest = converted(fields.0);
@@ -125,9 +125,7 @@ fn converted(block: &Value) -> Value {
         let is_blocks = value.items().first().is_some_and(Value::is_map) && !FREE_MAPS.contains(&key.as_str());
         let list = LISTS.iter().find(|(name, _)| *key == *name).filter(|_| is_blocks);
         let value = match value.items() {
-            items if list.is_some() => {
-                Value { kind: Kind::List(Rc::new(items.iter().map(converted).collect())), ..value.clone() }
-            }
+            items if list.is_some() => value.with_kind(Kind::List(Rc::new(items.iter().map(converted).collect()))),
             [first, ..] if is_blocks => converted(first),
             [] if value.is_list() => return None,
             _ if value.is_null() || value.as_str() == Some("") && *key != "value" => return None,

@@ -112,7 +112,7 @@ fn documents(what: &str, value: &Value, inventory: &mut Inventory) -> Option<Vec
     (!is_broken).then(|| parsed.documents.iter().map(with_symbols).collect())
 }
 
-/// Notes a document of which nothing is known, with the way to bring it within reach.
+/// Notes a document of which nothing is known, with what to give in its place.
 fn note_unknown(what: &str, value: &Value, inventory: &mut Inventory) {
     if inventory.gaps.last().is_some_and(|last| last.span == value.span) {
         return;

@@ -18,14 +18,14 @@ pub struct Environment<'a> {
 }
 
 /// Whether Terraform loads it without `-var-file`.
-pub fn is_loaded_unasked(source: &Source<'_>, root: &Config) -> bool {
+pub fn is_auto_loaded(source: &Source<'_>, root: &Config) -> bool {
     let name = file_name(&source.path).trim_end_matches(".json");
     source.folder() == root.folder && (name == "terraform.tfvars" || name.ends_with(".auto.tfvars"))
 }
 
 /// `files` are those that [`variable_files`] gives the root.
 pub fn environments<'a>(project: &'a Project<'a>, root: &Config, files: Vec<&'a Source<'a>>) -> Vec<Environment<'a>> {
-    let (mut base, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| is_loaded_unasked(it, root));
+    let (mut base, mut others): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| is_auto_loaded(it, root));
     base.sort_by_key(|source| source.path.contains(".auto.tfvars"));
     others.retain(|source| sets_variables_of(project, source, root).0 || source.is_unreadable());
     let with =
@@ -42,10 +42,12 @@ pub fn environments<'a>(project: &'a Project<'a>, root: &Config, files: Vec<&'a 
         return named;
     }
 
-    // Files that set the same variable are alternatives. One that vies with no other goes with them all.
+    // Files that set the same variable are alternatives. A file that overlaps no other goes with them all.
     let names = |source| project.config(source).attributes.iter().map(|it| it.name.as_str()).collect::<HashSet<_>>();
     let mut setters = HashMap::<&str, usize>::new();
-    others.iter().flat_map(|source| names(source)).for_each(|name| *setters.entry(name).or_default() += 1);
+    for name in others.iter().flat_map(|source| names(source)) {
+        *setters.entry(name).or_default() += 1;
+    }
     let is_shared = |source: &&'a Source<'a>| {
         SHARED.iter().any(|word| file_name(&source.path).starts_with(word))
             || (!source.is_unreadable() && names(source).iter().all(|name| setters.get(name) == Some(&1)))
@@ -88,7 +90,9 @@ pub fn variable_files<'a>(project: &'a Project<'a>, roots: &[&'a Config]) -> Has
         };
         let above = ancestors(source.folder()).find(|folder| by_folder.contains_key(folder));
         let owners = above.map(|folder| vec![folder]).or_else(|| ancestors(source.folder()).find_map(fitting));
-        owners.into_iter().flatten().for_each(|folder| files.entry(folder).or_default().push(source));
+        for folder in owners.into_iter().flatten() {
+            files.entry(folder).or_default().push(source);
+        }
     }
     files
 }

@@ -9,23 +9,23 @@ use super::terragrunt::{REPOSITORY, Unit};
 use crate::eval::terraform::{Config, Host};
 use crate::terraform::remote;
 use rolefit_model::Problem;
-use rolefit_syntax::hcl::Block;
+use rolefit_syntax::hcl::{Block, Body};
 use rolefit_syntax::text::{InputId, Text, symbol};
 use rolefit_syntax::{Entry, Value};
 
-pub struct Surroundings<'a> {
+pub struct ProjectHost<'a> {
     pub roots: &'a Roots<'a>,
     pub root: &'a Root<'a>,
     /// Where relative paths start.
     pub folder: &'a str,
     /// Present while a Terragrunt file is evaluated.
     pub unit: Option<Unit<'a>>,
-    pub trail: &'a Trail,
+    pub reached: &'a Reached,
 }
 
-/// What an evaluation met on its way.
+/// What an evaluation reached outside its modules.
 #[derive(Default)]
-pub struct Trail {
+pub struct Reached {
     /// The names of the roots whose outputs were read.
     pub roots: RefCell<Vec<String>>,
     /// The URLs of the published policies that were fetched.
@@ -36,7 +36,7 @@ pub struct Trail {
     pub source: OnceCell<Text>,
 }
 
-impl Surroundings<'_> {
+impl ProjectHost<'_> {
     /// Finds what a path names. The top of the repository is not known, so each folder above is tried for it.
     pub fn find<T>(&self, folder: &str, path: &str, at: &dyn Fn(&str) -> Option<T>) -> Option<T> {
         match path.strip_prefix(REPOSITORY) {
@@ -91,16 +91,16 @@ impl Surroundings<'_> {
     }
 }
 
-impl<'a> Host<'a> for Surroundings<'a> {
+impl<'a> Host<'a> for ProjectHost<'a> {
     fn file(&self, path: &str) -> Option<Text> {
         let project = self.roots.project;
         // Files that are pasted or dropped lose their folders.
         let by_name =
             || project.text(&joined(self.folder, super::paths::file_name(path))).filter(|_| self.root.is_excerpt);
         let at = |path: &str| self.find(self.folder, path, &|path| project.text(path));
-        let in_source = || at(&format!("{}/{path}", self.trail.source.get()?));
+        let in_source = || at(&format!("{}/{path}", self.reached.source.get()?));
         let text = at(path).or_else(in_source).or_else(by_name)?;
-        self.trail.files.borrow_mut().extend(text.span().map(|span| span.input));
+        self.reached.files.borrow_mut().extend(text.span().map(|span| span.input));
         Some(text)
     }
 
@@ -118,7 +118,11 @@ impl<'a> Host<'a> for Surroundings<'a> {
         }
         let installed =
             self.installed(key, source, version).and_then(|folder| project.module(&joined(self.folder, &folder)));
-        installed.or_else(|| project.outline(remote::Known::at(source, version)?.outline))
+        installed.or_else(|| project.outline(remote::KnownModule::at(source, version)?.outline))
+    }
+
+    fn version(&self, source: &str, written: &str, arguments: &Body) -> String {
+        remote::narrowed_version(source, written, arguments).unwrap_or_else(|| written.to_owned())
     }
 
     fn fetched(&self, kind: &str, arguments: &Value) -> Vec<Entry> {
@@ -128,7 +132,7 @@ impl<'a> Host<'a> for Surroundings<'a> {
         match (kind, &self.unit) {
             ("data.http", _) => {
                 let body = arguments.get("url").and_then(remote::response_body);
-                self.trail.urls.borrow_mut().extend(arguments.get("url").filter(|_| body.is_some()).cloned());
+                self.reached.urls.borrow_mut().extend(arguments.get("url").filter(|_| body.is_some()).cloned());
                 as_all(&["response_body", "body"], body)
             }
             ("data.aws_iam_role", _) => as_all(&["path"], self.role_path(arguments.str_at(&["name"]))),

@@ -1,9 +1,9 @@
 //! The outputs of one root as another reads them, through remote state or a Terragrunt dependency.
 
-use super::host::Surroundings;
+use super::host::ProjectHost;
 use super::paths::{file_name, joined, parent};
 use super::root::Root;
-use crate::eval::terraform::unknown;
+use crate::eval::terraform::{ROOT, unknown};
 use rolefit_syntax::hcl::{Body, ExprKind, Step};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Entry, Value};
@@ -11,7 +11,7 @@ use rolefit_syntax::{Entry, Value};
 /// Roots that wait for each other's outputs, each with an evaluation on the stack.
 const MAX_WAITING: usize = 16;
 
-impl<'a> Surroundings<'a> {
+impl<'a> ProjectHost<'a> {
     /// The outputs of the one root that keeps its state where `data "terraform_remote_state"` or `tfe_outputs` looks.
     pub fn remote_state(&self, arguments: &Value) -> Option<Value> {
         let config = arguments.get("config").unwrap_or(arguments);
@@ -46,7 +46,7 @@ impl<'a> Surroundings<'a> {
             .roots
             .all
             .iter()
-            .filter(|root| !root.is_called && root.folder() != self.root.folder() && fits(root))
+            .filter(|root| !root.has_examples && root.folder() != self.root.folder() && fits(root))
             .collect();
         if found.len() > 1 {
             found.retain(|root| file_name(&root.environment.name) == file_name(&self.root.environment.name));
@@ -56,7 +56,7 @@ impl<'a> Surroundings<'a> {
 
     /// Nothing where roots read each other's outputs in a circle, or in too long a chain.
     pub fn outputs_of(&self, root: &'a Root<'a>) -> Option<Value> {
-        self.trail.roots.borrow_mut().push(root.name());
+        self.reached.roots.borrow_mut().push(root.name());
         let waiting = self.roots.waiting.get();
         if root.outputs.get().is_none() && waiting < MAX_WAITING && !root.is_being_read.replace(true) {
             self.roots.waiting.set(waiting + 1);
@@ -64,8 +64,9 @@ impl<'a> Surroundings<'a> {
             self.roots.evaluate(root, &[], &Default::default(), &mut |evaluation, config| {
                 let declared = config.blocks("output").filter_map(|block| block.labels.first());
                 for name in declared {
-                    outputs
-                        .extend(evaluation.output(0, name, Span::NOWHERE).map(|value| Entry::new(name.clone(), value)));
+                    outputs.extend(
+                        evaluation.output(ROOT, name, Span::NOWHERE).map(|value| Entry::new(name.clone(), value)),
+                    );
                 }
             });
             self.roots.waiting.set(waiting);

@@ -18,7 +18,7 @@ pub struct Project<'a> {
     pub sources: Vec<Source<'a>>,
     by_path: BTreeMap<String, usize>,
     outlines: Vec<OnceCell<Config>>,
-    faults: RefCell<Vec<(InputId, Vec<Problem>)>>,
+    problems_by_input: RefCell<Vec<(InputId, Vec<Problem>)>>,
     elisions: RefCell<Vec<Span>>,
 }
 
@@ -99,7 +99,7 @@ impl<'a> Project<'a> {
             sources,
             by_path,
             outlines: OUTLINES.iter().map(|_| OnceCell::new()).collect(),
-            faults: RefCell::default(),
+            problems_by_input: RefCell::default(),
             elisions: RefCell::default(),
         }
     }
@@ -156,17 +156,19 @@ impl<'a> Project<'a> {
     fn parse(&self, file: &'a File<'a>, kind: SourceKind) -> Body {
         let body = match file.documents().first() {
             _ if file.obstacle().is_some() => {
-                self.faults.borrow_mut().extend((kind != SourceKind::Variables).then(|| (file.id, Vec::new())));
+                self.problems_by_input
+                    .borrow_mut()
+                    .extend((kind != SourceKind::Variables).then(|| (file.id, Vec::new())));
                 Ok(Body::default())
             }
             Some(document) if kind == SourceKind::Variables => Ok(hcl::variables_from_json(document)),
             Some(document) => Ok(hcl::body_from_json(document)),
-            None => hcl::parse_body(&file.text).or_else(|fault| self.parse_around_elisions(&file.text).ok_or(fault)),
+            None => hcl::parse_body(&file.text).or_else(|error| self.parse_around_elisions(&file.text).ok_or(error)),
         };
-        body.unwrap_or_else(|fault| {
+        body.unwrap_or_else(|error| {
             // A template for such a file is no input of Terraform's.
             if !(file.is_discovered && ["{% ", "{{ ", "<%"].iter().any(|mark| file.text.contains(mark))) {
-                self.faults.borrow_mut().push((file.id, vec![(*fault).into()]));
+                self.problems_by_input.borrow_mut().push((file.id, vec![(*error).into()]));
             }
             Body::default()
         })
@@ -192,24 +194,21 @@ impl<'a> Project<'a> {
     }
 
     /// The files that did not parse, among `inputs` or else all. Each one's findings are handed out once.
-    pub fn take_faults(&self, inputs: Option<&[InputId]>) -> Vec<(InputId, Vec<Problem>)> {
-        let mut faults = self.faults.borrow_mut();
+    pub fn take_problems(&self, inputs: Option<&[InputId]>) -> Vec<(InputId, Vec<Problem>)> {
+        let mut problems_by_input = self.problems_by_input.borrow_mut();
         let is_asked = |(id, problems): &&mut (InputId, Vec<Problem>)| {
             inputs.map_or(!problems.is_empty(), |inputs| inputs.contains(id))
         };
-        faults.iter_mut().filter(is_asked).map(|(id, problems)| (*id, std::mem::take(problems))).collect()
+        problems_by_input.iter_mut().filter(is_asked).map(|(id, problems)| (*id, std::mem::take(problems))).collect()
     }
 
     /// All of a file, as Terraform reads it, however it would be cut up as a paste.
     pub fn text(&self, path: &str) -> Option<Text> {
         let file = self.files.resolve("", &format!("/{path}"))?;
         let first = self.files.files.partition_point(|part| part.id < file.id);
-        self.files
-            .files
-            .iter()
-            .skip(first)
-            .take_while(|part| part.id == file.id)
-            .for_each(|part| self.files.claim(part));
+        for part in self.files.files.iter().skip(first).take_while(|part| part.id == file.id) {
+            self.files.claim(part);
+        }
         let written = &self.input(file.id).filter(|_| file.obstacle().is_none())?.text;
         let needs_cleaning =
             written.contains(|next| symbol::is_reserved(next) || matches!(next, '\0' | '\u{feff}' | '\u{a0}'));

@@ -1,6 +1,6 @@
 //! A module that no root calls is read with its defaults, and again for each thing that a caller could switch on.
 
-use super::environments::is_loaded_unasked;
+use super::environments::is_auto_loaded;
 use super::root::{Root, Roots};
 use crate::eval::terraform::{Config, Switch};
 use rolefit_model::{Inventory, Scope, Variant, VariantKind};
@@ -21,7 +21,7 @@ pub fn is_reusable(root: &Root<'_>) -> bool {
         |backend: &Body| !backend.blocks.is_empty() || backend.attributes.iter().any(|it| it.name != "encrypt");
     // A lone file that Terraform does not load by itself only shows how the variables are set.
     let has_values = !root.environment.name.is_empty()
-        || root.environment.files.iter().any(|file| is_loaded_unasked(file, config))
+        || root.environment.files.iter().any(|file| is_auto_loaded(file, config))
         || !config.attributes.is_empty();
     !(root.is_terragrunt || has_provider || has_values || super::outputs::backend(root).is_some_and(is_placed))
 }
@@ -42,7 +42,7 @@ pub fn variants<'a>(roots: &Roots<'a>, root: &Root<'a>, defaults: Scope, switche
     let variant = |name: String| Some(Variant { kind: VariantKind::Switch, of: defaults.path.clone(), name });
     let mut scopes = Vec::new();
     for switches in switches.iter().filter(|switches| !switches.is_empty()) {
-        let (mut scope, _) = roots.read_with(root, switches);
+        let mut scope = super::scope::evaluate(roots, root, switches).scope;
         if size(&scope.inventory).iter().zip(size(&defaults.inventory)).any(|(now, before)| *now > before) {
             scope.inventory.assumed_variables = switches.iter().map(Switch::to_string).collect();
             let name = scope.inventory.assumed_variables.join(", ");
@@ -50,7 +50,7 @@ pub fn variants<'a>(roots: &Roots<'a>, root: &Root<'a>, defaults: Scope, switche
         }
     }
     let variant = variant(String::new()).filter(|_| !scopes.is_empty()).or(defaults.variant.clone());
-    if !root.is_called || !scopes.is_empty() {
+    if !root.has_examples || !scopes.is_empty() {
         scopes.insert(0, Scope { variant, ..defaults });
     }
     scopes

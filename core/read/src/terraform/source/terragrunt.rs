@@ -1,6 +1,6 @@
 //! Terragrunt. A unit is read as the call of one module, with the unit's `inputs` as its arguments.
 
-use super::host::{Surroundings, Trail};
+use super::host::{ProjectHost, Reached};
 use super::outputs::add_output_names;
 use super::paths::{ancestors, joined, parent, under};
 use super::project::{Project, SourceKind};
@@ -40,7 +40,7 @@ pub fn wanted_outputs(project: &Project<'_>) -> Vec<Text> {
 /// The modules that units deploy, which are no roots by themselves.
 pub fn deployed_folders(roots: &Roots<'_>) -> Vec<String> {
     let folder = |root| {
-        let host = Surroundings { roots, root, folder: root.folder(), unit: None, trail: &Trail::default() };
+        let host = ProjectHost { roots, root, folder: root.folder(), unit: None, reached: &Reached::default() };
         let unit = Unit { config: root.config, depth: 0, reads_inputs: false };
         let source = source_of(&roots.project.budget.afresh(|| host.terragrunt_file(unit)));
         let source = source.as_str().filter(|source| source.starts_with(['.', '/']))?;
@@ -50,15 +50,15 @@ pub fn deployed_folders(roots: &Roots<'_>) -> Vec<String> {
 }
 
 /// A root module with one call, named after the unit's folder, and an output for each that another unit may want.
-pub fn module_call(roots: &Roots<'_>, root: &Root<'_>, trail: &Trail) -> Config {
-    let host = Surroundings { roots, root, folder: root.folder(), unit: None, trail };
+pub fn module_call(roots: &Roots<'_>, root: &Root<'_>, reached: &Reached) -> Config {
+    let host = ProjectHost { roots, root, folder: root.folder(), unit: None, reached };
     let unit = host.terragrunt_file(Unit { config: root.config, depth: 0, reads_inputs: true });
     let (mut config, source) = (Config::new(root.folder()), source_of(&unit));
     // A file that only others include deploys nothing.
     if unit.get("source").is_none() && roots.project.module(root.folder()).is_none() {
         return config;
     }
-    trail.source.get_or_init(|| source.text().cloned().unwrap_or_default());
+    reached.source.get_or_init(|| source.text().cloned().unwrap_or_default());
     let attribute = |name: Text, value: Value| Attribute { name, value: Expr::of(value) };
     let inputs = unit.get("inputs").map_or(&[][..], Value::entries).iter();
     let inputs =
@@ -98,11 +98,11 @@ fn registry_address(source: &str) -> Option<(&str, &str)> {
     Some(rest.split_once("?version=").unwrap_or((rest, "")))
 }
 
-impl Surroundings<'_> {
+impl ProjectHost<'_> {
     /// A file's `source`, `inputs`, `locals` and `dependency`, with what it includes merged in.
     fn terragrunt_file(&self, unit: Unit<'_>) -> Value {
-        let (config, host) = (unit.config, Surroundings { unit: Some(unit), ..*self });
-        self.trail.files.borrow_mut().extend(&config.inputs);
+        let (config, host) = (unit.config, ProjectHost { unit: Some(unit), ..*self });
+        self.reached.files.borrow_mut().extend(&config.inputs);
         let mut evaluation = Evaluation::new(config, Vec::new(), &host, &self.roots.project.budget);
         let mut declared = |kind: &str| {
             let declarations = config.declarations.iter().filter(|declaration| declaration.block.kind == kind);
@@ -140,7 +140,7 @@ impl Surroundings<'_> {
             let kept = base.entries().iter().filter(|entry| is_deep || inputs.entry(&entry.key).is_none());
             inputs = merge_values(&map(kept.cloned().collect()), &inputs);
         }
-        self.trail.problems.borrow_mut().append(&mut evaluation.problems);
+        self.reached.problems.borrow_mut().append(&mut evaluation.problems);
         names.extend([
             Entry::new("locals", map(locals)),
             Entry::new("inputs", inputs),
@@ -161,7 +161,7 @@ impl Surroundings<'_> {
         let project = self.roots.project;
         let config = project.config(self.find(self.folder, path, &|path| project.source(path))?);
         // With no functions of Terragrunt's, a file cannot read itself.
-        let host = Surroundings { unit: None, ..*self };
+        let host = ProjectHost { unit: None, ..*self };
         let mut evaluation = Evaluation::new(config, Vec::new(), &host, &project.budget);
         let tree = Value::from_entries(evaluation.attributes(config), Span::NOWHERE);
         Some(Value::new(Kind::Encoded(tree.into()), Span::NOWHERE, Syntax::Computed))

@@ -1,10 +1,10 @@
-//! Names what a root leans on and rolefit could not read, with what to give in its place.
+//! Names what a root depends on and rolefit could not read, with what to give in its place.
 
 use std::collections::{HashMap, HashSet};
 
 use super::project::{Project, Source};
 use crate::Obstacle;
-use crate::eval::terraform::{Doubt, ModuleCall, unknown};
+use crate::eval::terraform::{ModuleCall, UnknownRepeat, unknown};
 use crate::gaps::add_module_gap;
 use crate::terraform::{remote, resources};
 use rolefit_model::{Gap, GapKind, Inventory, MayGrant, Problem};
@@ -33,25 +33,28 @@ pub fn module(call: &ModuleCall, unknown_roles: &[Entry], inventory: &mut Invent
 }
 
 /// A policy that may not exist was read as if it did, which the report must say once for each cause.
-pub fn doubts(doubts: &[Doubt], inventory: &mut Inventory) {
-    fn cause(doubt: &Doubt) -> &str {
-        doubt.unknown.str()
+pub fn unknown_repeats(unknown_repeats: &[UnknownRepeat], inventory: &mut Inventory) {
+    fn cause(repeat: &UnknownRepeat) -> &str {
+        repeat.unknown.str()
     }
     // What comes and goes with a role is there whenever the role is.
-    let of_roles: HashSet<_> = doubts.iter().filter(|doubt| doubt.owner == "aws_iam_role").map(cause).collect();
-    let of_policies = doubts.iter().filter(|doubt| doubt.owner.contains("aws_iam_") && doubt.owner.contains("policy"));
+    let of_roles: HashSet<_> =
+        unknown_repeats.iter().filter(|repeat| repeat.owner == "aws_iam_role").map(cause).collect();
+    let of_policies =
+        unknown_repeats.iter().filter(|repeat| repeat.owner.contains("aws_iam_") && repeat.owner.contains("policy"));
     let (mut first, mut seen) = (HashMap::new(), HashSet::new());
-    for each in of_policies.filter(|doubt| !of_roles.contains(cause(doubt)) && seen.insert((doubt.place, cause(doubt))))
+    for each in
+        of_policies.filter(|repeat| !of_roles.contains(cause(repeat)) && seen.insert((repeat.place, cause(repeat))))
     {
-        let doubt = *first.entry(cause(each)).or_insert(each);
-        let cause = doubt.unknown.as_str().map(unknown::expression).filter(|cause| cause != "...");
+        let repeat = *first.entry(cause(each)).or_insert(each);
+        let cause = repeat.unknown.as_str().map(unknown::expression).filter(|cause| cause != "...");
         let cause = cause.map_or(String::new(), |cause| format!(", which depends on `{cause}`"));
         inventory.gaps.push(Gap {
-            what: format!("whether {} exists{cause}", doubt.block),
+            what: format!("whether {} exists{cause}", repeat.block),
             instead:
                 "rolefit assumed that it does. Give the `.tfvars` file, or the output of `terraform show -json` on a plan."
                     .to_owned(),
-            span: doubt.unknown.span,
+            span: repeat.unknown.span,
             grants: if each.place.is_somewhere() { MayGrant::Decides(each.place) } else { MayGrant::NoOne },
             ..Gap::default()
         });
@@ -79,7 +82,7 @@ pub fn may_declare(project: &Project<'_>, id: InputId) -> bool {
 
 /// Files that could not be read or did not parse, and those with lines left out. `is_checked` says that the rest declares something.
 pub fn files(project: &Project<'_>, inputs: &[InputId], is_checked: bool, inventory: &mut Inventory) {
-    for (id, problems) in project.take_faults(Some(inputs)) {
+    for (id, problems) in project.take_problems(Some(inputs)) {
         let is_depended_on = is_checked || may_declare(project, id);
         if is_depended_on {
             let span = problems.iter().flat_map(|it| &it.labels).next().map_or(Span::new(id, 0..0), |label| label.span);

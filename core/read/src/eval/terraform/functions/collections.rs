@@ -6,20 +6,23 @@ use super::super::budget::MAX_INSTANCES;
 use super::super::collection::{as_string, boolean, equals, fraction, identity, list, map, number, sorted, string};
 use super::super::expression::{grouped, index};
 use super::super::{Evaluation, unknown};
-use super::{Outcome, Stop, decided, literal, position, whole_number};
+use super::{Failure, Outcome, literal, position, whole_number};
 use rolefit_iam::Truth;
 use rolefit_syntax::{Entry, Kind, Value};
 
+/// Terraform's own limit on what `range` gives.
+const MAX_RANGE: usize = 1024;
+
 fn items(value: &Value) -> Outcome<&[Value]> {
-    if value.is_list() { Ok(value.items()) } else { Err(Stop::Invalid) }
+    if value.is_list() { Ok(value.items()) } else { Err(Failure::Invalid) }
 }
 
 /// The entries of a map whose keys are all known.
 fn entries(value: &Value) -> Outcome<Vec<Entry>> {
     match &value.kind {
-        Kind::Map(entries) if entries.iter().any(unknown::is_opening) => Err(Stop::Unknown),
+        Kind::Map(entries) if entries.iter().any(unknown::is_opening) => Err(Failure::Unknown),
         Kind::Map(entries) => Ok(sorted(entries)),
-        _ => Err(Stop::Invalid),
+        _ => Err(Failure::Invalid),
     }
 }
 
@@ -62,8 +65,8 @@ impl Evaluation<'_, '_> {
             ("setunion", _) => self.set(&joined()),
             ("setintersection" | "setsubtract", [first, others @ ..]) => {
                 // An unknown item may be any of the others.
-                if joined().iter().any(|item| unknown::is_vague(&identity(item))) {
-                    return Err(Stop::Unknown);
+                if joined().iter().any(|item| unknown::is_opaque(&identity(item))) {
+                    return Err(Failure::Unknown);
                 }
                 let mut kept = items(first)?.to_vec();
                 for other in others {
@@ -72,17 +75,17 @@ impl Evaluation<'_, '_> {
                 }
                 self.set(&kept)
             }
-            ("tolist", [only]) => Value { kind: list(of_one_type(items(only)?)).kind, ..only.clone() },
+            ("tolist", [only]) => only.with_kind(list(of_one_type(items(only)?)).kind),
             ("tomap", [only]) if only.is_map() => {
                 let values = of_one_type(&only.entries().iter().map(|entry| entry.value.clone()).collect::<Vec<_>>());
                 let entries =
                     only.entries().iter().zip(values).map(|(entry, value)| Entry::new(entry.key.clone(), value));
-                Value { kind: map(entries.collect()).kind, ..only.clone() }
+                only.with_kind(map(entries.collect()).kind)
             }
             ("tomap", [only]) if only.is_null() || only.is_unknown() => only.clone(),
-            ("tomap", _) => return Err(Stop::Invalid),
+            ("tomap", _) => return Err(Failure::Invalid),
             ("concat", _) if arguments.iter().any(|one| !one.is_list() && !one.is_unknown()) => {
-                return Err(Stop::Invalid);
+                return Err(Failure::Invalid);
             }
             ("concat", _) => list(joined()),
             ("merge", _) => merge(arguments)?,
@@ -98,7 +101,7 @@ fn merge(maps: &[Value]) -> Outcome {
             Kind::Map(entries) => all.extend(entries.iter().cloned()),
             Kind::Null => {}
             _ if one.is_unknown() => all.push(unknown::opening(one)),
-            _ => return Err(Stop::Invalid),
+            _ => return Err(Failure::Invalid),
         }
     }
     Ok(map(sorted(&all)))
@@ -108,26 +111,29 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
     Ok(match (name, arguments) {
         ("length", [only]) => number(match &unknown::settled(only) {
             Value { kind: Kind::List(items), .. } => items.len(),
-            Value { kind: Kind::Number(_) | Kind::Bool(_), .. } => return Err(Stop::Invalid),
+            Value { kind: Kind::Number(_) | Kind::Bool(_), .. } => return Err(Failure::Invalid),
             map if map.is_map() => entries(map)?.len(),
-            text => literal(&Value::from_text(string(text).ok_or(Stop::Invalid)?))?.chars().count(),
+            text => literal(&Value::from_text(string(text).ok_or(Failure::Invalid)?))?.chars().count(),
         } as i64),
         ("lookup", [collection, key, default @ ..]) => index(collection, key)
             .or_else(|| default.first().filter(|_| collection.is_map()).cloned())
-            .ok_or(Stop::Invalid)?,
-        ("element", [all, place]) if all.is_unknown() => index(all, place).ok_or(Stop::Invalid)?,
+            .ok_or(Failure::Invalid)?,
+        ("element", [all, place]) if all.is_unknown() => index(all, place).ok_or(Failure::Invalid)?,
         ("element", [all, place]) => {
-            let place = whole_number(place)?.checked_rem_euclid(items(all)?.len() as i64).ok_or(Stop::Invalid)?;
-            index(all, &number(place)).ok_or(Stop::Invalid)?
+            let place = whole_number(place)?.checked_rem_euclid(items(all)?.len() as i64).ok_or(Failure::Invalid)?;
+            index(all, &number(place)).ok_or(Failure::Invalid)?
         }
         ("one", [only]) if only.is_unknown() => only.clone(),
         ("one", [all]) if items(all)?.len() < 2 => all.items().first().cloned().unwrap_or_default(),
         ("coalesce", _) => {
             let arguments = of_one_type(arguments);
             let given = arguments.iter().find(|argument| !is_blank(argument));
-            given.or_else(|| arguments.iter().find(|argument| argument.is_unknown())).cloned().ok_or(Stop::Invalid)?
+            given
+                .or_else(|| arguments.iter().find(|argument| argument.is_unknown()))
+                .cloned()
+                .ok_or(Failure::Invalid)?
         }
-        ("coalescelist", _) => arguments.iter().find(|one| !one.items().is_empty()).cloned().ok_or(Stop::Invalid)?,
+        ("coalescelist", _) => arguments.iter().find(|one| !one.items().is_empty()).cloned().ok_or(Failure::Invalid)?,
         ("compact", [all]) => list(items(all)?.iter().filter(|item| !is_blank(item)).cloned().map(as_string).collect()),
         ("distinct", [all]) => {
             let all = of_one_type(items(all)?);
@@ -149,18 +155,30 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
         }
         ("reverse", [all]) => list(items(all)?.iter().rev().cloned().collect()),
         ("slice", [all, start, end]) => {
-            list(items(all)?.get(position(start)?..position(end)?).ok_or(Stop::Invalid)?.to_vec())
+            list(items(all)?.get(position(start)?..position(end)?).ok_or(Failure::Invalid)?.to_vec())
         }
         ("chunklist", [all, size]) if position(size)? > 0 => {
             list(items(all)?.chunks(position(size)?).map(|chunk| list(chunk.to_vec())).collect())
         }
+        ("range", _) if arguments.iter().any(|bound| fraction(bound).is_some_and(|it| it.fract() != 0.0)) => {
+            return Err(Failure::Unknown);
+        }
+        ("range", [_, ..]) => range(&arguments.iter().map(whole_number).collect::<Outcome<Vec<i64>>>()?)?,
+        ("setproduct", _) => product(arguments)?,
+        ("one", _) => return Err(Failure::Invalid),
+        _ => return searches(name, arguments),
+    })
+}
+
+fn searches(name: &str, arguments: &[Value]) -> Outcome {
+    Ok(match (name, arguments) {
         ("contains" | "index", [all, wanted]) => {
             let truths: Vec<Truth> = items(all)?.iter().map(|item| equals(item, wanted)).collect();
             match truths.iter().position(|truth| *truth == Truth::True) {
                 Some(place) if name == "index" => number(place as i64),
                 Some(_) => boolean(true),
-                None if truths.contains(&Truth::Unknown) => return Err(Stop::Unknown),
-                None if name == "index" => return Err(Stop::Invalid),
+                None if truths.contains(&Truth::Unknown) => return Err(Failure::Unknown),
+                None if name == "index" => return Err(Failure::Invalid),
                 None => boolean(false),
             }
         }
@@ -169,47 +187,41 @@ fn on_lists(name: &str, arguments: &[Value]) -> Outcome {
             let truth = |item: &Value| if item.is_null() { Some(false) } else { item.as_bool() };
             match items(all)?.iter().any(|item| truth(item) == Some(decisive)) {
                 true => boolean(decisive),
-                false if all.items().iter().any(Value::is_unknown) => decided(Truth::Unknown)?,
+                false if all.items().iter().any(Value::is_unknown) => return Err(Failure::Unknown),
                 false => boolean(!decisive),
             }
         }
-        ("keys", [all]) => list(entries(all)?.into_iter().map(|entry| Value::from_text(entry.key)).collect()),
-        ("values", [all]) if all.is_map() => list(sorted(all.entries()).into_iter().map(|entry| entry.value).collect()),
-        ("zipmap", [keys, values]) if items(keys)?.len() == items(values)?.len() => map(keys
-            .items()
-            .iter()
-            .zip(values.items())
-            .map(|(key, value)| Entry::new(identity(key), value.clone()))
-            .collect()),
-        ("range", _) if arguments.iter().any(|bound| fraction(bound).is_some_and(|it| it.fract() != 0.0)) => {
-            return Err(Stop::Unknown);
-        }
-        ("range", [_, ..]) => range(&arguments.iter().map(whole_number).collect::<Outcome<Vec<i64>>>()?)?,
         ("matchkeys", [values, keys, wanted]) if items(values)?.len() == items(keys)?.len() => {
-            if [keys, wanted].iter().any(|all| unknown::is_vague(&identity(all))) {
-                return Err(Stop::Unknown);
+            if [keys, wanted].iter().any(|all| unknown::is_opaque(&identity(all))) {
+                return Err(Failure::Unknown);
             }
             let wanted = first_places(items(wanted)?);
             let pairs = values.items().iter().zip(keys.items());
-            list(
-                pairs
-                    .filter(|(_, key)| wanted.contains_key(identity(key).as_str()))
-                    .map(|pair| pair.0.clone())
-                    .collect(),
-            )
+            let matching = pairs.filter(|(_, key)| wanted.contains_key(identity(key).as_str()));
+            list(matching.map(|(value, _)| value.clone()).collect())
+        }
+        _ => return on_maps(name, arguments),
+    })
+}
+
+fn on_maps(name: &str, arguments: &[Value]) -> Outcome {
+    Ok(match (name, arguments) {
+        ("keys", [all]) => list(entries(all)?.into_iter().map(|entry| Value::from_text(entry.key)).collect()),
+        ("values", [all]) if all.is_map() => list(sorted(all.entries()).into_iter().map(|entry| entry.value).collect()),
+        ("zipmap", [keys, values]) if items(keys)?.len() == items(values)?.len() => {
+            let pairs = keys.items().iter().zip(values.items());
+            map(pairs.map(|(key, value)| Entry::new(identity(key), value.clone())).collect())
         }
         ("transpose", [all]) => {
             let mut turned = Vec::new();
             for Entry { key, value } in entries(all)? {
-                turned.extend(
-                    items(&value)?.iter().map(|item| Entry::new(identity(item), Value::from_text(key.clone()))),
-                );
+                let key = Value::from_text(key);
+                turned.extend(items(&value)?.iter().map(|item| Entry::new(identity(item), key.clone())));
             }
             map(grouped(turned))
         }
-        ("setproduct", _) => product(arguments)?,
-        ("one" | "values" | "zipmap", _) => return Err(Stop::Invalid),
-        _ => return Err(Stop::Elsewhere),
+        ("values" | "zipmap", _) => return Err(Failure::Invalid),
+        _ => return Err(Failure::OtherGroup),
     })
 }
 
@@ -219,13 +231,15 @@ fn range(bounds: &[i64]) -> Outcome {
         [end] => (0, end, towards(0, end)),
         [start, end] => (start, end, towards(start, end)),
         [start, end, step] if step != 0 => (start, end, step),
-        _ => return Err(Stop::Invalid),
+        _ => return Err(Failure::Invalid),
     };
     let numbers = std::iter::successors(Some(start), |last| last.checked_add(step));
-    let numbers: Vec<Value> =
-        numbers.take_while(|next| if step > 0 { *next < end } else { *next > end }).take(1025).map(number).collect();
-    // Terraform's own limit.
-    if numbers.len() > 1024 { Err(Stop::Invalid) } else { Ok(list(numbers)) }
+    let numbers: Vec<Value> = numbers
+        .take_while(|next| if step > 0 { *next < end } else { *next > end })
+        .take(MAX_RANGE + 1)
+        .map(number)
+        .collect();
+    if numbers.len() > MAX_RANGE { Err(Failure::Invalid) } else { Ok(list(numbers)) }
 }
 
 fn product(factors: &[Value]) -> Outcome {
@@ -233,7 +247,7 @@ fn product(factors: &[Value]) -> Outcome {
     for factor in factors {
         let factor = items(factor)?;
         if rows.len().saturating_mul(factor.len()) > MAX_INSTANCES || factors.len() > 16 {
-            return Err(Stop::TooLarge);
+            return Err(Failure::TooLarge);
         }
         rows =
             rows.iter().flat_map(|row| factor.iter().map(|item| row.iter().chain([item]).cloned().collect())).collect();

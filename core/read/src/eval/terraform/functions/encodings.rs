@@ -5,18 +5,18 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::super::collection::{list, map};
 use super::strings::text;
-use super::{Outcome, Stop, literal};
+use super::{Failure, Outcome, literal};
 use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Entry, Value};
 
 pub fn apply(name: &str, arguments: &[Value]) -> Outcome {
-    let [value] = arguments else { return Err(Stop::Elsewhere) };
+    let [value] = arguments else { return Err(Failure::OtherGroup) };
     let known = || literal(&Value::from_text(text(value)?)).map(str::to_owned);
     Ok(Value::from_text(match name {
         "base64encode" => BASE64_STANDARD.encode(known()?),
         "base64decode" => {
-            let bytes = BASE64_STANDARD.decode(known()?.replace(['\r', '\n'], "")).map_err(|_| Stop::Invalid)?;
-            String::from_utf8(bytes).map_err(|_| Stop::Invalid)?.replace(symbol::is_reserved, "\u{FFFD}")
+            let bytes = BASE64_STANDARD.decode(known()?.replace(['\r', '\n'], "")).map_err(|_| Failure::Invalid)?;
+            String::from_utf8(bytes).map_err(|_| Failure::Invalid)?.replace(symbol::is_reserved, "\u{FFFD}")
         }
         "urlencode" => {
             let escaped = |byte: u8| match byte {
@@ -28,16 +28,16 @@ pub fn apply(name: &str, arguments: &[Value]) -> Outcome {
         }
         "strrev" if known()?.is_ascii() => known()?.chars().rev().collect(),
         "csvdecode" if !known()?.contains('"') => return rows(&known()?),
-        _ => return Err(Stop::Elsewhere),
+        _ => return Err(Failure::OtherGroup),
     }))
 }
 
 fn rows(table: &str) -> Outcome {
     let mut lines = table.lines().filter(|line| !line.is_empty()).map(|line| line.split(',').collect::<Vec<_>>());
-    let header = lines.next().ok_or(Stop::Invalid)?;
+    let header = lines.next().ok_or(Failure::Invalid)?;
     let row = |cells: Vec<&str>| {
         let entries = header.iter().zip(&cells).map(|(key, cell)| Entry::new(*key, Value::from_text(*cell)));
-        if cells.len() == header.len() { Ok(map(entries.collect())) } else { Err(Stop::Invalid) }
+        if cells.len() == header.len() { Ok(map(entries.collect())) } else { Err(Failure::Invalid) }
     };
     lines.map(row).collect::<Outcome<_>>().map(list)
 }

@@ -18,16 +18,16 @@ use rolefit_syntax::text::Span;
 use rolefit_syntax::{self, Kind, Syntax, Value};
 
 /// Why a function gave no value.
-pub enum Stop {
+pub enum Failure {
     /// Terraform would refuse the call.
     Invalid,
     Unknown,
     TooLarge,
     /// It is not a function of the group that was asked.
-    Elsewhere,
+    OtherGroup,
 }
 
-type Outcome<T = Value> = Result<T, Stop>;
+type Outcome<T = Value> = Result<T, Failure>;
 
 /// Functions that look at one level of their arguments, and so need not pay for the rest.
 const SHALLOW: [&str; 5] = ["lookup", "length", "element", "coalesce", "one"];
@@ -126,7 +126,7 @@ impl Evaluation<'_, '_> {
             }
         }
         let or = |outcome: Outcome, next: &mut dyn FnMut() -> Outcome| {
-            if matches!(outcome, Err(Stop::Elsewhere)) { next() } else { outcome }
+            if matches!(outcome, Err(Failure::OtherGroup)) { next() } else { outcome }
         };
         let outcome = or(operators::apply(name, arguments), &mut || strings::apply(name, arguments, self.budget));
         let outcome = or(outcome, &mut || encodings::apply(name, arguments));
@@ -138,8 +138,8 @@ impl Evaluation<'_, '_> {
         match or(outcome, &mut || self.on_documents(name, arguments, scope)) {
             Ok(value) if value.text().is_some_and(|text| text.len() > MAX_TEXT) => self.refuse_size(span),
             Ok(value) => self.spend(value.text().map_or(0, |text| text.len() / BYTES_PER_STEP), span).map(|()| value),
-            Err(Stop::Invalid) if !arguments.iter().any(Value::is_unknown) => None,
-            Err(Stop::TooLarge) => self.refuse_size(span),
+            Err(Failure::Invalid) if !arguments.iter().any(Value::is_unknown) => None,
+            Err(Failure::TooLarge) => self.refuse_size(span),
             Err(_) => {
                 arguments.iter().try_for_each(|argument| self.weigh(argument, span))?;
                 self.host.function(name, arguments).or_else(|| Some(unknown::result(name, arguments)))
@@ -148,9 +148,9 @@ impl Evaluation<'_, '_> {
     }
 
     fn on_documents(&mut self, name: &str, arguments: &[Value], scope: &Scope) -> Outcome {
-        let file = |path: &Value| self.host.file(literal(path)?).ok_or(Stop::Unknown);
+        let file = |path: &Value| self.host.file(literal(path)?).ok_or(Failure::Unknown);
         match (name, arguments) {
-            ("yamlencode", [tree]) if tree.is_unknown() => Err(Stop::Unknown),
+            ("yamlencode", [tree]) if tree.is_unknown() => Err(Failure::Unknown),
             ("jsonencode", [tree]) => Ok(computed(Kind::Encoded(Rc::new(tree.clone())))),
             ("yamlencode", [tree]) => Ok(Value::new(Kind::Encoded(Rc::new(tree.clone())), Span::NOWHERE, Syntax::Yaml)),
             ("jsondecode" | "yamldecode" | "manifest_decode", [Value { kind: Kind::Encoded(tree), .. }]) => {
@@ -159,7 +159,7 @@ impl Evaluation<'_, '_> {
             ("jsondecode" | "yamldecode" | "manifest_decode" | "manifest_decode_multi", [text])
                 if !text.is_unknown() =>
             {
-                let text = string(text).ok_or(Stop::Invalid)?;
+                let text = string(text).ok_or(Failure::Invalid)?;
                 let parsed = if name == "jsondecode" {
                     rolefit_syntax::parse_json(&text)
                 } else {
@@ -167,7 +167,7 @@ impl Evaluation<'_, '_> {
                 };
                 match parsed.documents.first() {
                     None if parsed.errors.is_empty() => Ok(Value::default()),
-                    None => Err(if text.has_symbol() { Stop::Unknown } else { Stop::Invalid }),
+                    None => Err(if text.has_symbol() { Failure::Unknown } else { Failure::Invalid }),
                     Some(_) if name.ends_with("multi") => Ok(super::collection::list(parsed.documents)),
                     Some(document) => Ok(document.clone()),
                 }
@@ -177,44 +177,45 @@ impl Evaluation<'_, '_> {
             ("fileexists", [path]) => file(path).map(|_| boolean(true)),
             ("fileset", [folder, glob]) => {
                 let (glob, names) = (literal(glob)?, self.host.files_under(literal(folder)?));
-                let pattern = pattern::Pattern::from_glob(glob).ok_or(Stop::Unknown)?;
+                let pattern = pattern::Pattern::from_glob(glob).ok_or(Failure::Unknown)?;
                 let matches = names.into_iter().filter(|name| pattern.is_match(name));
                 let matches: Vec<Value> = matches.map(Value::from_text).collect();
-                if matches.is_empty() { Err(Stop::Unknown) } else { Ok(self.set(&matches)) }
+                if matches.is_empty() { Err(Failure::Unknown) } else { Ok(self.set(&matches)) }
             }
             ("templatefile" | "templatestring", [source, names]) => {
-                let text = if name == "templatefile" { file(source)? } else { string(source).ok_or(Stop::Invalid)? };
-                self.spend(text.len() / 2, source.span).ok_or(Stop::Unknown)?;
+                let text =
+                    if name == "templatefile" { file(source)? } else { string(source).ok_or(Failure::Invalid)? };
+                self.spend(text.len() / 2, source.span).ok_or(Failure::Unknown)?;
                 let template = hcl::parse_template(&text).map_err(|problem| {
                     self.report((*problem).into());
-                    Stop::Unknown
+                    Failure::Unknown
                 })?;
-                self.evaluate(&template, &Scope::of(scope.module).with_all(names.clone())).ok_or(Stop::Invalid)
+                self.evaluate(&template, &Scope::of(scope.module).with_all(names.clone())).ok_or(Failure::Invalid)
             }
-            _ => Err(Stop::Elsewhere),
+            _ => Err(Failure::OtherGroup),
         }
     }
 }
 
 /// A string that is known in full.
 fn literal(value: &Value) -> Outcome<&str> {
-    let text = value.as_str().ok_or(Stop::Invalid)?;
-    if rolefit_syntax::text::symbol::occurs_in(text) { Err(Stop::Unknown) } else { Ok(text) }
+    let text = value.as_str().ok_or(Failure::Invalid)?;
+    if rolefit_syntax::text::symbol::occurs_in(text) { Err(Failure::Unknown) } else { Ok(text) }
 }
 
 fn whole_number(value: &Value) -> Outcome<i64> {
     let number = operators::numeric(value)?;
     literal(value)?.parse().or(if number.fract() == 0.0 {
-        number.to_string().parse().map_err(|_| Stop::Unknown)
+        number.to_string().parse().map_err(|_| Failure::Unknown)
     } else {
-        Err(Stop::Invalid)
+        Err(Failure::Invalid)
     })
 }
 
 fn position(value: &Value) -> Outcome<usize> {
-    usize::try_from(whole_number(value)?).map_err(|_| Stop::Invalid)
+    usize::try_from(whole_number(value)?).map_err(|_| Failure::Invalid)
 }
 
 fn decided(truth: Truth) -> Outcome {
-    if truth == Truth::Unknown { Err(Stop::Unknown) } else { Ok(boolean(truth == Truth::True)) }
+    if truth == Truth::Unknown { Err(Failure::Unknown) } else { Ok(boolean(truth == Truth::True)) }
 }

@@ -57,7 +57,7 @@ impl Pattern {
             return Some(first);
         }
         let agrees = |sample| self.find_with(text, sample, budget).as_ref() == Some(&first);
-        let is_open = |run| matches!(run, Run::Symbol(one) if unknown::is_vague(one) && !unknown::is_issuer(one));
+        let is_open = |run| matches!(run, Run::Symbol(one) if unknown::is_opaque(one) && !unknown::is_issuer(one));
         ((1..3).all(agrees) && !(first.is_empty() && symbol::runs(text).any(is_open))).then_some(first)
     }
 
@@ -82,7 +82,9 @@ impl Pattern {
         let mut found = Vec::new();
         for captures in cost(searched.len()).then(|| self.0.captures_iter(&searched))? {
             // The search for each further match may read all the rest.
-            cost((searched.len() - captures.get(0)?.end()) / 16 + runs.len()).then_some(())?;
+            if !cost((searched.len() - captures.get(0)?.end()) / 16 + runs.len()) {
+                return None;
+            }
             let group = |group: Option<regex_lite::Match<'_>>| match group {
                 Some(group) => Some(Some(back(group.start())?..back(group.end())?)),
                 None => Some(None),

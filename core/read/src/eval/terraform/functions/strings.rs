@@ -6,13 +6,13 @@ use super::super::budget::{Budget, MAX_TEXT};
 use super::super::collection::{boolean, list, map, string};
 use super::super::unknown;
 use super::pattern::{Captures, Pattern};
-use super::{Outcome, Stop, format, literal, position, whole_number};
+use super::{Failure, Outcome, format, literal, position, whole_number};
 use rolefit_iam as iam;
 use rolefit_syntax::text::{Text, TextBuilder, symbol};
 use rolefit_syntax::{Entry, Kind, Value};
 
 pub fn text(value: &Value) -> Outcome<Text> {
-    string(value).ok_or(Stop::Invalid)
+    string(value).ok_or(Failure::Invalid)
 }
 
 pub fn apply(name: &str, arguments: &[Value], budget: &Budget) -> Outcome {
@@ -36,7 +36,7 @@ pub fn apply(name: &str, arguments: &[Value], budget: &Budget) -> Outcome {
                 whole.strip_suffix(end.as_str())
             };
             if rest.is_none() && may_hide(&whole, &end) {
-                return Err(Stop::Unknown);
+                return Err(Failure::Unknown);
             }
             Ok(Value::from_text(whole.part(rest.unwrap_or(&whole))))
         }
@@ -44,7 +44,7 @@ pub fn apply(name: &str, arguments: &[Value], budget: &Budget) -> Outcome {
             has_part(name, &text(&unknown::settled(whole))?, &text(part)?)
         }
         // The name of the folder that is checked is not among the inputs.
-        ("basename", [path]) if text(path)?.trim_matches(['.', '/']).is_empty() => Err(Stop::Unknown),
+        ("basename", [path]) if text(path)?.trim_matches(['.', '/']).is_empty() => Err(Failure::Unknown),
         ("basename", [path]) if !path.is_unknown() => {
             narrowed(path, &|path| path.trim_end_matches('/').rsplit('/').next().unwrap_or(path))
         }
@@ -67,13 +67,13 @@ pub fn apply(name: &str, arguments: &[Value], budget: &Budget) -> Outcome {
         }
         ("format", [template, values @ ..]) => format::format(&text(template)?, values),
         ("formatlist", [template, values @ ..]) => format::format_list(&text(template)?, values),
-        _ => Err(Stop::Elsewhere),
+        _ => Err(Failure::OtherGroup),
     }
 }
 
 /// Whether `part` could lie within a text of which nothing is known. No symbol holds a colon, so `https://` cannot.
 fn may_hide(whole: &Text, part: &str) -> bool {
-    whole.is_symbol() && unknown::is_vague(whole) && (!part.contains(':') || part.starts_with("arn:"))
+    whole.is_symbol() && unknown::is_opaque(whole) && (!part.contains(':') || part.starts_with("arn:"))
 }
 
 /// The start of an ARN as `whole` has it, where one of the two has symbols for the partition or the account.
@@ -90,7 +90,7 @@ fn recased(name: &str, whole: &Text) -> Outcome {
     let mut recased = String::new();
     for run in symbol::runs(whole) {
         match run {
-            symbol::Run::Symbol(one) if name == "lower" && !unknown::is_vague(one) => recased += one,
+            symbol::Run::Symbol(one) if name == "lower" && !unknown::is_opaque(one) => recased += one,
             symbol::Run::Symbol(one) => recased += &text(&unknown::result(name, &[Value::from_text(one)]))?,
             symbol::Run::Literal(chars) => {
                 for character in chars.chars() {
@@ -117,7 +117,7 @@ fn has_part(name: &str, whole: &Text, part: &Text) -> Outcome {
     };
     let is_certain =
         holds || !(whole.has_symbol() || part.has_symbol()) || iam::like(&pattern, whole) == iam::Truth::False;
-    if is_certain { Ok(boolean(holds)) } else { Err(Stop::Unknown) }
+    if is_certain { Ok(boolean(holds)) } else { Err(Failure::Unknown) }
 }
 
 fn substring(whole: &Text, start: i64, length: i64) -> Outcome {
@@ -129,7 +129,7 @@ fn substring(whole: &Text, start: i64, length: i64) -> Outcome {
     // Only the cuts that come before every symbol are certain.
     let certain = whole.find(symbol::is_reserved).unwrap_or(whole.len());
     if whole.has_symbol() && (start < 0 || at(if length < 0 { first } else { last }) > certain) {
-        return Err(Stop::Unknown);
+        return Err(Failure::Unknown);
     }
     Ok(Value::from_text(whole.slice(at(first)..at(last))))
 }
@@ -138,13 +138,13 @@ fn split(whole: &Text, separator: &str) -> Outcome {
     let last = symbol::runs(whole).last();
     // An issuer is one symbol that holds slashes, so a split on them would miscount.
     let hides_slashes = matches!(last, Some(symbol::Run::Symbol(one)) if unknown::is_issuer(one));
-    if (whole.is_symbol() && unknown::is_vague(whole))
+    if (whole.is_symbol() && unknown::is_opaque(whole))
         || (hides_slashes && !separator.contains(':') && (separator.len() == 1 || !whole.contains(separator)))
     {
-        return Err(Stop::Unknown);
+        return Err(Failure::Unknown);
     }
     if separator.is_empty() && whole.has_symbol() {
-        return Err(Stop::Unknown);
+        return Err(Failure::Unknown);
     }
     let parts = whole.split(separator).filter(|part| !separator.is_empty() || !part.is_empty());
     Ok(list(parts.map(|part| Value::from_text(whole.part(part))).collect()))
@@ -160,7 +160,7 @@ fn join(separator: &Text, items: &[&Value]) -> Outcome {
             joined.push(separator);
         }
         if joined.push(&text(item)?).as_str().len() > MAX_TEXT {
-            return Err(Stop::TooLarge);
+            return Err(Failure::TooLarge);
         }
     }
     Ok(Value::from_text(joined.finish()))
@@ -172,7 +172,7 @@ fn spliced(whole: &Text, changes: &mut dyn Iterator<Item = Outcome<(Range<usize>
     for change in changes {
         let (range, with) = change?;
         if built.push_slice(whole, copied..range.start).push(&with).as_str().len() > MAX_TEXT {
-            return Err(Stop::TooLarge);
+            return Err(Failure::TooLarge);
         }
         copied = range.end;
     }
@@ -184,7 +184,7 @@ fn replace(whole: &Text, search: &Text, with: &Text, budget: &Budget) -> Outcome
         let search = as_spelled_in(whole, search);
         let is_hidden = !whole.contains(search) && (may_hide(whole, search) || symbol::occurs_in(search));
         if is_hidden || (search.is_empty() && whole.has_symbol()) {
-            return Err(Stop::Unknown);
+            return Err(Failure::Unknown);
         }
         let found = whole.match_indices(search).map(|(at, found)| (at..at + found.len(), with.clone()));
         let mut changes: Vec<_> = found.collect();
@@ -193,7 +193,7 @@ fn replace(whole: &Text, search: &Text, with: &Text, budget: &Budget) -> Outcome
             let mut at = 0;
             for run in symbol::runs(whole) {
                 let (symbol::Run::Symbol(own) | symbol::Run::Literal(own)) = run;
-                if unknown::is_vague(own) {
+                if unknown::is_opaque(own) {
                     let arguments = [own, search, with].map(Value::from_text);
                     changes.push((at..at + own.len(), text(&unknown::result("replace", &arguments))?));
                 }
@@ -204,10 +204,10 @@ fn replace(whole: &Text, search: &Text, with: &Text, budget: &Budget) -> Outcome
         return spliced(whole, &mut changes.into_iter().map(Ok));
     };
     if may_hide(whole, source) {
-        return Err(Stop::Unknown);
+        return Err(Failure::Unknown);
     }
-    let pattern = Pattern::parse(source).ok_or(Stop::Unknown)?;
-    let found = pattern.find_all(whole, budget).ok_or(Stop::Unknown)?;
+    let pattern = Pattern::parse(source).ok_or(Failure::Unknown)?;
+    let found = pattern.find_all(whole, budget).ok_or(Failure::Unknown)?;
     let change = |captures: &Captures| {
         Ok((captures.first().cloned().flatten().unwrap_or_default(), expanded(with, whole, &pattern, captures)?))
     };
@@ -235,8 +235,8 @@ fn expanded(with: &Text, whole: &Text, pattern: &Pattern, captures: &Captures) -
 }
 
 fn search(wants_all: bool, source: &str, whole: &Text, budget: &Budget) -> Outcome {
-    let pattern = Pattern::parse(source).filter(|_| !whole.is_symbol()).ok_or(Stop::Unknown)?;
-    let (found, names) = (pattern.find_all(whole, budget).ok_or(Stop::Unknown)?, pattern.names());
+    let pattern = Pattern::parse(source).filter(|_| !whole.is_symbol()).ok_or(Failure::Unknown)?;
+    let (found, names) = (pattern.find_all(whole, budget).ok_or(Failure::Unknown)?, pattern.names());
     let shape = |captures: &Captures| {
         let mut groups = captures.iter().map(|range| range.clone().map(|range| Value::from_text(whole.slice(range))));
         let all = groups.next().flatten().unwrap_or_default();
@@ -249,5 +249,9 @@ fn search(wants_all: bool, source: &str, whole: &Text, budget: &Budget) -> Outco
             }
         }
     };
-    if wants_all { Ok(list(found.iter().map(shape).collect())) } else { found.first().map(shape).ok_or(Stop::Invalid) }
+    if wants_all {
+        Ok(list(found.iter().map(shape).collect()))
+    } else {
+        found.first().map(shape).ok_or(Failure::Invalid)
+    }
 }
