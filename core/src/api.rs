@@ -1,13 +1,10 @@
 //! The public calls on a set-up. Each opens a workspace if it is asked to, and answers with no secret.
 
-use rolefit_types::{
-    CheckCall, CompareCall, Difference, Finding, Input, Mended, ReleaseCounts, Report, Severity, UpgradeCall,
-    UpgradePlan,
-};
+use rolefit_types::{CheckCall, CompareCall, Difference, Mended, ReleaseCounts, Report, UpgradeCall, UpgradePlan};
 
 use crate::CallError;
 use crate::secrets::Secrets;
-use crate::workspace::fixes::{self, Alone};
+use crate::workspace::fixes::{self, Fixed, NoWorkspace};
 use crate::workspace::{self, with_inputs};
 
 pub fn check(call: &CheckCall) -> Result<Report, CallError> {
@@ -16,7 +13,7 @@ pub fn check(call: &CheckCall) -> Result<Report, CallError> {
     }
     let (mut report, clusters) = crate::check::check_with_inputs(call)?;
     let secrets = Secrets::new(&call.inputs);
-    fixes::offer(call, &mut report, &clusters, &secrets, &Alone)?;
+    fixes::offer(call, &mut report, &clusters, &secrets, &NoWorkspace)?;
     secrets.clear_report(report)
 }
 
@@ -48,8 +45,7 @@ pub fn compare(call: &CompareCall) -> Result<Vec<Difference>, CallError> {
 /// Checks, and keeps each proposed fix that makes its finding go away and brings no new fault.
 pub fn mend(call: &CheckCall) -> Result<Mended, CallError> {
     if !call.workspace {
-        let (inputs, fixed, report) = fixes::make(call, &Alone)?;
-        return Ok(mended(call, inputs, fixed, report)?.0);
+        return Ok(mended(call, fixes::make(call, &NoWorkspace)?)?.0);
     }
     let mended = with_inputs(call, |workspace| Ok(workspace.mend()?.0))?;
     // The workspace has left some inputs out, such as the config.
@@ -63,15 +59,10 @@ pub(crate) fn upgrade_inputs(call: &UpgradeCall) -> Result<UpgradePlan, CallErro
     secrets.mask_all(plan)
 }
 
-/// `report` is that of the fixed inputs.
-pub(crate) fn mended(
-    call: &CheckCall,
-    inputs: Vec<Input>,
-    fixed: Vec<Finding>,
-    report: Report,
-) -> Result<(Mended, Report), CallError> {
+/// The answer of `mend`, and the report on its inputs, both without secrets.
+pub(crate) fn mended(call: &CheckCall, Fixed { inputs, fixed, report }: Fixed) -> Result<(Mended, Report), CallError> {
     let report = Secrets::new(&inputs).clear_report(report)?;
     let (report, fixed) = Secrets::new(&call.inputs).mask_all((report, fixed))?;
-    let remaining = report.findings.iter().filter(|finding| finding.severity != Severity::Info).cloned().collect();
+    let remaining = report.findings.iter().filter(|finding| !finding.is_note()).cloned().collect();
     Ok((Mended { inputs, fixed, remaining }, report))
 }

@@ -1,17 +1,21 @@
 //! Applies fixes, each whole or not at all.
 
+use std::collections::HashMap;
+
 use rolefit_types::{Edit, Finding, Fix, Input};
+
+use super::anchor::head;
 
 /// An edit in bytes. An insertion has lost its anchor, so that several can share it.
 #[derive(PartialEq)]
-struct Cut<'e> {
+struct ByteEdit<'e> {
     input: usize,
     start: usize,
     end: usize,
     text: &'e str,
 }
 
-impl Cut<'_> {
+impl ByteEdit<'_> {
     fn clashes_with(&self, other: &Self) -> bool {
         self != other && self.input == other.input && self.start < other.end && other.start < self.end
     }
@@ -19,48 +23,58 @@ impl Cut<'_> {
 
 /// A fix is skipped where its `old` text no longer matches, or where an earlier one changes the same text.
 pub fn apply_fixes(inputs: &[Input], findings: &[Finding]) -> Vec<Input> {
-    apply_each(inputs, findings.iter().filter_map(|finding| finding.fix.as_ref())).0
+    let fixes: Vec<_> = findings.iter().filter_map(|finding| finding.fix.as_ref()).collect();
+    apply_each(inputs, &fixes).0
 }
 
-/// Also gives whether each fix was applied.
-pub fn apply_each<'f>(inputs: &[Input], fixes: impl Iterator<Item = &'f Fix>) -> (Vec<Input>, Vec<bool>) {
-    let all: Vec<_> = fixes.collect();
-    let fixes = || all.iter().copied();
-    let (mut chosen, mut applied) = (Vec::<Cut<'_>>::new(), vec![false; all.len()]);
-    for (fix, is_applied) in fixes().zip(&mut applied) {
-        let cut = |edit| {
-            let edit: &Edit = edit;
-            let sharing = fixes().flat_map(|fix| &fix.edits).filter(|other| other.input == edit.input);
-            let room = sharing.map(|other| other.text.len().saturating_sub(other.old.len())).sum();
-            let mut named = inputs.iter().enumerate().filter(|(_, input)| input.name == edit.input);
-            named.find_map(|(index, input)| locate(edit, index, &input.text, room))
-        };
-        let Some(cuts) = fix.edits.iter().map(cut).collect::<Option<Vec<_>>>() else { continue };
-        if cuts.iter().any(|cut| chosen.iter().chain(&cuts).any(|other| cut.clashes_with(other))) {
-            continue;
-        }
-        *is_applied = true;
-        for cut in cuts {
-            if !chosen.contains(&cut) {
-                chosen.insert(chosen.partition_point(|known| (known.start, known.end) <= (cut.start, cut.end)), cut);
+/// As [`apply_fixes`], and also gives whether each fix was applied.
+pub fn apply_each<'f>(inputs: &[Input], fixes: &[&'f Fix]) -> (Vec<Input>, Vec<bool>) {
+    let mut growth: HashMap<&str, usize> = HashMap::new();
+    for edit in fixes.iter().flat_map(|fix| &fix.edits) {
+        *growth.entry(&edit.input).or_default() += edit.text.len().saturating_sub(edit.old.len());
+    }
+    let in_bytes = |edit: &'f Edit| {
+        let growth = *growth.get(edit.input.as_str())?;
+        let mut named = inputs.iter().enumerate().filter(|(_, input)| input.name == edit.input);
+        named.find_map(|(index, input)| locate(edit, index, &input.text, growth))
+    };
+
+    let mut accepted: Vec<ByteEdit<'f>> = Vec::new();
+    let mut applied = Vec::new();
+    for fix in fixes {
+        let edits = fix.edits.iter().map(in_bytes).collect::<Option<Vec<_>>>().filter(|edits| {
+            !edits.iter().any(|edit| accepted.iter().chain(edits).any(|other| edit.clashes_with(other)))
+        });
+        applied.push(edits.is_some());
+        for edit in edits.into_iter().flatten() {
+            if !accepted.contains(&edit) {
+                accepted.push(edit);
             }
         }
     }
-    let apply = |(index, input): (usize, &Input)| {
-        let (mut text, mut copied) = (String::with_capacity(input.text.len()), 0);
-        for cut in chosen.iter().filter(|cut| cut.input == index) {
-            text.extend([input.text.get(copied..cut.start).unwrap_or_default(), cut.text]);
-            copied = cut.end;
-        }
-        text.push_str(input.text.get(copied..).unwrap_or_default());
+    accepted.sort_by_key(|edit| (edit.start, edit.end));
+
+    let edited = inputs.iter().enumerate().map(|(index, input)| {
+        let text = spliced(&input.text, accepted.iter().filter(|edit| edit.input == index));
         Input { name: input.name.clone(), text, ..*input }
-    };
-    (inputs.iter().enumerate().map(apply).collect(), applied)
+    });
+    (edited.collect(), applied)
 }
 
-/// `room` is the length of all that is inserted in the text. At the end of a text the anchor outlives an
-/// insertion, so that much is searched for what was inserted before.
-fn locate<'e>(edit: &'e Edit, input: usize, text: &str, room: usize) -> Option<Cut<'e>> {
+fn spliced<'e>(old: &str, edits: impl Iterator<Item = &'e ByteEdit<'e>>) -> String {
+    let mut text = String::with_capacity(old.len());
+    let mut copied = 0;
+    for edit in edits {
+        text += old.get(copied..edit.start).unwrap_or_default();
+        text += edit.text;
+        copied = edit.end;
+    }
+    text + old.get(copied..).unwrap_or_default()
+}
+
+/// Nothing where the text has changed, or already has the insertion. `growth` is the length of all that the fixes
+/// insert in it. At the end of a text the anchor outlives an insertion, so that much is searched for an earlier one.
+fn locate<'e>(edit: &'e Edit, input: usize, text: &str, growth: usize) -> Option<ByteEdit<'e>> {
     let start = byte_offset(text, edit.start)?;
     let end = start + edit.old.len();
     if text.get(start..end)? != edit.old || edit.start as usize + edit.old.encode_utf16().count() != edit.end as usize {
@@ -69,11 +83,12 @@ fn locate<'e>(edit: &'e Edit, input: usize, text: &str, room: usize) -> Option<C
     let (at, inserted) = match (edit.text.strip_suffix(&edit.old), edit.text.strip_prefix(&edit.old)) {
         (Some(inserted), _) => (start, inserted),
         (_, Some(inserted)) => (end, inserted),
-        _ => return Some(Cut { input, start, end, text: &edit.text }),
+        _ => return Some(ByteEdit { input, start, end, text: &edit.text }),
     };
-    let following = (at + room..=at + room + 3).find_map(|end| text.get(at..end)).or(text.get(at..))?;
-    let is_anchor_spent = at == start && !edit.old.trim().is_empty() && !text.get(at..)?.starts_with(&edit.text);
-    (is_anchor_spent || !following.contains(inserted)).then_some(Cut { input, start: at, end: at, text: inserted })
+    let following = text.get(at..)?;
+    let would_have_moved_anchor = at == start && !edit.old.trim().is_empty() && !following.starts_with(&edit.text);
+    let is_new = would_have_moved_anchor || !head(following, growth).contains(inserted);
+    is_new.then_some(ByteEdit { input, start: at, end: at, text: inserted })
 }
 
 fn byte_offset(text: &str, utf16: u32) -> Option<usize> {

@@ -1,9 +1,12 @@
 //! Adds, removes and moves the entries of maps.
 
-use super::editor::{Editor, Site};
-use rolefit_syntax::print::{Notation, hang};
+use rolefit_syntax::print::{Notation, Style, hang};
 use rolefit_syntax::text::{Span, Text};
-use rolefit_syntax::{Entry, Kind, Syntax, Value};
+use rolefit_syntax::{Entry, Syntax, Value};
+
+use super::editor::{Editor, Site};
+use super::source_file::unindented;
+use super::values::{HOLE, verbatim};
 
 fn nested(path: &[Text], value: &Value) -> Value {
     path.iter()
@@ -35,42 +38,51 @@ impl<'a> Editor<'a> {
     }
 
     fn add_entry(&mut self, map: &Value, entry: Entry) -> Option<()> {
-        let whole = Value::from_entries(vec![entry.clone()], Span::NOWHERE);
         let mut site = self.site(map.defined, map.syntax).filter(|_| map.syntax != Syntax::Computed)?;
-        let is_own = |other: &&Entry| map.defined.contains(other.value.span) && other.key.span().is_some();
-        let last = map.entries().iter().filter(is_own).max_by_key(|other| other.value.span.end);
         // Two fixes that each make the same map would leave its key twice.
-        let merges = entry.value.text().is_some() || entry.value.syntax == Syntax::HclBlock;
-        if !merges {
-            (!self.proposer.reshaped.contains(&map.defined)).then(|| self.proposer.reshaped.push(map.defined))?;
-        }
-        let Some(last) = last.filter(|_| !site.is_yaml_block()) else {
-            if !site.is_yaml_block() {
-                return self
-                    .replace(map, &whole)
-                    .filter(|()| map.entries().is_empty() && map.syntax != Syntax::HclBlock);
+        let is_exclusive = entry.value.text().is_none() && entry.value.syntax != Syntax::HclBlock;
+        if is_exclusive {
+            if self.proposer.reshaped.contains(&map.defined) {
+                return None;
             }
+            self.proposer.reshaped.push(map.defined);
+        }
+        let new = Value::from_entries(vec![entry], Span::NOWHERE);
+        let is_written = |other: &&Entry| map.defined.contains(other.value.span) && other.key.span().is_some();
+        if site.is_yaml_block() {
             site.style.quote = None;
-            return self.add_line(&site, &self.print(&site, &whole)?, &site.page.column(map.defined.start), merges);
-        };
+            self.add_line(&site, &self.print(&site, &new)?, &site.file.column(map.defined.start))?;
+        } else if let Some(last) = map.entries().iter().filter(is_written).max_by_key(|other| other.value.span.end) {
+            self.add_entry_after(site, map, last, &new)?;
+        } else if map.entries().is_empty() && map.syntax != Syntax::HclBlock {
+            return self.replace(map, &new);
+        } else {
+            return None;
+        }
+        if is_exclusive { self.reserve_last_insertion() } else { Some(()) }
+    }
+
+    /// Adds the one entry of `new` to a map in braces.
+    fn add_entry_after(&mut self, mut site: Site<'a>, map: &Value, last: &Entry, new: &Value) -> Option<()> {
         let is_one_line = !site.written().contains('\n');
         site.span = self.entry_site(map, last)?.span;
         site.style.is_inline = is_one_line || site.style.notation == Notation::Yaml;
-        let spelled = self.vocabulary(&site).tree(&whole)?;
-        let printed = site.style.entry(spelled.entries().first()?);
+        let printed = site.style.entry(self.vocabulary(&site).tree(new)?.entries().first()?);
         if site.style.notation == Notation::Hcl && !is_one_line {
             // After an empty line, the `=` of the other attributes need not move.
-            return self.add_line(&site, &format!("\n{printed}"), site.page.indent(site.span.start), merges);
+            self.add_line(&site, &format!("\n{printed}"), site.file.indent(site.span.start))
+        } else if map.syntax == Syntax::HclBlock {
+            // A block on one line can have only one argument.
+            None
+        } else {
+            self.add_after_comma(&site, &printed)
         }
-        self.add_with_comma(&site, &printed, false).filter(|()| map.syntax != Syntax::HclBlock)?;
-        self.splices.last_mut()?.merges &= merges;
-        Some(())
     }
 
     /// From the key, with its quote, to the end of the value.
     fn entry_site(&self, map: &Value, entry: &Entry) -> Option<Site<'a>> {
         let mut site = self.site(entry.key.span()?.through(entry.value.span), map.syntax)?;
-        let before = site.page.before(site.span.start);
+        let before = site.file.before(site.span.start);
         let quote = ["\\\"", "\"", "'", "%22"].iter().find(|quote| before.ends_with(**quote));
         site.span.start -= quote.map_or(0, |quote| quote.len() as u32);
         (map.syntax != Syntax::Computed && site.span.contains(entry.value.span)).then_some(site)
@@ -78,24 +90,28 @@ impl<'a> Editor<'a> {
 
     pub fn remove(&mut self, map: &Value, key: &Text) -> Option<()> {
         let site = self.entry_site(map, map.entry(key)?)?;
-        let (page, start, end) = (site.page, site.span.start, site.span.end);
+        let (file, start, end) = (site.file, site.span.start, site.span.end);
         let is_block = self.site(map.defined, map.syntax)?.is_yaml_block();
-        let next = |at: u32| (page.text.len() - page.after(at).trim_start().len()) as u32;
-        let has_comma = page.after(next(end)).starts_with(',');
         if is_block && map.entries().len() == 1 {
-            return self.splice(&site, (start, end), "{}", "", false);
+            return self.splice(&site, start..end, "{}", "");
         }
-        if let (false, Some((comma, ','))) = (has_comma || is_block, page.mark_before(start)) {
-            self.splice(&site, (comma, comma + 1), "", "", false)?;
+        let next = file.skip_space(end);
+        let has_comma = file.after(next).starts_with(',');
+        // The last entry takes the comma before it along.
+        if !has_comma
+            && !is_block
+            && let Some((comma, ',')) = file.char_before(start)
+        {
+            self.delete(&site, comma..comma + 1)?;
         }
-        let line_break = page.line_break(start).len() + page.lead(start).len();
-        let range = match start.checked_sub(line_break as u32) {
-            Some(previous) if page.starts_line(start) && page.ends_line(end) => (previous, page.line_end(end)),
-            _ if has_comma => (start, next(next(end) + 1)),
-            _ if is_block => (start, next(page.line_end(end))),
-            _ => (start, end),
+        let to_previous_line = file.line_break(start).len() + file.line_before(start).len();
+        let range = match start.checked_sub(to_previous_line as u32) {
+            Some(previous) if file.starts_line(start) && file.ends_line(end) => previous..file.line_end(end),
+            _ if has_comma => start..file.skip_space(next + 1),
+            _ if is_block => start..file.skip_space(file.line_end(end)),
+            _ => start..end,
         };
-        self.splice(&site, range, "", "", false)
+        self.delete(&site, range)
     }
 
     pub fn nest(&mut self, map: &Value, key: &Text, to: &[Text]) -> Option<()> {
@@ -105,34 +121,36 @@ impl<'a> Editor<'a> {
         };
         let path = [to, std::slice::from_ref(key)].concat();
         let (target, rest) = deepest(map, &path);
-        let (is_in_place, outer) = (std::ptr::eq(target, map), rest.split_last()?.1);
-        let home = self
-            .site(target.defined, target.syntax)
-            .filter(|_| target.entry(rest.first().map_or("", |key| key)).is_none())?;
-        let (page, start) = (site.page, site.span.start);
+        if target.entry(rest.first()?).is_some() {
+            return None;
+        }
+        let destination = self.site(target.defined, target.syntax)?;
+        let is_in_place = std::ptr::eq(target, map);
         self.nearby.push(entry.value.clone());
-        if !home.is_yaml_block() && !is_in_place {
+        if !destination.is_yaml_block() && !is_in_place {
             self.remove(map, key)?;
             return self.insert(target, rest, &entry.value);
         }
 
-        let end = if home.is_yaml_block() { page.line_end(site.span.end) } else { site.span.end };
-        let own = page
-            .at(Span { end, ..site.span })
-            .replace("\r\n", "\n")
-            .replace(&format!("\n{}", page.column(start)), "\n");
-        let wrap = |inner: String, key: &Text| {
-            let hole = Value { kind: Kind::Number("\0".into()), ..Value::default() };
-            let style = rolefit_syntax::print::Style { is_inline: false, ..home.style.clone() };
-            let body = hang(&format!("\n{inner}"), &style.step);
-            let head = style.entry(&Entry::new(key.clone(), hole));
-            head.replace(" \0", &if home.is_yaml_block() { body } else { format!(" {{{body}\n}}") })
-        };
-        let printed = outer.iter().rfold(own, wrap);
+        // The entry's own text is moved, so that it keeps its comments.
+        let (file, start) = (site.file, site.span.start);
+        let end = if destination.is_yaml_block() { file.line_end(site.span.end) } else { site.span.end };
+        let written = unindented(file.at(Span { end, ..site.span }), &file.column(start));
+        let (_, new_keys) = rest.split_last()?;
+        let printed = new_keys.iter().rfold(written, |inner, key| under_key(&destination, key, &inner));
         if is_in_place {
-            return self.splice(&site, (start, end), &printed, &page.column(start), false);
+            return self.splice(&site, start..end, &printed, &file.column(start));
         }
         self.remove(map, key)?;
-        self.add_line(&home, &printed, &page.column(target.defined.start), false)
+        self.add_line(&destination, &printed, &file.column(target.defined.start))?;
+        self.reserve_last_insertion()
     }
+}
+
+/// The text of an entry whose value is a map with the lines of `inner`.
+fn under_key(site: &Site<'_>, key: &Text, inner: &str) -> String {
+    let style = Style { is_inline: false, ..site.style.clone() };
+    let body = hang(&format!("\n{inner}"), &style.step);
+    let value = if site.is_yaml_block() { body } else { format!(" {{{body}\n}}") };
+    style.entry(&Entry::new(key.clone(), verbatim(HOLE))).replace(&format!(" {HOLE}"), &value)
 }

@@ -1,11 +1,12 @@
 //! Helm values that Terraform gives one at a time, with `set`.
 
-use super::editor::Editor;
-use super::statements::block;
 use rolefit_model::HelmRelease;
 use rolefit_syntax::made::{list, map};
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Entry, Syntax, Value};
+
+use super::editor::Editor;
+use super::values::block;
 
 fn dotted(path: &[Text]) -> String {
     path.iter().map(|key| key.replace('.', "\\.")).collect::<Vec<_>>().join(".")
@@ -37,7 +38,7 @@ impl<'a> Editor<'a> {
             Some(sets) => self.append(sets, &[set]),
             // `set` is a block before version 3 of the provider and a list from then on. `values` is the same in both.
             None if release.get("values").is_some() => None,
-            None if self.page(release.defined)?.text.contains("set {") => {
+            None if self.file(release.defined)?.text.contains("set {") => {
                 self.insert(release, &["set".into()], &block(set.entries().to_vec()))
             }
             None => self.insert(release, &["set".into()], &list(vec![set])),
@@ -46,16 +47,18 @@ impl<'a> Editor<'a> {
 
     pub(super) fn nest_helm_sets(&mut self, values: &Value, key: &Text, to: &[Text]) -> Option<()> {
         let (release, outer) = self.helm_block(values)?;
-        let [old, new] = [&[], to].map(|between| dotted(&[&outer, between, std::slice::from_ref(key)].concat()));
-        let names = release.items_at(&["set"]).iter().filter_map(|set| set.get("name"));
-        let mut moved = None;
-        for name in names {
-            if let Some(rest) =
-                name.as_str()?.strip_prefix(&old).filter(|rest| rest.is_empty() || rest.starts_with('.'))
+        let key = std::slice::from_ref(key);
+        let old = dotted(&[&outer, key].concat());
+        let new = dotted(&[&outer, to, key].concat());
+        let mut has_moved = false;
+        for name in release.items_at(&["set"]).iter().filter_map(|set| set.get("name")) {
+            if let Some(rest) = name.as_str()?.strip_prefix(&old)
+                && (rest.is_empty() || rest.starts_with('.'))
             {
-                moved = Some(self.replace(name, &Value::from_text(format!("{new}{rest}")))?);
+                self.replace(name, &Value::from_text(format!("{new}{rest}")))?;
+                has_moved = true;
             }
         }
-        moved
+        has_moved.then_some(())
     }
 }

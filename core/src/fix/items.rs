@@ -1,10 +1,13 @@
-//! Adds to lists.
+//! Adds and removes the items of lists.
 
-use super::editor::{Editor, Site};
-use super::statements::{as_block, block};
 use rolefit_syntax::made::list;
 use rolefit_syntax::print::{Notation, hang};
 use rolefit_syntax::{Entry, Syntax, Value};
+
+use super::editor::{Editor, Site};
+use super::source_file::unindented;
+use super::statements::as_block;
+use super::values::{HOLE, block, verbatim};
 
 impl Editor<'_> {
     pub fn append(&mut self, to: &Value, items: &[Value]) -> Option<()> {
@@ -16,7 +19,7 @@ impl Editor<'_> {
             return self.replace(to, &list(items.to_vec()));
         }
         if !to.is_list() {
-            return self.widen(to, items);
+            return self.make_list(to, items);
         }
         items.iter().try_for_each(|item| self.add_item(to, item))
     }
@@ -28,32 +31,28 @@ impl Editor<'_> {
         let site = self.site(from.defined, from.syntax).filter(|site| site.span.contains(first.through(last)))?;
         let before = items.start.checked_sub(1).and_then(|before| all.get(before)).map(|item| item.span.end);
         let range = match (before, all.get(items.end)) {
-            (Some(before), _) if site.is_yaml_block() => (site.page.line_end(before), site.page.line_end(last.end)),
-            (_, Some(next)) => (first.start, next.span.start),
-            (before, None) => (before?, last.end),
+            (Some(before), _) if site.is_yaml_block() => site.file.line_end(before)..site.file.line_end(last.end),
+            (_, Some(next)) => first.start..next.span.start,
+            (before, None) => before?..last.end,
         };
-        self.splice(&site, range, "", "", false)
+        self.delete(&site, range)
     }
 
     fn add_item(&mut self, list: &Value, item: &Value) -> Option<()> {
         let is_computed = list.syntax == Syntax::Computed;
-        let is_own =
+        let is_written =
             |other: &&Value| if is_computed { self.is_in_brackets(other) } else { list.defined.contains(other.span) };
-        let own: Vec<_> = list.items().iter().filter(is_own).collect();
-        let (neighbour, is_before) = neighbour(&own, item)?;
+        let written: Vec<_> = list.items().iter().filter(is_written).collect();
+        let (neighbour, side) = neighbour(&written, item)?;
         let mut site = self.site(neighbour.span, if is_computed { neighbour.syntax } else { list.syntax })?;
         if list.syntax == Syntax::HclBlock {
-            let kind = site
-                .written()
-                .trim_start_matches("dynamic")
-                .trim_start_matches([' ', '"'])
-                .split([' ', '"', '{'])
-                .next()?;
-            let entry =
-                if kind == "statement" { as_block(item) } else { Entry::new(kind, block(item.entries().to_vec())) };
+            let entry = match block_type(site.written())? {
+                "statement" => as_block(item),
+                other => Entry::new(other, block(item.entries().to_vec())),
+            };
             return self.add_block(&site, &entry);
         }
-        let is_dashed = !is_computed && site.page.after(list.defined.start).starts_with('-');
+        let is_dashed = !is_computed && site.file.after(list.defined.start).starts_with('-');
         let is_one_line = !site.written().contains('\n');
         site.style.is_inline = match site.style.notation {
             Notation::Yaml => !is_dashed || (is_one_line && site.written().starts_with('{')),
@@ -61,108 +60,117 @@ impl Editor<'_> {
         };
         let printed = self.print(&site, item)?;
         if !is_dashed {
-            return self.add_with_comma(&site, &printed, is_before);
+            return match side {
+                Side::Before => self.add_before_comma(&site, &printed),
+                Side::After => self.add_after_comma(&site, &printed),
+            };
         }
-        let (indent, printed) = (site.page.column(list.defined.start), hang(&printed, "  "));
-        match is_before {
-            true => self.splice(&site, (site.span.start, site.span.start), &format!("{printed}\n- "), &indent, true),
-            false => self.add_line(&site, &format!("{}- {printed}", site.spacing()), &indent, true),
+        let indent = site.file.column(list.defined.start);
+        let printed = hang(&printed, "  ");
+        match side {
+            Side::Before => self.insert_at(&site, site.span.start, &format!("{printed}\n- "), &indent),
+            Side::After => self.add_line(&site, &format!("{}- {printed}", site.spacing()), &indent),
         }
     }
 
     /// Whether an item of a computed list is written in a list of its own, as in `concat([a], [b])`.
     fn is_in_brackets(&self, item: &Value) -> bool {
-        self.page(item.span).is_some_and(|page| {
-            matches!(page.mark_before(item.span.start), Some((_, '[' | ',')))
-                && page.after(item.span.end).trim_start().trim_start_matches(',').trim_start().starts_with(']')
+        self.file(item.span).is_some_and(|file| {
+            matches!(file.char_before(item.span.start), Some((_, '[' | ',')))
+                && file.after(item.span.end).trim_start().trim_start_matches(',').trim_start().starts_with(']')
         })
     }
 
-    pub(super) fn add_with_comma(&mut self, site: &Site<'_>, printed: &str, is_before: bool) -> Option<()> {
-        let (page, start, end) = (site.page, site.span.start, site.span.end);
-        let has_line = page.starts_line(start) && page.ends_line(end);
-        let (indent, trail) = (page.indent(if has_line { start } else { end }), page.trail(end).trim());
-        let gap = if has_line { "\n" } else { " " };
-        if is_before {
-            let margin = if has_line { indent } else { "" };
-            self.splice(site, (start, start), &format!("{printed},{gap}{margin}"), "", true)
-        } else if !has_line || trail.is_empty() {
-            self.splice(site, (end, end), &format!(",{gap}{printed}"), indent, true)
-        } else if trail.starts_with(',') {
-            self.add_line(site, &format!("{}{printed},", site.spacing()), indent, true)
-        } else {
-            // The comma goes before the comment, and the item after it.
-            self.splice(site, (end, end), ",", indent, false)?;
-            self.add_line(site, printed, indent, false)
-        }
+    /// Puts an item and a comma before the site.
+    fn add_before_comma(&mut self, site: &Site<'_>, printed: &str) -> Option<()> {
+        let gap = if site.has_own_lines() { format!("\n{}", site.file.indent(site.span.start)) } else { " ".into() };
+        self.insert_at(site, site.span.start, &format!("{printed},{gap}"), "")
     }
 
-    pub(super) fn add_line(&mut self, site: &Site<'_>, printed: &str, indent: &str, merges: bool) -> Option<()> {
-        let at = site.page.line_end(site.span.end);
-        self.splice(site, (at, at), &format!("\n{printed}"), indent, merges)
+    /// Puts a comma and an item after the site.
+    pub(super) fn add_after_comma(&mut self, site: &Site<'_>, printed: &str) -> Option<()> {
+        let (file, end) = (site.file, site.span.end);
+        if !site.has_own_lines() {
+            return self.insert_at(site, end, &format!(", {printed}"), file.indent(end));
+        }
+        let indent = file.indent(site.span.start);
+        let rest_of_line = file.line_after(end).trim();
+        if rest_of_line.is_empty() {
+            self.insert_at(site, end, &format!(",\n{printed}"), indent)
+        } else if rest_of_line.starts_with(',') {
+            self.add_line(site, &format!("{}{printed},", site.spacing()), indent)
+        } else {
+            // The comma goes before the comment, and the item after it.
+            self.splice(site, end..end, ",", indent)?;
+            self.add_line(site, printed, indent)?;
+            self.reserve_last_insertion()
+        }
     }
 
     pub(super) fn add_block(&mut self, site: &Site<'_>, entry: &Entry) -> Option<()> {
-        let value = self.vocabulary(site).tree(&entry.value).filter(|_| site.page.ends_line(site.span.end))?;
+        let value = self.vocabulary(site).tree(&entry.value).filter(|_| site.file.ends_line(site.span.end))?;
         let printed = site.style.entry(&Entry::new(entry.key.clone(), value));
-        self.add_line(site, &format!("\n{printed}"), site.page.indent(site.span.start), true)
+        self.add_line(site, &format!("\n{printed}"), site.file.indent(site.span.start))
     }
 
     /// Makes a list of a lone value, which stays as it was written.
-    fn widen(&mut self, lone: &Value, items: &[Value]) -> Option<()> {
-        let mut site =
-            self.use_of(lone).filter(|_| !self.proposer.reshaped.contains(&lone.span) && !lone.is_unknown())?;
-        let (page, start, end) = (site.page, site.span.start, site.span.end);
-        let (mark, has_line) = (page.mark_before(start), page.ends_line(end) && !page.lead(start).contains(['[', '{']));
-        let has_line = has_line || page.starts_line(start);
-        let is_dashed = site.style.notation == Notation::Yaml && has_line && !page.trail(end).contains(',');
-        let is_short = site.style.notation != Notation::Json && !site.written().contains('\n');
-        site.style.is_inline = !is_dashed && (is_short || !has_line || site.style.notation == Notation::Yaml);
-
-        // The lone value is printed as a mark, and its own text then put in the mark's place.
-        const MARK: &str = "\0";
-        let mark_value = Value { kind: rolefit_syntax::Kind::Number(MARK.into()), ..Value::default() };
-        let all = self.vocabulary(&site).tree(&list([&[mark_value], items].concat()))?;
-        let (from, printed, indent) = match mark {
-            Some((colon, ':')) if is_dashed && page.before(start).get(colon as usize + 1..)?.trim().is_empty() => {
-                let key = page.lead(colon);
-                let dashes = key.len() - key.trim_start_matches([' ', '\t', '-']).len();
-                (colon + 1, site.style.after_colon(&all), " ".repeat(dashes))
-            }
-            _ if is_dashed => return None,
-            _ => (start, site.style.value(&all), page.indent(start).to_owned()),
-        };
-        let (before, after) = printed.split_once(MARK)?;
-        let margin = if is_dashed && page.starts_line(start) { page.column(start) } else { indent.clone() };
-        let inner = before.rsplit_once('\n').map_or(String::new(), |(_, lead)| lead.replace('-', " "));
-        let own = hang(&site.written().replace("\r\n", "\n").replace(&format!("\n{margin}"), "\n"), &inner);
-        self.proposer.reshaped.push(lone.span);
-        if !own.contains('\n') {
-            self.splice(&site, (from, start), before, &indent, false)?;
-            let at = if is_dashed { page.line_end(end) } else { end };
-            return self.splice(&site, (at, at), after, &indent, false);
+    fn make_list(&mut self, lone: &Value, items: &[Value]) -> Option<()> {
+        if lone.is_unknown() || self.proposer.reshaped.contains(&lone.span) {
+            return None;
         }
-        self.splice(&site, (from, end), &[before, &own, after].concat(), &indent, false)
+        let mut site = self.site_of_use(lone)?;
+        let (file, start, end) = (site.file, site.span.start, site.span.end);
+        let is_yaml = site.style.notation == Notation::Yaml;
+        let has_line = site.ends_line_outside_brackets() || file.starts_line(start);
+        let is_dashed = is_yaml && has_line && !file.line_after(end).contains(',');
+        let is_short = site.style.notation != Notation::Json && !site.written().contains('\n');
+        site.style.is_inline = !is_dashed && (is_short || !has_line || is_yaml);
+
+        // The list is printed around a hole, which the lone value's own text then fills.
+        let all = self.vocabulary(&site).tree(&list([&[verbatim(HOLE)], items].concat()))?;
+        let (from, printed, indent) = match file.char_before(start) {
+            _ if !is_dashed => (start, site.style.value(&all), file.indent(start).to_owned()),
+            Some((colon, ':')) if file.skip_space(colon + 1) >= start => {
+                (colon + 1, site.style.after_colon(&all), file.key_indent(colon))
+            }
+            _ => return None,
+        };
+        let (before, after) = printed.split_once(HOLE)?;
+        let old_indent = if is_dashed && file.starts_line(start) { file.column(start) } else { indent.clone() };
+        let new_indent = before.rsplit_once('\n').map_or(String::new(), |(_, line)| line.replace('-', " "));
+        let written = hang(&unindented(site.written(), &old_indent), &new_indent);
+        self.proposer.reshaped.push(lone.span);
+        if written.contains('\n') {
+            return self.splice(&site, from..end, &[before, &written, after].concat(), &indent);
+        }
+        self.splice(&site, from..start, before, &indent)?;
+        let at = if is_dashed { file.line_end(end) } else { end };
+        self.splice(&site, at..at, after, &indent)
     }
 }
 
-impl Site<'_> {
-    /// An empty line, where one stands before this item too.
-    fn spacing(&self) -> &'static str {
-        let before = self.page.before(self.span.start).trim_end_matches([' ', '\t', '-']);
-        let is_spaced = before.ends_with("\n\n") || before.ends_with("\n\r\n");
-        if is_spaced && self.written().contains('\n') { "\n" } else { "" }
-    }
+/// `statement`, for both `statement {` and `dynamic "statement" {`.
+fn block_type(written: &str) -> Option<&str> {
+    written.trim_start_matches("dynamic").trim_start_matches([' ', '"']).split([' ', '"', '{']).next()
 }
 
-/// The item that a new one goes after, or before. A sorted list stays sorted, and actions stay with their service.
-fn neighbour<'v>(items: &[&'v Value], new: &Value) -> Option<(&'v Value, bool)> {
+enum Side {
+    Before,
+    After,
+}
+
+/// The item that a new one goes beside. A sorted list stays sorted, and actions stay with their service.
+fn neighbour<'v>(items: &[&'v Value], new: &Value) -> Option<(&'v Value, Side)> {
     let last = *items.last()?;
-    let Some(text) = new.as_str() else { return Some((last, false)) };
+    let Some(text) = new.as_str() else { return Some((last, Side::After)) };
+    // Two items are in order half of the time by chance.
     if items.len() > 2 && items.is_sorted_by_key(|item| item.as_str()) {
-        let place = items.partition_point(|item| item.as_str() < Some(text));
-        return Some((items.get(place.saturating_sub(1))?, place == 0));
+        return match items.iter().rfind(|item| item.as_str() < Some(text)) {
+            Some(previous) => Some((previous, Side::After)),
+            None => Some((items.first()?, Side::Before)),
+        };
     }
-    let is_akin = |item: &&&Value| item.as_str().and_then(|other| other.split(':').next()) == text.split(':').next();
-    Some((items.iter().rfind(is_akin).map_or(last, |item| item), false))
+    let service = text.split(':').next();
+    let same_service = items.iter().copied().rfind(|item| item.as_str().and_then(|it| it.split(':').next()) == service);
+    Some((same_service.unwrap_or(last), Side::After))
 }

@@ -1,34 +1,46 @@
 //! From a change to the model to edits in the input's own syntax.
+//!
+//! An [`Editor`] collects the splices of one fix. Its operations come in three layers, each of which uses those below:
+//!
+//! - AWS resources: `grant`, `resource_policy`, `properties` and `declare`.
+//! - Lists, maps and strings: `items`, `entries` and `replace`. They fall back on `module_call`, `helm_set` and
+//!   `attribute` for a Terraform value that is not written out.
+//! - Text: `editor`, `source_file`, and `vocabulary`, which spells values with the file's own expressions.
+//!
+//! `anchor` turns the splices into public edits, and `apply` applies those. `workspace::fixes` decides which to offer.
 
-mod admit;
 mod anchor;
 mod apply;
 mod attribute;
 mod declare;
 mod editor;
 mod entries;
+mod extension;
 mod grant;
 mod helm_set;
 mod items;
-mod layout;
-
 mod module_call;
+mod paste;
 mod properties;
 mod replace;
+mod resource_policy;
+mod scope;
+mod source_file;
 pub mod statements;
+mod values;
 mod vocabulary;
 
-pub(crate) use apply::apply_each;
-pub use apply::apply_fixes;
-pub(crate) use grant::MANAGED_POLICY_SIZE;
+use std::collections::HashSet;
 
-use self::editor::Editor;
-use crate::rules::wording::{open_arn, with_no_fix};
-use rolefit_model::Inventory;
-use rolefit_model::{Change, Fix, Grant};
-use rolefit_syntax::print::{Notation, Style};
-use rolefit_syntax::text::symbol::{self, Run};
+use rolefit_model::{Change, Fix, Inventory};
 use rolefit_syntax::text::{Sources, Span};
+
+pub(crate) use self::apply::apply_each;
+pub use self::apply::apply_fixes;
+use self::editor::Editor;
+pub(crate) use self::grant::MANAGED_POLICY_SIZE;
+pub(crate) use self::vocabulary::is_traversal;
+use crate::rules::wording::with_no_fix;
 
 pub enum Proposal {
     Edits(rolefit_types::Fix),
@@ -39,11 +51,11 @@ pub enum Proposal {
     },
 }
 
-/// Proposes the fixes of one report, and keeps them out of each other's way.
+/// Proposes the fixes of one report, and keeps them from conflicting with each other.
 #[derive(Default)]
 pub struct Proposer {
     /// The names given to new statements and policies.
-    names: Vec<String>,
+    names: HashSet<String>,
     /// Lone values that a fix turns into lists, and maps that it gives a new map. No second fix can do the same.
     reshaped: Vec<Span>,
     /// Statements, each with its list that a fix extends. A second list would multiply what the statement allows.
@@ -52,61 +64,49 @@ pub struct Proposer {
 
 impl Proposer {
     pub fn propose(&mut self, fix: &Fix, inventory: &Inventory, sources: &Sources<'_>) -> Option<Proposal> {
+        let edits = self.edit(fix, inventory, sources).map(Proposal::Edits);
+        edits.or_else(|| fix.changes.iter().find_map(|change| paste::propose(change, inventory)))
+    }
+
+    fn edit(&mut self, fix: &Fix, inventory: &Inventory, sources: &Sources<'_>) -> Option<rolefit_types::Fix> {
         let mut editor = Editor::new(inventory, sources, self);
-        let edits = fix.changes.iter().try_for_each(|change| editor.change(change));
-        let Editor { splices, allows, .. } = editor;
-        match edits.and_then(|()| anchor::edits(splices, sources)).filter(|edits| !edits.is_empty()) {
-            Some(edits) => Some(Proposal::Edits(rolefit_types::Fix { title: fix.title.clone(), allows, edits })),
-            None => fix.changes.iter().find_map(|change| paste(change, inventory)),
+        for change in &fix.changes {
+            make(&mut editor, change)?;
         }
+        let edits = anchor::edits(editor.splices, sources).filter(|edits| !edits.is_empty())?;
+        Some(rolefit_types::Fix { title: fix.title.clone(), allows: editor.allows, edits })
+    }
+
+    /// `stem`, with a number after it if the input or another fix has taken that name.
+    fn unique_name(&mut self, stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+        let mut names = (1..).map(|number| if number == 1 { stem.to_owned() } else { format!("{stem}{number}") });
+        let name = names.find(|name| !is_taken(name) && !self.names.contains(name)).unwrap_or_default();
+        self.names.insert(name.clone());
+        name
     }
 }
 
-impl Editor<'_> {
-    fn change(&mut self, change: &Change) -> Option<()> {
-        match change {
-            Change::Replace { value, with } => self.replace(value, with),
-            Change::RenameKey { map, key, to } => self.rename(map, key, to),
-            Change::Append { list, items } => self.append(list, items),
-            Change::Insert { map, path, value } => self.insert(map, path, value),
-            Change::Remove { map, key } => self.remove(map, key),
-            Change::Nest { map, key, to } => self.nest(map, key, to),
-            Change::RemoveItems { list, items } => self.remove_items(list, items),
-            Change::SetProperty { resource, path, value } => self.set_property(resource, path, value),
-            Change::Grant { role, policies, grants } => self.grant(role.as_ref(), policies, grants),
-            Change::AddToResourcePolicy { is_foreign: true, .. } => None,
-            Change::AddToResourcePolicy { resource, statements, .. } => self.admit(resource, statements),
-            Change::Declare { beside, kind, properties } => self.declare(beside, kind, properties),
+fn make(editor: &mut Editor<'_>, change: &Change) -> Option<()> {
+    match change {
+        Change::Replace { value, with } => editor.replace(value, with),
+        Change::RenameKey { map, key, to } => editor.rename(map, key, to),
+        Change::Append { list, items } => editor.append(list, items),
+        Change::Insert { map, path, value } => editor.insert(map, path, value),
+        Change::Remove { map, key } => editor.remove(map, key),
+        Change::Nest { map, key, to } => editor.nest(map, key, to),
+        Change::RemoveItems { list, items } => editor.remove_items(list, items),
+        Change::SetProperty { resource, path, value } => editor.set_property(resource, path, value),
+        Change::Grant { role, policies, grants } => grant::grant(editor, role.as_ref(), policies, grants),
+        Change::AddToResourcePolicy { is_foreign: true, .. } => None,
+        Change::AddToResourcePolicy { resource, statements, .. } => {
+            resource_policy::add_statements(editor, resource, statements)
         }
+        Change::Declare { beside, kind, properties } => editor.declare(beside, kind, properties),
     }
 }
 
-fn paste(change: &Change, inventory: &Inventory) -> Option<Proposal> {
-    if let Change::AddToResourcePolicy { statements, is_foreign, .. } = change {
-        return Some(admit::paste(statements, *is_foreign));
-    }
-    let Change::Grant { role, policies, grants } = change else { return None };
-    let pasteable = |grant: &Grant| Grant { resource: open_arn(&grant.resource).into(), ..grant.clone() };
-    let merged = statements::merge(&grants.iter().map(pasteable).collect::<Vec<_>>());
-    let statements: Vec<_> =
-        merged.iter().map(|allowance| Style::new(Notation::Json).value(&allowance.statement(None))).collect();
-    let policy = match role.as_deref().map(rolefit_model::role_name) {
-        Some(role) => format!("a policy of the role `{role}`"),
-        None => "the role's policy".to_owned(),
-    };
-    let is_generated = policies.iter().any(|document| inventory.generated.contains(&document.value.span.input));
-    let source = if is_generated { ", in the source that this input was generated from" } else { "" };
-    let snippet = statements.join(",\n");
-    let advice = format!("Add the statement{} below to {policy}{source}.", if merged.len() > 1 { "s" } else { "" });
-    let tests = merged.iter().flat_map(|it| &it.conditions).flat_map(|it| it.values.iter().chain([&it.key]));
-    let mut runs = merged.iter().flat_map(|it| &it.resources).chain(tests).flat_map(|text| symbol::runs(text));
-    let unknown = runs.find_map(|run| if let Run::Symbol(one) = run { Some(one) } else { None });
-    let reason = unknown.map(|one| format!("fill in `{one}`, which the policy's file has no value for"));
-    let advice = reason.map_or_else(|| advice.clone(), |reason| with_no_fix(Some(&advice), &reason));
-    Some(Proposal::Paste { advice, snippet })
-}
-
-/// Ends a finding's help with why it has no fix.
-pub(crate) fn explain_absence(finding: &mut rolefit_types::Finding, reason: &str) {
+/// Takes a finding's fix away, and ends its help with the reason.
+pub(crate) fn withdraw(finding: &mut rolefit_types::Finding, reason: &str) {
+    finding.fix = None;
     finding.help = Some(with_no_fix(finding.help.as_deref(), reason));
 }

@@ -1,12 +1,16 @@
 //! Sets a resource's property, given by CloudFormation's name, in Terraform, a template or eksctl's file.
 
-use super::declare::arguments;
-use super::editor::Editor;
 use rolefit_syntax::made::{list, map};
 use rolefit_syntax::print::Notation;
-use rolefit_syntax::text::Text;
-use rolefit_syntax::text::snake_case;
+use rolefit_syntax::text::{Text, snake_case};
 use rolefit_syntax::{Entry, Syntax, Value};
+
+use super::declare::arguments;
+use super::editor::Editor;
+
+fn terraform_key(name: &str) -> Text {
+    snake_case(name).into()
+}
 
 /// `PrincipalArn` as `principalARN`.
 fn eksctl_key(name: &str) -> Text {
@@ -25,16 +29,16 @@ fn respelled(value: &Value, spell: fn(&str) -> Text) -> Value {
 
 impl Editor<'_> {
     pub(super) fn set_property(&mut self, resource: &Value, path: &[&str], value: &Value) -> Option<()> {
-        let page = self.page(resource.defined)?;
-        let (resource, spell): (_, fn(&str) -> Text) = match page.notation() {
+        let file = self.file(resource.defined)?;
+        let (resource, spell): (_, fn(&str) -> Text) = match file.notation() {
             Notation::Hcl if path == ["Type"] && resource.syntax == Syntax::Computed => {
                 return self.add_beside_principal(resource, "type", value);
             }
             Notation::Hcl if path == ["AccessPolicies"] => {
                 return self.associate_policy(resource, value.items().first()?);
             }
-            Notation::Hcl => (resource, |name| snake_case(name).into()),
-            _ if page.is_template() => (resource.get("Properties").unwrap_or(resource), |name| name.into()),
+            Notation::Hcl => (resource, terraform_key),
+            _ if file.is_template() => (resource.get("Properties").unwrap_or(resource), |name| name.into()),
             _ => (resource, eksctl_key),
         };
         let path: Vec<_> = path.iter().map(|name| spell(name)).collect();
@@ -52,7 +56,7 @@ impl Editor<'_> {
     /// Terraform has a resource of its own for an entry's access policy, and terraform-aws-eks an argument.
     fn associate_policy(&mut self, entry: &Value, policy: &Value) -> Option<()> {
         if entry.syntax != Syntax::HclBlock {
-            let policy = respelled(policy, |name| snake_case(name).into());
+            let policy = respelled(policy, terraform_key);
             return self.add_beside_principal(entry, "policy_associations", &map(vec![("node", policy)]));
         }
         let site = self.site(entry.defined, entry.syntax)?;

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::editor::{Editor, Site};
 use rolefit_syntax::print::{Notation, is_plain};
 use rolefit_syntax::text::{Span, Spelling, Text, symbol};
 use rolefit_syntax::{Syntax, Value};
+
+use super::editor::{Editor, Site};
 
 const SEPARATORS: [char; 2] = [':', '/'];
 
@@ -15,41 +16,36 @@ impl Editor<'_> {
         if self.is_module_default(value) {
             return self.override_default(value, with);
         }
-        if let Some(()) = self.swap_attribute(value.span, value.str(), with.str()) {
+        if self.swap_attribute(value.span, value.str(), with.str()).is_some() {
             return Some(());
         }
-        let mut site = self.use_of(value)?;
-        // The text of `aws_iam_role.node.arn` has the places of the role's name and path, which are not the reference's to change.
-        let is_derived = match site.page.notation() {
-            Notation::Hcl => {
-                value.span != value.defined && !["local.", "var."].iter().any(|root| site.written().starts_with(root))
-            }
-            _ => {
-                site.page.is_template()
-                    && !value.text().and_then(Text::span).is_some_and(|text| value.span.contains(text))
-            }
-        };
-        if let (Some(old), Some(new), false) = (value.text(), with.text(), is_derived)
-            && let Some(()) = self.reword(old, new, value.defined, value.syntax)
+        let site = self.site_of_use(value)?;
+        if let (Some(old), Some(new)) = (value.text(), with.text())
+            && !is_derived(value, &site)
+            && self.reword(old, new, value.defined, value.syntax).is_some()
         {
             return Some(());
         }
-        let (page, start, end) = (site.page, site.span.start, site.span.end);
-        if value.syntax == Syntax::Computed && site.style.notation != Notation::Hcl && !page.is_template() {
+        if value.syntax == Syntax::Computed && site.style.notation != Notation::Hcl && !site.file.is_template() {
             return None;
         }
-        let colon = page.mark_before(start).filter(|(_, mark)| *mark == ':').map(|(at, _)| at);
-        let has_line = page.ends_line(end) && !page.lead(start).contains(['[', '{']);
-        site.style.is_inline = !has_line || (site.style.notation == Notation::Yaml && colon.is_none());
-        match colon.filter(|_| site.style.notation == Notation::Yaml && has_line) {
+        self.overwrite(site, with)
+    }
+
+    /// Prints a value in the place of all that is at the site.
+    fn overwrite(&mut self, mut site: Site<'_>, with: &Value) -> Option<()> {
+        let (file, start, end) = (site.file, site.span.start, site.span.end);
+        let is_yaml = site.style.notation == Notation::Yaml;
+        let colon = file.char_before(start).filter(|(_, character)| *character == ':').map(|(at, _)| at);
+        let has_line = site.ends_line_outside_brackets();
+        site.style.is_inline = !has_line || (is_yaml && colon.is_none());
+        match colon.filter(|_| is_yaml && has_line) {
             Some(colon) => {
-                let key = page.lead(colon);
-                let indent = " ".repeat(key.len() - key.trim_start_matches([' ', '\t', '-']).len());
                 let printed = site.style.after_colon(&self.vocabulary(&site).tree(with)?);
-                self.splice(&site, (colon + 1, end), &printed, &indent, false)
+                self.splice(&site, colon + 1..end, &printed, &file.key_indent(colon))
             }
             None if start == end => None,
-            None => self.splice(&site, (start, end), &self.print(&site, with)?, page.indent(start), false),
+            None => self.splice(&site, start..end, &self.print(&site, with)?, file.indent(start)),
         }
     }
 
@@ -59,39 +55,56 @@ impl Editor<'_> {
         let span = key.span()?;
         self.swap_attribute(span, key, to).or_else(|| self.reword(key, to, span, map.syntax)).or_else(|| {
             let site = self.site(span, map.syntax).filter(|site| key == site.written())?;
-            let is_quoted = site.page.before(span.start).ends_with(['"', '\'']);
+            let is_quoted = site.file.before(span.start).ends_with(['"', '\'']);
             let spelled = self.vocabulary(&site).text(to).filter(|_| !is_quoted)?;
-            self.splice(&site, (span.start, span.end), &site.style.key(&spelled), "", false)
+            self.splice(&site, span.start..span.end, &site.style.key(&spelled), "")
         })
     }
 
+    /// Replaces the words that differ where they are written, which may be in a variable. `whole` is the value's place.
     fn reword(&mut self, old: &Text, new: &str, whole: Span, syntax: Syntax) -> Option<()> {
         let range = differing(old, new);
         let words = new.get(range.start..new.len().checked_sub(old.len() - range.end)?)?;
-        let mut pieces = old.pieces_in(range.clone());
-        let first = pieces.next().filter(|first| first.start as usize == range.start)?;
-        let last = pieces.try_fold(first, |last, next| {
-            ((last.end, last.source.input, last.source.end) == (next.start, next.source.input, next.source.start))
-                .then_some(next)
-        });
-        let span = first.source.through(last.filter(|last| last.end as usize == range.end)?.source);
-
+        let span = contiguous_source(old, range)?;
         let site = self.site(if whole.contains(span) { whole } else { span }, syntax)?;
         let spelled = self.vocabulary(&site).text(words)?;
         let keeps_expression =
-            spelled.has_symbol() || site.written().matches("${").count() > site.page.at(span).matches("${").count();
+            spelled.has_symbol() || site.written().matches("${").count() > site.file.at(span).matches("${").count();
         let changes_sub = site.style.sub.is_some() && keeps_expression != site.written().contains("${");
         let shown = symbol::spell_out(&spelled);
         let needs_escapes = shown.contains(['"', '\'', '\\', '\n', '#']) || shown.contains(": ");
         if changes_sub || needs_escapes || (is_bare(&site) && !is_bare_word(&site, new)) {
             return None;
         }
-        self.splice(&site, (span.start, span.end), &shown, "", false)
+        self.splice(&site, span.start..span.end, &shown, "")
     }
 }
 
+/// Whether the value's text comes from another resource. That of `aws_iam_role.node.arn` has the places of the role's
+/// name and path, which a fix to the reference must not change.
+fn is_derived(value: &Value, site: &Site<'_>) -> bool {
+    if site.file.notation() == Notation::Hcl {
+        return value.span != value.defined && !["local.", "var."].iter().any(|root| site.written().starts_with(root));
+    }
+    site.file.is_template() && !value.text().and_then(Text::span).is_some_and(|text| value.span.contains(text))
+}
+
+/// Where a part of a text is written, if that is in one stretch of one input.
+fn contiguous_source(text: &Text, range: Range<usize>) -> Option<Span> {
+    let mut pieces = text.pieces_in(range.clone());
+    let first = pieces.next().filter(|first| first.start as usize == range.start)?;
+    let mut last = first;
+    for next in pieces {
+        if last.end != next.start || last.source.input != next.source.input || last.source.end != next.source.start {
+            return None;
+        }
+        last = next;
+    }
+    (last.end as usize == range.end).then(|| first.source.through(last.source))
+}
+
 fn is_bare(site: &Site<'_>) -> bool {
-    let is_quoted = site.page.before(site.span.start).ends_with(['"', '\''])
+    let is_quoted = site.file.before(site.span.start).ends_with(['"', '\''])
         || site.written().starts_with(['"', '\'', '!', '|', '>', '<']);
     !is_quoted && site.style.notation != Notation::Json
 }

@@ -1,11 +1,12 @@
 //! Grants as the fewest statements that allow nothing more.
 
-use std::rc::Rc;
-
 use rolefit_model::{Grant, GrantCondition};
 use rolefit_syntax::made::{list, map};
 use rolefit_syntax::text::{Span, Text};
-use rolefit_syntax::{Entry, Kind, Syntax, Value};
+use rolefit_syntax::{Entry, Value};
+
+use super::values::block;
+use crate::rules::wording::distinct;
 
 /// Every action on every resource, under the conditions.
 #[derive(Clone, PartialEq)]
@@ -15,13 +16,14 @@ pub struct Allowance {
     pub conditions: Vec<GrantCondition>,
 }
 
+/// Joins the grants that differ only in their resource, then those that differ in one value, then in their action.
 pub fn merge(grants: &[Grant]) -> Vec<Allowance> {
-    let mut all: Vec<Allowance> = Vec::new();
-    all.extend(grants.iter().map(|grant| Allowance {
+    let allowance = |grant: &Grant| Allowance {
         actions: vec![grant.request.action.clone()],
         resources: vec![grant.resource.clone()],
         conditions: grant.conditions.clone(),
-    }));
+    };
+    let all = grants.iter().map(allowance).collect();
     let all = join(all, &|known, new| known.actions == new.actions && known.conditions == new.conditions);
     let all = join(all, &|known, new| {
         known.actions == new.actions && known.resources == new.resources && differ_in_one_value(known, new)
@@ -49,17 +51,12 @@ fn join(all: Vec<Allowance>, belong_together: &dyn Fn(&Allowance, &Allowance) ->
     joined
 }
 
-fn add_new(known: &mut Vec<Text>, more: Vec<Text>) {
+pub(super) fn add_missing(known: &mut Vec<Text>, more: Vec<Text>) {
     for text in more {
         if !known.contains(&text) {
             known.push(text);
         }
     }
-}
-
-/// A map that HCL prints as a block.
-pub fn block(entries: Vec<Entry>) -> Value {
-    Value::new(Kind::Map(Rc::new(entries)), Span::NOWHERE, Syntax::HclBlock)
 }
 
 pub fn document(statements: &[Value]) -> Value {
@@ -73,25 +70,39 @@ fn one_or_many(texts: &[Text]) -> Value {
 
 impl Allowance {
     fn absorb(&mut self, other: Self) {
-        add_new(&mut self.actions, other.actions);
-        add_new(&mut self.resources, other.resources);
+        add_missing(&mut self.actions, other.actions);
+        add_missing(&mut self.resources, other.resources);
         for (known, new) in self.conditions.iter_mut().zip(other.conditions) {
-            add_new(&mut known.values, new.values);
+            add_missing(&mut known.values, new.values);
         }
     }
 
-    /// With IAM's keys.
+    /// What it allows, in words.
+    pub(super) fn describe(&self) -> String {
+        let names = |texts: &[Text]| texts.iter().map(|text| format!("`{text}`")).collect::<Vec<_>>().join(", ");
+        let test = |condition: &GrantCondition| match condition.operator {
+            "Null" => format!("`{}` has any value", condition.key),
+            _ => format!("`{}` is {}", condition.key, names(&condition.values)),
+        };
+        let tests: Vec<_> = self.conditions.iter().map(test).collect();
+        let conditions = if tests.is_empty() { String::new() } else { format!(", where {}", tests.join(" and ")) };
+        format!("{} on {}{conditions}", names(&self.actions), names(&self.resources))
+    }
+
+    /// The statement as IAM's JSON has it.
     pub fn statement(&self, sid: Option<&str>) -> Value {
         let mut entries: Vec<_> = sid.map(|sid| ("Sid", Value::from_text(sid))).into_iter().collect();
         entries.push(("Effect", Value::from_text("Allow")));
         entries.extend([("Action", one_or_many(&self.actions)), ("Resource", one_or_many(&self.resources))]);
         let mut operators: Vec<(&str, Value)> = Vec::new();
-        for operator in crate::rules::wording::distinct(self.conditions.iter().map(|condition| condition.operator)) {
+        for operator in distinct(self.conditions.iter().map(|condition| condition.operator)) {
             let tests = self.conditions.iter().filter(|condition| condition.operator == operator);
             let tests = tests.map(|condition| Entry::new(condition.key.clone(), one_or_many(&condition.values)));
             operators.push((operator, Value::from_entries(tests.collect(), Span::NOWHERE)));
         }
-        entries.extend((!operators.is_empty()).then(|| ("Condition", map(operators))));
+        if !operators.is_empty() {
+            entries.push(("Condition", map(operators)));
+        }
         map(entries)
     }
 }
@@ -111,7 +122,7 @@ pub fn as_block(statement: &Value) -> Entry {
                     block(vec![kind, Entry::new("identifiers", list(principal.value.items().to_vec()))]),
                 )
             })),
-            "Condition" => value.entries().iter().for_each(|operator| entries.extend(condition_blocks(operator))),
+            "Condition" => entries.extend(value.entries().iter().flat_map(condition_blocks)),
             _ => entries.push(Entry::new(key.to_ascii_lowercase(), value.clone())),
         }
     }

@@ -1,25 +1,61 @@
 //! Policies as JSON, Terraform or CloudFormation, with each format's own way to name what was not given.
 
+use std::collections::BTreeSet;
+
+use rolefit_model::catalog::{Controller, Feature, Version};
+use rolefit_syntax::print::{Notation, Style, Sub, hang};
+use rolefit_syntax::text::symbol::{self, Run};
+use rolefit_syntax::text::{Span, Text, snake_case};
+use rolefit_syntax::{Entry, Value};
 use rolefit_types::{GeneratedFile, PolicyFormat};
 
 use crate::fix::statements::{as_block, document};
 use crate::report::escape::inert;
-use rolefit_model::catalog::{COMMON_VALUES, Controller, Feature, Version};
-use rolefit_syntax::print::{Notation, Style, Sub, hang};
-use rolefit_syntax::text::snake_case;
-use rolefit_syntax::text::symbol::{self, Run};
-use rolefit_syntax::text::{Span, Text};
-use rolefit_syntax::{Entry, Value};
+use crate::rules::wording::capitalised;
 
-/// Terraform's data source and its attribute, for each of [`COMMON_VALUES`].
-const DATA_SOURCES: [(&str, &str); 3] =
-    [("aws_partition", "partition"), ("aws_caller_identity", "account_id"), ("aws_region", "name")];
+/// How each format names a value that AWS itself knows.
+struct CommonValue {
+    id: &'static str,
+    /// The placeholder in JSON, where the value has no safe default.
+    placeholder: Option<&'static str>,
+    data_source: &'static str,
+    attribute: &'static str,
+    pseudo_parameter: &'static str,
+}
+
+const COMMON_VALUES: [CommonValue; 3] = [
+    CommonValue {
+        id: "partition",
+        placeholder: None,
+        data_source: "aws_partition",
+        attribute: "partition",
+        pseudo_parameter: "AWS::Partition",
+    },
+    CommonValue {
+        id: "account",
+        placeholder: Some("AWS_ACCOUNT_ID"),
+        data_source: "aws_caller_identity",
+        attribute: "account_id",
+        pseudo_parameter: "AWS::AccountId",
+    },
+    CommonValue {
+        id: "region",
+        placeholder: Some("AWS_REGION"),
+        data_source: "aws_region",
+        attribute: "name",
+        pseudo_parameter: "AWS::Region",
+    },
+];
+
+fn common_value(id: &str) -> Option<&'static CommonValue> {
+    COMMON_VALUES.iter().find(|common| common.id == id)
+}
 
 struct Writer<'w> {
     controller: &'w Controller,
     format: PolicyFormat,
     /// The ids of the values that the policies leave to be filled in.
-    unknowns: Vec<String>,
+    unknowns: BTreeSet<String>,
     has_unknown_key: bool,
 }
 
@@ -30,7 +66,7 @@ pub fn write(
     left_out: &[&Feature],
     format: PolicyFormat,
 ) -> Vec<GeneratedFile> {
-    let mut writer = Writer { controller, format, unknowns: Vec::new(), has_unknown_key: false };
+    let mut writer = Writer { controller, format, unknowns: BTreeSet::new(), has_unknown_key: false };
     let mut named = Vec::new();
     for (index, statements) in policies.iter().enumerate() {
         let number = if policies.len() > 1 { format!("-{}", index + 1) } else { String::new() };
@@ -41,11 +77,7 @@ pub fn write(
         text,
         leaves_out: left_out.iter().map(|feature| feature.id.clone()).collect(),
     };
-    let about = format!("What {} {release} needs. Written by rolefit. {}", controller.name, controller.limits);
-    let mut lines = vec![about.trim_end().to_owned()];
-    lines.extend((!left_out.is_empty()).then(|| "It grants nothing for these features, which are off:".into()));
-    lines.extend(left_out.iter().map(|feature| format!("  {}: {}", feature.id, feature.title)));
-    let about: String = lines.iter().flat_map(|text| text.lines()).map(|line| format!("# {}\n", inert(line))).collect();
+    let about = header(controller, release, left_out);
     match format {
         PolicyFormat::Json => {
             let json =
@@ -57,13 +89,24 @@ pub fn write(
     }
 }
 
+/// The comment at the top of a file.
+fn header(controller: &Controller, release: Version, left_out: &[&Feature]) -> String {
+    let about = format!("What {} {release} needs. Written by rolefit. {}", controller.name, controller.limits);
+    let mut lines = vec![about.trim_end().to_owned()];
+    if !left_out.is_empty() {
+        lines.push("It grants nothing for these features, which are off:".into());
+        lines.extend(left_out.iter().map(|feature| format!("  {}: {}", feature.id, feature.title)));
+    }
+    lines.iter().flat_map(|text| text.lines()).map(|line| format!("# {}\n", inert(line))).collect()
+}
+
 /// An identifier cannot start with a digit.
 fn identifier(name: &str) -> String {
     [if name.starts_with(|first: char| first.is_ascii_digit()) { "n" } else { "" }, &snake_case(name)].concat()
 }
 
 fn pascal_case(name: &str) -> String {
-    identifier(name).split('_').map(crate::rules::wording::capitalised).collect()
+    identifier(name).split('_').map(capitalised).collect()
 }
 
 impl Writer<'_> {
@@ -96,22 +139,18 @@ impl Writer<'_> {
     }
 
     fn expression(&mut self, id: &str) -> String {
-        if self.unknowns.iter().all(|known| known != id) {
-            self.unknowns.push(id.into());
-        }
-        let name = match (self.format, COMMON_VALUES.iter().position(|common| *common == id)) {
-            (PolicyFormat::Json, Some(0)) => return "aws".into(),
-            (PolicyFormat::Json, Some(1)) => "AWS_ACCOUNT_ID".into(),
-            (PolicyFormat::Json, Some(_)) => "AWS_REGION".into(),
+        self.unknowns.insert(id.into());
+        let name = match (self.format, common_value(id)) {
+            (PolicyFormat::Json, Some(common)) => match common.placeholder {
+                Some(placeholder) => placeholder.into(),
+                None => return "aws".into(),
+            },
             (PolicyFormat::Json, None) => identifier(id).to_ascii_uppercase(),
-            (PolicyFormat::Terraform, Some(index)) => {
-                let (source, attribute) = DATA_SOURCES.get(index).copied().unwrap_or_default();
-                format!("data.{source}.{}.{attribute}", identifier(&self.controller.id))
+            (PolicyFormat::Terraform, Some(CommonValue { data_source, attribute, .. })) => {
+                format!("data.{data_source}.{}.{attribute}", identifier(&self.controller.id))
             }
             (PolicyFormat::Terraform, None) => format!("var.{}", identifier(id)),
-            (PolicyFormat::Cloudformation, Some(index)) => {
-                ["AWS::Partition", "AWS::AccountId", "AWS::Region"].get(index).copied().unwrap_or_default().into()
-            }
+            (PolicyFormat::Cloudformation, Some(common)) => common.pseudo_parameter.into(),
             (PolicyFormat::Cloudformation, None) => pascal_case(id),
         };
         symbol::named(&format!("${{{name}}}"))
@@ -120,26 +159,26 @@ impl Writer<'_> {
     /// The id and the quoted description of each value that the user has to give.
     fn parameters(&self, style: &Style) -> Vec<(&str, String)> {
         let values = self.controller.facts().values.iter();
-        let asked = values.filter(|value| self.unknowns.contains(&value.id) && !COMMON_VALUES.contains(&&*value.id));
+        let asked = values.filter(|value| self.unknowns.contains(&value.id) && common_value(&value.id).is_none());
         asked.map(|value| (&*value.id, style.value(&Value::from_text(format!("The {}.", value.title))))).collect()
     }
 
     fn terraform(&self, policies: &[(String, Value)]) -> String {
-        let (style, mut text) = (Style::new(Notation::Hcl), String::new());
+        let style = Style::new(Notation::Hcl);
+        let mut text = String::new();
         for (id, description) in self.parameters(&style) {
             text += &format!(
                 "\nvariable \"{}\" {{\n  description = {description}\n  type        = string\n}}\n",
                 identifier(id)
             );
         }
-        for (id, (source, _)) in COMMON_VALUES.iter().zip(DATA_SOURCES) {
-            if self.unknowns.iter().any(|known| known == id) {
-                text += &format!("\ndata \"{source}\" \"{}\" {{}}\n", identifier(&self.controller.id));
-            }
+        for common in COMMON_VALUES.iter().filter(|common| self.unknowns.contains(common.id)) {
+            text += &format!("\ndata \"{}\" \"{}\" {{}}\n", common.data_source, identifier(&self.controller.id));
         }
         for (name, policy) in policies {
             let blocks: Vec<_> = policy.items_at(&["Statement"]).iter().map(as_block).collect();
-            let (label, body) = (identifier(name), hang(&style.body(&blocks), "  "));
+            let label = identifier(name);
+            let body = hang(&style.body(&blocks), "  ");
             text += &format!(
                 "\ndata \"aws_iam_policy_document\" \"{label}\" {{\n  {body}\n}}\n\nresource \"aws_iam_policy\" \"{label}\" {{\n  \
                  name_prefix = \"{name}-\"\n  policy      = data.aws_iam_policy_document.{label}.json\n}}\n"
@@ -151,17 +190,21 @@ impl Writer<'_> {
     fn cloudformation(&self, policies: &[(String, Value)]) -> String {
         let style = Style { sub: Some(Sub::ShortTag), ..Style::new(Notation::Yaml) };
         let mut text = String::from("AWSTemplateFormatVersion: \"2010-09-09\"\n");
-        for (index, (id, description)) in self.parameters(&style).iter().enumerate() {
-            text += if index == 0 { "\nParameters:\n" } else { "" };
+        let parameters = self.parameters(&style);
+        if !parameters.is_empty() {
+            text += "\nParameters:\n";
+        }
+        for (id, description) in parameters {
             text += &format!("  {}:\n    Type: String\n    Description: {description}\n", pascal_case(id));
         }
         text += "\nResources:\n";
         for (name, policy) in policies {
             let json = Style::new(Notation::Json).value(policy);
             // CloudFormation fills in no key of a map, so such a document has to be one string.
-            let document = match self.has_unknown_key && json.contains("${") {
-                true => hang(&format!(" !Sub |\n{json}"), "  "),
-                false => style.after_colon(policy),
+            let document = if self.has_unknown_key && json.contains("${") {
+                hang(&format!(" !Sub |\n{json}"), "  ")
+            } else {
+                style.after_colon(policy)
             };
             text += &format!(
                 "  {}Policy:\n    Type: AWS::IAM::ManagedPolicy\n    Properties:\n      PolicyDocument:{}\n",

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use rolefit_syntax::text::symbol;
 use rolefit_types::{GenerateCall, PolicyFormat};
 
+use crate::fix::is_traversal;
+
 /// Each reference becomes a symbol, and a value that holds a sample counts as not given.
 pub fn values(call: &GenerateCall) -> BTreeMap<String, String> {
     let read = |(id, text): (&String, &String)| {
@@ -34,7 +36,5 @@ fn with_symbols(id: &str, text: &str, format: PolicyFormat) -> String {
 
 /// Such as `var.name` or `module.eks[0].cluster_name`.
 fn is_reference(text: &str) -> bool {
-    text.starts_with(|first: char| first.is_ascii_lowercase())
-        && text.contains('.')
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.[]".contains(&byte))
+    text.starts_with(|first: char| first.is_ascii_lowercase()) && is_traversal(text)
 }

@@ -32,11 +32,10 @@ pub fn generate(call: &GenerateCall) -> Result<Vec<GeneratedFile>, CallError> {
     let grants = grants(&controller, release, &given::values(call), &features);
     let left_out = left_out(&controller, release, &features, &grants.iter().map(|(_, need)| need).collect::<Vec<_>>());
     let policies = split::into_policies(merge(&tighten::tighten(grants, controller.facts())));
-    Ok(if policies.is_empty() {
-        Vec::new()
-    } else {
-        files::write(&controller, release, &policies, &left_out, call.format)
-    })
+    if policies.is_empty() {
+        return Ok(Vec::new());
+    }
+    Ok(files::write(&controller, release, &policies, &left_out, call.format))
 }
 
 /// The features that are off, and under which the controller's own role would send more.

@@ -1,4 +1,4 @@
-//! Narrows grants further than a fix to somebody else's policy would dare, and drops those that others cover.
+//! Adds conditions that a fix to an existing policy leaves out, and drops the grants that others cover.
 
 use rolefit_iam::{self as iam, KeyValue, Truth};
 use rolefit_model::catalog::{Facts, Need, Segment};
@@ -33,11 +33,8 @@ fn sent<'g>(grant: &'g Grant, key: &str) -> Option<&'g KeyValue> {
 
 /// A call that takes no resource can still be kept to the cluster's region, if that is where it goes.
 fn region_test(grant: &Grant, need: &Need, facts: &Facts) -> Option<GrantCondition> {
-    let goes_elsewhere = need
-        .context
-        .iter()
-        .chain(&facts.context)
-        .any(|entry| matches!(&entry.key.0[..], [Segment::Literal(key)] if key == REGION));
+    let mut context = need.context.iter().chain(&facts.context);
+    let goes_elsewhere = context.any(|entry| matches!(&entry.key.0[..], [Segment::Literal(key)] if key == REGION));
     if grant.resource != "*" || goes_elsewhere || crate::evaluate::is_global(&need.action) {
         return None;
     }

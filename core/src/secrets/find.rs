@@ -25,8 +25,9 @@ const NAME_KEYS: &[&str] = &["name", "variable", "ParameterKey"];
 const VALUE_KEYS: &[&str] = &["value", "values", "ParameterValue"];
 const DATA_KEYS: &[&str] = &["data", "stringData", "binary_data", "data_wo"];
 const SENSITIVE: &str = "sensitive(";
+const ACCESS_KEY_ID_LENGTH: usize = 20;
 /// A secret is followed through this many variables.
-const MOST_HOPS: usize = 8;
+const MOST_REFERENCES: usize = 8;
 
 pub struct Found {
     pub input: usize,
@@ -34,35 +35,24 @@ pub struct Found {
     pub kind: SecretKind,
 }
 
-/// Where a name holds: a variable or a parameter in its module's folder, and a local in its own.
+/// What kind of name it is, with the folder of the module that declares it. A parameter counts as a variable.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Home {
+enum Scope {
     Variable(String),
     Local(String),
 }
 
 /// The variables, locals and parameters whose values are secret.
-type Names<'t> = BTreeMap<&'t str, BTreeMap<Home, SecretKind>>;
+type Names<'t> = BTreeMap<&'t str, BTreeMap<Scope, SecretKind>>;
 
 /// In the order of the inputs and their texts. No two overlap.
 pub fn find(inputs: &[Input]) -> Vec<Found> {
     let mut finders: Vec<_> = inputs.iter().map(Finder::new).collect();
     finders.iter_mut().for_each(Finder::by_key);
-    let mut known = Names::new();
-    for _ in 0..MOST_HOPS {
-        let mut names = Names::new();
-        for (name, home, kind) in finders.iter_mut().flat_map(|finder| std::mem::take(&mut finder.names)) {
-            if known.entry(name).or_default().insert(home.clone(), kind).is_none() {
-                names.entry(name).or_default().insert(home, kind);
-            }
-        }
-        if names.is_empty() {
-            break;
-        }
-        finders.iter_mut().for_each(|finder| finder.by_name(&names));
-    }
+    follow_references(&mut finders);
     let mut all: Vec<Found> = Vec::new();
     for (input, mut finder) in finders.into_iter().enumerate() {
+        // What could not be searched to its end is secret as a whole.
         if finder.scanner.is_exhausted() {
             finder.found = vec![(0..finder.scanner.text.len(), SecretKind::SecretData)];
         }
@@ -75,6 +65,25 @@ pub fn find(inputs: &[Input]) -> Vec<Found> {
         }
     }
     all
+}
+
+/// Finds the values of the variables that secrets refer to, and of those that these refer to in turn.
+fn follow_references(finders: &mut [Finder<'_>]) {
+    let mut known = Names::new();
+    for _ in 0..MOST_REFERENCES {
+        let mut new = Names::new();
+        for (name, scope, kind) in finders.iter_mut().flat_map(|finder| std::mem::take(&mut finder.names)) {
+            if known.entry(name).or_default().insert(scope.clone(), kind).is_none() {
+                new.entry(name).or_default().insert(scope, kind);
+            }
+        }
+        if new.is_empty() {
+            break;
+        }
+        for finder in finders.iter_mut() {
+            finder.by_name(&new);
+        }
+    }
 }
 
 /// Whether a text declares a Kubernetes Secret.
@@ -101,6 +110,7 @@ fn kind_of_key(name: &str) -> Option<SecretKind> {
     found.map(|(_, kind)| *kind)
 }
 
+/// Searches one input. Its `take` methods record a value as secret.
 struct Finder<'t> {
     scanner: Scanner<'t>,
     keys: Rc<[Key<'t>]>,
@@ -109,7 +119,7 @@ struct Finder<'t> {
     folder: String,
     found: Vec<(Range<usize>, SecretKind)>,
     /// The names that its secrets refer to.
-    names: Vec<(&'t str, Home, SecretKind)>,
+    names: Vec<(&'t str, Scope, SecretKind)>,
 }
 
 impl<'t> Finder<'t> {
@@ -128,6 +138,7 @@ impl<'t> Finder<'t> {
         }
     }
 
+    /// Finds the values that their own key, or the keys around them, show to be secret.
     fn by_key(&mut self) {
         let has = |word: &&str| !find_all(self.scanner.text, word).is_empty();
         let has_blocks = self.is_terraform && ["kubernetes_secret", "set_sensitive"].iter().any(has);
@@ -139,7 +150,7 @@ impl<'t> Finder<'t> {
             match key.name {
                 "kind" if word() == "Secret" => self.take_beside(key, DATA_KEYS, SecretKind::SecretData),
                 "sensitive" | "NoEcho" if word().eq_ignore_ascii_case("true") => self.take_variable(key),
-                "secretGenerator" => self.take_in_list(key),
+                "secretGenerator" => self.take_literals(key),
                 name if NAME_KEYS.contains(&name) => {
                     if let Some(kind) = kind_of_key(word()) {
                         self.take_beside(key, VALUE_KEYS, kind);
@@ -151,19 +162,25 @@ impl<'t> Finder<'t> {
                         self.take(key, SecretKind::SecretData);
                     }
                 }
-                name => kind_of_key(name).into_iter().for_each(|kind| self.take(key, kind)),
+                name => {
+                    if let Some(kind) = kind_of_key(name) {
+                        self.take(key, kind);
+                    }
+                }
             }
         }
         self.by_spelling();
     }
 
-    /// Access key ids, and the arguments of `sensitive` and of flags such as `--external-id`.
+    /// Finds access key ids, and the arguments of `sensitive` and of flags such as `--external-id`.
     fn by_spelling(&mut self) {
         let text = self.scanner.text;
         for at in [find_all(text, "AKIA"), find_all(text, "ASIA")].concat() {
-            let rest = self.scanner.at(at..text.len()).bytes().take(21);
-            if rest.take_while(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()).count() == 20 {
-                self.found.push((at..at + 20, SecretKind::AccessKey));
+            let rest = self.scanner.at(at..text.len()).bytes().take(ACCESS_KEY_ID_LENGTH + 1);
+            if rest.take_while(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()).count()
+                == ACCESS_KEY_ID_LENGTH
+            {
+                self.found.push((at..at + ACCESS_KEY_ID_LENGTH, SecretKind::AccessKey));
             }
         }
         for at in find_all(text, SENSITIVE) {
@@ -181,19 +198,19 @@ impl<'t> Finder<'t> {
         }
     }
 
-    /// Where variables and parameters get their values.
+    /// Finds the values that are given to secret variables, locals and parameters.
     fn by_name(&mut self, names: &Names<'_>) {
-        let (text, own) = (self.scanner.text, Home::Variable(self.folder.clone()));
-        for (name, kind) in names.iter().filter_map(|(name, homes)| Some((name, *homes.get(&own)?))) {
+        let own = Scope::Variable(self.folder.clone());
+        for (name, kind) in names.iter().filter_map(|(name, scopes)| Some((name, *scopes.get(&own)?))) {
             let opening = format!("variable \"{name}\"");
-            for at in find_all(text, &opening) {
+            for at in find_all(self.scanner.text, &opening) {
                 let block = Key { name, start: at, value: at + opening.len() };
                 self.take_within(block, "default", kind);
             }
         }
         // Outside its module's own files, a variable is set by its name alone.
         let anywhere = |name: &str| {
-            names.get(name)?.iter().find(|(home, _)| matches!(home, Home::Variable(_))).map(|(_, kind)| *kind)
+            names.get(name)?.iter().find(|(scope, _)| matches!(scope, Scope::Variable(_))).map(|(_, kind)| *kind)
         };
         for &key in self.keys.clone().iter() {
             if self.scanner.is_exhausted() {
@@ -204,30 +221,34 @@ impl<'t> Finder<'t> {
             {
                 self.take_beside(key, VALUE_KEYS, kind);
             }
-            let Some(homes) = names.get(key.name) else { continue };
+            let Some(scopes) = names.get(key.name) else { continue };
             let map = self.scanner.map_around(key);
             let is_assignment = !self.is_terraform && self.scanner.at(key.start..key.value).ends_with('=');
             let kind = match self.scanner.heading(&map).trim_matches('"') {
                 "Parameters" if self.scanner.scalars(key).len() > 1 => {
-                    anywhere(key.name).into_iter().for_each(|kind| self.take_within(key, "Default", kind));
-                    None
+                    if let Some(kind) = anywhere(key.name) {
+                        self.take_within(key, "Default", kind);
+                    }
+                    continue;
                 }
                 "Parameters" | "inputs" | "variables" => anywhere(key.name),
                 "" if self.is_var_file || is_assignment => anywhere(key.name),
-                "locals" => homes.get(&Home::Local(self.folder.clone())).copied(),
+                "locals" => scopes.get(&Scope::Local(self.folder.clone())).copied(),
                 heading if heading.starts_with("module ") => {
-                    self.module_in(map).and_then(|home| homes.get(&home).copied())
+                    self.module_in(map).and_then(|scope| scopes.get(&scope).copied())
                 }
                 _ => None,
             };
-            kind.into_iter().for_each(|kind| self.take(key, kind));
+            if let Some(kind) = kind {
+                self.take(key, kind);
+            }
         }
     }
 
     /// The local module that a block calls.
-    fn module_in(&self, block: Range<usize>) -> Option<Home> {
+    fn module_in(&self, block: Range<usize>) -> Option<Scope> {
         let source = self.scanner.keys(block).find(|key| key.name == "source")?;
-        Some(Home::Variable(joined(&self.folder, first_word(&self.scanner, source))))
+        Some(Scope::Variable(joined(&self.folder, first_word(&self.scanner, source))))
     }
 
     /// `key` says that the variable or the parameter around it is sensitive.
@@ -235,7 +256,7 @@ impl<'t> Finder<'t> {
         let heading = self.scanner.heading(&self.scanner.map_around(key));
         let name = heading.strip_prefix("variable ").unwrap_or(heading).trim().trim_matches('"');
         if !name.is_empty() && !name.contains(' ') {
-            self.names.push((name, Home::Variable(self.folder.clone()), SecretKind::SensitiveVariable));
+            self.names.push((name, Scope::Variable(self.folder.clone()), SecretKind::SensitiveVariable));
             self.take_beside(key, &["default", "Default"], SecretKind::SensitiveVariable);
         }
     }
@@ -247,11 +268,13 @@ impl<'t> Finder<'t> {
     }
 
     fn take_within(&mut self, key: Key<'_>, name: &str, kind: SecretKind) {
-        self.keys_within(key, name).into_iter().for_each(|inner| self.take(inner, kind));
+        for inner in self.keys_within(key, name) {
+            self.take(inner, kind);
+        }
     }
 
     /// Kustomize's `literals`, each of which is `key=value`.
-    fn take_in_list(&mut self, generator: Key<'_>) {
+    fn take_literals(&mut self, generator: Key<'_>) {
         for literals in self.keys_within(generator, "literals") {
             for Scalar { range, .. } in self.scanner.scalars(literals) {
                 let start = range.start + self.scanner.at(range.clone()).find('=').map_or(0, |at| at + 1);
@@ -263,7 +286,9 @@ impl<'t> Finder<'t> {
     fn take_beside(&mut self, key: Key<'_>, names: &[&str], kind: SecretKind) {
         let map = self.scanner.map_around(key);
         let keys: Vec<_> = self.scanner.keys(map).filter(|other| names.contains(&other.name)).collect();
-        keys.into_iter().for_each(|other| self.take(other, kind));
+        for other in keys {
+            self.take(other, kind);
+        }
     }
 
     fn take(&mut self, key: Key<'_>, kind: SecretKind) {
@@ -281,7 +306,7 @@ impl<'t> Finder<'t> {
         let is_call = self.is_terraform && scalars.len() > 1 && after_word.starts_with('(') && !is_encoded;
         for scalar in scalars.into_iter().filter(|scalar| scalar.is_bare || !is_call) {
             if is_parameter {
-                self.names.push((self.scanner.at(scalar.range), Home::Variable(self.folder.clone()), kind));
+                self.names.push((self.scanner.at(scalar.range), Scope::Variable(self.folder.clone()), kind));
             } else {
                 self.take_scalar(scalar, kind);
             }
@@ -298,14 +323,15 @@ impl<'t> Finder<'t> {
                 refers = true;
                 // Neither what a Secret is made of, such as a region, nor the rest of a map that holds a secret becomes one.
                 if kind != SecretKind::SecretData && !after.starts_with(['.', '[']) && !text.contains("==") {
-                    let home = if lead == "local." { Home::Local } else { Home::Variable };
-                    self.names.push((name, home(self.folder.clone()), kind));
+                    let scope = if lead == "local." { Scope::Local } else { Scope::Variable };
+                    self.names.push((name, scope(self.folder.clone()), kind));
                 }
             }
         }
-        let is_expression = ["${", "{{", "$("].iter().any(|opening| text.starts_with(opening))
-            || (is_bare && (refers || text.starts_with(['!', '*', '$'])))
-            || (is_bare && self.is_terraform && text.contains('.') && !text.contains([' ', '=']));
+        let is_template = ["${", "{{", "$("].iter().any(|opening| text.starts_with(opening));
+        let is_tag_or_alias = text.starts_with(['!', '*', '$']);
+        let is_traversal = self.is_terraform && text.contains('.') && !text.contains([' ', '=']);
+        let is_expression = is_template || (is_bare && (refers || is_tag_or_alias || is_traversal));
         if !is_expression && !matches!(text, "" | "true" | "false" | "null" | "*" | "~") {
             self.found.push((range, kind));
         }

@@ -11,7 +11,7 @@ use base64::Engine;
 use rolefit_iam::Arn;
 use rolefit_model::role_name;
 use rolefit_syntax::text::Sources;
-use rolefit_types::{Edit, Finding, Input, MaskedInput, Report, Secret, SecretKind};
+use rolefit_types::{Edit, Finding, Input, MaskedInput, Report, SHORTEST_SECRET, Secret, SecretKind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -21,8 +21,8 @@ use crate::CallError;
 
 /// What a report shows in the place of a secret.
 pub const MASK: &str = "***";
-/// A shorter value cannot be told from the words around it. Its own place is hidden all the same.
-const SHORTEST: usize = 4;
+/// Why a finding has no fix.
+pub const SECRET_IN_FIX: &str = "the change would show or copy a secret";
 /// From this length on, a value is hidden inside a longer word too.
 const UNMISTAKABLE: usize = 8;
 /// The fields of an answer that hold rolefit's own words or a file's name.
@@ -89,7 +89,7 @@ pub fn replaced<'t>(text: &'t str, ranges: &[Range<usize>], mut with: impl FnMut
     result + text.get(copied..).unwrap_or_default()
 }
 
-/// Whether any value of a file may be a secret, which counts where the file is too broken to tell.
+/// Whether any value of a file may be a secret. That matters where the file is too broken to tell which are.
 pub fn is_confidential(input: &Input) -> bool {
     input.name.contains(".tfvars") || has_secret(&input.text)
 }
@@ -97,8 +97,9 @@ pub fn is_confidential(input: &Input) -> bool {
 pub struct Secrets<'a> {
     inputs: &'a [Input],
     found: Vec<Found>,
-    /// In lower case, by their first bytes, longest first.
-    values: HashMap<[u8; SHORTEST], Vec<(String, SecretKind)>>,
+    /// Each secret as written, unescaped and decoded. They are in lower case, by their first bytes, longest first.
+    values: HashMap<[u8; SHORTEST_SECRET], Vec<(String, SecretKind)>>,
+    /// The answers of [`Self::is_public`] so far.
     is_public: RefCell<HashMap<String, bool>>,
 }
 
@@ -136,7 +137,9 @@ impl<'a> Secrets<'a> {
         ranges.sort_by_key(|range| range.start);
         ranges.dedup_by(|next, last| {
             let overlaps = next.start < last.end;
-            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            if overlaps {
+                last.end = last.end.max(next.end);
+            }
             overlaps
         });
         ranges
@@ -164,7 +167,8 @@ impl<'a> Secrets<'a> {
         if self.values.is_empty() {
             return ranges;
         }
-        let (lower, mut at) = (text.to_ascii_lowercase(), 0);
+        let lower = text.to_ascii_lowercase();
+        let mut at = 0;
         while let Some(start) = lower.as_bytes().get(at..).and_then(<[u8]>::first_chunk) {
             let is_here = |(value, kind): &&(String, SecretKind)| {
                 let range = at..at + value.len();
@@ -173,9 +177,13 @@ impl<'a> Secrets<'a> {
                     && (value.len() >= UNMISTAKABLE || stands_alone(text, range.clone()))
                     && !(may_be_public && self.is_public(text.get(range).unwrap_or_default()))
             };
-            let found = self.values.get(start).and_then(|alike| alike.iter().find(is_here));
-            ranges.extend(found.map(|(value, _)| at..at + value.len()));
-            at += found.map_or(1, |(value, _)| value.len());
+            match self.values.get(start).and_then(|candidates| candidates.iter().find(is_here)) {
+                Some((value, _)) => {
+                    ranges.push(at..at + value.len());
+                    at += value.len();
+                }
+                None => at += 1,
+            }
         }
         ranges
     }
@@ -221,18 +229,19 @@ impl<'a> Secrets<'a> {
 
     /// Whether an edit would show a secret, or copy one to another place.
     pub fn is_in(&self, edit: &Edit) -> bool {
-        let named = || self.inputs.iter().enumerate().find(|(_, input)| input.name == edit.input);
-        let Some((index, input)) = self.found.first().and_then(|_| named()) else { return false };
+        if self.found.is_empty() {
+            return false;
+        }
+        let Some((index, input)) = self.inputs.iter().enumerate().find(|(_, input)| input.name == edit.input) else {
+            return false;
+        };
         let sources = Sources::new(std::slice::from_ref(input));
         let offset = |byte: usize| sources.utf16_offset(0, byte as u32).unwrap_or_default();
         let overlaps = |range: &Range<usize>| offset(range.start) < edit.end && edit.start < offset(range.end);
         // The ARN of a role that the other files name gives nothing away, though a Secret holds it.
         let is_known_role = |range: &Range<usize>| {
-            let arn = input
-                .text
-                .get(range.clone())
-                .filter(|it| Arn::parse(it).is_some_and(|it| it.resource_type() == "role"));
-            arn.is_some_and(|arn| self.is_public(role_name(arn)))
+            let text = input.text.get(range.clone()).unwrap_or_default();
+            Arn::parse(text).is_some_and(|arn| arn.resource_type() == "role") && self.is_public(role_name(text))
         };
         !self.occurrences(&edit.text).is_empty()
             || self.ranges(index).iter().any(|it| overlaps(it) && !is_known_role(it))
@@ -245,14 +254,14 @@ impl<'a> Secrets<'a> {
 
     /// Takes out of a finding what masking its words would miss.
     pub fn clear(&self, finding: &mut Finding) {
-        self.unquote(finding);
-        if finding.fix.take_if(|fix| fix.edits.iter().any(|edit| self.is_in(edit))).is_some() {
-            crate::fix::explain_absence(finding, "the change would show or copy a secret");
+        self.mask_quotations(finding);
+        if finding.fix.iter().flat_map(|fix| &fix.edits).any(|edit| self.is_in(edit)) {
+            crate::fix::withdraw(finding, SECRET_IN_FIX);
         }
     }
 
     /// A syntax error quotes what it met, and in a broken file that may be any part of a secret.
-    fn unquote(&self, finding: &mut Finding) {
+    fn mask_quotations(&self, finding: &mut Finding) {
         let name = finding.locations.first().map(|place| &place.input).filter(|_| finding.rule == "syntax");
         let Some(input) = self.inputs.iter().find(|input| Some(&input.name) == name) else { return };
         if !is_confidential(input) {

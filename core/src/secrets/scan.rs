@@ -28,6 +28,11 @@ pub struct Scanner<'t> {
 }
 
 const QUOTES: [char; 2] = ['"', '\''];
+/// A text may be scanned this many times over, and a short one for `LEAST_BUDGET` bytes.
+const MOST_PASSES: usize = 32;
+const LEAST_BUDGET: usize = 1 << 20;
+/// The backslashes before a quote in a string that is nested three deep, and one more.
+const MOST_ESCAPES: usize = 8;
 
 fn is_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | '-')
@@ -35,7 +40,7 @@ fn is_word(character: char) -> bool {
 
 impl<'t> Scanner<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, budget: Cell::new(text.len().saturating_mul(32).saturating_add(1 << 20)) }
+        Self { text, budget: Cell::new(text.len().saturating_mul(MOST_PASSES).saturating_add(LEAST_BUDGET)) }
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -196,11 +201,12 @@ impl<'t> Scanner<'t> {
     /// The text in the quotes that open at `start`, which may be escaped ones, and where they end.
     fn quoted(&self, start: usize) -> Option<(Range<usize>, usize)> {
         let rest = self.after(start);
-        let escapes = rest.bytes().take(8).take_while(|byte| *byte == b'\\').count();
+        let escapes = rest.bytes().take(MOST_ESCAPES).take_while(|byte| *byte == b'\\').count();
         let quote = rest.get(escapes..)?.chars().next().filter(|first| QUOTES.contains(first))?;
         let inner = start + escapes + 1;
         let end = self.after(inner).match_indices([quote, '\n']).find_map(|(at, mark)| {
             let run = at - self.at(inner..inner + at).trim_end_matches('\\').len();
+            // At this depth, one backslash of the text is written as `2 * escapes + 2` of them.
             let closes = quote == '\'' || run % (2 * escapes + 2) == escapes;
             (mark == "\n" || closes).then(|| (inner + at - escapes.min(run), inner + at + 1))
         });

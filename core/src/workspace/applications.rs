@@ -38,13 +38,13 @@ fn is_resource(resource: &str) -> bool {
 }
 
 impl Application {
-    fn account(&self) -> Option<(&str, &str)> {
+    fn namespace_and_name(&self) -> Option<(&str, &str)> {
         self.service_account.split_once('/').filter(|(namespace, name)| is_name(namespace) && is_name(name))
     }
 
     /// The field that is wrong, and how.
     pub fn fault(&self) -> Option<(&'static str, String)> {
-        if self.account().is_none() {
+        if self.namespace_and_name().is_none() {
             return Some(("serviceAccount", "must be a namespace and a name, as in `shop/orders`".into()));
         }
         if self.needs.is_empty() || self.needs.iter().any(|it| it.actions.is_empty() || it.resources.is_empty()) {
@@ -57,9 +57,9 @@ impl Application {
         Some(("needs", format!("has `{resource}`, which is neither an ARN nor `*`")))
     }
 
-    /// `config` is the name of the file that says so.
+    /// The catalog file for it. `config` is the config file's name.
     pub fn as_catalog(&self, config: &str) -> Option<Input> {
-        let (namespace, name) = self.account()?;
+        let (namespace, name) = self.namespace_and_name()?;
         let id = format!("app-{namespace}-{name}").replace('.', "-");
         let entry = json!({
             "schema": 1,

@@ -6,19 +6,19 @@ use rolefit_model::catalog::{Catalog, built_in_texts};
 use rolefit_types::{CommandKind, CommandWanted, Input, Severity};
 use serde::Deserialize;
 
-use super::files::{Unread, unread_input};
 use super::stored::Stored;
+use super::unread::Unread;
 use crate::CallError;
 
 pub const GAPS_NAME: &str = "rolefit-gaps.json";
 
 #[derive(Deserialize)]
 struct Gaps {
-    refused: Vec<Refusal>,
+    refused: Vec<FailedCall>,
 }
 
 #[derive(Deserialize)]
-struct Refusal {
+struct FailedCall {
     command: String,
     reason: String,
 }
@@ -26,13 +26,13 @@ struct Refusal {
 /// A call that was refused may have held anything, but for a log, which only adds to what the set-up shows.
 pub fn gaps(file: &Input) -> Result<Vec<Unread>, CallError> {
     let stored = Stored::parse(file, "list of gaps")?;
-    let gap = |(index, Refusal { command, reason }): (usize, Refusal)| {
+    let gap = |(index, FailedCall { command, reason }): (usize, FailedCall)| {
         let is_log = ["kubectl logs ", "kubectl get events "].iter().any(|start| command.starts_with(start));
         let message = format!("`{command}` gave no answer: {}.", reason.trim_end_matches('.'));
         let place = stored.locate(&["refused", &index.to_string(), "command"]);
         let severity = if is_log { Severity::Info } else { Severity::Warning };
-        let finding = unread_input(severity, message, Some("Collect again once the command works."), place);
-        Unread { finding, folder: None, missing: (!is_log).then(|| format!("Collect again once `{command}` works.")) }
+        let missing = (!is_log).then(|| format!("Collect again once `{command}` works."));
+        Unread { missing, ..Unread::new(severity, message, Some("Collect again once the command works."), place) }
     };
     Ok(stored.content::<Gaps>()?.refused.into_iter().enumerate().map(gap).collect())
 }
@@ -40,7 +40,9 @@ pub fn gaps(file: &Input) -> Result<Vec<Unread>, CallError> {
 /// The kinds, variables and flags that the catalogs' queries name, and their images.
 pub fn wanted(catalogs: &[Input]) -> Result<CommandWanted, CallError> {
     let controllers = Catalog::new(catalogs)?.all();
-    let (mut kinds, mut variables, mut flags) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let mut kinds = BTreeSet::new();
+    let mut variables = BTreeSet::new();
+    let mut flags = BTreeSet::new();
     let texts = built_in_texts().map(|text| -> &str { text }).chain(catalogs.iter().map(|file| file.text.as_str()));
     for word in texts.flat_map(|text| text.split([' ', '\n', '"', '\'', '[', ','])) {
         let Some((source, test)) = word.split_once(':') else { continue };

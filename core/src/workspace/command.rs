@@ -1,181 +1,186 @@
 //! The answers of `rolefit check` and `rolefit fix`: what is shown, and how the run ends.
 
+use std::ops::Range;
+
 use rolefit_types::{
-    CommandChecked, CommandFixed, CommandFixedFile, CommandOutcome, FailOn, Finding, Input, Location, Pin,
-    RenderOptions, Report, ReportFormat, Severity, Status, Verdict,
+    CommandChecked, CommandFixed, CommandFixedFile, CommandOutcome, FailOn, Input, Location, Pin, RenderOptions,
+    Report, ReportFormat, Severity, Status, Target, Verdict,
 };
 
 use super::open::label_of;
 use super::paths::{STDIN, is_within, relative};
 use super::walk::repository_of;
-use super::{Workspace, counted, id_of, regrade};
+use super::{Workspace, baseline, counted, id_of, regrade};
 use crate::CallError;
-use crate::report::{escape, render};
+use crate::report::{escape, is_shown_unasked, render, render_change, shown_findings};
 use crate::secrets::Secrets;
 
-impl Workspace<'_> {
-    pub fn run_check(&self) -> Result<CommandChecked, CallError> {
-        let (mut report, mut messages) = self.check()?;
-        let mut baseline = None;
-        if self.command.update_baseline {
-            let path =
-                self.baseline.as_ref().ok_or_else(|| CallError("--update-baseline needs --baseline FILE".into()))?;
-            let alarms = report.findings.iter().filter(|finding| finding.severity != Severity::Info).count();
-            let file = self.update_baseline(path, &mut report)?;
-            messages.push(format!("Wrote {} to {}.", counted(alarms, "finding"), file.name));
-            baseline = Some(file);
-            regrade(&mut report);
+pub fn check(workspace: &Workspace<'_>) -> Result<CommandChecked, CallError> {
+    let (mut report, mut messages) = workspace.check()?;
+    let mut baseline = None;
+    if workspace.command.update_baseline {
+        let no_path = || CallError("--update-baseline needs --baseline FILE".into());
+        let count = report.findings.iter().filter(|finding| !finding.is_note()).count();
+        let file = baseline::update(workspace, workspace.baseline.as_ref().ok_or_else(no_path)?, &mut report)?;
+        messages.push(format!("Wrote {} to {}.", counted(count, "finding"), file.name));
+        baseline = Some(file);
+        regrade(&mut report);
+    }
+    let empty_pins = empty_pins(workspace, &report);
+    for pin in &empty_pins {
+        messages.push(format!("error: there is nothing to check in {}, which the config pins", label_of(pin)));
+    }
+    let (outcome, failed_by) = outcome(workspace, &report, !empty_pins.is_empty());
+    let options = workspace.command.render.as_ref();
+    // JSON and SARIF have no conclusion that could say so.
+    if options.is_none_or(|options| options.format == ReportFormat::Sarif) {
+        messages.extend(failed_by.map(|cause| format!("Failed because of {cause}.")));
+    }
+    let options = options.map(|options| RenderOptions { failed_by: failed_by.map(Into::into), ..options.clone() });
+    let (output, report) = match options {
+        Some(options) => (show(workspace, report, &options), None),
+        None => (String::new(), Some(report)),
+    };
+    Ok(CommandChecked { outcome, report, output, messages, baseline })
+}
+
+pub fn fix(workspace: &Workspace<'_>) -> Result<CommandFixed, CallError> {
+    let (mended, report) = workspace.mend()?;
+    let secrets = Secrets::new(&workspace.call.inputs);
+    let mut files = Vec::new();
+    for (index, (old, new)) in workspace.call.inputs.iter().zip(&mended.inputs).enumerate() {
+        if old.text != new.text {
+            files.push(CommandFixedFile {
+                name: old.name.clone(),
+                before: old.text.clone(),
+                after: new.text.clone(),
+                secret_lines: line_numbers(&old.text, &secrets.ranges(index)),
+            });
         }
-        let empty = self.empty_pins(&report);
-        let (outcome, failed_by) = self.outcome(&report, !empty.is_empty());
-        messages.extend(
-            empty.iter().map(|pin| format!("error: there is nothing to check in {pin}, which the config pins")),
-        );
-        let look = self.command.render.clone().map(|look| RenderOptions { failed_by: failed_by.clone(), ..look });
-        if look.as_ref().is_none_or(|look| look.format == ReportFormat::Sarif) {
-            messages.extend(failed_by.map(|cause| format!("Failed because of {cause}.")));
-        }
-        let (output, report) = match look {
-            Some(look) => (self.show(report, &look), None),
-            None => (String::new(), Some(report)),
+    }
+    let outcome = match report.verdict {
+        Verdict::Fail => CommandOutcome::Failed,
+        Verdict::Unchecked => CommandOutcome::CouldNotCheck,
+        Verdict::Pass | Verdict::Partial | Verdict::Warn => CommandOutcome::Passed,
+    };
+    let mut sources = mended.inputs;
+    sources.extend(workspace.config.iter().map(|config| config.file.clone()));
+    let options = workspace.command.render.clone().unwrap_or_default();
+    let remaining = if report.verdict == Verdict::Pass { String::new() } else { render(&report, &sources, &options) };
+    Ok(CommandFixed { outcome, files, fixed: mended.fixed, remaining })
+}
+
+/// The lines that the ranges touch, counted from 1.
+fn line_numbers(text: &str, ranges: &[Range<usize>]) -> Vec<u32> {
+    let breaks: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let line = |at: usize| breaks.partition_point(|line_break| *line_break < at) as u32 + 1;
+    ranges.iter().flat_map(|range| line(range.start)..=line(range.end)).collect()
+}
+
+/// The config's entries that this run covers, and under which there was nothing to check.
+fn empty_pins<'w>(workspace: &'w Workspace<'_>, report: &Report) -> Vec<&'w Pin> {
+    if workspace.command.pod.is_some() || workspace.command.role.is_some() {
+        return Vec::new();
+    }
+    let errors = || report.findings.iter().chain(&report.silenced).filter(|it| it.severity == Severity::Error);
+    let is_checked = |target: &&Target| target.status != Status::Unchecked || errors().any(|it| it.is_for(target));
+    let has_result = |index: u32, pin: &Pin| {
+        let is_inside = |place: &Location| {
+            pin.paths.iter().any(|path| is_within(&workspace.files.path(path), &workspace.files.path(&place.input)))
         };
-        Ok(CommandChecked { outcome, report, output, messages, baseline })
-    }
+        let targets = || report.targets.iter().filter(is_checked);
+        let links = targets().flat_map(|it| &it.chain).chain(report.identities.iter().flat_map(|it| &it.chain));
+        let mut places = links.filter_map(|link| link.location.as_ref()).chain(errors().flat_map(|it| &it.locations));
+        targets().any(|target| target.pin == Some(index)) || (pin.controller.is_none() && places.any(is_inside))
+    };
+    let is_covered = |pin: &Pin| match &pin.controller {
+        Some(named) => workspace.covers_controller(id_of(named)),
+        None => !workspace.names_controller(),
+    };
+    let pins = (0..).zip(&workspace.call.pins);
+    pins.filter(|(index, pin)| is_covered(pin) && !has_result(*index, pin)).map(|(_, pin)| pin).collect()
+}
 
-    pub fn run_fix(&self) -> Result<CommandFixed, CallError> {
-        let (mended, report) = self.mend()?;
-        let secrets = Secrets::new(&self.call.inputs);
-        let pairs = self.call.inputs.iter().zip(&mended.inputs).enumerate();
-        let files = pairs.filter(|(_, (old, new))| old.text != new.text).map(|(index, (old, new))| {
-            let starts: Vec<_> = old.text.match_indices('\n').map(|(at, _)| at).collect();
-            let line = |at: usize| starts.partition_point(|start| *start < at) as u32 + 1;
-            let secret_lines =
-                secrets.ranges(index).iter().flat_map(|range| line(range.start)..=line(range.end)).collect();
-            CommandFixedFile { name: old.name.clone(), before: old.text.clone(), after: new.text.clone(), secret_lines }
-        });
-        let look = self.command.render.clone().unwrap_or_default();
-        let sources: Vec<_> =
-            mended.inputs.iter().chain(self.config.iter().map(|config| &config.file)).cloned().collect();
-        Ok(CommandFixed {
-            outcome: match report.verdict {
-                Verdict::Fail => CommandOutcome::Failed,
-                Verdict::Unchecked => CommandOutcome::CouldNotCheck,
-                Verdict::Pass | Verdict::Partial | Verdict::Warn => CommandOutcome::Passed,
-            },
-            files: files.collect(),
-            remaining: if report.verdict == Verdict::Pass { String::new() } else { render(&report, &sources, &look) },
-            fixed: mended.fixed,
-        })
+/// How the run ends, and the cause where the report does not show one.
+fn outcome(workspace: &Workspace<'_>, report: &Report, has_empty_pin: bool) -> (CommandOutcome, Option<&'static str>) {
+    let fail_on = match &workspace.config {
+        Some(config) if workspace.command.fail_on.is_empty() => &config.settings.fail_on,
+        _ => &workspace.command.fail_on,
+    };
+    match report.verdict {
+        Verdict::Fail => (CommandOutcome::Failed, None),
+        Verdict::Unchecked => (CommandOutcome::CouldNotCheck, None),
+        _ if has_empty_pin => (CommandOutcome::CouldNotCheck, Some("an entry of the config with nothing to check")),
+        Verdict::Warn if fail_on.contains(&FailOn::Warning) => (CommandOutcome::Failed, Some("`--fail-on warning`")),
+        _ if fail_on.contains(&FailOn::Unchecked) && !is_all_verified(report) => {
+            (CommandOutcome::Failed, Some("`--fail-on unchecked`"))
+        }
+        _ => (CommandOutcome::Passed, None),
     }
+}
 
-    /// For an answer that has no place for findings on the files.
-    pub fn unread_messages(&self) -> Vec<String> {
-        let hiding = self.files.unread.iter().filter(|unread| unread.missing.is_some());
-        hiding.map(|unread| format!("warning: {}", unread.finding.message)).collect()
-    }
+/// Whether the report would be a pass without its findings. A warning hides `partial` in the verdict.
+fn is_all_verified(report: &Report) -> bool {
+    let without_findings = Report { findings: Vec::new(), requests: Vec::new(), ..report.clone() };
+    !report.targets.is_empty() && crate::grade::verdict(&without_findings) == Verdict::Pass
+}
 
-    /// The labels of the config's entries under which there was nothing to check.
-    fn empty_pins(&self, report: &Report) -> Vec<String> {
-        let findings = || report.findings.iter().chain(&report.silenced).filter(|it| it.severity == Severity::Error);
-        let is_busy = |index: u32, pin: &Pin| {
-            let is_inside = |place: &Location| {
-                pin.paths.iter().any(|path| is_within(&self.files.path(path), &self.files.path(&place.input)))
-            };
-            let is_checked = |target| findings().any(|error| error.is_for(target));
-            let checked = || report.targets.iter().filter(|it| it.status != Status::Unchecked || is_checked(it));
-            let chains = checked().map(|it| &it.chain).chain(report.identities.iter().map(|it| &it.chain));
-            let places = chains.flatten().filter_map(|link| link.location.as_ref());
-            checked().any(|target| target.pin == Some(index))
-                || (pin.controller.is_none() && places.chain(findings().flat_map(|it| &it.locations)).any(is_inside))
-        };
-        let is_whole = self.command.pod.is_none() && self.command.role.is_none();
-        let is_asked = |pin: &Pin| match &pin.controller {
-            Some(named) => is_whole && self.asks_for(id_of(named)),
-            None => is_whole && self.asked().next().is_none(),
-        };
-        let pins = (0..).zip(&self.call.pins).filter(|(index, pin)| is_asked(pin) && !is_busy(*index, pin));
-        pins.map(|(_, pin)| label_of(pin)).collect()
-    }
-
-    /// How the run ends, and the cause where the report does not show one.
-    fn outcome(&self, report: &Report, has_empty_pin: bool) -> (CommandOutcome, Option<String>) {
-        let configured = self.config.as_ref().map(|config| &config.settings.fail_on);
-        let fail_on = configured.filter(|_| self.command.fail_on.is_empty()).unwrap_or(&self.command.fail_on);
-        let without_findings = &mut Report { findings: Vec::new(), requests: Vec::new(), ..report.clone() };
-        regrade(without_findings);
-        let is_open = report.targets.is_empty() || without_findings.verdict != Verdict::Pass;
-        let (outcome, cause) = match report.verdict {
-            Verdict::Fail => (CommandOutcome::Failed, None),
-            Verdict::Unchecked => (CommandOutcome::CouldNotCheck, None),
-            _ if has_empty_pin => (CommandOutcome::CouldNotCheck, Some("an entry of the config with nothing to check")),
-            Verdict::Warn if fail_on.contains(&FailOn::Warning) => {
-                (CommandOutcome::Failed, Some("`--fail-on warning`"))
-            }
-            _ if is_open && fail_on.contains(&FailOn::Unchecked) => {
-                (CommandOutcome::Failed, Some("`--fail-on unchecked`"))
-            }
-            _ => (CommandOutcome::Passed, None),
-        };
-        (outcome, cause.map(Into::into))
-    }
-
-    fn show(&self, mut report: Report, look: &RenderOptions) -> String {
-        let notes = self.footnotes(&report, look);
-        let shown = match look.format {
-            ReportFormat::Sarif | ReportFormat::Github => {
-                let sources = self.name_from_root(&mut report);
-                render(&report, &sources, look)
-            }
-            ReportFormat::Text if self.command.since.is_some() && !look.verbose => {
-                crate::report::render_change(&report, &self.sources, look)
-            }
-            _ => render(&report, &self.sources, look),
-        };
-        match look.format {
-            ReportFormat::Sarif => shown,
-            ReportFormat::Markdown => {
-                shown + &notes.iter().map(|note| format!("\n{}\n", escape::prose(note))).collect::<String>()
-            }
-            _ => shown + &notes.iter().map(|note| escape::inert(note) + "\n").collect::<String>(),
+fn show(workspace: &Workspace<'_>, mut report: Report, options: &RenderOptions) -> String {
+    let notes = footnotes(workspace, &report, options);
+    let mut shown = match options.format {
+        ReportFormat::Sarif | ReportFormat::Github => {
+            let sources = rename_from_root(workspace, &mut report);
+            render(&report, &sources, options)
+        }
+        ReportFormat::Text if workspace.command.since.is_some() && !options.verbose => {
+            render_change(&report, &workspace.sources, options)
+        }
+        _ => render(&report, &workspace.sources, options),
+    };
+    for note in notes {
+        match options.format {
+            ReportFormat::Sarif => {}
+            ReportFormat::Markdown => shown += &format!("\n{}\n", escape::prose(&note)),
+            _ => shown += &format!("{}\n", escape::inert(&note)),
         }
     }
+    shown
+}
 
-    /// What the report leaves out, and what to do next.
-    fn footnotes(&self, report: &Report, look: &RenderOptions) -> Vec<String> {
-        let is_alarm = |finding: &&Finding| finding.severity != Severity::Info;
-        let silenced = report.silenced.iter().filter(is_alarm).count();
-        let fixable = crate::report::shown_findings(report, false).filter(|finding| finding.fix.is_some()).count();
-        let mut notes = Vec::new();
-        if silenced > 0 {
-            let before = self.command.since.as_ref().map(|since| format!("from before `{}`, ", since.revision));
-            let count = counted(silenced, "finding");
-            notes.push(format!("Not counted: {count} {}silenced or in the baseline.", before.unwrap_or_default()));
-        }
-        if fixable > 0 {
-            notes.push(format!("`rolefit fix` on the same paths has a change for {}.", counted(fixable, "finding")));
-        }
-        if !look.verbose && !report.findings.iter().all(crate::report::is_shown_unasked) {
-            notes.push("`--verbose` shows the notes.".into());
-        }
-        notes
+/// What the report leaves out, and what to do next.
+fn footnotes(workspace: &Workspace<'_>, report: &Report, options: &RenderOptions) -> Vec<String> {
+    let silenced = report.silenced.iter().filter(|finding| !finding.is_note()).count();
+    let fixable = shown_findings(report, false).filter(|finding| finding.fix.is_some()).count();
+    let mut notes = Vec::new();
+    if silenced > 0 {
+        let before = workspace.command.since.as_ref().map(|since| format!("from before `{}`, ", since.revision));
+        let count = counted(silenced, "finding");
+        notes.push(format!("Not counted: {count} {}silenced or in the baseline.", before.unwrap_or_default()));
     }
+    if fixable > 0 {
+        notes.push(format!("`rolefit fix` on the same paths has a change for {}.", counted(fixable, "finding")));
+    }
+    if !options.verbose && !report.findings.iter().all(is_shown_unasked) {
+        notes.push("`--verbose` shows the notes.".into());
+    }
+    notes
+}
 
-    /// GitHub and other readers of SARIF take a path from the repository's root, wherever the command ran. Gives the
-    /// sources under those names.
-    fn name_from_root(&self, report: &mut Report) -> Vec<Input> {
-        let mut sources = self.sources.clone();
-        let Some(root) = repository_of(self.files.system, &self.files.current_folder) else { return sources };
-        let links = report.targets.iter_mut().flat_map(|target| &mut target.chain);
-        let mut names: Vec<_> = links.filter_map(|link| link.location.as_mut()).map(|place| &mut place.input).collect();
-        for finding in &mut report.findings {
-            names.extend(finding.locations.iter_mut().map(|place| &mut place.input));
-            names.extend(finding.fix.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.input));
-        }
-        for name in
-            names.into_iter().chain(sources.iter_mut().map(|input| &mut input.name)).filter(|name| *name != STDIN)
-        {
-            *name = relative(root, &self.files.path(name));
-        }
-        sources
+/// GitHub and other readers of SARIF take a path from the repository's root, wherever the command ran. Gives the
+/// sources under those names.
+fn rename_from_root(workspace: &Workspace<'_>, report: &mut Report) -> Vec<Input> {
+    let files = &workspace.files;
+    let mut sources = workspace.sources.clone();
+    let Some(root) = repository_of(files.system, &files.current_folder) else { return sources };
+    let mut names: Vec<_> = sources.iter_mut().map(|input| &mut input.name).collect();
+    let links = report.targets.iter_mut().flat_map(|target| &mut target.chain);
+    names.extend(links.filter_map(|link| link.location.as_mut()).map(|place| &mut place.input));
+    for finding in &mut report.findings {
+        names.extend(finding.locations.iter_mut().map(|place| &mut place.input));
+        names.extend(finding.fix.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.input));
     }
+    for name in names.into_iter().filter(|name| *name != STDIN) {
+        *name = relative(root, &files.path(name));
+    }
+    sources
 }

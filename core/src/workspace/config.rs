@@ -126,8 +126,8 @@ impl Config {
         if let Some(index) = settings.silences.iter().position(|silence| silence.reason.trim().is_empty()) {
             return refuse("silences", index, "reason", "must be a sentence that says why");
         }
-        let is_loose = |link: &Link| link.controller.is_none() && link.service_account.is_none();
-        if let Some(index) = settings.links.iter().position(is_loose) {
+        let lacks_workload = |link: &Link| link.controller.is_none() && link.service_account.is_none();
+        if let Some(index) = settings.links.iter().position(lacks_workload) {
             return refuse("links", index, "role", "needs a `controller` or a `serviceAccount` beside it");
         }
         let mut applications = settings.applications.iter().enumerate();

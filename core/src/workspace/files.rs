@@ -4,25 +4,19 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use rolefit_syntax::text::{Sources, Span};
-use rolefit_types::{Finding, Input, Location, PolicyUse, Severity};
+use rolefit_types::{Input, Location, PolicyUse, Severity};
 
 use super::file_system::{FileKind, FileSystem};
 use super::ignore::Patterns;
-use super::paths::{STDIN, is_absolute, is_within, joined, normalized, parent, relative, under};
+use super::paths::{STDIN, ancestors, is_absolute, is_within, joined, normalized, parent, relative, under};
 use super::references::references;
+use super::unread::Unread;
 use super::walk::{Found, repository_of, walk};
 use crate::CallError;
 
 const OUTSIDE: &str = "it lies outside the checked paths and their repository";
-
-/// A file that the user may expect to count, and that was not read.
-pub struct Unread {
-    pub finding: Finding,
-    /// What completes the check, where the file may bear on a result.
-    pub missing: Option<String>,
-    /// Its folder, or the one that refers to it. Only what is declared there may depend on it.
-    pub folder: Option<String>,
-}
+const NAME_IT: &str = "Name it on the command line to have it read.";
+const MAKE_READABLE: &str = "Make it readable, or list it under `exclude` in the config.";
 
 pub struct Files<'a> {
     pub system: &'a dyn FileSystem,
@@ -69,8 +63,8 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// The path of what the caller names, which may be read wherever it is.
-    pub fn named(&mut self, name: &str) -> String {
+    /// Gives the path of what the caller names, and lets it be read wherever it is.
+    pub fn allow_named(&mut self, name: &str) -> String {
         let path = self.path(name);
         if is_absolute(name) {
             self.absolute.push(normalized(name));
@@ -79,11 +73,13 @@ impl<'a> Files<'a> {
         path
     }
 
-    /// As `named`, for a path that is checked: its repository may be read too.
-    pub fn checked(&mut self, name: &str) -> String {
-        let path = self.named(name);
+    /// As `allow_named`, for a path that is checked: its repository may be read too.
+    pub fn allow_checked(&mut self, name: &str) -> String {
+        let path = self.allow_named(name);
         if let Some(repository) = repository_of(self.system, &path).filter(|_| path != STDIN) {
-            self.absolute.extend(is_absolute(name).then(|| repository.into()));
+            if is_absolute(name) {
+                self.absolute.push(repository.into());
+            }
             self.allow(repository);
         }
         path
@@ -95,35 +91,28 @@ impl<'a> Files<'a> {
 
     /// A path that is not there yet is judged by the folder that it would be in. `.git` may hold a CI job's token.
     pub fn may_read(&self, path: &str) -> bool {
-        let Some(real) = super::paths::ancestors(path).find_map(|path| self.system.real_path(path)) else {
+        let Some(real) = ancestors(path).find_map(|path| self.system.real_path(path)) else {
             return false;
         };
         let mut inner = self.bounds.iter().filter_map(|bound| under(bound, &real));
         inner.any(|inner| inner.split('/').all(|part| !part.eq_ignore_ascii_case(".git")))
     }
 
-    /// Whether a path that a file names may be read. If not, that is a gap, at the place that names it.
-    pub fn admits(&mut self, path: &str, place: Option<Location>, hides_anything: bool) -> bool {
+    /// Whether a path that the config names, or that a link leads to, may be read. If not, that is a gap.
+    pub fn admits(&mut self, path: &str) -> bool {
         let is_allowed = self.may_read(path);
         if !is_allowed {
-            let help = "Name it on the command line to have it read.";
-            self.note_unread(path, OUTSIDE, help, place, hides_anything);
+            self.unread.push(self.gap(path, OUTSIDE, NAME_IT));
         }
         is_allowed
     }
 
-    fn note_unread(&mut self, path: &str, reason: &str, help: &str, place: Option<Location>, hides_anything: bool) {
+    /// The warning on a path that was not read, on which any result may depend.
+    fn gap(&self, path: &str, reason: &str, help: &str) -> Unread {
         let name = self.name(path);
         let message = format!("rolefit could not read `{name}`: {reason}.");
-        let severity = if hides_anything { Severity::Warning } else { Severity::Info };
-        let folder = place.as_ref().filter(|_| !hides_anything).map(|place| parent(&place.input).into());
         let missing = Some(format!("{message} {help}"));
-        let finding = unread_input(severity, message, Some(help), place.unwrap_or_else(|| Location::start_of(&name)));
-        self.unread.push(Unread { finding, missing, folder });
-    }
-
-    fn note_unreadable(&mut self, path: &str, reason: &str) {
-        self.note_unread(path, reason, "Make it readable, or list it under `exclude` in the config.", None, true);
+        Unread { missing, ..Unread::new(Severity::Warning, message, Some(help), Location::start_of(&name)) }
     }
 
     /// A file that has to be there.
@@ -145,7 +134,8 @@ impl<'a> Files<'a> {
         match self.taken.get(path) {
             Some(index) => {
                 if let Some(input) = index.and_then(|index| self.inputs.get_mut(index)) {
-                    (input.discovered, input.used_as) = (false, used_as.or(input.used_as));
+                    input.discovered = false;
+                    input.used_as = used_as.or(input.used_as);
                 }
             }
             None => {
@@ -165,14 +155,15 @@ impl<'a> Files<'a> {
             match found {
                 Found::File(path) => self.discover(&path),
                 Found::Config(path) => _ = self.configs.insert(path),
-                Found::Outside(path) if self.is_new(&path) => _ = self.admits(&path, None, true),
-                Found::UnreadFolder(path, reason) if self.is_new(&path) => self.note_unreadable(&path, &reason),
+                Found::Outside(path) if self.is_new(&path) => _ = self.admits(&path),
+                Found::UnreadFolder(path, reason) if self.is_new(&path) => {
+                    self.unread.push(self.gap(&path, &reason, MAKE_READABLE))
+                }
                 // It holds nothing that could be deployed.
                 Found::DanglingLink(path) if self.is_new(&path) => {
                     let name = self.name(&path);
                     let message = format!("The link `{name}` leads nowhere, so it was not read.");
-                    let finding = unread_input(Severity::Info, message, None, Location::start_of(&name));
-                    self.unread.push(Unread { finding, missing: None, folder: None });
+                    self.unread.push(Unread::new(Severity::Info, message, None, Location::start_of(&name)));
                 }
                 Found::Outside(_) | Found::UnreadFolder(..) | Found::DanglingLink(_) => {}
             }
@@ -195,9 +186,9 @@ impl<'a> Files<'a> {
                 self.inputs.push(Input { discovered: true, ..Input::new(self.name(path), text) });
             }
             Err(reason) => {
-                self.note_unreadable(path, &reason);
                 let name = self.name(path);
-                self.unread.last_mut().into_iter().for_each(|unread| unread.folder = Some(parent(&name).into()));
+                let folder = Some(parent(&name).into());
+                self.unread.push(Unread { folder, ..self.gap(path, &reason, MAKE_READABLE) });
                 self.inputs.push(Input { discovered: true, is_unreadable: true, ..Input::new(name, "") });
             }
         }
@@ -231,10 +222,16 @@ impl<'a> Files<'a> {
             return false;
         }
         if !self.may_read(path) {
-            let place = self.inputs.get(from..=from).and_then(|input| Sources::new(input).locate(span, None));
             self.set_aside(path);
-            // The reader that wants it knows what it may hide.
-            return self.admits(path, place, false);
+            // This is only a note: the reader that wants the file knows what it may hide.
+            let mut unread = self.gap(path, OUTSIDE, NAME_IT);
+            unread.finding.severity = Severity::Info;
+            if let Some(place) = self.inputs.get(from..=from).and_then(|input| Sources::new(input).locate(span, None)) {
+                unread.folder = Some(parent(&place.input).into());
+                unread.finding.locations = vec![place];
+            }
+            self.unread.push(unread);
+            return false;
         }
         let kind = self.system.kind(path);
         if kind == Some(FileKind::File) {
@@ -242,8 +239,4 @@ impl<'a> Files<'a> {
         }
         kind == Some(FileKind::Folder)
     }
-}
-
-pub fn unread_input(severity: Severity, message: String, help: Option<&str>, place: Location) -> Finding {
-    super::finding("unread-input", severity, message, help.map(Into::into), place)
 }

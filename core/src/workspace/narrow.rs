@@ -34,6 +34,16 @@ fn has_role(chain: &[Link], own: Option<&String>, role: &str) -> bool {
     links.chain(own).any(|name| role_name(name).eq_ignore_ascii_case(role_name(role)))
 }
 
+/// Whether a finding points at one of the links, or names one.
+fn is_about(finding: &Finding, links: &[Link]) -> bool {
+    let touches = |one: &Location, other: &Location| {
+        one.input == other.input && one.line <= other.end_line && other.line <= one.end_line
+    };
+    let mut places = links.iter().filter_map(|link| link.location.as_ref());
+    places.any(|link| finding.locations.iter().any(|place| touches(place, link)))
+        || links.iter().any(|link| finding.message.contains(&format!("`{}`", link.name)))
+}
+
 /// Leaves the targets and identities that `--pod` and `--role` ask for, and the findings that may be theirs.
 pub fn narrow(report: &mut Report, command: &CommandCall) -> Result<(), CallError> {
     if command.pod.is_none() && command.role.is_none() {
@@ -43,11 +53,10 @@ pub fn narrow(report: &mut Report, command: &CommandCall) -> Result<(), CallErro
         command.pod.as_ref().is_none_or(|pod| has_pod(chain, pod))
             && command.role.as_ref().is_none_or(|asked| has_role(chain, role, asked))
     };
-    let other_identities: Vec<_> =
-        report.identities.extract_if(.., |it| !is_asked(&it.chain, it.role.as_ref())).collect();
-    let other_targets: Vec<_> = report.targets.extract_if(.., |it| !is_asked(&it.chain, it.role.as_ref())).collect();
-    let others = other_identities.iter().map(|it| &it.chain).chain(other_targets.iter().map(|it| &it.chain));
-    let others: Vec<_> = others.flatten().collect();
+    let mut others = Vec::new();
+    others
+        .extend(report.identities.extract_if(.., |it| !is_asked(&it.chain, it.role.as_ref())).flat_map(|it| it.chain));
+    others.extend(report.targets.extract_if(.., |it| !is_asked(&it.chain, it.role.as_ref())).flat_map(|it| it.chain));
     if report.identities.is_empty() && report.targets.is_empty() {
         let (what, kind) = if command.pod.is_some() { ("pod", LinkKind::Pod) } else { ("role", LinkKind::Role) };
         let known: BTreeSet<_> =
@@ -56,25 +65,22 @@ pub fn narrow(report: &mut Report, command: &CommandCall) -> Result<(), CallErro
         return Err(CallError(format!("the inputs show no such {what}; they show {known}")));
     }
 
-    let own = report.identities.iter().map(|it| &it.chain).chain(report.targets.iter().map(|it| &it.chain));
-    let own: Vec<_> = own.flatten().collect();
-    let is_on = |finding: &Finding, links: &[&Link]| {
-        let touches = |one: &Location, other: &Location| {
-            one.input == other.input && one.line <= other.end_line && other.line <= one.end_line
-        };
-        let mut places = links.iter().filter_map(|link| link.location.as_ref());
-        places.any(|link| finding.locations.iter().any(|place| touches(place, link)))
-            || links.iter().any(|link| finding.message.contains(&format!("`{}`", link.name)))
-    };
+    let own: Vec<_> = report.chains().flatten().cloned().collect();
     // A finding with no target stays unless it is plainly another's: it may be the whole cluster's.
     let is_kept = |finding: &Finding| match finding.target {
         Some(_) => report.targets.iter().any(|target| finding.is_for(target)),
-        None => is_on(finding, &own) || !is_on(finding, &others),
+        None => is_about(finding, &own) || !is_about(finding, &others),
     };
     report.findings.retain(is_kept);
     report.silenced.retain(is_kept);
     report.resolved.retain(is_kept);
 
+    drop_other_targets(report);
+    Ok(())
+}
+
+/// Takes out the requests of the targets that the report no longer has, and what refers to either.
+fn drop_other_targets(report: &mut Report) {
     let is_own = |target: &String| report.targets.iter().any(|own| own.id == *target);
     let kept: Vec<_> =
         (0..).zip(&report.requests).filter(|(_, request)| is_own(&request.target)).map(|(at, _)| at).collect();
@@ -86,5 +92,4 @@ pub fn narrow(report: &mut Report, command: &CommandCall) -> Result<(), CallErro
             why.request = why.request.and_then(|old| kept.binary_search(&old).ok()).map(|new| new as u32);
         }
     }
-    Ok(())
 }

@@ -3,16 +3,17 @@
 use std::rc::Rc;
 
 use rolefit_model::catalog::Catalog;
-use rolefit_types::{CheckCall, CommandCall, Input, Pin, PolicyUse, Severity};
+use rolefit_types::{CheckCall, CommandCall, Input, Location, Pin, PolicyUse, Severity};
 
-use super::Workspace;
 use super::collected::{self, GAPS_NAME};
 use super::config::{self, CONFIG_NAME, Check, Config};
 use super::file_system::{FileSystem, Memory};
-use super::files::{Files, Unread, unread_input};
+use super::files::Files;
 use super::ignore::Patterns;
 use super::paths::{STDIN, ancestors, file_name, is_absolute, is_within, overlap, parent};
+use super::unread::Unread;
 use super::walk::{GITIGNORE, repository_of};
+use super::{Workspace, id_of};
 use crate::CallError;
 
 /// The command line that would check these inputs: the folder that the discovered ones lie in, and each other one.
@@ -40,79 +41,107 @@ pub fn command_for(call: &CheckCall) -> CommandCall {
     command
 }
 
-impl<'a> Workspace<'a> {
-    pub fn open(system: &'a dyn FileSystem, command: &'a CommandCall) -> Result<Self, CallError> {
-        let (mut files, mut call) = (Files::new(system), CheckCall { workspace: false, ..command.check.clone() });
-        let named = command.paths.iter().chain(call.clusters.iter().flat_map(|cluster| &cluster.paths));
-        let mut paths: Vec<_> = named.map(|name| files.checked(name)).collect();
-        let config = find_config(&mut files, command, paths.first())?;
-        if paths.is_empty() {
-            let nothing = || CallError("name the files or folders to read, or `-` for standard input".into());
-            let home = files.name(config.as_ref().ok_or_else(nothing)?.folder());
-            paths.push(files.checked(&home));
-        }
-        let mut baseline = command.baseline.as_ref().map(|name| files.named(name));
-        for name in &command.catalogs {
-            let path = files.named(name);
-            call.catalogs.push(take_catalog(&mut files, &path)?);
-        }
-        let uses = [(&command.boundaries, Some(PolicyUse::Boundary)), (&command.scps, Some(PolicyUse::Scp))];
-        let mut extra = Vec::new();
-        for (names, used_as) in uses.into_iter().chain([(&command.var_files, None)]) {
-            extra.extend(names.iter().map(|name| (files.named(name), used_as)));
-        }
-        for cluster in &mut call.clusters {
-            cluster.var_files.splice(..0, command.var_files.iter().cloned());
-            extra.extend(cluster.var_files.iter().map(|name| (files.named(name), None)));
-            for name in cluster.paths.iter_mut().chain(&mut cluster.var_files) {
-                *name = files.name(&files.path(name));
-            }
-        }
+/// A file that an option names: a boundary, an SCP, or else a var-file.
+#[derive(PartialEq)]
+struct OptionFile {
+    path: String,
+    used_as: Option<PolicyUse>,
+}
 
-        if let Some(config) = &config {
-            let settings = &config.settings;
-            files
-                .excluded
-                .push(Rc::new(Patterns::new(config.folder(), settings.exclude.iter().flat_map(|it| it.lines()))));
-            let configured = settings.baseline.as_ref().filter(|_| baseline.is_none()).map(|path| config.resolve(path));
-            baseline = baseline.or(configured.filter(|path| files.admits(path, None, true)));
-            for (index, path) in settings.catalogs.iter().map(|path| config.resolve(path)).enumerate() {
-                if files.admits(&path, None, true) {
-                    call.catalogs.insert(index.min(call.catalogs.len()), take_catalog(&mut files, &path)?);
-                }
-            }
-            call.catalogs.extend(settings.applications.iter().filter_map(|it| it.as_catalog(&config.file.name)));
-            call.lint_all |= settings.lint_all;
-            call.links.extend(settings.links.iter().cloned().map(Into::into));
-        }
-        baseline.iter().for_each(|path| files.set_aside(path));
-        for path in &paths {
-            files.add(path)?;
-        }
-        for (path, used_as) in &extra {
-            files.add_file(path, *used_as)?;
-        }
-        if let Some(config) = &config {
-            let is_in_view = |check: &&Check| {
-                check.paths.iter().any(|theirs| paths.iter().any(|ours| overlap(ours, &config.resolve(theirs))))
-            };
-            for check in config.settings.checks.iter().filter(is_in_view) {
-                let pin = take_pin(&mut files, config, check, &extra)?;
-                validate(&pin, &call.catalogs)?;
-                call.pins.push(pin);
-            }
-        }
-        files.follow_references();
-        if !command.no_config && command.config.is_none() {
-            note_other_configs(&mut files, config.as_ref());
-        }
-        call.inputs = std::mem::take(&mut files.inputs);
-        let sources = call.inputs.iter().chain(config.iter().map(|config| &config.file)).cloned().collect();
-        for file in call.inputs.extract_if(.., |input| file_name(&input.name) == GAPS_NAME) {
-            files.unread.extend(collected::gaps(&file)?);
-        }
-        Ok(Self { command, files, config, paths, baseline, call, sources, repository: Default::default() })
+/// Everything that may be read, or that is no input, is settled before the first folder is walked.
+pub fn open<'a>(system: &'a dyn FileSystem, command: &'a CommandCall) -> Result<Workspace<'a>, CallError> {
+    let mut files = Files::new(system);
+    let mut call = CheckCall { workspace: false, ..command.check.clone() };
+    let named = command.paths.iter().chain(call.clusters.iter().flat_map(|cluster| &cluster.paths));
+    let mut paths: Vec<_> = named.map(|name| files.allow_checked(name)).collect();
+    let config = find_config(&mut files, command, paths.first())?;
+    if paths.is_empty() {
+        let nothing = || CallError("name the files or folders to read, or `-` for standard input".into());
+        let folder = files.name(config.as_ref().ok_or_else(nothing)?.folder());
+        paths.push(files.allow_checked(&folder));
     }
+    let mut baseline = command.baseline.as_ref().map(|name| files.allow_named(name));
+    let option_files = apply_options(&mut files, command, &mut call)?;
+    if let Some(config) = &config {
+        if baseline.is_none() {
+            baseline = config.settings.baseline.as_ref().map(|path| config.resolve(path)).filter(|it| files.admits(it));
+        }
+        apply_config(&mut files, config, &mut call)?;
+    }
+    if let Some(path) = &baseline {
+        files.set_aside(path);
+    }
+
+    for path in &paths {
+        files.add(path)?;
+    }
+    for file in &option_files {
+        files.add_file(&file.path, file.used_as)?;
+    }
+    if let Some(config) = &config {
+        let is_in_view = |check: &&Check| {
+            check.paths.iter().any(|theirs| paths.iter().any(|ours| overlap(ours, &config.resolve(theirs))))
+        };
+        for check in config.settings.checks.iter().filter(is_in_view) {
+            let pin = take_pin(&mut files, config, check, &option_files)?;
+            validate(&pin, &call.catalogs)?;
+            call.pins.push(pin);
+        }
+    }
+    files.follow_references();
+    if !command.no_config && command.config.is_none() {
+        note_other_configs(&mut files, config.as_ref());
+    }
+
+    call.inputs = std::mem::take(&mut files.inputs);
+    let sources = call.inputs.iter().chain(config.iter().map(|config| &config.file)).cloned().collect();
+    for file in call.inputs.extract_if(.., |input| file_name(&input.name) == GAPS_NAME) {
+        files.unread.extend(collected::gaps(&file)?);
+    }
+    Ok(Workspace { command, files, config, paths, baseline, call, sources, repository: Default::default() })
+}
+
+/// Reads the catalogs that the options name, and gives their other files.
+fn apply_options(
+    files: &mut Files<'_>,
+    command: &CommandCall,
+    call: &mut CheckCall,
+) -> Result<Vec<OptionFile>, CallError> {
+    for name in &command.catalogs {
+        let path = files.allow_named(name);
+        call.catalogs.push(take_catalog(files, &path)?);
+    }
+    for cluster in &mut call.clusters {
+        cluster.var_files.splice(..0, command.var_files.iter().cloned());
+    }
+    let boundaries = command.boundaries.iter().map(|name| (name, Some(PolicyUse::Boundary)));
+    let scps = command.scps.iter().map(|name| (name, Some(PolicyUse::Scp)));
+    let var_files = command.var_files.iter().chain(call.clusters.iter().flat_map(|cluster| &cluster.var_files));
+    let named = boundaries.chain(scps).chain(var_files.map(|name| (name, None)));
+    let option_files = named.map(|(name, used_as)| OptionFile { path: files.allow_named(name), used_as }).collect();
+    // A cluster's paths have to be spelled as the inputs' names are.
+    for name in call.clusters.iter_mut().flat_map(|cluster| cluster.paths.iter_mut().chain(&mut cluster.var_files)) {
+        *name = files.name(&files.path(name));
+    }
+    Ok(option_files)
+}
+
+fn apply_config(files: &mut Files<'_>, config: &Config, call: &mut CheckCall) -> Result<(), CallError> {
+    let settings = &config.settings;
+    let excluded = settings.exclude.iter().flat_map(|patterns| patterns.lines());
+    files.excluded.push(Rc::new(Patterns::new(config.folder(), excluded)));
+    // The caller's catalogs come after the config's, and so replace them.
+    let from_caller = std::mem::take(&mut call.catalogs);
+    for path in settings.catalogs.iter().map(|path| config.resolve(path)) {
+        if files.admits(&path) {
+            call.catalogs.push(take_catalog(files, &path)?);
+        }
+    }
+    call.catalogs.extend(from_caller);
+    call.catalogs.extend(settings.applications.iter().filter_map(|it| it.as_catalog(&config.file.name)));
+    call.lint_all |= settings.lint_all;
+    call.links.extend(settings.links.iter().cloned().map(Into::into));
+    Ok(())
 }
 
 fn find_config(
@@ -122,7 +151,7 @@ fn find_config(
 ) -> Result<Option<Config>, CallError> {
     let path = match &command.config {
         _ if command.no_config => return Ok(None),
-        Some(name) => files.named(name),
+        Some(name) => files.allow_named(name),
         None => {
             let start = first.filter(|path| *path != STDIN).unwrap_or(&files.current_folder);
             let Some(path) = config::nearest(files.system, start) else { return Ok(None) };
@@ -132,7 +161,7 @@ fn find_config(
     // Where there is no repository, the config's folder stands for it.
     let home = repository_of(files.system, &path).unwrap_or(parent(&path));
     files.allow(home);
-    if !files.admits(&path, None, true) {
+    if !files.admits(&path) {
         return Ok(None);
     }
     files.set_aside(&path);
@@ -147,12 +176,7 @@ fn take_catalog(files: &mut Files<'_>, path: &str) -> Result<Input, CallError> {
 }
 
 /// `given` has the files that the command line names. Its boundary wins, and its guardrails hold for every pin.
-fn take_pin(
-    files: &mut Files<'_>,
-    config: &Config,
-    check: &Check,
-    given: &[(String, Option<PolicyUse>)],
-) -> Result<Pin, CallError> {
+fn take_pin(files: &mut Files<'_>, config: &Config, check: &Check, given: &[OptionFile]) -> Result<Pin, CallError> {
     let mut pin = Pin {
         name: check.name.clone(),
         controller: check.controller.clone(),
@@ -161,23 +185,23 @@ fn take_pin(
         ..Pin::default()
     };
     for path in check.paths.iter().map(|path| config.resolve(path)) {
-        if files.admits(&path, None, true) {
+        if files.admits(&path) {
             files.add(&path)?;
         }
         pin.paths.push(files.name(&path));
     }
-    let has_boundary = given.iter().any(|(_, used_as)| *used_as == Some(PolicyUse::Boundary));
+    let has_boundary = given.iter().any(|file| file.used_as == Some(PolicyUse::Boundary));
     let boundary = check.boundary.iter().filter(|_| !has_boundary).map(|path| (path, Some(PolicyUse::Boundary)));
     let scps = check.scps.iter().map(|path| (path, Some(PolicyUse::Scp)));
     for (path, used_as) in boundary.chain(scps).chain(check.var_files.iter().map(|path| (path, None))) {
         let path = config.resolve(path);
-        if !files.admits(&path, None, true) {
+        if !files.admits(&path) {
             continue;
         }
         let name = files.add_file(&path, used_as)?;
         match used_as {
             None => pin.var_files.push(name),
-            Some(_) if given.contains(&(path, used_as)) => {}
+            Some(_) if given.contains(&OptionFile { path, used_as }) => {}
             Some(_) => pin.guardrails.push(name),
         }
     }
@@ -190,7 +214,7 @@ pub fn label_of(pin: &Pin) -> String {
 
 /// Refuses a pin's controller here, where the error can name the entry.
 fn validate(pin: &Pin, catalogs: &[Input]) -> Result<(), CallError> {
-    let Some(id) = pin.controller.as_deref().and_then(|named| named.split('@').next()) else { return Ok(()) };
+    let Some(id) = pin.controller.as_deref().map(id_of) else { return Ok(()) };
     let refusal = |error| CallError(format!("the config's check of {}: {error}", label_of(pin)));
     Catalog::new(catalogs)?.get(id).map(drop).map_err(refusal)
 }
@@ -202,9 +226,7 @@ fn note_other_configs(files: &mut Files<'_>, used: Option<&Config>) {
             let message =
                 format!("The config `{name}` was not used: a run takes the nearest one in or above its first path.");
             let help = "Name it with `--config`, or check its folder in a run of its own.";
-            let finding =
-                unread_input(Severity::Warning, message, Some(help), rolefit_types::Location::start_of(&name));
-            files.unread.push(Unread { finding, missing: None, folder: None });
+            files.unread.push(Unread::new(Severity::Warning, message, Some(help), Location::start_of(&name)));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Paths with `/` between folders. A path is what the file system takes, and a name is what the user is shown.
 
+pub use rolefit_read::paths::file_name;
 use rolefit_syntax::text::is_plain_path;
 
 /// The path that stands for standard input.
@@ -27,7 +28,7 @@ pub fn normalized(path: &str) -> String {
     format!("{root}{}", parts.join("/"))
 }
 
-/// `path` as seen from `folder`.
+/// What `path` leads to from `folder`.
 pub fn joined(folder: &str, path: &str) -> String {
     if is_absolute(path) || folder.is_empty() {
         return normalized(path);
@@ -41,10 +42,6 @@ pub fn parent(path: &str) -> &str {
         Some((folder, _)) => folder,
         None => "",
     }
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// The path and each folder above it, innermost first.
@@ -66,13 +63,13 @@ pub fn overlap(one: &str, other: &str) -> bool {
     is_within(one, other) || is_within(other, one)
 }
 
-/// The way from `folder` to `path`. Where there is none, as between two drives, the path itself.
+/// `path` relative to `folder`. Where it cannot be, as between two drives, the path itself.
 pub fn relative(folder: &str, path: &str) -> String {
     let found = ancestors(folder).enumerate().find_map(|(ups, above)| Some((ups, above, under(above, path)?)));
     match found {
         Some((ups, above, rest)) if !above.is_empty() || !is_absolute(path) => {
-            let way = normalized(&format!("{}{rest}", "../".repeat(ups)));
-            if way.is_empty() { ".".into() } else { way }
+            let relative = normalized(&format!("{}{rest}", "../".repeat(ups)));
+            if relative.is_empty() { ".".into() } else { relative }
         }
         _ => path.into(),
     }

@@ -31,7 +31,9 @@ pub fn references(path: &str, text: &str) -> Vec<Reference> {
     let whole = || Text::at(text, Span::new(0, 0..text.len()), Spelling::Verbatim);
     let mut found = Vec::new();
     if is_kustomization(name) {
-        parse_yaml(&whole()).documents.iter().for_each(|document| in_kustomization(document, &mut found));
+        for document in &parse_yaml(&whole()).documents {
+            in_kustomization(document, &mut found);
+        }
     } else if [".tf", ".tofu", ".hcl"].iter().any(|ending| name.ends_with(ending))
         && may_refer(text)
         && let Ok(body) = hcl::parse_body(&whole())
@@ -42,7 +44,7 @@ pub fn references(path: &str, text: &str) -> Vec<Reference> {
     found
 }
 
-/// Whether it has a function on files, or a `source` and a string that starts with a dot. Most files need no parsing.
+/// Whether Terraform source has a function on files, or a `source` and a string that starts with a dot. Most files need no parsing.
 fn may_refer(text: &str) -> bool {
     let is_call = |at: usize| {
         let rest = text.get(at..).unwrap_or_default();

@@ -5,28 +5,30 @@ use std::ops::RangeInclusive;
 
 use rolefit_syntax::hcl;
 use rolefit_syntax::text::{Sources, Span, Spelling, Text};
-use rolefit_types::{Finding, Input, Location, Report, Severity, Target};
+use rolefit_types::{CheckCall, Finding, Input, Location, Report, Severity, Target};
 
+use super::config::Config;
+use super::paths::{STDIN, is_within, overlap};
+use super::{Workspace, id_of};
+use crate::CallError;
 use crate::report::targets_of;
 
 const MARK: &str = "rolefit-ignore";
 
-#[derive(Clone)]
 pub struct Silence {
-    pub rule: String,
+    rule: String,
     /// Where there are any, a finding that lists another action stays.
-    pub actions: Vec<String>,
+    actions: Vec<String>,
     /// An id, perhaps with a release.
-    pub controller: Option<String>,
-    pub reason: String,
-    pub covers: Covers,
-    pub location: Location,
+    controller: Option<String>,
+    reason: String,
+    covers: Covers,
+    location: Location,
     /// Whether this run saw all that it could match, so that matching nothing makes it stale.
-    pub is_in_view: bool,
+    is_in_view: bool,
 }
 
-#[derive(Clone)]
-pub enum Covers {
+enum Covers {
     /// Lines of the comment's own file.
     Lines(RangeInclusive<u32>),
     /// Findings with a place in one of these inputs.
@@ -35,7 +37,73 @@ pub enum Covers {
     AllBut(BTreeSet<String>),
 }
 
-pub fn in_comments(input: &Input) -> Vec<Silence> {
+/// The silences in the comments of `inputs`, and those of the workspace's config.
+pub fn collect(workspace: &Workspace<'_>, inputs: &[Input]) -> Vec<Silence> {
+    let mut all: Vec<_> = inputs.iter().flat_map(in_comments).collect();
+    for silence in &mut all {
+        // A module outside the checked paths may have its silence for another of its callers.
+        silence.is_in_view = workspace.covers_path(&workspace.files.path(&silence.location.input));
+    }
+    all.extend(workspace.config.iter().flat_map(|config| in_config(workspace, config)));
+    all
+}
+
+/// A finding for each silence that this run could have used and did not.
+pub fn unused(workspace: &Workspace<'_>, report: &Report) -> Result<Vec<Finding>, CallError> {
+    let mut unused = collect(workspace, &workspace.call.inputs);
+    unused.retain(|silence| {
+        silence.is_in_view
+            && workspace.runs_rule(&silence.rule)
+            && !report.silenced.iter().any(|finding| silence.matches(finding, report))
+    });
+    // In a run that is narrowed to some controllers, a silence may be there for another.
+    if !unused.is_empty() && workspace.names_controller() {
+        let call = CheckCall { controller: None, controllers: Vec::new(), ..workspace.call.clone() };
+        let (whole, _) = workspace.judge(&call)?;
+        for finding in &whole.findings {
+            if !targets_of(&whole, finding).iter().any(|target| workspace.covers_controller(&target.controller)) {
+                unused.retain(|silence| !silence.matches(finding, &whole));
+            }
+        }
+    }
+    Ok(unused.iter().map(|silence| silence.unused(report)).collect())
+}
+
+fn in_config(workspace: &Workspace<'_>, config: &Config) -> Vec<Silence> {
+    let files = &workspace.files;
+    let unread = files.unread.iter().flat_map(|unread| &unread.finding.locations).map(|place| &place.input);
+    let names: Vec<_> = workspace.sources.iter().map(|input| &input.name).chain(unread).collect();
+    let names_where =
+        |test: &dyn Fn(&str) -> bool| names.iter().copied().filter(|name| test(&files.path(name))).cloned().collect();
+    // A config that was only found beside the first path does not speak for the folders of the other paths.
+    let is_foreign = |path: &str| {
+        let mut pinned = config.settings.checks.iter().flat_map(|check| &check.paths);
+        workspace.command.config.is_none()
+            && path != STDIN
+            && workspace.paths.iter().any(|checked| !overlap(checked, config.folder()) && is_within(checked, path))
+            && !pinned.any(|pinned| is_within(&config.resolve(pinned), path))
+    };
+    let mut all = Vec::new();
+    for (silence, place) in config.settings.silences.iter().zip(&config.silence_places) {
+        let path = silence.path.as_ref().map(|path| config.resolve(path));
+        all.push(Silence {
+            rule: silence.rule.clone(),
+            actions: silence.actions.clone(),
+            controller: silence.controller.clone(),
+            reason: silence.reason.clone(),
+            covers: match &path {
+                Some(path) => Covers::Inputs(names_where(&|other| is_within(path, other))),
+                None => Covers::AllBut(names_where(&is_foreign)),
+            },
+            location: place.clone(),
+            is_in_view: workspace.covers_path(path.as_deref().unwrap_or(config.folder()))
+                && silence.controller.as_ref().is_none_or(|named| workspace.covers_controller(id_of(named))),
+        });
+    }
+    all
+}
+
+fn in_comments(input: &Input) -> Vec<Silence> {
     if !input.text.contains(MARK) {
         return Vec::new();
     }
@@ -80,7 +148,8 @@ fn comment_at(line: &str, at: usize) -> Option<(usize, &str)> {
 /// The lines of each expression, since a heredoc's text may stand at any indent.
 fn hcl_constructs(input: &Input) -> Vec<RangeInclusive<u32>> {
     let text = Text::at(&input.text, Span::new(0, 0..input.text.len()), Spelling::Verbatim);
-    let (sources, mut found) = (Sources::new(std::slice::from_ref(input)), Vec::new());
+    let sources = Sources::new(std::slice::from_ref(input));
+    let mut found = Vec::new();
     if let Ok(body) = hcl::parse_body(&text) {
         body.walk(&mut |expression| {
             let place = sources.locate(expression.span, None).filter(|place| place.end_line > place.line);
@@ -90,7 +159,7 @@ fn hcl_constructs(input: &Input) -> Vec<RangeInclusive<u32>> {
     found
 }
 
-/// What a comment speaks of: its own line or the next, and all that is indented under that.
+/// The lines that a comment applies to: its own line or the next, and all that is indented under that.
 fn covered_lines(lines: &[&str], comment: u32, constructs: &[RangeInclusive<u32>]) -> RangeInclusive<u32> {
     let line = |number: u32| lines.get(number as usize - 1).copied();
     let is_comment = |line: &str| {
@@ -129,7 +198,7 @@ enum Miss {
 }
 
 impl Silence {
-    pub fn matches(&self, finding: &Finding, report: &Report) -> bool {
+    fn matches(&self, finding: &Finding, report: &Report) -> bool {
         !self.reason.is_empty() && self.rule == finding.rule && self.miss(finding, report).is_none()
     }
 
@@ -158,15 +227,18 @@ impl Silence {
             let actions: BTreeSet<_> = finding.requests.iter().map(|request| &request.action).collect();
             let is_other = |action: &&String| !self.actions.iter().any(|named| named.eq_ignore_ascii_case(action));
             let others: Vec<_> = actions.iter().copied().filter(is_other).cloned().collect();
-            if actions.is_empty() || !others.is_empty() {
-                return Some(if actions.is_empty() { Miss::NoAction } else { Miss::Actions(others) });
+            if actions.is_empty() {
+                return Some(Miss::NoAction);
+            }
+            if !others.is_empty() {
+                return Some(Miss::Actions(others));
             }
         }
         (!self.is_at(&finding.locations)).then_some(Miss::Place)
     }
 
     /// The finding for a silence that matches nothing, with how it misses the likeliest of the report's.
-    pub fn unused(&self, report: &Report) -> Finding {
+    fn unused(&self, report: &Report) -> Finding {
         let finding = |message: String, help| {
             super::finding("unused-silence", Severity::Warning, message, Some(help), self.location.clone())
         };

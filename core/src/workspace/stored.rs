@@ -1,7 +1,5 @@
 //! The files that users keep for rolefit: JSON, perhaps with comments, with a version.
 
-use std::collections::HashSet;
-
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::{Range, Ranged};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
@@ -26,7 +24,7 @@ fn locate(file: &Input, range: Range) -> Location {
     place.unwrap_or_else(|| Location::start_of(&file.name))
 }
 
-fn refusal(place: &Location, fault: &str) -> CallError {
+fn error_at(place: &Location, fault: &str) -> CallError {
     CallError(format!("{}:{}:{}: {fault}", place.input, place.line, place.column))
 }
 
@@ -34,7 +32,7 @@ impl<'a> Stored<'a> {
     pub fn parse(file: &'a Input, what: &'static str) -> Result<Self, CallError> {
         let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
         let invalid =
-            |range, fault: &str| refusal(&locate(file, range), &format!("the {what} is not valid JSON: {fault}"));
+            |range, fault: &str| error_at(&locate(file, range), &format!("the {what} is not valid JSON: {fault}"));
         let parsed = parse_to_ast(&file.text, &CollectOptions::default(), &options)
             .map_err(|error| invalid(error.range(), &error.kind().to_string().to_lowercase()))?;
         let tree = parsed.value.ok_or_else(|| invalid(Range { start: 0, end: 0 }, "it is empty"))?;
@@ -42,7 +40,8 @@ impl<'a> Stored<'a> {
     }
 
     pub fn content<T: DeserializeOwned>(&self) -> Result<T, CallError> {
-        let (value, what) = (self.value(&self.tree)?, self.what);
+        let value = self.value(&self.tree)?;
+        let what = self.what;
         match value.get("version").and_then(Value::as_u64) {
             Some(version) if version > VERSION.into() => Err(CallError(format!(
                 "{} has version {version}, and this rolefit reads version {VERSION}: upgrade rolefit",
@@ -55,7 +54,7 @@ impl<'a> Stored<'a> {
                     Segment::Unknown => String::new(),
                 };
                 let place = self.locate(&error.path().iter().map(step).collect::<Vec<_>>());
-                refusal(&place, &format!("in the {what}, at {}: {}", error.path(), error.inner()))
+                error_at(&place, &format!("in the {what}, at {}: {}", error.path(), error.inner()))
             }),
             _ => Err(self.refuse(&["version"], &format!("the {what}'s version is missing: it must be {VERSION}"))),
         }
@@ -70,12 +69,12 @@ impl<'a> Stored<'a> {
             Node::NullKeyword(_) => Value::Null,
             Node::Array(list) => list.elements.iter().map(|item| self.value(item)).collect::<Result<_, _>>()?,
             Node::Object(object) => {
-                let (mut seen, mut members) = (HashSet::new(), serde_json::Map::new());
+                let mut members = serde_json::Map::new();
                 for member in &object.properties {
                     let key = member.name.as_str();
-                    if !seen.insert(key) {
+                    if members.contains_key(key) {
                         let fault = format!("the {} has the key `{key}` twice, so the first would be lost", self.what);
-                        return Err(refusal(&locate(self.file, member.range), &fault));
+                        return Err(error_at(&locate(self.file, member.range), &fault));
                     }
                     members.insert(key.into(), self.value(&member.value)?);
                 }
@@ -85,10 +84,10 @@ impl<'a> Stored<'a> {
         })
     }
 
-    /// The place of the value that these keys and indexes lead to, or of as much of the way as there is.
-    pub fn locate(&self, way: &[impl AsRef<str>]) -> Location {
+    /// The place of the value that these keys and indexes lead to, or of the last value on that path.
+    pub fn locate(&self, path: &[impl AsRef<str>]) -> Location {
         let mut node = &self.tree;
-        for step in way.iter().map(AsRef::as_ref) {
+        for step in path.iter().map(AsRef::as_ref) {
             let inner = match node {
                 Node::Object(object) => object.get(step).map(|member| &member.value),
                 Node::Array(list) => step.parse().ok().and_then(|index: usize| list.elements.get(index)),
@@ -100,7 +99,7 @@ impl<'a> Stored<'a> {
         locate(self.file, node.range())
     }
 
-    pub fn refuse(&self, way: &[&str], fault: &str) -> CallError {
-        refusal(&self.locate(way), fault)
+    pub fn refuse(&self, path: &[&str], fault: &str) -> CallError {
+        error_at(&self.locate(path), fault)
     }
 }

@@ -28,7 +28,7 @@ records! {
         pub text: String,
         #[serde(rename = "as", default, skip_serializing_if = "Option::is_none")]
         pub used_as: Option<PolicyUse>,
-        /// Found by walking a folder: passed over quietly when it is none of rolefit's business.
+        /// Found by walking a folder, so it is skipped without a finding if it holds nothing that rolefit checks.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub discovered: bool,
         /// It stands for a file that a workspace met and could not read, and has no text.
@@ -69,7 +69,7 @@ records! {
         pub guardrails: Vec<String>,
     }
 
-    /// The caller's word on which role a workload runs under. It settles a guess, and never overrides the files.
+    /// The caller's statement of which role a workload runs under. It settles a guess, and never overrides the files.
     #[derive(Default)]
     pub struct StatedLink {
         /// The role's name or ARN.

@@ -22,7 +22,7 @@ records! {
     #[derive(Default)]
     #[serde(default)]
     pub struct CommandCall {
-        /// The settings. Its inputs are left out, and come from the paths.
+        /// The settings, without inputs: those come from `paths`.
         pub check: CheckCall,
         /// Files, folders, and `-` for standard input.
         pub paths: Vec<String>,

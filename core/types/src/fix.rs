@@ -23,11 +23,11 @@ records! {
 
     /// What is left after each proposed fix has been tried.
     pub struct Mended {
-        /// Every input, with the fixes that held.
+        /// Every input, with the fixes that worked.
         pub inputs: Vec<Input>,
-        /// Their fixes made them go away, and brought no new error.
+        /// The findings that their fixes removed without bringing a new error.
         pub fixed: Vec<Finding>,
-        /// The errors and warnings that the mended inputs still give.
+        /// The errors and warnings that the fixed inputs still give.
         pub remaining: Vec<Finding>,
     }
 }

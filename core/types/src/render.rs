@@ -30,14 +30,14 @@ records! {
         /// The columns at which text wraps its prose. Left out, it does not.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub width: Option<u32>,
-        /// What fails the run though the report has no error, such as `--fail-on warning`, for the last word to say.
+        /// What fails the run though the report has no error, such as `--fail-on warning`. The conclusion names it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub failed_by: Option<String>,
     }
 
     pub struct About {
         pub version: String,
-        /// When the catalog was last held against the controllers' releases.
+        /// When the catalog was last compared with the controllers' releases.
         pub catalog_date: String,
     }
 }

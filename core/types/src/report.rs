@@ -173,7 +173,7 @@ records! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub target: Option<String>,
         pub wiring: Wiring,
-        /// Whether the inputs show a pod that runs as it, and not just its role or its binding.
+        /// Whether the inputs show a pod with this service account, and not just its role or its binding.
         pub has_pod: bool,
         pub chain: Vec<Link>,
     }
@@ -192,7 +192,7 @@ records! {
         pub location: Option<Location>,
     }
 
-    /// One step on the way from the pod to the policy.
+    /// One step from the pod to the policy.
     pub struct Link {
         pub kind: LinkKind,
         pub name: String,
@@ -328,7 +328,20 @@ impl Decision {
     }
 }
 
+impl Report {
+    /// The chain of each target and of each identity.
+    pub fn chains(&self) -> impl Iterator<Item = &[Link]> {
+        let of_targets = self.targets.iter().map(|target| target.chain.as_slice());
+        of_targets.chain(self.identities.iter().map(|identity| identity.chain.as_slice()))
+    }
+}
+
 impl Finding {
+    /// Whether it is neither an error nor a warning.
+    pub fn is_note(&self) -> bool {
+        self.severity == Severity::Info
+    }
+
     pub fn is_for(&self, target: &Target) -> bool {
         self.target.iter().chain(&self.targets).any(|id| *id == target.id)
     }

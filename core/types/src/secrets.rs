@@ -2,6 +2,9 @@
 
 use crate::PolicyUse;
 
+/// A value with fewer bytes cannot be told from the text around it, so it is hidden only where it is declared.
+pub const SHORTEST_SECRET: usize = 4;
+
 words! {
     pub enum SecretKind {
         /// A Terraform variable that is `sensitive`, or a CloudFormation parameter with `NoEcho`.

@@ -5,34 +5,41 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use rolefit_types::{Finding, Identity, Report, Severity, Status, Target, Wiring};
 
 /// A controller in a cluster. A target's id would not do: it has the release, which a fix may raise.
-pub type Owner = (Option<String>, String);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Owner {
+    cluster: Option<String>,
+    controller: String,
+}
 
 /// What a finding is about. It has no line, since an edit moves those.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Subject {
+enum Subject {
     Action(String),
-    Words { rule: String, message: String, input: Option<String> },
+    Rule { name: String, input: Option<String>, message: Option<String> },
 }
 
-pub type Fault = (Option<Owner>, Subject);
-
-/// An error is the same while it denies the same request, or has the same rule and file: a fix may change its words.
 #[derive(PartialEq, Eq, Hash)]
-struct Kind(Option<Owner>, String, Option<String>);
+pub struct Fault {
+    owner: Option<Owner>,
+    subject: Subject,
+}
 
 /// What an edit made worse.
-pub struct Harm {
+pub struct Regression {
     pub clusters: BTreeSet<String>,
     pub inputs: Vec<String>,
-    pub message: String,
+    pub what: String,
 }
 
+#[derive(Default)]
 pub struct Faults {
     counts: HashMap<Fault, usize>,
-    errors: HashSet<Kind>,
-    rules: HashSet<(Option<String>, String)>,
-    /// Those whose permissions were judged. Another's denials come to light with a fix, and are not its doing.
+    errors: HashSet<Fault>,
+    /// Each cluster, with each rule that has an error or a warning there.
+    rules: HashSet<(String, String)>,
+    /// The owners whose permissions were judged. Another's denials come to light with a fix, and are not its doing.
     judged: HashSet<Owner>,
+    /// How many identities with broken wiring each cluster has.
     broken: HashMap<Option<String>, usize>,
 }
 
@@ -40,11 +47,11 @@ pub struct Faults {
 pub struct Owners<'r>(HashMap<&'r str, &'r Target>);
 
 fn owner(target: &Target) -> Owner {
-    (target.scope.clone(), target.controller.clone())
+    Owner { cluster: target.scope.clone(), controller: target.controller.clone() }
 }
 
-fn alarms(report: &Report) -> impl Iterator<Item = &Finding> {
-    report.findings.iter().filter(|finding| finding.severity != Severity::Info)
+fn errors_and_warnings(report: &Report) -> impl Iterator<Item = &Finding> {
+    report.findings.iter().filter(|finding| !finding.is_note())
 }
 
 /// A log shows the past, so its findings outlast a fix, and only their words tell that the set-up has changed.
@@ -56,8 +63,14 @@ fn broken_identities(report: &Report) -> impl Iterator<Item = &Identity> {
     report.identities.iter().filter(|identity| identity.wiring == Wiring::Broken)
 }
 
-fn first_input(finding: &Finding) -> Option<String> {
-    finding.locations.first().map(|place| place.input.clone())
+/// The finding's actions, or else its rule and its file. With `by_message`, another message is another subject.
+fn subjects(finding: &Finding, by_message: bool) -> Vec<Subject> {
+    if finding.requests.is_empty() || (by_message && is_of_log(finding)) {
+        let input = finding.locations.first().map(|place| place.input.clone());
+        let message = by_message.then(|| finding.message.clone());
+        return vec![Subject::Rule { name: finding.rule.clone(), input, message }];
+    }
+    finding.requests.iter().map(|request| Subject::Action(request.action.clone())).collect()
 }
 
 impl<'r> Owners<'r> {
@@ -65,7 +78,7 @@ impl<'r> Owners<'r> {
         Self(report.targets.iter().map(|target| (target.id.as_str(), target)).collect())
     }
 
-    pub fn targets(&self, finding: &Finding) -> Vec<&'r Target> {
+    fn targets(&self, finding: &Finding) -> Vec<&'r Target> {
         let ids: BTreeSet<_> = finding.target.iter().chain(&finding.targets).collect();
         ids.into_iter().filter_map(|id| self.0.get(id.as_str()).copied()).collect()
     }
@@ -74,30 +87,26 @@ impl<'r> Owners<'r> {
         self.targets(finding).iter().filter_map(|target| target.scope.clone()).collect()
     }
 
-    fn of(&self, finding: &Finding) -> Vec<Option<Owner>> {
-        let owners: Vec<_> = self.targets(finding).into_iter().map(|target| Some(owner(target))).collect();
-        if owners.is_empty() { vec![None] } else { owners }
-    }
-
-    /// A list for each owner.
+    /// The finding's faults, in a list for each owner.
     pub fn faults(&self, finding: &Finding) -> Vec<Vec<Fault>> {
-        let mut subjects: Vec<_> = finding.requests.iter().map(|it| Subject::Action(it.action.clone())).collect();
-        if subjects.is_empty() || is_of_log(finding) {
-            subjects.clear();
-            let Finding { rule, message, .. } = finding;
-            subjects.push(Subject::Words { rule: rule.clone(), message: message.clone(), input: first_input(finding) });
-        }
-        let of_owner = |owner: Option<Owner>| subjects.iter().map(|it| (owner.clone(), it.clone())).collect();
-        self.of(finding).into_iter().map(of_owner).collect()
+        self.for_each_owner(finding, &subjects(finding, true))
     }
 
-    fn kinds(&self, finding: &Finding) -> Vec<Kind> {
-        let mut kinds = Vec::new();
-        for owner in self.of(finding) {
-            kinds.extend(finding.requests.iter().map(|request| Kind(owner.clone(), request.action.clone(), None)));
-            kinds.extend(finding.requests.is_empty().then(|| Kind(owner, finding.rule.clone(), first_input(finding))));
+    /// An error is the same while it denies the same action, or has the same rule and file: a fix may change its words.
+    fn errors(&self, finding: &Finding) -> Vec<Fault> {
+        if finding.severity != Severity::Error {
+            return Vec::new();
         }
-        kinds
+        self.for_each_owner(finding, &subjects(finding, false)).into_iter().flatten().collect()
+    }
+
+    fn for_each_owner(&self, finding: &Finding, subjects: &[Subject]) -> Vec<Vec<Fault>> {
+        let mut owners: Vec<_> = self.targets(finding).into_iter().map(|target| Some(owner(target))).collect();
+        if owners.is_empty() {
+            owners.push(None);
+        }
+        let fault = |owner: &Option<Owner>, subject: &Subject| Fault { owner: owner.clone(), subject: subject.clone() };
+        owners.iter().map(|owner| subjects.iter().map(|subject| fault(owner, subject)).collect()).collect()
     }
 }
 
@@ -105,16 +114,13 @@ impl Faults {
     pub fn new(report: &Report) -> Self {
         let owners = Owners::new(report);
         let judged = report.targets.iter().filter(|target| target.status != Status::Unchecked).map(owner).collect();
-        let (counts, errors, rules, broken) = Default::default();
-        let mut faults = Self { counts, errors, rules, judged, broken };
-        for finding in alarms(report) {
+        let mut faults = Self { judged, ..Self::default() };
+        for finding in errors_and_warnings(report) {
             for fault in owners.faults(finding).into_iter().flatten() {
                 *faults.counts.entry(fault).or_default() += 1;
             }
-            if finding.severity == Severity::Error {
-                faults.errors.extend(owners.kinds(finding));
-            }
-            faults.rules.extend(owners.clusters(finding).into_iter().map(|it| (Some(it), finding.rule.clone())));
+            faults.errors.extend(owners.errors(finding));
+            faults.rules.extend(owners.clusters(finding).into_iter().map(|cluster| (cluster, finding.rule.clone())));
         }
         for identity in broken_identities(report) {
             *faults.broken.entry(identity.cluster.clone()).or_default() += 1;
@@ -122,46 +128,44 @@ impl Faults {
         faults
     }
 
-    /// Whether each owner of a finding has less of it afterwards.
-    pub fn is_eased(&self, faults: &[Vec<Fault>], after: &Self) -> bool {
+    /// Whether each owner of a finding has fewer of its faults afterwards.
+    pub fn is_reduced(&self, faults: &[Vec<Fault>], after: &Self) -> bool {
         faults.iter().all(|own| own.iter().any(|fault| after.counts.get(fault) < self.counts.get(fault)))
     }
 
     /// The new errors of a later report, its newly broken identities, and its new warnings in clusters that `is_meant`
     /// says the fixes were not for.
-    pub fn harms(&self, after: &Report, is_meant: &dyn Fn(&str) -> bool) -> Vec<Harm> {
+    pub fn regressions(&self, after: &Report, is_meant: &dyn Fn(&str) -> bool) -> Vec<Regression> {
         let owners = Owners::new(after);
-        let is_harm = |finding: &&Finding| {
-            let is_new = |kind: &Kind| {
-                let was_unseen = kind.0.as_ref().is_some_and(|owner| !self.judged.contains(owner));
-                !self.errors.contains(kind) && (finding.requests.is_empty() || !was_unseen)
-            };
-            let is_new_there =
-                |cluster: String| !is_meant(&cluster) && !self.rules.contains(&(Some(cluster), finding.rule.clone()));
-            (finding.severity == Severity::Error && owners.kinds(finding).iter().any(is_new))
-                || owners.clusters(finding).into_iter().any(is_new_there)
-        };
-        let harm = |finding: &Finding| Harm {
-            clusters: owners.clusters(finding),
-            inputs: finding.locations.iter().map(|place| place.input.clone()).collect(),
-            message: format!("a `{}` finding", finding.rule),
-        };
-        let mut harms: Vec<_> = alarms(after).filter(|finding| !is_of_log(finding)).filter(is_harm).map(harm).collect();
-        let mut known = self.broken.clone();
-        for identity in broken_identities(after) {
-            match known.get_mut(&identity.cluster).filter(|count| **count > 0) {
-                Some(count) => *count -= 1,
-                None => harms.push(Harm {
-                    clusters: identity.cluster.iter().cloned().collect(),
-                    inputs: identity
-                        .chain
-                        .iter()
-                        .filter_map(|link| Some(link.location.as_ref()?.input.clone()))
-                        .collect(),
-                    message: "a service account that does not get its role".into(),
-                }),
+        let mut regressions = Vec::new();
+        for finding in errors_and_warnings(after).filter(|finding| !is_of_log(finding)) {
+            let clusters = owners.clusters(finding);
+            let is_new_in =
+                |cluster: &String| !is_meant(cluster) && !self.rules.contains(&(cluster.clone(), finding.rule.clone()));
+            if owners.errors(finding).iter().any(|error| self.is_new_error(error)) || clusters.iter().any(is_new_in) {
+                let inputs = finding.locations.iter().map(|place| place.input.clone()).collect();
+                regressions.push(Regression { clusters, inputs, what: format!("a `{}` finding", finding.rule) });
             }
         }
-        harms
+        let mut already_broken = self.broken.clone();
+        for identity in broken_identities(after) {
+            if let Some(count @ 1..) = already_broken.get_mut(&identity.cluster) {
+                *count -= 1;
+                continue;
+            }
+            let places = identity.chain.iter().filter_map(|link| link.location.as_ref());
+            regressions.push(Regression {
+                clusters: identity.cluster.iter().cloned().collect(),
+                inputs: places.map(|place| place.input.clone()).collect(),
+                what: "a service account that does not get its role".into(),
+            });
+        }
+        regressions
+    }
+
+    fn is_new_error(&self, error: &Fault) -> bool {
+        let was_unjudged = error.owner.as_ref().is_some_and(|owner| !self.judged.contains(owner));
+        let came_to_light = was_unjudged && matches!(error.subject, Subject::Action(_));
+        !self.errors.contains(error) && !came_to_light
     }
 }

@@ -2,30 +2,31 @@
 
 mod excerpt;
 mod faults;
-mod shared;
+mod sharing;
 mod trial;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use rolefit_types::{CheckCall, Finding, Input, Report, Severity};
+use rolefit_types::{CheckCall, Finding, Input, Report};
 
 use self::excerpt::Excerpt;
 use self::faults::Faults;
-use self::shared::Sharing;
+use self::sharing::Sharing;
 pub use self::trial::with_texts;
-use self::trial::{Trial, View};
+use self::trial::{SetUp, Trial};
 use crate::check::ClusterInputs;
-use crate::fix::explain_absence;
-use crate::secrets::Secrets;
+use crate::fix::withdraw;
+use crate::secrets::{SECRET_IN_FIX, Secrets};
 use crate::{CallError, check};
 
 /// A fix may bring the next fault to light. What is left after these is reported, and a second run goes on from there.
 const MOST_ROUNDS: usize = 24;
 
 /// What a workspace adds to a plain call.
-pub trait Surroundings {
-    /// Takes out of a report on these inputs the findings that someone chose to live with.
-    fn settle(&self, _inputs: &[Input], _report: &mut Report) {}
+pub trait FixContext {
+    /// Applies silences and the config to a report on these inputs.
+    fn adjust(&self, _inputs: &[Input], _report: &mut Report) {}
 
     /// Whether the caller asked for this file, and it was not just reached from one that they did.
     fn is_asked_for(&self, _name: &str) -> bool {
@@ -39,155 +40,187 @@ pub trait Surroundings {
 }
 
 /// A call's inputs are all that there is.
-pub struct Alone;
+pub struct NoWorkspace;
 
-impl Surroundings for Alone {}
+impl FixContext for NoWorkspace {}
 
-/// The fixes that held in one trial, the inputs with them, and the report on those.
-struct Step {
-    fixed: Vec<Finding>,
-    inputs: Vec<Input>,
-    report: Report,
+pub struct Fixed {
+    pub inputs: Vec<Input>,
+    /// The findings that the changes to `inputs` removed.
+    pub fixed: Vec<Finding>,
+    /// The report on `inputs`.
+    pub report: Report,
 }
 
-/// A name or a module's version that is put right may leave nothing to grant, so those come first.
-fn turn(finding: &Finding) -> Option<u8> {
-    Some(u8::from(!finding.requests.is_empty()) + u8::from(!finding.fix.as_ref()?.allows.is_empty()))
+/// The order in which fixes are tried. A corrected name or module version may leave nothing to grant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    /// The finding has no denied request, and its fix grants nothing.
+    Correction,
+    /// The finding has denied requests, or its fix grants something, but not both.
+    Mixed,
+    Grant,
 }
 
-fn edited(finding: &Finding) -> impl Iterator<Item = &str> {
-    finding.fix.iter().flat_map(|fix| &fix.edits).map(|edit| edit.input.as_str())
+impl Stage {
+    const ALL: [Self; 3] = [Self::Correction, Self::Mixed, Self::Grant];
+
+    fn of(finding: &Finding) -> Option<Self> {
+        Some(match (finding.requests.is_empty(), finding.fix.as_ref()?.allows.is_empty()) {
+            (true, true) => Self::Correction,
+            (false, false) => Self::Grant,
+            _ => Self::Mixed,
+        })
+    }
 }
 
-fn withdraw(finding: &mut Finding, reason: &str) {
-    finding.fix = None;
-    explain_absence(finding, reason);
-}
-
-/// Settles the report on a call, and leaves it only the fixes that hold.
+/// Adjusts the report on a call, and leaves it only the fixes that work.
 pub fn offer(
     call: &CheckCall,
     report: &mut Report,
     clusters: &ClusterInputs,
     secrets: &Secrets<'_>,
-    around: &dyn Surroundings,
+    context: &dyn FixContext,
 ) -> Result<(), CallError> {
-    try_fixes(call, report, secrets, around, Some(clusters)).map(drop)
-}
-
-/// The inputs with each fix that held, the findings that those fixed, and the settled report on the result.
-pub fn make(call: &CheckCall, around: &dyn Surroundings) -> Result<(Vec<Input>, Vec<Finding>, Report), CallError> {
-    let (mut call, mut fixed) = (call.clone(), Vec::<Finding>::new());
-    let mut report = check::check(&call)?;
-    for _ in 0..MOST_ROUNDS {
-        let Some(step) = try_fixes(&call, &mut report, &Secrets::new(&call.inputs), around, None)? else {
-            return Ok((call.inputs, fixed, report));
-        };
-        let start = fixed.len();
-        for finding in step.fixed {
-            if !fixed.iter().skip(start).any(|known| known.fix == finding.fix) {
-                fixed.push(finding);
-            }
-        }
-        (call.inputs, report) = (step.inputs, step.report);
+    let Some(trial) = prepare(call, report, secrets, context) else { return Ok(()) };
+    if trial.repository.is_none()
+        && let Some(excerpt) = Excerpt::new(call, report, clusters)
+    {
+        return excerpt.try_fixes(report);
     }
-    offer(&call, &mut report, &Vec::new(), &Secrets::new(&call.inputs), around)?;
-    Ok((call.inputs, fixed, report))
+    try_all_stages(&trial, report)
 }
 
-/// With the inputs of the report's `clusters`, it tries every fix. Without, it ends at the first that holds.
-fn try_fixes(
+/// Makes each fix that works, and those that then come to light. The report on the result is adjusted.
+pub fn make(call: &CheckCall, context: &dyn FixContext) -> Result<Fixed, CallError> {
+    let mut call = call.clone();
+    let mut report = check::check(&call)?;
+    let mut fixed = Vec::new();
+    for _ in 0..MOST_ROUNDS {
+        let Some(round) = make_first_stage(&call, &mut report, context)? else {
+            return Ok(Fixed { inputs: call.inputs, fixed, report });
+        };
+        fixed.extend(round.fixed);
+        call.inputs = round.inputs;
+        report = round.report;
+    }
+    offer(&call, &mut report, &Vec::new(), &Secrets::new(&call.inputs), context)?;
+    Ok(Fixed { inputs: call.inputs, fixed, report })
+}
+
+/// Makes the fixes of the first stage in which any works.
+fn make_first_stage(
     call: &CheckCall,
     report: &mut Report,
-    secrets: &Secrets<'_>,
-    around: &dyn Surroundings,
-    clusters: Option<&ClusterInputs>,
-) -> Result<Option<Step>, CallError> {
-    // A silenced fault is still one that a fix must not add to.
-    let faults = Faults::new(report);
-    around.settle(&call.inputs, report);
-    let notes = report.findings.iter_mut().filter(|finding| finding.severity == Severity::Info);
-    notes.chain(&mut report.silenced).for_each(|finding| finding.fix = None);
-    if report.findings.iter().all(|finding| finding.fix.is_none()) {
-        return Ok(None);
-    }
-
-    let near = Sharing::new(&call.inputs, report);
-    let may_have_other_users = |name| !around.is_asked_for(name) || near.is_called(name);
-    let reaches_out = report.findings.iter().flat_map(edited).any(may_have_other_users);
-    let whole = reaches_out.then(|| around.repository()).flatten().map(|whole| with_texts(whole, &call.inputs));
-    let whole = whole.and_then(|call| Some((check::check(&call).ok()?, call)));
-    let far = whole.as_ref().map(|(report, call)| Sharing::new(&call.inputs, report));
-    let remarks = remarks(far.as_ref().unwrap_or(&near), secrets, report);
-    for (finding, remark) in report.findings.iter_mut().zip(remarks) {
-        match remark {
-            Err(reason) => withdraw(finding, &reason),
-            Ok(allows) => finding.fix.iter_mut().for_each(|fix| fix.allows.extend(allows.clone())),
+    context: &dyn FixContext,
+) -> Result<Option<Fixed>, CallError> {
+    let Some(trial) = prepare(call, report, &Secrets::new(&call.inputs), context) else { return Ok(None) };
+    for stage in Stage::ALL {
+        if let Some(fixed) = try_stage(&trial, report, stage)? {
+            return Ok(Some(fixed));
         }
-    }
-
-    if let Some(excerpt) = clusters.filter(|_| whole.is_none()).and_then(|it| Excerpt::new(call, report, it)) {
-        return excerpt.try_fixes(report).map(|()| None);
-    }
-    let far_faults = whole.as_ref().map(|(report, _)| Faults::new(report));
-    let wider = whole.as_ref().zip(far_faults.as_ref()).map(|((_, call), faults)| View { call, faults });
-    take_turns(View { call, faults: &faults }, wider, report, clusters.is_none())
-}
-
-/// With `stops_early`, it ends at the first turn in which a fix holds, and gives that step.
-fn take_turns(
-    own: View<'_>,
-    wider: Option<View<'_>>,
-    report: &mut Report,
-    stops_early: bool,
-) -> Result<Option<Step>, CallError> {
-    for now in 0..3 {
-        let candidates = report.findings.iter().enumerate().filter(|(_, finding)| turn(finding) == Some(now));
-        let trial = Trial { own, wider, report };
-        let tried = trial.run(candidates.map(|(index, _)| index).collect())?;
-        for (index, reason) in tried.refused {
-            report.findings.get_mut(index).into_iter().for_each(|finding| withdraw(finding, &reason));
-        }
-        let Some((inputs, after)) = tried.after else { continue };
-        if stops_early {
-            let fixed = tried.held.iter().filter_map(|index| report.findings.get(*index).cloned()).collect();
-            return Ok(Some(Step { fixed, inputs, report: after }));
-        }
-        withdraw_needless(report, now, &after);
     }
     Ok(None)
 }
 
-/// For each finding, why its fix may not be made, or else what the fix allows besides what it says.
-fn remarks(sharing: &Sharing<'_>, secrets: &Secrets<'_>, report: &Report) -> Vec<Result<Option<String>, String>> {
-    let names = sharing.particular_names();
-    let remark = |finding: &Finding| {
-        let Some(fix) = &finding.fix else { return Ok(None) };
-        if fix.edits.iter().any(|edit| secrets.is_in(edit)) {
-            return Err("the change would show or copy a secret".into());
+fn try_all_stages(trial: &Trial<'_>, report: &mut Report) -> Result<(), CallError> {
+    for stage in Stage::ALL {
+        if let Some(fixed) = try_stage(trial, report, stage)? {
+            withdraw_needless(report, stage, &fixed.report);
         }
-        if let Some(reason) = sharing.objection(finding, &names) {
-            return Err(reason);
-        }
-        let shared = edited(finding).find(|name| !fix.allows.is_empty() && sharing.is_shared(name));
-        Ok(shared.map(|name| {
-            let clusters = Vec::from_iter(sharing.clusters(name));
-            let listed = if clusters.len() > 1 { format!(": {}", clusters.join(", ")) } else { String::new() };
-            format!("the same, each with its own values, wherever `{name}` is used{listed}")
-        }))
-    };
-    report.findings.iter().map(remark).collect()
+    }
+    Ok(())
 }
 
-/// Takes away the later grants for which the fixes of this turn leave no need.
-fn withdraw_needless(report: &mut Report, now: u8, after: &Report) {
-    let alarms = after.findings.iter().filter(|finding| finding.severity != Severity::Info);
-    let denied: BTreeSet<_> = alarms.flat_map(|finding| &finding.requests).map(|request| &request.action).collect();
-    for finding in
-        report.findings.iter_mut().filter(|finding| turn(finding) > Some(now) && !finding.requests.is_empty())
-    {
-        if !finding.requests.iter().any(|request| denied.contains(&request.action)) {
+/// Withdraws the fixes of a stage that do not work, and gives the result of the others.
+fn try_stage(trial: &Trial<'_>, report: &mut Report, stage: Stage) -> Result<Option<Fixed>, CallError> {
+    let candidates = report.findings.iter().enumerate().filter(|(_, finding)| Stage::of(finding) == Some(stage));
+    let tried = trial.run(report, candidates.collect())?;
+    for (index, reason) in tried.refused {
+        if let Some(finding) = report.findings.get_mut(index) {
+            withdraw(finding, &reason);
+        }
+    }
+    Ok(tried.fixed)
+}
+
+/// Adjusts the report, and withdraws the fixes that may not be made whatever they do. Nothing where it had no fix.
+fn prepare<'c>(
+    call: &'c CheckCall,
+    report: &mut Report,
+    secrets: &Secrets<'_>,
+    context: &dyn FixContext,
+) -> Option<Trial<'c>> {
+    // A silenced fault is still one that a fix must not add to.
+    let faults = Faults::new(report);
+    context.adjust(&call.inputs, report);
+    for finding in report.findings.iter_mut().filter(|finding| finding.is_note()).chain(&mut report.silenced) {
+        finding.fix = None;
+    }
+    if report.findings.iter().all(|finding| finding.fix.is_none()) {
+        return None;
+    }
+
+    let sharing = Sharing::new(&call.inputs, report);
+    let may_have_other_users = |name| !context.is_asked_for(name) || sharing.is_called(name);
+    let reaches_out = report.findings.iter().flat_map(edited_inputs).any(may_have_other_users);
+    let whole = if reaches_out { context.repository() } else { None };
+    let whole = whole.map(|whole| with_texts(whole, &call.inputs));
+    let whole = whole.and_then(|call| Some((check::check(&call).ok()?, call)));
+    let reviews = match &whole {
+        Some((whole_report, whole)) => review(&Sharing::new(&whole.inputs, whole_report), secrets, report),
+        None => review(&sharing, secrets, report),
+    };
+    for (finding, review) in report.findings.iter_mut().zip(reviews) {
+        match (review, &mut finding.fix) {
+            (Review::Refused(reason), _) => withdraw(finding, &reason),
+            (Review::AlsoAllows(more), Some(fix)) => fix.allows.push(more),
+            _ => {}
+        }
+    }
+    let repository = whole.map(|(report, call)| SetUp { call: Cow::Owned(call), faults: Faults::new(&report) });
+    Some(Trial { own: SetUp { call: Cow::Borrowed(call), faults }, repository })
+}
+
+enum Review {
+    Fine,
+    /// The fix is in a shared file, so it grants to more than one role.
+    AlsoAllows(String),
+    Refused(String),
+}
+
+/// One for each finding.
+fn review(sharing: &Sharing<'_>, secrets: &Secrets<'_>, report: &Report) -> Vec<Review> {
+    let names = sharing.cluster_specific_names();
+    let review = |finding: &Finding| {
+        let Some(fix) = &finding.fix else { return Review::Fine };
+        if fix.edits.iter().any(|edit| secrets.is_in(edit)) {
+            return Review::Refused(SECRET_IN_FIX.into());
+        }
+        if let Some(reason) = sharing.objection(fix, &names) {
+            return Review::Refused(reason);
+        }
+        let Some(name) = edited_inputs(finding).find(|name| !fix.allows.is_empty() && sharing.is_shared(name)) else {
+            return Review::Fine;
+        };
+        let clusters = Vec::from_iter(sharing.clusters(name));
+        let listed = if clusters.len() > 1 { format!(": {}", clusters.join(", ")) } else { String::new() };
+        Review::AlsoAllows(format!("the same, each with its own values, wherever `{name}` is used{listed}"))
+    };
+    report.findings.iter().map(review).collect()
+}
+
+/// Withdraws the fixes of later stages whose requests are allowed in the report `after` this stage.
+fn withdraw_needless(report: &mut Report, stage: Stage, after: &Report) {
+    let requests = after.findings.iter().filter(|finding| !finding.is_note()).flat_map(|finding| &finding.requests);
+    let denied: BTreeSet<_> = requests.map(|request| &request.action).collect();
+    for finding in report.findings.iter_mut().filter(|finding| Stage::of(finding) > Some(stage)) {
+        if !finding.requests.is_empty() && !finding.requests.iter().any(|request| denied.contains(&request.action)) {
             withdraw(finding, "the fix for another finding settles it");
         }
     }
+}
+
+fn edited_inputs(finding: &Finding) -> impl Iterator<Item = &str> {
+    finding.fix.iter().flat_map(|fix| &fix.edits).map(|edit| edit.input.as_str())
 }

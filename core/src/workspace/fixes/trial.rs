@@ -1,37 +1,102 @@
-//! Tries fixes: applies them, checks again, and keeps those that ease their finding and harm nothing.
+//! Tries fixes: applies them, checks again, and keeps those that reduce their finding and break nothing.
 //!
 //! All are tried at once, so the checks grow with the fixes that fail and not with the size of the repository.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rolefit_types::{CheckCall, Finding, Input, Report};
 
-use super::faults::{Faults, Harm, Owners};
+use super::faults::{Faults, Owners, Regression};
+use super::{Fixed, edited_inputs};
 use crate::fix::apply_each;
 use crate::workspace::paths::parent;
 use crate::{CallError, check};
 
-/// A set-up, and what it has before any fix.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub call: &'a CheckCall,
-    pub faults: &'a Faults,
+/// A finding with a fix, and its index in the report.
+type Candidate<'r> = (usize, &'r Finding);
+
+/// A call, and the faults that it has before any fix.
+pub struct SetUp<'a> {
+    pub call: Cow<'a, CheckCall>,
+    pub faults: Faults,
+}
+
+pub struct Trial<'a> {
+    pub own: SetUp<'a>,
+    /// The whole repository, where a fix reaches beyond what was asked for.
+    pub repository: Option<SetUp<'a>>,
 }
 
 #[derive(Default)]
 pub struct Tried {
-    /// Indexes into the report's findings.
-    pub held: Vec<usize>,
+    /// Why fixes do not work, by their findings' indexes.
     pub refused: BTreeMap<usize, String>,
-    /// The inputs with the fixes that held, and the report on them.
-    pub after: Option<(Vec<Input>, Report)>,
+    /// The result of those that do.
+    pub fixed: Option<Fixed>,
 }
 
-pub struct Trial<'a> {
-    pub own: View<'a>,
-    /// The whole repository, where a fix reaches beyond what was asked for.
-    pub wider: Option<View<'a>>,
-    pub report: &'a Report,
+impl Trial<'_> {
+    /// A fix that changes the same text as an earlier one is neither made nor refused.
+    pub fn run(&self, report: &Report, candidates: Vec<Candidate<'_>>) -> Result<Tried, CallError> {
+        let owners = Owners::new(report);
+        let mut tried = Tried::default();
+        let mut accepted: Vec<Candidate<'_>> = Vec::new();
+        let mut pending = vec![candidates];
+        while let Some(mut group) = pending.pop() {
+            if group.is_empty() {
+                continue;
+            }
+            let findings: Vec<_> = accepted.iter().chain(&group).map(|(_, finding)| *finding).collect();
+            let fixes: Vec<_> = findings.iter().filter_map(|finding| finding.fix.as_ref()).collect();
+            let (inputs, applied) = apply_each(&self.own.call.inputs, &fixes);
+            let mut applied = applied.into_iter().skip(accepted.len());
+            group.retain(|_| applied.next() == Some(true));
+            let call = CheckCall { inputs, ..self.own.call.as_ref().clone() };
+            let after = check::check(&call)?;
+
+            let regressions = self.regressions(&findings, &owners, &call.inputs, &after)?;
+            let mut blamed = blame(&group, &regressions, &owners);
+            let left = Faults::new(&after);
+            for (index, finding) in &group {
+                if !self.own.faults.is_reduced(&owners.faults(finding), &left) {
+                    let reason = "the change that it tried does not settle the finding wherever that occurs";
+                    blamed.entry(*index).or_insert_with(|| reason.into());
+                }
+            }
+
+            if !blamed.is_empty() {
+                group.retain(|(index, _)| !blamed.contains_key(index));
+                tried.refused.extend(blamed);
+                pending.push(group);
+            } else if !regressions.is_empty() {
+                pending.extend([group.split_off(group.len() / 2), group]);
+            } else if !group.is_empty() {
+                accepted.extend(group);
+                tried.fixed = Some(Fixed { inputs: call.inputs, fixed: one_for_each_fix(&accepted), report: after });
+            }
+        }
+        Ok(tried)
+    }
+
+    /// What the fixes of `findings` made worse. They gave `inputs`, and the report `after`.
+    fn regressions(
+        &self,
+        findings: &[&Finding],
+        owners: &Owners<'_>,
+        inputs: &[Input],
+        after: &Report,
+    ) -> Result<Vec<Regression>, CallError> {
+        let clusters: Vec<_> = findings.iter().map(|finding| owners.clusters(finding)).collect();
+        let is_meant = |cluster: &str| clusters.iter().any(|own| own.is_empty() || own.contains(cluster));
+        let regressions = self.own.faults.regressions(after, &is_meant);
+        match &self.repository {
+            Some(whole) if regressions.is_empty() => {
+                Ok(whole.faults.regressions(&check::check(&with_texts(&whole.call, inputs))?, &|_| true))
+            }
+            _ => Ok(regressions),
+        }
+    }
 }
 
 /// The call with the texts that `inputs` have now.
@@ -39,84 +104,48 @@ pub fn with_texts(call: &CheckCall, inputs: &[Input]) -> CheckCall {
     let texts: HashMap<_, _> = inputs.iter().map(|input| (&input.name, &input.text)).collect();
     let mut call = call.clone();
     for input in &mut call.inputs {
-        texts.get(&input.name).into_iter().for_each(|text| input.text.clone_from(text));
+        if let Some(text) = texts.get(&input.name) {
+            input.text.clone_from(text);
+        }
     }
     call
 }
 
-fn reason(harm: &Harm) -> String {
-    let mut clusters = harm.clusters.iter();
-    let place = clusters.next().map(|first| format!(" in `{first}`")).unwrap_or_default();
-    let others = if clusters.len() > 0 { format!(" and {} more", clusters.len()) } else { String::new() };
-    format!("the change would bring {}{place}{others}", harm.message)
-}
-
-impl Trial<'_> {
-    /// A fix that changes the same text as an earlier one is neither held nor refused.
-    pub fn run(&self, candidates: Vec<usize>) -> Result<Tried, CallError> {
-        let (owners, mut tried, mut pending) = (Owners::new(self.report), Tried::default(), vec![candidates]);
-        while let Some(group) = pending.pop() {
-            if group.is_empty() {
-                continue;
-            }
-            let all: Vec<_> = self.findings(tried.held.iter().chain(&group)).collect();
-            let (inputs, applied) = apply_each(&self.own.call.inputs, all.iter().filter_map(|(_, it)| it.fix.as_ref()));
-            let applied = all.iter().zip(applied).skip(tried.held.len()).filter(|(_, is_applied)| *is_applied);
-            let mut group: Vec<_> = applied.map(|(pair, _)| *pair).collect();
-            let call = CheckCall { inputs, ..self.own.call.clone() };
-            let after = check::check(&call)?;
-
-            let meant: Vec<_> = all.iter().map(|(_, finding)| owners.clusters(finding)).collect();
-            let is_meant = |cluster: &str| meant.iter().any(|own| own.is_empty() || own.contains(cluster));
-            let mut harms = self.own.faults.harms(&after, &is_meant);
-            if let Some(wider) = self.wider.as_ref().filter(|_| harms.is_empty()) {
-                harms = wider.faults.harms(&check::check(&with_texts(wider.call, &call.inputs))?, &|_| true);
-            }
-            let mut blamed = blame(&group, &harms, &owners);
-            let left = Faults::new(&after);
-            for (index, _) in group.iter().filter(|(_, it)| !self.own.faults.is_eased(&owners.faults(it), &left)) {
-                let reason = "the change that it tried does not settle the finding wherever that occurs";
-                blamed.entry(*index).or_insert_with(|| reason.into());
-            }
-
-            group.retain(|(index, _)| !blamed.contains_key(index));
-            let mut group: Vec<_> = group.into_iter().map(|(index, _)| index).collect();
-            if !blamed.is_empty() {
-                tried.refused.extend(blamed);
-                pending.push(group);
-            } else if !harms.is_empty() {
-                pending.extend([group.split_off(group.len() / 2), group]);
-            } else if !group.is_empty() {
-                tried.held.extend(group);
-                tried.after = Some((call.inputs, after));
-            }
+/// Findings of several clusters may have the same fix.
+fn one_for_each_fix(candidates: &[Candidate<'_>]) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = Vec::new();
+    for &(_, finding) in candidates {
+        if findings.iter().all(|known| known.fix != finding.fix) {
+            findings.push(finding.clone());
         }
-        Ok(tried)
     }
-
-    fn findings<'i>(&self, indexes: impl Iterator<Item = &'i usize>) -> impl Iterator<Item = (usize, &Finding)> {
-        indexes.filter_map(|index| Some((*index, self.report.findings.get(*index)?)))
-    }
+    findings
 }
 
-/// The fixes that alone can have done a harm: the only one tried, or the only one in its cluster and its folders.
-fn blame(group: &[(usize, &Finding)], harms: &[Harm], owners: &Owners<'_>) -> BTreeMap<usize, String> {
-    let edits = |finding: &'_ Finding| finding.fix.iter().flat_map(|fix| fix.edits.clone()).collect::<Vec<_>>();
-    let reach: Vec<_> =
-        group.iter().map(|(index, finding)| (*index, owners.clusters(finding), edits(finding))).collect();
+/// The fixes that alone can have caused a regression: the only one tried, or the only one in its cluster and its folders.
+fn blame(group: &[Candidate<'_>], regressions: &[Regression], owners: &Owners<'_>) -> BTreeMap<usize, String> {
     let mut blamed = BTreeMap::new();
-    for harm in harms {
-        let folders: BTreeSet<_> = harm.inputs.iter().map(|name| parent(name)).collect();
-        let mut suspects: Vec<_> = reach.iter().collect();
-        suspects.retain(|(_, clusters, edits)| {
-            !clusters.is_disjoint(&harm.clusters) || edits.iter().any(|edit| folders.contains(parent(&edit.input)))
-        });
+    for regression in regressions {
+        let folders: BTreeSet<_> = regression.inputs.iter().map(|name| parent(name)).collect();
+        let is_near = |(_, finding): &&Candidate<'_>| {
+            !owners.clusters(finding).is_disjoint(&regression.clusters)
+                || edited_inputs(finding).any(|name| folders.contains(parent(name)))
+        };
+        let mut suspects: Vec<_> = group.iter().filter(is_near).collect();
         if suspects.is_empty() {
-            suspects = reach.iter().collect();
+            suspects = group.iter().collect();
         }
-        if suspects.is_sorted_by(|one, next| one.2 == next.2) {
-            blamed.extend(suspects.iter().map(|(index, ..)| (*index, reason(harm))));
+        let mut edits = suspects.iter().map(|(_, finding)| finding.fix.as_ref().map(|fix| &fix.edits));
+        if edits.next().is_some_and(|first| edits.all(|other| other == first)) {
+            blamed.extend(suspects.iter().map(|(index, _)| (*index, reason(regression))));
         }
     }
     blamed
+}
+
+fn reason(regression: &Regression) -> String {
+    let mut clusters = regression.clusters.iter();
+    let place = clusters.next().map(|first| format!(" in `{first}`")).unwrap_or_default();
+    let others = if clusters.len() > 0 { format!(" and {} more", clusters.len()) } else { String::new() };
+    format!("the change would bring {}{place}{others}", regression.what)
 }

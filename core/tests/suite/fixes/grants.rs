@@ -1,11 +1,11 @@
-//! The same missing permissions, mended in each syntax.
+//! The same missing permissions, fixed in each syntax.
 
 use insta::assert_snapshot;
 
 use crate::demo;
 use crate::support::run;
 
-fn mended(release: &str, files: &[(&str, &str)]) -> String {
+fn after_fixes(release: &str, files: &[(&str, &str)]) -> String {
     super::fixed(&demo::in_shop(release, files)).remove(0).text
 }
 
@@ -41,9 +41,9 @@ Statement:
 ";
     let lone_yaml = "Version: '2012-10-17'\nStatement:\n  Effect: Allow\n  Action: ec2:Describe*\n  Resource: '*'";
     let all = [
-        mended("1.0.0", &[("p.json", json)]),
-        mended("2.0.0", &[("p.yaml", yaml)]),
-        mended("1.0.0", &[("p.yaml", lone_yaml)]),
+        after_fixes("1.0.0", &[("p.json", json)]),
+        after_fixes("2.0.0", &[("p.yaml", yaml)]),
+        after_fixes("1.0.0", &[("p.yaml", lone_yaml)]),
     ];
     assert_snapshot!(all.join("\n---\n"));
 }
@@ -53,7 +53,7 @@ fn a_statement_is_extended_only_where_that_grants_nothing_else() {
     let reads = r#""Action": ["ec2:Describe*", "pricing:GetProducts"], "Resource": "*""#;
     let alone = r#""Action": "ec2:CreateTags", "Resource": ["arn:aws:ec2:eu-west-1:*:volume/*"]"#;
     let shared = r#""Action": ["ec2:CreateTags", "ec2:DeleteTags"], "Resource": ["arn:aws:ec2:eu-west-1:*:volume/*"]"#;
-    let both = [alone, shared].map(|tags| mended("2.0.0", &[("policy.json", &demo::policy(&[reads, tags]))]));
+    let both = [alone, shared].map(|tags| after_fixes("2.0.0", &[("policy.json", &demo::policy(&[reads, tags]))]));
     assert_snapshot!(both.concat());
 }
 
@@ -121,7 +121,7 @@ output "reads" {
   value = local.reads
 }
 "#;
-    assert_snapshot!(mended("1.1.0", &[("main.tf", source)]));
+    assert_snapshot!(after_fixes("1.1.0", &[("main.tf", source)]));
 }
 
 #[test]
@@ -140,7 +140,8 @@ fn a_role_with_no_policy_to_extend_gets_one() {
         - arn:aws:iam::aws:policy/AmazonEC2ReadOnlyAccess
 "#;
     assert_snapshot!(
-        [mended("1.0.0", &[("main.tf", terraform)]), mended("1.0.0", &[("stack.yaml", template)])].join("---\n")
+        [after_fixes("1.0.0", &[("main.tf", terraform)]), after_fixes("1.0.0", &[("stack.yaml", template)])]
+            .join("---\n")
     );
 }
 
@@ -180,7 +181,8 @@ fn cloudformation_gets_its_pseudo_parameters() {
         }
 "#;
     assert_snapshot!(
-        [mended("1.0.0", &[("stack.json", json)]), mended("2.0.0", &[("stack.yaml", in_sub)])].join("\n---\n")
+        [after_fixes("1.0.0", &[("stack.json", json)]), after_fixes("2.0.0", &[("stack.yaml", in_sub)])]
+            .join("\n---\n")
     );
 }
 
@@ -190,8 +192,9 @@ fn a_policy_in_a_string_stays_in_its_encoding() {
     let escape =
         |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).to_string() } else { format!("%{byte:02X}") };
     let texts = [policy.replace('"', "\\\""), policy.bytes().map(escape).collect()];
-    let outputs = texts
-        .map(|text| mended("1.0.0", &[("out.json", &format!(r#"{{"PolicyVersion": {{"Document": "{text}"}}}}"#))]));
+    let outputs = texts.map(|text| {
+        after_fixes("1.0.0", &[("out.json", &format!(r#"{{"PolicyVersion": {{"Document": "{text}"}}}}"#))])
+    });
     assert_snapshot!(outputs.join("\n"));
 }
 
@@ -213,7 +216,7 @@ resource "aws_iam_policy" "demo" {{
 "#,
         padding[..148].join(", ")
     );
-    assert!(mended("1.0.0", &[("main.tf", &source)]).contains("resource \"aws_iam_role_policy\""));
+    assert!(after_fixes("1.0.0", &[("main.tf", &source)]).contains("resource \"aws_iam_role_policy\""));
 }
 
 #[test]

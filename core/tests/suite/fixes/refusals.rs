@@ -106,3 +106,31 @@ fn a_key_is_granted_by_reference_or_not_at_all() {
     let (text, help) = with("\"alias/disks\"");
     assert!(!text.contains("kms:") && help.contains("fill in"), "{text}{help}");
 }
+
+#[test]
+fn every_key_is_granted_only_where_the_policy_already_changes_every_key() {
+    let with = |statement: &str| {
+        let policy =
+            demo::policy(&[r#""Action": ["kms:CreateKey", "kms:Get*", "kms:List*"], "Resource": "*""#, statement]);
+        let key = "apiVersion: kms.aws.upbound.io/v1beta1\nkind: Key\nmetadata:\n  name: it\nspec:\n  forProvider:\n    region: eu-west-1\n";
+        after_fix(&call("crossplane-provider-aws@2.0.0", &[("p.json", &policy), ("key.yaml", key)]))
+    };
+    let on_every_key = |action: &str| with(&format!(r#""Action": "{action}", "Resource": "arn:aws:kms:*:*:key/*""#));
+    for action in ["kms:DescribeKey", "kms:CreateAlias"] {
+        let (text, help) = on_every_key(action);
+        assert!(!text.contains("ScheduleKeyDeletion") && help.contains("fill in `<keyId>`"), "{text}{help}");
+    }
+    assert!(on_every_key("kms:PutKeyPolicy").0.contains("ScheduleKeyDeletion"));
+}
+
+#[test]
+fn another_roles_policy_does_not_open_a_grant_to_any_cluster() {
+    let open = r#"Action = "ec2:DeleteVolume", Resource = "*", Condition = { Null = { "aws:ResourceTag/demo/cluster" = "false" } }"#;
+    let release =
+        "resource \"helm_release\" \"it\" {\n  name = \"demo\"\n  chart = \"demo\"\n  namespace = \"demo\"\n}\n";
+    let is_granted = |own: &str, other: &str| {
+        let terraform = [release, &role("one", TRUST, own), &role("two", &TRUST.replace("demo:demo", "a:b"), other)];
+        after_fix(&demo::call("1.0.0", &[("main.tf", &terraform.concat())])).0.contains("ec2:CreateTags")
+    };
+    assert!(is_granted(open, LISTS) && !is_granted(LISTS, open));
+}

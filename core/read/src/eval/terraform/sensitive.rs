@@ -2,11 +2,9 @@
 
 use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Kind, Value, to_json};
+use rolefit_types::SHORTEST_SECRET;
 
 use super::unknown;
-
-/// A shorter value cannot be told from the text around it.
-const SHORTEST: usize = 4;
 
 /// The texts of the sensitive variables, each with the unknown that stands for it.
 #[derive(Default)]
@@ -15,7 +13,7 @@ pub struct Sensitive(Vec<(String, Value)>);
 impl Sensitive {
     pub fn add(&mut self, name: &str, value: &Value) {
         match &value.kind {
-            Kind::Text(text) if text.len() >= SHORTEST && !symbol::occurs_in(text) => {
+            Kind::Text(text) if text.len() >= SHORTEST_SECRET && !symbol::occurs_in(text) => {
                 if self.0.iter().all(|(known, _)| known != text.as_str()) {
                     self.0.push((text.to_string(), unknown::named(name, text)));
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use rolefit_types::{Finding, Input, Origin, Report};
+use rolefit_types::{Fix, Input, Origin, Report};
 
 use crate::workspace::paths::{joined, normalized, parent};
 use crate::workspace::references::references;
@@ -14,13 +14,14 @@ pub struct Sharing<'a> {
     referrers: HashMap<String, Vec<String>>,
 }
 
-fn spells(text: &str, name: &str) -> usize {
-    let stands_alone = |(at, _): &(usize, &str)| {
-        let (before, after) = (text.get(..*at).unwrap_or_default(), text.get(at + name.len()..).unwrap_or_default());
+/// Whether a text has a name as a word of its own, and not as an attribute.
+fn mentions(text: &str, name: &str) -> bool {
+    let stands_alone = |(at, _): (usize, &str)| {
+        let (before, after) = (text.get(..at).unwrap_or_default(), text.get(at + name.len()..).unwrap_or_default());
         !before.ends_with(|last: char| last.is_alphanumeric() || matches!(last, '.' | '_'))
             && !after.starts_with(char::is_alphanumeric)
     };
-    text.match_indices(name).filter(stands_alone).count()
+    text.match_indices(name).any(stands_alone)
 }
 
 impl<'a> Sharing<'a> {
@@ -38,7 +39,9 @@ impl<'a> Sharing<'a> {
     /// The folders that refer to a file or to its folder, and to those in turn, each once for each reference.
     fn users(&self, name: &str) -> Vec<&[String]> {
         let name = normalized(name);
-        let (mut pending, mut seen, mut users) = (vec![name.as_str(), parent(&name)], BTreeSet::new(), Vec::new());
+        let mut pending = vec![name.as_str(), parent(&name)];
+        let mut seen = BTreeSet::new();
+        let mut users = Vec::new();
         while let Some(path) = pending.pop() {
             if let Some(folders) = self.referrers.get(path).filter(|_| seen.insert(path)) {
                 pending.extend(folders.iter().map(String::as_str));
@@ -66,13 +69,14 @@ impl<'a> Sharing<'a> {
         targets.filter_map(|target| target.scope.as_deref()).collect()
     }
 
+    /// Whether the file is used in more than one place, or by more than one cluster.
     pub fn is_shared(&self, name: &str) -> bool {
         (self.is_called(name) && self.users(name).iter().any(|folders| folders.len() > 1))
             || self.clusters(name).len() > 1
     }
 
     /// The names of clusters, roles, queues and the like that not every cluster has.
-    pub fn particular_names(&self) -> Vec<&'a str> {
+    pub fn cluster_specific_names(&self) -> Vec<&'a str> {
         let mut clusters_with: HashMap<&str, BTreeSet<_>> = HashMap::new();
         for target in &self.report.targets {
             let values = target
@@ -92,19 +96,19 @@ impl<'a> Sharing<'a> {
     }
 
     /// Why a fix may not be made, if it writes one of these names into a shared file that does not have it yet.
-    pub fn objection(&self, finding: &Finding, names: &[&str]) -> Option<String> {
+    pub fn objection(&self, fix: &Fix, names: &[&str]) -> Option<String> {
         let values = self.report.targets.iter().flat_map(|target| &target.values).filter(|(id, _)| *id == "region");
         let regions: BTreeSet<&str> = values.map(|(_, region)| region.value.as_str()).collect();
-        finding.fix.as_ref()?.edits.iter().filter(|edit| self.is_shared(&edit.input)).find_map(|edit| {
+        fix.edits.iter().filter(|edit| self.is_shared(&edit.input)).find_map(|edit| {
             let file = self.inputs.iter().find(|input| input.name == edit.input)?;
             let is_new = |name: &str| {
                 // The cluster `west` is not spelled by `eu-west-1`.
                 let longer = regions.iter().filter(|region| **region != name);
-                let count =
-                    |text: &str| spells(&longer.clone().fold(text.to_owned(), |text, it| text.replace(*it, "")), name);
-                count(&edit.text) > 0 && count(&file.text) == 0
+                let without_regions =
+                    |text: &str| longer.clone().fold(text.to_owned(), |text, it| text.replace(*it, ""));
+                mentions(&without_regions(&edit.text), name) && !mentions(&without_regions(&file.text), name)
             };
-            let name = names.iter().find(|name| !name.is_empty() && (edit.text.contains(**name) && is_new(name)))?;
+            let name = names.iter().find(|name| !name.is_empty() && edit.text.contains(**name) && is_new(name))?;
             Some(format!("other clusters use `{}` too, and it has no expression for `{name}`", edit.input))
         })
     }

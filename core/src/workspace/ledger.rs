@@ -36,25 +36,32 @@ pub struct Ledger<'a> {
     report: &'a Report,
     folder: &'a str,
     excerpts: Excerpts<'a>,
-    /// All that each target's cluster goes by, by the target's id. The first is the one to write.
+    /// The names and paths of each target's cluster, by the target's id. A new entry gets the first.
     labels: HashMap<&'a str, Vec<String>>,
     pub all_labels: HashSet<String>,
     /// The target, action and resource of each request that is not allowed.
-    sent: HashSet<(&'a str, &'a str, &'a str)>,
+    denied: HashSet<(&'a str, &'a str, &'a str)>,
 }
 
 /// Which findings the entries cover, and which entries cover none.
 pub struct Matched {
     pub is_known: Vec<bool>,
-    pub is_left: Vec<bool>,
+    /// The indexes of the entries that cover a finding.
+    pub used: HashSet<usize>,
 }
 
-pub fn path_of_label(label: &str) -> &str {
+impl Matched {
+    pub fn unused<'e>(&self, entries: &'e [Entry]) -> impl Iterator<Item = &'e Entry> {
+        entries.iter().enumerate().filter(|(index, _)| !self.used.contains(index)).map(|(_, entry)| entry)
+    }
+}
+
+fn path_of_label(label: &str) -> &str {
     label.split_once(" (").filter(|_| label.ends_with(')')).map_or(label, |(path, _)| path)
 }
 
 /// A subject without the partition, region and account of its ARN, which another version of rolefit may know or not.
-fn gist(subject: &str) -> String {
+fn without_arn_prefix(subject: &str) -> String {
     let request = subject.split_once(" on ").and_then(|(action, resource)| Some((action, Arn::parse(resource)?)));
     request.map_or_else(|| subject.into(), |(action, arn)| format!("{action} on {}", arn.resource))
 }
@@ -69,7 +76,9 @@ impl<'a> Ledger<'a> {
         };
         let mut clusters_of_root: HashMap<_, HashSet<_>> = HashMap::new();
         for target in &report.targets {
-            target.roots.iter().for_each(|root| _ = clusters_of_root.entry(root).or_default().insert(&target.scope));
+            for root in &target.roots {
+                clusters_of_root.entry(root).or_default().insert(&target.scope);
+            }
         }
         let labels_of = |target: &'a Target| {
             let pinned = target.pin.and_then(|pin| workspace.call.pins.get(pin as usize)?.name.clone());
@@ -82,8 +91,8 @@ impl<'a> Ledger<'a> {
         let labels: HashMap<_, _> = report.targets.iter().map(labels_of).collect();
         let all_labels = labels.values().flatten().cloned().collect();
         let denied = report.requests.iter().filter(|request| request.decision != Decision::Allow);
-        let sent = denied.map(|it| (it.target.as_str(), it.action.as_str(), it.resource.as_str())).collect();
-        Self { workspace, report, folder, excerpts: Excerpts::new(&workspace.sources), labels, all_labels, sent }
+        let denied = denied.map(|it| (it.target.as_str(), it.action.as_str(), it.resource.as_str())).collect();
+        Self { workspace, report, folder, excerpts: Excerpts::new(&workspace.sources), labels, all_labels, denied }
     }
 
     fn file(&self, name: &str) -> String {
@@ -95,30 +104,38 @@ impl<'a> Ledger<'a> {
     }
 
     /// Each entry of a finding, with the target that it is for.
-    fn wanted(&self, finding: &Finding) -> Vec<(Entry, Option<&'a Target>)> {
+    fn entries_with_targets(&self, finding: &Finding) -> Vec<(Entry, Option<&'a Target>)> {
         let place = finding.locations.first();
-        let subjects = |target: Option<&Target>| {
-            let own =
-                self.requests_of(finding, target).into_iter().map(|it| format!("{} on {}", it.action, it.resource));
-            let marked =
-                finding.requests.is_empty().then(|| place.map(|place| self.excerpts.marked(place)).unwrap_or_default());
-            own.chain(marked).collect::<BTreeSet<_>>()
-        };
         let mut targets: Vec<_> = targets_of(self.report, finding).into_iter().map(Some).collect();
-        targets.extend(targets.is_empty().then_some(None));
-        let entry = |target: Option<&Target>, subject: String| Entry {
-            rule: finding.rule.clone(),
-            severity: finding.severity,
-            controller: target.map(|target| target.controller.clone()),
-            cluster: self.labels(target).first().cloned(),
-            file: place.map(|place| self.file(&place.input)),
-            subject,
-        };
-        let pairs = targets
-            .iter()
-            .flat_map(|target| subjects(*target).into_iter().map(|subject| (entry(*target, subject), *target)));
+        if targets.is_empty() {
+            targets.push(None);
+        }
+        let mut entries = Vec::new();
         let mut seen = BTreeSet::new();
-        pairs.filter(|(entry, _)| seen.insert(entry.clone())).collect()
+        for target in targets {
+            for subject in self.subjects(finding, target) {
+                let entry = Entry {
+                    rule: finding.rule.clone(),
+                    severity: finding.severity,
+                    controller: target.map(|target| target.controller.clone()),
+                    cluster: self.labels(target).first().cloned(),
+                    file: place.map(|place| self.file(&place.input)),
+                    subject,
+                };
+                if seen.insert(entry.clone()) {
+                    entries.push((entry, target));
+                }
+            }
+        }
+        entries
+    }
+
+    fn subjects(&self, finding: &Finding, target: Option<&Target>) -> BTreeSet<String> {
+        if finding.requests.is_empty() {
+            return [finding.locations.first().map(|place| self.excerpts.marked(place)).unwrap_or_default()].into();
+        }
+        let requests = self.requests_of(finding, target).into_iter();
+        requests.map(|request| format!("{} on {}", request.action, request.resource)).collect()
     }
 
     /// Clusters that share a finding each have their own requests in it. One that is not in the catalog, as for assuming a
@@ -126,7 +143,7 @@ impl<'a> Ledger<'a> {
     fn requests_of<'f>(&self, finding: &'f Finding, target: Option<&Target>) -> Vec<&'f RequestName> {
         let is_own = |request: &&RequestName| {
             target.filter(|_| finding.targets.len() > 1).is_none_or(|target| {
-                self.sent.contains(&(target.id.as_str(), request.action.as_str(), request.resource.as_str()))
+                self.denied.contains(&(target.id.as_str(), request.action.as_str(), request.resource.as_str()))
                     || target.role.as_deref() == Some(role_name(&request.resource))
             })
         };
@@ -135,61 +152,67 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn entries(&self, finding: &Finding) -> Vec<Entry> {
-        self.wanted(finding).into_iter().map(|(entry, _)| entry).collect()
+        self.entries_with_targets(finding).into_iter().map(|(entry, _)| entry).collect()
     }
 
     /// Whether the run may have checked a cluster, though no target has its label.
-    pub fn may_hold(&self, label: &str) -> bool {
+    pub fn may_have_checked(&self, label: &str) -> bool {
         let path = joined(self.folder, path_of_label(label));
         self.workspace.files.system.kind(&path).is_some() && self.workspace.paths.iter().any(|own| overlap(own, &path))
     }
 
     /// Whether a label is no longer any cluster's, here or outside this run.
     fn is_obsolete(&self, label: &str) -> bool {
-        let checks = self.workspace.config.iter().flat_map(|config| &config.settings.checks);
+        let mut checks = self.workspace.config.iter().flat_map(|config| &config.settings.checks);
         !self.all_labels.contains(label)
-            && !checks.into_iter().any(|check| check.name.as_deref() == Some(label))
+            && !checks.any(|check| check.name.as_deref() == Some(label))
             && self.workspace.files.system.kind(&joined(self.folder, path_of_label(label))).is_none()
     }
 
-    /// An entry serves one finding, so a second like it is new. Exact matches have the first call on it. `serves` may
-    /// refuse an entry for a finding.
-    pub fn matched(&self, entries: &[Entry], findings: &[&Finding], serves: fn(&Entry, &Finding) -> bool) -> Matched {
+    /// An entry covers one finding, so a second like it is new. Exact matches are made first. `may_cover` may refuse an
+    /// entry for a finding.
+    pub fn matched(
+        &self,
+        entries: &[Entry],
+        findings: &[&Finding],
+        may_cover: fn(&Entry, &Finding) -> bool,
+    ) -> Matched {
         let mut by_subject: HashMap<_, Vec<_>> = HashMap::new();
         for (index, entry) in entries.iter().enumerate() {
-            by_subject
-                .entry((&entry.rule, gist(&self.excerpts.as_marked(&entry.subject))))
-                .or_default()
-                .push((index, entry));
+            let subject = without_arn_prefix(&self.excerpts.as_marked(&entry.subject));
+            by_subject.entry((&entry.rule, subject)).or_default().push((index, entry));
         }
-        let mut matched = Matched { is_known: vec![false; findings.len()], is_left: vec![true; entries.len()] };
+        let mut is_known = vec![false; findings.len()];
+        let mut used = HashSet::new();
         for is_exact in [true, false] {
-            for (finding, is_known) in findings.iter().zip(&mut matched.is_known).filter(|(_, is_known)| !**is_known) {
+            for (finding, is_known) in findings.iter().zip(&mut is_known).filter(|(_, is_known)| !**is_known) {
                 let files: Vec<_> = finding.locations.iter().map(|place| self.file(&place.input)).collect();
-                let others = finding.locations.iter().filter(|_| !is_exact && finding.requests.is_empty());
-                let others: Vec<_> = others.map(|place| self.excerpts.marked(place)).collect();
-                let take = |(wanted, target): &(Entry, Option<&Target>)| {
-                    let subjects = [&wanted.subject].into_iter().chain(&others);
-                    let alike = subjects.filter_map(|subject| by_subject.get(&(&finding.rule, gist(subject))));
-                    let fits = |(index, entry): &&(usize, &Entry)| {
-                        matched.is_left.get(*index) == Some(&true)
-                            && serves(entry, finding)
-                            && if is_exact {
-                                self.is_same(entry, wanted, *target)
-                            } else {
-                                self.may_be_same(entry, &files, *target)
-                            }
+                let other_places = finding.locations.iter().filter(|_| !is_exact && finding.requests.is_empty());
+                let other_subjects: Vec<_> = other_places.map(|place| self.excerpts.marked(place)).collect();
+                let find_entry = |(wanted, target): &(Entry, Option<&Target>)| {
+                    let is_match = |entry| {
+                        if is_exact {
+                            self.is_same(entry, wanted, *target)
+                        } else {
+                            self.may_be_same(entry, &files, *target)
+                        }
                     };
-                    alike.flatten().find(fits).map(|(index, _)| *index)
+                    let subjects = [&wanted.subject].into_iter().chain(&other_subjects);
+                    let keys = subjects.map(|subject| (&finding.rule, without_arn_prefix(subject)));
+                    let mut candidates = keys.filter_map(|key| by_subject.get(&key)).flatten().copied();
+                    let found = candidates
+                        .find(|&(index, entry)| !used.contains(&index) && may_cover(entry, finding) && is_match(entry));
+                    found.map(|(index, _)| index)
                 };
-                let Some(taken) = self.wanted(finding).iter().map(take).collect::<Option<HashSet<_>>>() else {
-                    continue;
-                };
-                taken.into_iter().for_each(|index| _ = matched.is_left.get_mut(index).map(std::mem::take));
-                *is_known = true;
+                if let Some(found) =
+                    self.entries_with_targets(finding).iter().map(find_entry).collect::<Option<Vec<_>>>()
+                {
+                    used.extend(found);
+                    *is_known = true;
+                }
             }
         }
-        matched
+        Matched { is_known, used }
     }
 
     fn is_same(&self, entry: &Entry, wanted: &Entry, target: Option<&Target>) -> bool {
@@ -205,17 +228,10 @@ impl<'a> Ledger<'a> {
         let is_there = |label: &String| {
             self.labels(target).contains(label)
                 || self.is_obsolete(label)
-                || (self.labels(target).is_empty() && (self.all_labels.contains(label) || self.may_hold(label)))
+                || (self.labels(target).is_empty() && (self.all_labels.contains(label) || self.may_have_checked(label)))
         };
         entry.file.as_ref().is_none_or(|file| files.contains(file))
             && entry.controller.as_ref().zip(target).is_none_or(|(id, target)| *id == target.controller)
             && entry.cluster.as_ref().is_none_or(is_there)
     }
-}
-
-/// Moves the known findings to `report.silenced`.
-pub fn set_aside(report: &mut Report, is_known: &[bool], reason: &str) {
-    let mut is_known = is_known.iter();
-    let known = report.findings.extract_if(.., |_| is_known.next() == Some(&true));
-    report.silenced.extend(known.map(|finding| Finding { reason: Some(reason.into()), ..finding }));
 }
