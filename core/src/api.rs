@@ -1,4 +1,4 @@
-//! The public calls on a set-up. Each opens a workspace if it is asked to, and answers with no secret.
+//! The public calls on a set-up. Each opens a workspace if the call asks for one, and masks the secrets in its answer.
 
 use rolefit_types::{CheckCall, CompareCall, Difference, Mended, ReleaseCounts, Report, UpgradeCall, UpgradePlan};
 
@@ -55,7 +55,9 @@ pub fn mend(call: &CheckCall) -> Result<Mended, CallError> {
 pub(crate) fn upgrade_inputs(call: &UpgradeCall) -> Result<UpgradePlan, CallError> {
     let mut plan = crate::check::upgrade(call)?;
     let secrets = Secrets::new(&call.check.inputs);
-    plan.findings.iter_mut().chain(&mut plan.break_findings).for_each(|finding| secrets.clear(finding));
+    for finding in plan.findings.iter_mut().chain(&mut plan.break_findings) {
+        secrets.clear(finding);
+    }
     secrets.mask_all(plan)
 }
 

@@ -1,14 +1,15 @@
 //! One principal's policies, read once for many decisions.
 
-use rolefit_types::{CompileCall, ContextValue, DecideCall, Decision, Input};
-
-use crate::CallError;
-use crate::rules::policy::{Use, refusals};
-use crate::rules::text;
 use rolefit_iam::{Access, Context, KeyValue, Policies, Policy, Principal, Request};
 use rolefit_read::find_duplicate_keys;
 use rolefit_syntax::parse_json;
 use rolefit_syntax::text::{Sources, Span, Spelling, Text, symbol};
+use rolefit_types::{CompileCall, ContextValue, DecideCall, Decision, Input};
+
+use crate::CallError;
+use crate::resolve::resources::is_account_id;
+use crate::rules::policy::{Use, refusals};
+use crate::rules::text;
 
 #[derive(Debug)]
 pub struct Compiled {
@@ -17,6 +18,7 @@ pub struct Compiled {
     scps: Vec<Vec<Policy>>,
     session: Vec<Policy>,
     caller: Option<Principal>,
+    /// The account that the resource is in.
     owner: Option<Text>,
     resource: Option<Policy>,
     endpoint: Option<Policy>,
@@ -83,16 +85,14 @@ impl Compiled {
 
 fn caller(call: &CompileCall) -> Result<Option<Principal>, CallError> {
     const FORMS: &str = "the ARN of a role, a session or a user, a service's name, or `anonymous`";
-    if call.resource_account.as_ref().is_some_and(|id| id.len() != 12 || !id.bytes().all(|byte| byte.is_ascii_digit()))
-    {
+    if call.resource_account.as_ref().is_some_and(|id| !is_account_id(id)) {
         return Err(CallError("resourceAccount must be an account's 12 digits.".into()));
     }
+    let has_resource_side =
+        call.resource_policy.is_some() || call.resource_account.is_some() || call.endpoint_policy.is_some();
     match &call.principal {
         Some(name) => Principal::parse(name).map(Some).ok_or_else(|| CallError(format!("principal must be {FORMS}."))),
-        None if [&call.resource_policy, &call.resource_account, &call.endpoint_policy]
-            .iter()
-            .any(|it| it.is_some()) =>
-        {
+        None if has_resource_side => {
             Err(CallError(format!("principal is missing: to decide on a resource's side, give {FORMS}.")))
         }
         None => Ok(None),
@@ -107,9 +107,11 @@ fn compile(name: &str, text: &str, used_as: Use) -> Result<Policy, CallError> {
     let mut findings: Vec<_> = parsed.errors.into_iter().map(|error| text::diagnostic(&error.into(), true)).collect();
     findings.extend(parsed.documents.iter().flat_map(|document| refusals(document, used_as)));
     findings.retain(|finding| finding.is_certain());
-    // No tool stands between this text and IAM that would drop one of the two.
+    // This text goes to IAM as it is, with no tool in between to drop a repeated key.
     let mut duplicates = Vec::new();
-    parsed.documents.iter().for_each(|document| find_duplicate_keys(document, &mut duplicates));
+    for document in &parsed.documents {
+        find_duplicate_keys(document, &mut duplicates);
+    }
     findings.extend(duplicates.iter().map(|problem| text::diagnostic(problem, true)));
     if let Some(fault) = findings.first() {
         let inputs = [Input::new(name, text)];

@@ -1,77 +1,97 @@
-//! What a reader had to assume: how to read a module or a template, or that a caller sets a module's switch.
+//! Adds what a reader had to assume as premises: how to read a module or a template, or that a caller sets a variable.
 
 use std::collections::BTreeSet;
 
 use rolefit_model::Assumption;
+use rolefit_syntax::text::Span;
 use rolefit_types::Evidence;
 
-use super::cluster::Judgements;
-use super::view::Judgement;
-use crate::diagnostic::{Basis, Diagnostic, Premise};
-use crate::grade::Outcome;
-use crate::resolve::Identity;
+use super::view::ViewResult;
+use crate::diagnostic::{Basis, Cause, Diagnostic, Premise};
+use crate::grade::TargetResult;
 
-pub fn add(judgements: &mut Judgements<'_>) {
-    let (mut causes, mut targets, mut accounts) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    let switches = |judgement: &Judgement<'_>| judgement.survey.view.inventory.assumed_variables.join(", ");
-    let claims = |it: &Diagnostic| (it.cause(), it.claims().map(str::to_owned).collect::<Vec<_>>());
-    let mut in_order: Vec<_> = judgements.iter_mut().map(|(_, judgement)| judgement).collect();
-    in_order.sort_by_key(|judgement| switches(judgement).len());
-    for judgement in in_order {
-        add_assumptions(judgement);
-        let target = |outcome: &Outcome<'_>| {
-            let role = outcome.evaluation.policies.role.map(|role| role.declaration.span);
-            (outcome.installation.controller.id.clone(), outcome.installation.place(), role)
-        };
-        let account = |identity: &Identity<'_>| identity.settings.clone();
-        let set = switches(judgement);
+pub fn add(results: &mut [ViewResult<'_>]) {
+    let variables = |result: &ViewResult<'_>| result.inventory().assumed_variables.join(", ");
+    results.iter_mut().for_each(add_assumptions);
+    if results.iter().all(|result| result.inventory().assumed_variables.is_empty()) {
+        return;
+    }
+
+    // A reusable module is read with its defaults, and again for each variable that a caller could set. Each further
+    // reading repeats what the module does by default, and only what is new in it is kept.
+    let mut defaults_first: Vec<_> = results.iter_mut().collect();
+    defaults_first.sort_by_cached_key(|result| variables(result).len());
+    let mut reported = Reported::default();
+    for result in defaults_first {
+        let set = variables(result);
         if !set.is_empty() {
-            // A switch repeats all that the module does without it.
-            let is_new = |it: &Diagnostic| !causes.contains(&claims(it));
-            let is_kept = |it: &Outcome<'_>| !targets.contains(&target(it)) || it.diagnostics.iter().any(is_new);
-            let kept: Vec<bool> = judgement.outcomes.iter().map(is_kept).collect();
-            judgement.outcomes.retain(is_kept);
-            judgement.identities.retain_mut(|(identity, outcome)| match outcome {
-                Some(index) => {
-                    let is_listed = kept.get(*index) == Some(&true);
-                    *index = kept.iter().take(*index).filter(|is_kept| **is_kept).count();
-                    is_listed
-                }
-                None => !accounts.contains(&account(identity)),
-            });
-            judgement.diagnostics.retain(is_new);
+            reported.remove_from(result);
             let premise = Premise::new(
                 Basis::GuessedSetting,
                 format!("This applies only where the module is called with `{set}`."),
                 "",
             );
-            let own = judgement.outcomes.iter_mut().flat_map(|outcome| &mut outcome.diagnostics);
-            for fault in own.chain(&mut judgement.diagnostics).filter(|it| it.is_fault()) {
+            for fault in result.all_diagnostics_mut().filter(|diagnostic| diagnostic.is_fault()) {
                 fault.premises.push(premise.clone());
             }
         }
-        causes.extend(judgement.all().map(claims));
-        targets.extend(judgement.outcomes.iter().map(target));
-        accounts.extend(judgement.identities.iter().map(|(identity, _)| account(identity)));
+        reported.add(result);
     }
 }
 
-fn add_assumptions(judgement: &mut Judgement<'_>) {
-    for Assumption { place, source, text, settle } in &judgement.survey.view.inventory.assumptions {
+/// What the readings so far have put in the report.
+#[derive(Default)]
+struct Reported {
+    diagnostics: BTreeSet<(Cause, Vec<String>)>,
+    /// The controller, where it is installed, and where its role is declared.
+    targets: BTreeSet<(String, Span, Option<Span>)>,
+    /// The places of each identity's settings.
+    identities: BTreeSet<Vec<Span>>,
+}
+
+impl Reported {
+    fn diagnostic_key(diagnostic: &Diagnostic) -> (Cause, Vec<String>) {
+        (diagnostic.cause(), diagnostic.claims().map(str::to_owned).collect())
+    }
+
+    fn target_key(target: &TargetResult<'_>) -> (String, Span, Option<Span>) {
+        let role = target.evaluation.policies.role.map(|role| role.declaration.span);
+        (target.installation.controller.id.clone(), target.installation.place(), role)
+    }
+
+    fn add(&mut self, result: &ViewResult<'_>) {
+        self.diagnostics.extend(result.all_diagnostics().map(Self::diagnostic_key));
+        self.targets.extend(result.targets.iter().map(Self::target_key));
+        self.identities.extend(result.identities.iter().map(|listed| listed.identity.settings.clone()));
+    }
+
+    fn remove_from(&self, result: &mut ViewResult<'_>) {
+        let is_new = |diagnostic: &Diagnostic| !self.diagnostics.contains(&Self::diagnostic_key(diagnostic));
+        result.retain_targets(|target| {
+            !self.targets.contains(&Self::target_key(target)) || target.diagnostics.iter().any(is_new)
+        });
+        result.identities.retain(|it| it.target.is_some() || !self.identities.contains(&it.identity.settings));
+        result.diagnostics.retain(is_new);
+    }
+}
+
+fn add_assumptions(result: &mut ViewResult<'_>) {
+    for Assumption { place, source, text, settle } in &result.inventory().assumptions {
         let premise = Premise::new(Basis::GuessedSetting, text, *settle).at(*source);
-        let hold = |diagnostics: &mut [Diagnostic], is_all: bool| {
-            let is_touched = |it: &Diagnostic| is_all || it.labels.iter().any(|label| place.contains(label.span));
-            let faults = diagnostics.iter_mut().filter(|it| it.is_fault() && is_touched(it));
-            faults.for_each(|fault| fault.premises.push(premise.clone()));
+        let add_to = |diagnostics: &mut [Diagnostic], affects_all: bool| {
+            for fault in diagnostics.iter_mut().filter(|diagnostic| diagnostic.is_fault()) {
+                if affects_all || fault.labels.iter().any(|label| place.contains(label.span)) {
+                    fault.premises.push(premise.clone());
+                }
+            }
         };
-        hold(&mut judgement.diagnostics, false);
-        for outcome in &mut judgement.outcomes {
-            let is_its_role =
-                outcome.evaluation.policies.role.is_some_and(|role| place.contains(role.declaration.span));
-            hold(&mut outcome.diagnostics, is_its_role);
-            if is_its_role {
-                outcome.premises.push(premise.clone());
-                outcome.evidence = Evidence::Guessed;
+        add_to(&mut result.diagnostics, false);
+        for target in &mut result.targets {
+            let affects_role = target.evaluation.policies.role.is_some_and(|it| place.contains(it.declaration.span));
+            add_to(&mut target.diagnostics, affects_role);
+            if affects_role {
+                target.premises.push(premise.clone());
+                target.evidence = Evidence::Guessed;
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::evaluate::Evaluation;
 pub fn beyond(evaluation: &Evaluation<'_>, sources: &Sources<'_>) -> Vec<Grant> {
     let requests = &evaluation.requests;
     let needed: BTreeSet<_> = requests.iter().map(|it| it.need.action.to_ascii_lowercase()).collect();
-    // Writes that are only ever sent for a particular resource.
+    // The writes that are only ever sent for a particular resource, and so need no `"Resource": "*"`.
     let mut scoped: BTreeSet<_> = needed.iter().filter(|it| aws::action(it).is_some_and(|it| it.is_write)).collect();
     for evaluated in requests.iter().filter(|it| it.request.resource == "*") {
         scoped.remove(&evaluated.need.action.to_ascii_lowercase());
@@ -43,7 +43,7 @@ pub fn beyond(evaluation: &Evaluation<'_>, sources: &Sources<'_>) -> Vec<Grant> 
     grants
 }
 
-/// Whether a pattern, in lower case, allows an action that is not needed.
+/// Whether a pattern allows an action that is not needed. Both are in lower case.
 fn allows_others(pattern: &str, needed: &BTreeSet<String>) -> bool {
     if !has_wildcard(pattern) {
         return !needed.contains(pattern);

@@ -2,105 +2,125 @@
 
 use std::collections::BTreeMap;
 
-use rolefit_types::{CheckCall, CompareCall, Difference, Input, Origin, RequestName, Severity};
+use rolefit_types::{CheckCall, CompareCall, Decision, Difference, Input, Origin, RequestName, Severity};
 
-use super::cluster;
-use super::job::{Job, Pass};
-use super::publish::request_name;
-use super::view::Judgement;
+use super::cluster::Checker;
+use super::job::{self, Job, Run};
+use super::publish::{self, request_name};
+use super::view::ViewResult;
 use crate::CallError;
-use crate::grade::Outcome;
+use crate::grade::TargetResult;
 use crate::resolve::{Release, stated_release};
 
-/// One side's requests, and what it settled that the other side must share.
-struct Side {
-    /// By the need's place in the catalog. `after` is not filled in yet.
-    decisions: Vec<(usize, Difference)>,
+/// What the first side resolves and the second must share, so that both are asked about the same requests.
+#[derive(Clone)]
+struct Workload {
     controller: String,
     values: BTreeMap<String, String>,
     features: BTreeMap<String, bool>,
 }
 
+struct Decided {
+    /// The position of its need in the catalog. A call to KMS that a service makes for the workload has none.
+    need: Option<usize>,
+    name: RequestName,
+    decision: Decision,
+    feature: Option<String>,
+}
+
 pub fn compare(call: &CompareCall) -> Result<Vec<Difference>, CallError> {
-    let start = Side {
-        decisions: Vec::new(),
-        controller: call.controller.clone(),
-        values: call.values.clone(),
-        features: call.features.clone(),
-    };
-    let before = decide("before", &call.before, &start, call)?;
-    let after = decide("after", &call.after, &before, call)?;
+    let given =
+        Workload { controller: call.controller.clone(), values: call.values.clone(), features: call.features.clone() };
+    let (before, resolved) = decide("before", &call.before, given, call)?;
+    let (after, _) = decide("after", &call.after, resolved, call)?;
+
     let mut differences: Vec<Difference> = Vec::new();
-    for (need, new) in after.decisions {
-        let old = || before.decisions.iter().filter(|(other, _)| *other == need).map(|(_, old)| old);
-        let Some(old) = old().find(|old| old.resource == new.resource).or_else(|| old().next()) else { continue };
-        let difference = Difference { before: old.before, ..new };
-        let is_same =
-            |known: &Difference| Difference { feature: difference.feature.clone(), ..known.clone() } == difference;
-        if difference.before != difference.after && !differences.iter().any(is_same) {
-            differences.push(difference);
+    for Decided { need, name, decision, feature } in after {
+        let mut of_need = before.iter().filter(|old| old.need == need && old.name.action == name.action);
+        let Some(old) = of_need.clone().find(|old| old.name == name).or_else(|| of_need.next()) else { continue };
+        let is_listed = |it: &Difference| {
+            (&it.action, &it.resource, it.before, it.after) == (&name.action, &name.resource, old.decision, decision)
+        };
+        if old.decision != decision && !differences.iter().any(is_listed) {
+            let RequestName { action, resource } = name;
+            differences.push(Difference { action, resource, before: old.decision, after: decision, feature });
         }
     }
     Ok(differences)
 }
 
-fn decide(side: &str, inputs: &[Input], settled: &Side, call: &CompareCall) -> Result<Side, CallError> {
+fn decide(
+    side: &str,
+    inputs: &[Input],
+    workload: Workload,
+    call: &CompareCall,
+) -> Result<(Vec<Decided>, Workload), CallError> {
     let check = CheckCall {
         inputs: inputs.to_vec(),
-        controller: Some(settled.controller.clone()),
-        values: settled.values.clone(),
-        features: settled.features.clone(),
+        controller: Some(workload.controller.clone()),
+        values: workload.values.clone(),
+        features: workload.features.clone(),
         catalogs: call.catalogs.clone(),
         ..CheckCall::default()
     };
     let job = Job::new(&check)?;
-    let surveys = job.surveys();
-    let installations = surveys.iter().flat_map(|it| &it.views).flat_map(|survey| &survey.installations);
-    let shown = installations.filter_map(stated_release).find(|shown| shown.checked().is_some());
-    let release =
-        job.statements.named.first().map(|it| it.release.or(shown).unwrap_or(Release::Known(it.controller.newest())));
-    let judges = cluster::judges(&surveys);
-    let judgements = cluster::judge_all(&judges, Pass { release, has_notes: true });
-    let has_policies = |it: &Judgement<'_>| it.outcomes.iter().any(Outcome::are_policies_seen);
-    let mut with_policies = judgements.iter().filter(|(_, judgement)| has_policies(judgement));
-    let only = with_policies.next();
-    if let Some(((first, _), (second, _))) = only.zip(with_policies.next()) {
-        let (first, second) = (&first.label, &second.label);
-        return Err(CallError(format!("`{side}` holds several clusters, such as {first} and {second}: give one")));
-    }
-    let Some(outcome) = only.iter().flat_map(|(_, it)| &it.outcomes).find(|it| it.are_policies_seen()) else {
-        // An empty list of differences would say that the two are the same.
-        let findings = super::publish::report(&job, &judgements).findings;
-        let fault = findings.iter().find(|finding| finding.severity == Severity::Error);
-        let place = |finding: &rolefit_types::Finding| {
-            finding.locations.first().map(|at| format!(" ({}:{}:{})", at.input, at.line, at.column))
-        };
-        let cause =
-            fault.map(|fault| format!(": {}{}", fault.message, place(fault).unwrap_or_default())).unwrap_or_default();
-        return Err(CallError(format!("`{side}` holds no policy to compare{cause}")));
-    };
+    let detected = job.detect();
+    let installed = job::installations(&detected).filter_map(stated_release).find(|it| it.checked().is_some());
+    let named = job.options.named.first();
+    let release = named.map(|named| named.release.or(installed).unwrap_or(Release::Known(named.controller.newest())));
+    let results = Checker::new(&detected).check(Run { release, ..Run::FULL });
+    let target = only_target(side, &job, &results)?;
 
-    let (controller, plan) = (&outcome.installation.controller, &outcome.evaluation);
-    let (mut values, mut features) = (settled.values.clone(), settled.features.clone());
-    for context in plan.contexts.iter().take(1) {
-        for value in context.values.iter().filter(|value| value.texts.iter().all(|text| !text.has_symbol())) {
-            values.insert(value.id.into(), value.texts.iter().map(|text| text.as_str()).collect::<Vec<_>>().join(","));
-        }
-        // A value that is handed on must not turn its feature on.
-        let switches = context.features.iter().filter(|switch| switch.origin != Origin::Default || !switch.is_on);
-        features.extend(switches.map(|switch| (switch.feature.id.clone(), switch.is_on)));
-    }
-    let needs = &controller.facts().needs;
-    let decisions = plan.requests.iter().map(|evaluated| {
-        let RequestName { action, resource } = request_name(&evaluated.request);
-        let (decision, feature) = (evaluated.decision, evaluated.feature().map(str::to_owned));
-        let index = needs.iter().position(|need| std::ptr::eq(need, evaluated.need)).unwrap_or_default();
-        (index, Difference { action, resource, before: decision, after: decision, feature })
+    let needs = &target.installation.controller.facts().needs;
+    let decided = target.evaluation.requests.iter().map(|evaluated| Decided {
+        need: needs.iter().position(|need| std::ptr::eq(need, evaluated.need)),
+        name: request_name(&evaluated.request),
+        decision: evaluated.decision,
+        feature: evaluated.feature().map(str::to_owned),
     });
-    Ok(Side {
-        decisions: decisions.collect(),
-        controller: format!("{}@{}", controller.id, plan.release),
-        values,
-        features,
-    })
+    Ok((decided.collect(), workload.resolved_by(target)))
+}
+
+/// The first target with policies, in the only cluster that has one.
+fn only_target<'r, 'a>(
+    side: &str,
+    job: &Job<'_>,
+    results: &'r [ViewResult<'a>],
+) -> Result<&'r TargetResult<'a>, CallError> {
+    let mut found = results.iter().filter_map(|result| {
+        let target = result.targets.iter().find(|target| target.are_policies_seen())?;
+        Some((&result.cluster.label, target))
+    });
+    match (found.next(), found.next()) {
+        (Some((_, target)), None) => Ok(target),
+        (Some((first, _)), Some((second, _))) => {
+            Err(CallError(format!("`{side}` holds several clusters, such as {first} and {second}: give one")))
+        }
+        // An empty list of differences would say that the two are the same.
+        (None, _) => {
+            let cause = first_error(job, results).map(|error| format!(": {error}")).unwrap_or_default();
+            Err(CallError(format!("`{side}` holds no policy to compare{cause}")))
+        }
+    }
+}
+
+fn first_error(job: &Job<'_>, results: &[ViewResult<'_>]) -> Option<String> {
+    let error = publish::report(job, results).findings.into_iter().find(|it| it.severity == Severity::Error)?;
+    let place = error.locations.first().map(|at| format!(" ({}:{}:{})", at.input, at.line, at.column));
+    Some(format!("{}{}", error.message, place.unwrap_or_default()))
+}
+
+impl Workload {
+    fn resolved_by(mut self, target: &TargetResult<'_>) -> Self {
+        self.controller = format!("{}@{}", target.installation.controller.id, target.evaluation.release);
+        let Some(context) = target.evaluation.contexts.first() else { return self };
+        for value in context.values.iter().filter(|value| value.texts.iter().all(|text| !text.has_symbol())) {
+            let texts: Vec<_> = value.texts.iter().map(|text| text.as_str()).collect();
+            self.values.insert(value.id.into(), texts.join(","));
+        }
+        // A value that is passed on would turn its feature on, so the features that are off are passed on too.
+        let states = context.features.iter().filter(|state| state.origin != Origin::Default || !state.is_on);
+        self.features.extend(states.map(|state| (state.feature.id.clone(), state.is_on)));
+        self
+    }
 }

@@ -1,27 +1,30 @@
-//! The calls that judge a set-up.
+//! Runs `resolve`, `evaluate`, the rules and `grade` for each public call.
 
+mod any_release;
 mod assumptions;
 mod audit;
 mod beyond;
 mod cluster;
 mod compare;
+mod findings;
+mod guesses;
+mod installation;
 mod job;
 mod logs;
 mod publish;
-mod target;
 mod upgrade;
 mod view;
 
 use std::collections::BTreeSet;
 
-pub use audit::audit;
-pub use compare::compare;
-pub use job::USUAL_VALUES;
 use rolefit_syntax::text::InputId;
 use rolefit_types::{CheckCall, Report};
-pub use upgrade::{matrix, upgrade};
 
-use self::job::{Job, Pass};
+pub use self::audit::audit;
+pub use self::compare::compare;
+pub use self::job::USUAL_VALUES;
+use self::job::{Job, Run};
+pub use self::upgrade::{matrix, upgrade};
 use crate::CallError;
 
 /// The files that each cluster is read from.
@@ -33,8 +36,7 @@ pub fn check(call: &CheckCall) -> Result<Report, CallError> {
 
 pub fn check_with_inputs(call: &CheckCall) -> Result<(Report, ClusterInputs), CallError> {
     let job = Job::new(call)?;
-    let surveys = job.surveys();
-    let judges = cluster::judges(&surveys);
-    let report = publish::report(&job, &cluster::judge_all(&judges, Pass { release: None, has_notes: true }));
+    let detected = job.detect();
+    let report = publish::report(&job, &cluster::Checker::new(&detected).check(Run::FULL));
     Ok((report, job.clusters.iter().map(|cluster| cluster.inputs.clone()).collect()))
 }

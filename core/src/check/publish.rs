@@ -1,6 +1,6 @@
 //! From spans, symbols and changes to the public report.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rolefit_iam::{KeyValue, Part, Request};
 use rolefit_model::role_name;
@@ -8,18 +8,19 @@ use rolefit_syntax::Value;
 use rolefit_syntax::text::{Label, Span, Text, symbol};
 use rolefit_types::{self as public, ContextValue, Location, Report, RequestName, Verdict};
 
-use super::cluster::{self, Judgements};
+use super::findings;
 use super::job::Job;
-use super::view::Judgement;
+use super::view::{ListedIdentity, ViewResult};
 use crate::diagnostic::{Side, Why};
-use crate::evaluate::EvaluatedRequest;
+use crate::evaluate::{EvaluatedRequest, Evaluation};
 use crate::fix::{Proposal, Proposer};
-use crate::grade::{self, Finding, Outcome};
+use crate::grade::{self, Finding, TargetResult};
 use crate::resolve::clusters::Cluster;
 use crate::resolve::credentials::Link;
-use crate::resolve::{Identity, Release, Statements, stated_release};
+use crate::resolve::{Identity, Options, stated_release};
 use crate::rules::wording::with_no_fix;
 
+/// The text with its symbols spelled out.
 pub fn shown(text: &str) -> String {
     symbol::spell_out(text).into_owned()
 }
@@ -28,68 +29,67 @@ pub fn request_name(request: &Request) -> RequestName {
     RequestName { action: shown(&request.action), resource: shown(&request.resource) }
 }
 
-pub fn report(job: &Job<'_>, judgements: &Judgements<'_>) -> Report {
-    let report = Report { schema: public::REPORT_SCHEMA, verdict: Verdict::Pass, ..Report::default() };
-    let (proposer, ids) = Default::default();
-    let mut publisher = Publisher { statements: &job.statements, report, proposer, ids };
-    // Each outcome, with the index of its first request.
-    let mut outcomes = Vec::new();
-    for ((cluster, judgement), scope) in judgements.iter().zip(scopes(judgements)) {
-        let first = outcomes.len();
-        for outcome in &judgement.outcomes {
-            outcomes.push((outcome, publisher.report.requests.len()));
-            let target = publisher.target(outcome, cluster, scope.as_ref());
-            publisher.report.requests.extend(outcome.evaluation.requests.iter().map(|it| request(it, &target.id)));
-            publisher.report.targets.push(target);
+pub fn report(job: &Job<'_>, results: &[ViewResult<'_>]) -> Report {
+    let mut publisher = Publisher {
+        options: &job.options,
+        report: Report { schema: public::REPORT_SCHEMA, verdict: Verdict::Pass, ..Report::default() },
+        proposer: Proposer::default(),
+        id_counts: BTreeMap::new(),
+    };
+    // Each target's requests, with the index in the report at which they start.
+    let mut requests = Vec::new();
+    for (result, scope) in results.iter().zip(scope_labels(results)) {
+        let first_target = publisher.report.targets.len();
+        for target in &result.targets {
+            requests.push((&target.evaluation.requests, publisher.report.requests.len()));
+            publisher.add_target(target, result.cluster, scope.as_ref());
         }
-        for (identity, index) in &judgement.identities {
-            let cluster = scope.clone().or_else(|| cluster.name.clone());
-            publisher.add_identity(identity, cluster, index.map(|index| first + index));
+        for ListedIdentity { identity, target } in &result.identities {
+            let cluster = scope.clone().or_else(|| result.cluster.name.clone());
+            publisher.add_identity(identity, cluster, target.map(|index| first_target + index));
         }
     }
-    for finding in cluster::findings(job, judgements).sorted() {
-        let own = finding.targets.first().and_then(|target| outcomes.get(*target));
-        let request = own.and_then(|(outcome, first)| {
-            let is_first = |it: &EvaluatedRequest<'_>| Some(&it.request) == finding.diagnostic.requests.first();
-            u32::try_from(first + outcome.evaluation.requests.iter().position(is_first)?).ok()
-        });
-        publisher.add(&finding, request);
+    let first_request = |finding: &Finding<'_>| {
+        let (of_target, start) = requests.get(*finding.targets.first()?)?;
+        let first = finding.diagnostic.requests.first()?;
+        u32::try_from(start + of_target.iter().position(|evaluated| evaluated.request == *first)?).ok()
+    };
+    for finding in findings::collect(job, results).sorted() {
+        publisher.add_finding(&finding, first_request(&finding));
     }
     Report { verdict: grade::verdict(&publisher.report), ..publisher.report }
 }
 
-/// What each judgement's cluster is called, where more than one has anything to show.
-pub fn scopes(judgements: &Judgements<'_>) -> Vec<Option<String>> {
-    let is_shown = |it: &Judgement<'_>| !it.outcomes.is_empty() || !it.identities.is_empty();
-    let are_several = judgements.iter().filter(|(_, judgement)| is_shown(judgement)).count() > 1;
-    let label = |(cluster, judgement): &(&Cluster, Judgement<'_>)| match &judgement.survey.view.label {
-        Some(view) => format!("{} with {view}", cluster.label),
-        None => cluster.label.clone(),
+/// What each result's cluster is called, where more than one has anything to show.
+fn scope_labels(results: &[ViewResult<'_>]) -> Vec<Option<String>> {
+    let are_several = results.iter().filter(|it| !it.targets.is_empty() || !it.identities.is_empty()).count() > 1;
+    let label = |result: &ViewResult<'_>| match &result.view.label {
+        Some(view) => format!("{} with {view}", result.cluster.label),
+        None => result.cluster.label.clone(),
     };
-    judgements.iter().map(|judgement| are_several.then(|| shown(&label(judgement)))).collect()
+    results.iter().map(|result| are_several.then(|| shown(&label(result)))).collect()
 }
 
 struct Publisher<'p> {
-    statements: &'p Statements<'p>,
+    options: &'p Options<'p>,
     report: Report,
     proposer: Proposer,
     /// How many targets have asked for each id.
-    ids: BTreeMap<String, usize>,
+    id_counts: BTreeMap<String, usize>,
 }
 
 impl Publisher<'_> {
     fn locate(&self, span: Span) -> Option<Location> {
-        self.statements.sources.locate(span, None)
+        self.options.sources.locate(span, None)
     }
 
     fn link(&self, link: &Link) -> public::Link {
-        let (name, note) = (shown(&link.name), link.note.as_deref().map(shown));
         public::Link {
             kind: link.kind,
-            name,
+            name: shown(&link.name),
             state: link.state,
             evidence: link.evidence,
-            note,
+            note: link.note.as_deref().map(shown),
             location: self.locate(link.span),
         }
     }
@@ -97,10 +97,10 @@ impl Publisher<'_> {
     fn add_identity(&mut self, identity: &Identity<'_>, cluster: Option<String>, target: Option<usize>) {
         // A symbol of ours stands for nothing that the user wrote.
         let given = |value: &Value| Some(shown(value.str())).filter(|it| !(value.is_unknown() && it.starts_with('<')));
-        let account = identity.service_account.as_ref();
+        let service_account = identity.service_account.as_ref();
         self.report.identities.push(public::Identity {
-            namespace: account.and_then(|account| given(&account.namespace)),
-            service_account: account.and_then(|account| given(&account.name)),
+            namespace: service_account.and_then(|it| given(&it.namespace)),
+            service_account: service_account.and_then(|it| given(&it.name)),
             role: identity.role.as_deref().map(|name| shown(role_name(name))),
             cluster,
             target: target.and_then(|index| Some(self.report.targets.get(index)?.id.clone())),
@@ -110,76 +110,89 @@ impl Publisher<'_> {
         });
     }
 
-    fn target(&mut self, outcome: &Outcome<'_>, cluster: &Cluster, scope: Option<&String>) -> public::Target {
-        let controller = &outcome.installation.controller;
-        let release = outcome.release.map(|release| release.stated().to_string());
-        let mut id = controller.id.clone();
-        id.extend(release.iter().filter(|_| controller.releases.len() > 1).map(|release| format!("@{release}")));
-        id.extend(outcome.role.spec.iter().map(|spec| format!("/{spec}")));
-        id.extend(scope.map(|scope| format!(" in {scope}")));
-        let number = *self.ids.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
-        id.extend((number > 1).then(|| format!(" #{number}")));
-
-        let (mut values, mut features) = (BTreeMap::new(), BTreeMap::new());
-        for context in outcome.evaluation.contexts.iter().rev() {
-            for value in &context.values {
-                let texts: Vec<_> = value.texts.iter().map(|text| shown(&context.bind(text))).collect();
-                let shown = public::TargetValue {
-                    value: texts.join(", "),
-                    origin: value.origin,
-                    location: self.locate(value.span),
-                };
-                values.insert(value.id.to_owned(), shown);
-            }
-            for switch in &context.features {
-                let is_on_elsewhere =
-                    features.get(&switch.feature.id).is_some_and(|known: &public::TargetFeature| known.on);
-                if !is_on_elsewhere && (switch.is_on || switch.feature.releases.contains(outcome.evaluation.release)) {
-                    let shown = public::TargetFeature {
-                        on: switch.is_on,
-                        origin: switch.origin,
-                        location: self.locate(switch.span),
-                    };
-                    features.insert(switch.feature.id.clone(), shown);
-                }
-            }
-        }
-        let installed = stated_release(outcome.installation).map(Release::stated);
-        let installed = installed.filter(|theirs| outcome.release.is_some_and(|ours| ours.stated() != *theirs));
-        let installed = installed.map(|release| public::TargetValue {
-            value: release.to_string(),
-            origin: public::Origin::Input,
-            location: self.locate(outcome.installation.place()),
-        });
-        let (status, missing) = outcome.status();
-
-        public::Target {
+    fn add_target(&mut self, target: &TargetResult<'_>, cluster: &Cluster, scope: Option<&String>) {
+        let TargetResult { installation, evaluation, .. } = target;
+        let id = self.new_id(target, scope);
+        let (status, missing) = target.status();
+        self.report.requests.extend(evaluation.requests.iter().map(|evaluated| request(evaluated, &id)));
+        self.report.targets.push(public::Target {
             id,
-            controller: controller.id.clone(),
-            release,
-            installed,
-            role: outcome.evaluation.policies.name.as_deref().map(|name| shown(role_name(name))),
+            controller: installation.controller.id.clone(),
+            release: target.release.map(|release| release.stated().to_string()),
+            installed: self.other_installed_release(target),
+            role: evaluation.policies.name.as_deref().map(|name| shown(role_name(name))),
             scope: scope.cloned(),
             roots: cluster.roots.clone(),
-            pin: outcome.installation.settings.pin.and_then(|pin| self.statements.pins.get(pin)?.index),
+            pin: installation.settings.pin.and_then(|pin| self.options.pins.get(pin)?.index),
             status,
             missing: missing.as_deref().map(shown),
-            policies: outcome.whose_policies(&self.statements.sources).as_deref().map(shown),
-            values,
-            features,
-            chain: outcome.chain().iter().map(|link| self.link(link)).collect(),
-            beyond: super::beyond::beyond(&outcome.evaluation, &self.statements.sources),
-        }
+            policies: target.whose_policies(&self.options.sources).as_deref().map(shown),
+            values: self.values(evaluation),
+            features: self.features(evaluation),
+            chain: target.chain().iter().map(|link| self.link(link)).collect(),
+            beyond: super::beyond::beyond(evaluation, &self.options.sources),
+        });
     }
 
-    fn add(&mut self, finding: &Finding<'_>, request: Option<u32>) {
-        let (diagnostic, sources) = (&finding.diagnostic, &self.statements.sources);
-        let mut seen = std::collections::BTreeSet::new();
+    /// Such as `karpenter@1.6.0/node in prod #2`.
+    fn new_id(&mut self, target: &TargetResult<'_>, scope: Option<&String>) -> String {
+        let controller = &target.installation.controller;
+        let mut id = controller.id.clone();
+        id.extend(target.release.filter(|_| controller.releases.len() > 1).map(|it| format!("@{}", it.stated())));
+        id.extend(target.role.spec.as_ref().map(|spec| format!("/{spec}")));
+        id.extend(scope.map(|scope| format!(" in {scope}")));
+        let count = self.id_counts.entry(id.clone()).or_default();
+        *count += 1;
+        if *count > 1 { format!("{id} #{count}") } else { id }
+    }
+
+    /// The release that the inputs install, where another was checked.
+    fn other_installed_release(&self, target: &TargetResult<'_>) -> Option<public::TargetValue> {
+        let installed = stated_release(target.installation)?.stated();
+        (installed != target.release?.stated()).then(|| public::TargetValue {
+            value: installed.to_string(),
+            origin: public::Origin::Input,
+            location: self.locate(target.installation.place()),
+        })
+    }
+
+    /// Every context has the same values, and the report shows those of the first.
+    fn values(&self, evaluation: &Evaluation<'_>) -> BTreeMap<String, public::TargetValue> {
+        let Some(context) = evaluation.contexts.first() else { return BTreeMap::new() };
+        let mut values = BTreeMap::new();
+        for value in &context.values {
+            let texts: Vec<_> = value.texts.iter().map(|text| shown(&context.bind(text))).collect();
+            let location = self.locate(value.span);
+            let published = public::TargetValue { value: texts.join(", "), origin: value.origin, location };
+            values.insert(value.id.to_owned(), published);
+        }
+        values
+    }
+
+    /// A feature is on if it is on in any context.
+    fn features(&self, evaluation: &Evaluation<'_>) -> BTreeMap<String, public::TargetFeature> {
+        let mut features = BTreeMap::<String, public::TargetFeature>::new();
+        for state in evaluation.contexts.iter().rev().flat_map(|context| &context.features) {
+            let exists = state.is_on || state.feature.releases.contains(evaluation.release);
+            if exists && !features.get(&state.feature.id).is_some_and(|known| known.on) {
+                let location = self.locate(state.span);
+                let published = public::TargetFeature { on: state.is_on, origin: state.origin, location };
+                features.insert(state.feature.id.clone(), published);
+            }
+        }
+        features
+    }
+
+    /// `request` is the index in the report of the finding's first request.
+    fn add_finding(&mut self, finding: &Finding<'_>, request: Option<u32>) {
+        let diagnostic = &finding.diagnostic;
+        let sources = &self.options.sources;
+        let mut seen = BTreeSet::new();
         let requests = diagnostic.requests.iter().map(|request| request_name(request));
         let requests = requests.filter(|it| seen.insert((it.action.clone(), it.resource.clone()))).collect();
         let mut help = finding.help();
-        let (fix, snippet) = match finding.fix().and_then(|fix| self.proposer.propose(fix, finding.inventory, sources))
-        {
+        let proposal = finding.fix().and_then(|fix| self.proposer.propose(fix, finding.inventory, sources));
+        let (fix, snippet) = match proposal {
             Some(Proposal::Edits(fix)) => (Some(public::Fix { title: shown(&fix.title), ..fix }), None),
             Some(Proposal::Paste { snippet, advice }) => {
                 help = Some(help.map_or_else(|| advice.clone(), |help| format!("{help}\n{advice}")));
@@ -251,14 +264,14 @@ fn request(evaluated: &EvaluatedRequest<'_>, target: &str) -> public::Request {
         context.insert(shown(key), value);
     }
     let RequestName { action, resource } = request_name(&evaluated.request);
-    let (feature, sent) = (evaluated.feature().map(str::to_owned), evaluated.is_sent());
+
     public::Request {
         target: target.to_owned(),
         action,
         resource,
         context,
-        feature,
-        sent,
+        feature: evaluated.feature().map(str::to_owned),
+        sent: evaluated.is_sent(),
         decision: evaluated.decision,
     }
 }

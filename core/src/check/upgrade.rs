@@ -1,5 +1,6 @@
 //! One set-up against many releases.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -10,69 +11,56 @@ use rolefit_types::{
     CheckCall, Decision, Finding, ReleaseCounts, RequestName, Severity, UpgradeCall, UpgradeOrder, UpgradePlan,
 };
 
-use super::cluster::{self, Judgements};
-use super::job::{Job, Pass, PerView, Survey};
+use super::cluster::Checker;
+use super::findings;
+use super::job::{self, DetectedView, Job, PerView, Run};
 use super::publish::{self, request_name};
-use super::view::ViewJudge;
+use super::view::ViewResult;
 use crate::CallError;
 use crate::resolve::{Release, named_release, release_classes, stated_release};
+use crate::rules::coverage::release_not_known;
+use crate::rules::wording::distinct;
 
 /// The errors and warnings that `check` would give for each release, oldest first.
 pub fn matrix(call: &CheckCall) -> Result<Vec<ReleaseCounts>, CallError> {
     let call = for_one_controller(call)?;
     let job = Job::new(&call)?;
-    let (surveys, controller) = (job.surveys(), controller_of(&job)?);
-    Ok(counts(&job, &cluster::judges(&surveys), &controller, &controller.releases))
+    let controller = controller_of(&job)?;
+    let detected = job.detect();
+    Ok(counts(&job, &Checker::new(&detected), &controller, &controller.releases))
 }
 
 pub fn upgrade(call: &UpgradeCall) -> Result<UpgradePlan, CallError> {
     let check = for_one_controller(&call.check)?;
     let mut job = Job::new(&check)?;
-    let is_wanted =
-        |label: &str| call.scopes.iter().any(|scope| scope == label || scope.starts_with(&format!("{label} with ")));
-    job.clusters.retain(|cluster| call.scopes.is_empty() || is_wanted(&publish::shown(&cluster.label)));
-    if job.clusters.is_empty() {
-        return Err(CallError(format!("the inputs have no cluster `{}`", call.scopes.join("` or `"))));
-    }
-    let (surveys, controller) = (job.surveys(), controller_of(&job)?);
-    let named = |it: &Option<String>| it.as_deref().map(|text| named_release(&controller, text)).transpose();
-    let from = named(&call.from)?.map_or_else(|| shown_release(&surveys), |given| Ok(Some(given)))?;
-    let from = from.and_then(Release::checked);
-    let from = from.ok_or_else(|| {
-        CallError(format!("the inputs do not show which release of {} runs now: give `from`", controller.id))
-    })?;
-    let to =
-        named(&call.to)?.or(controller.releases.last().copied().map(Release::Known)).unwrap_or(Release::Known(from));
-    let last = to.checked().unwrap_or(from);
-    let mut path: Vec<_> = controller
-        .releases
-        .iter()
-        .copied()
-        .filter(|release| (from.min(last)..=from.max(last)).contains(release))
-        .collect();
-    if last < from {
-        path.reverse();
-    }
+    keep_clusters(&mut job, &call.scopes)?;
+    let controller = controller_of(&job)?;
+    let detected = job.detect();
+    let (from, to) = endpoints(call, &controller, &detected)?;
+    let path = releases_between(&controller, from, to.checked().unwrap_or(from));
 
-    let judges = cluster::judges(&surveys);
-    let judge = |release| cluster::judge_all(&judges, Pass { release: Some(release), has_notes: false });
-    let alarms = |judgements: &Judgements<'_>| {
-        let mut findings = publish::report(&job, judgements).findings;
-        findings.retain(|finding| finding.severity != Severity::Info || finding.rule == "release-not-known");
+    let checker = Checker::new(&detected);
+    let alarms = |results: &[ViewResult<'_>]| {
+        let mut findings = publish::report(&job, results).findings;
+        findings.retain(|finding| finding.severity != Severity::Info || is_unknown_release(finding));
         findings
     };
-    let (before, after) = (judge(Release::Known(from)), judge(to));
-    let (old_findings, findings) = (alarms(&before), alarms(&after));
-    let releases = counts(&job, &judges, &controller, &path);
+    let before = checker.check(Run::at(Release::Known(from)));
+    let after = checker.check(Run::at(to));
+    let old_findings = alarms(&before);
+    let findings = alarms(&after);
+    let needs_change = findings.iter().any(|it| !is_among(it, &old_findings) && !is_unknown_release(it));
+
+    let releases = counts(&job, &checker, &controller, &path);
     let new_errors = |release: &Version| {
-        let mut errors = alarms(&judge(Release::Known(*release)));
+        let mut errors = alarms(&checker.check(Run::at(Release::Known(*release))));
         errors.retain(|finding| finding.severity == Severity::Error && !is_among(finding, &old_findings));
         (!errors.is_empty()).then(|| (release.to_string(), errors))
     };
-    let failing = path.iter().zip(&releases).filter(|(_, counts)| counts.errors > 0);
-    let (first_break, break_findings) = failing.filter_map(|(release, _)| new_errors(release)).next().unzip();
+    let mut failing = path.iter().zip(&releases).filter(|(_, counts)| counts.errors > 0);
+    let (first_break, break_findings) = failing.find_map(|(release, _)| new_errors(release)).unzip();
 
-    let (keep_until_upgraded, removable) = left_behind(&before, &after);
+    let LeftBehind { keep_until_upgraded, removable } = left_behind(&before, &after);
     Ok(UpgradePlan {
         controller: controller.id.clone(),
         from: from.to_string(),
@@ -80,25 +68,63 @@ pub fn upgrade(call: &UpgradeCall) -> Result<UpgradePlan, CallError> {
         releases,
         first_break,
         break_findings: break_findings.unwrap_or_default(),
-        order: if findings.iter().all(|finding| is_among(finding, &old_findings) || finding.rule == "release-not-known")
-        {
-            UpgradeOrder::NoChange
-        } else {
-            UpgradeOrder::PolicyFirst
-        },
+        order: if needs_change { UpgradeOrder::PolicyFirst } else { UpgradeOrder::NoChange },
         findings,
         keep_until_upgraded,
         removable,
     })
 }
 
-/// Clusters on different releases have different ways to go.
-fn shown_release(surveys: &[PerView<'_, Survey<'_>>]) -> Result<Option<Release>, CallError> {
+fn is_unknown_release(finding: &Finding) -> bool {
+    finding.rule == release_not_known::RULE.name
+}
+
+/// `scopes` are spelled as in a report. With none, every cluster is kept.
+fn keep_clusters(job: &mut Job<'_>, scopes: &[String]) -> Result<(), CallError> {
+    let is_wanted = |label: &str| scopes.iter().any(|it| it == label || it.starts_with(&format!("{label} with ")));
+    job.clusters.retain(|cluster| scopes.is_empty() || is_wanted(&publish::shown(&cluster.label)));
+    if job.clusters.is_empty() {
+        return Err(CallError(format!("the inputs have no cluster `{}`", scopes.join("` or `"))));
+    }
+    Ok(())
+}
+
+/// By default, an upgrade goes from the installed release to the newest.
+fn endpoints(
+    call: &UpgradeCall,
+    controller: &Controller,
+    detected: &[PerView<DetectedView<'_>>],
+) -> Result<(Version, Release), CallError> {
+    let from = match &call.from {
+        Some(text) => Some(named_release(controller, text)?),
+        None => installed_release(detected)?,
+    };
+    let from = from.and_then(Release::checked).ok_or_else(|| {
+        CallError(format!("the inputs do not show which release of {} runs now: give `from`", controller.id))
+    })?;
+    let to = match &call.to {
+        Some(text) => named_release(controller, text)?,
+        None => Release::Known(controller.newest()),
+    };
+    Ok((from, to))
+}
+
+/// Both ends are included. A downgrade lists the newest first.
+fn releases_between(controller: &Controller, from: Version, to: Version) -> Vec<Version> {
+    let range = from.min(to)..=from.max(to);
+    let mut path: Vec<_> = controller.releases.iter().copied().filter(|release| range.contains(release)).collect();
+    if to < from {
+        path.reverse();
+    }
+    path
+}
+
+/// Fails where clusters run different releases, since each then needs its own plan.
+fn installed_release(detected: &[PerView<DetectedView<'_>>]) -> Result<Option<Release>, CallError> {
     let mut shown = Vec::new();
-    for PerView { cluster, views, .. } in surveys {
-        let installations = views.iter().flat_map(|survey| &survey.installations);
-        let releases = installations.filter_map(|it| it.settings.release.or_else(|| stated_release(it)));
-        shown.extend(releases.map(|release| (release, &cluster.label)));
+    for view in detected.iter().flat_map(|cluster| &cluster.views) {
+        let releases = view.installations.iter().filter_map(|it| it.settings.release.or_else(|| stated_release(it)));
+        shown.extend(releases.map(|release| (release, &view.cluster.label)));
     }
     let Some((first, first_place)) = shown.first() else { return Ok(None) };
     let Some((other, place)) = shown.iter().find(|(release, _)| release != first) else { return Ok(Some(*first)) };
@@ -109,40 +135,33 @@ fn shown_release(surveys: &[PerView<'_, Survey<'_>>]) -> Result<Option<Release>,
 }
 
 /// The call, naming the only controller that the inputs install if it names none.
-fn for_one_controller(call: &CheckCall) -> Result<std::borrow::Cow<'_, CheckCall>, CallError> {
+fn for_one_controller(call: &CheckCall) -> Result<Cow<'_, CheckCall>, CallError> {
     if call.controller.iter().chain(&call.controllers).count() == 1 {
-        return Ok(std::borrow::Cow::Borrowed(call));
+        return Ok(Cow::Borrowed(call));
     }
     let job = Job::new(call)?;
-    let surveys = job.surveys();
-    let found = surveys.iter().flat_map(|it| &it.views).flat_map(|survey| &survey.installations);
-    let all = job.statements.catalog.all();
-    let ids = crate::rules::wording::distinct(found.map(|installation| installation.controller.id.as_str()));
+    let detected = job.detect();
+    let all = job.options.catalog.all();
+    let ids = distinct(job::installations(&detected).map(|installation| installation.controller.id.as_str()));
     if let [only] = ids[..] {
         let named = CheckCall { controller: Some(only.to_owned()), controllers: Vec::new(), ..call.clone() };
-        return Ok(std::borrow::Cow::Owned(named));
+        return Ok(Cow::Owned(named));
     }
     let ids = if ids.is_empty() { all.iter().map(|controller| controller.id.as_str()).collect() } else { ids };
     Err(CallError(format!("name one controller: {}", ids.join(", "))))
 }
 
 fn controller_of(job: &Job<'_>) -> Result<Rc<Controller>, CallError> {
-    let named = job.statements.named.first().map(|named| named.controller.clone());
+    let named = job.options.named.first().map(|named| named.controller.clone());
     named.ok_or_else(|| CallError("name one controller".into()))
 }
 
 /// Releases that no fact of the catalog tells apart are checked once.
-fn counts<'a>(
-    job: &Job<'_>,
-    judges: &[PerView<'a, ViewJudge<'a>>],
-    controller: &Controller,
-    releases: &[Version],
-) -> Vec<ReleaseCounts> {
+fn counts(job: &Job<'_>, checker: &Checker<'_>, controller: &Controller, releases: &[Version]) -> Vec<ReleaseCounts> {
     let mut counted = BTreeMap::new();
     for class in release_classes(controller, releases) {
-        let pass = Pass { release: class.first().copied().map(Release::Known), has_notes: false };
-        let judgements = cluster::judge_all(judges, pass);
-        let findings = cluster::findings(job, &judgements);
+        let Some(&first) = class.first() else { continue };
+        let findings = findings::collect(job, &checker.check(Run::at(Release::Known(first))));
         let count = |severity| u32::try_from(findings.count(severity)).unwrap_or(u32::MAX);
         counted.extend(class.into_iter().map(|release| (release, (count(Severity::Error), count(Severity::Warning)))));
     }
@@ -163,25 +182,35 @@ fn is_among(finding: &Finding, others: &[Finding]) -> bool {
     finding.requests.iter().all(|request| as_grave().any(|other| other.requests.contains(request)))
 }
 
-/// What the old release is allowed and the new one's own grants would deny, and the part of it that is then never sent.
-fn left_behind(before: &Judgements<'_>, after: &Judgements<'_>) -> (Vec<RequestName>, Vec<RequestName>) {
-    let plans = after.iter().flat_map(|(_, judgement)| &judgement.outcomes).map(|outcome| &outcome.evaluation);
-    let grants: Vec<_> =
-        plans.flat_map(|plan| plan.requests.iter().filter(|new| new.is_sent()).map(|new| plan.grant(new))).collect();
-    let (mut keep, mut removable) = (Vec::<RequestName>::new(), Vec::new());
-    let old =
-        before.iter().flat_map(|(_, judgement)| &judgement.outcomes).flat_map(|outcome| &outcome.evaluation.requests);
-    for request in old.filter(|old| old.is_sent() && old.decision == Decision::Allow).map(|old| &old.request) {
-        let name = request_name(request);
-        if !grants.iter().any(|grant| serves(grant, request)) && !keep.contains(&name) {
-            removable.extend(grants.iter().all(|grant| grant.request.action != request.action).then(|| name.clone()));
-            keep.push(name);
-        }
-    }
-    (keep, removable)
+#[derive(Default)]
+struct LeftBehind {
+    /// What the old release is allowed, and the narrowest grants for the new one would deny.
+    keep_until_upgraded: Vec<RequestName>,
+    /// The part of that whose action the new release never sends.
+    removable: Vec<RequestName>,
 }
 
-fn serves(grant: &Grant, request: &Request) -> bool {
+fn left_behind(before: &[ViewResult<'_>], after: &[ViewResult<'_>]) -> LeftBehind {
+    let mut grants = Vec::new();
+    for target in after.iter().flat_map(|result| &result.targets) {
+        grants.extend(target.sent().map(|evaluated| target.evaluation.grant(evaluated)));
+    }
+    let mut left = LeftBehind::default();
+    let sent = before.iter().flat_map(|result| &result.targets).flat_map(|target| target.sent());
+    for request in sent.filter(|old| old.decision == Decision::Allow).map(|old| &old.request) {
+        let name = request_name(request);
+        if grants.iter().any(|grant| allows(grant, request)) || left.keep_until_upgraded.contains(&name) {
+            continue;
+        }
+        if grants.iter().all(|grant| grant.request.action != request.action) {
+            left.removable.push(name.clone());
+        }
+        left.keep_until_upgraded.push(name);
+    }
+    left
+}
+
+fn allows(grant: &Grant, request: &Request) -> bool {
     let has = |key: &str, pattern: &str| {
         let passes = |value: &KeyValue| matches!(value, KeyValue::One(value) if like(pattern, value) == Truth::True);
         request.context.keys.iter().any(|(known, value)| known == key && passes(value))

@@ -1,36 +1,36 @@
 //! What the requests of one node class, bucket or zone are filled with.
 
 use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::collections::BTreeSet;
 
 use rolefit_iam::KeyValue;
-use rolefit_model::catalog::{COMMON_VALUES, Facts, Need, TagSet};
+use rolefit_model::catalog::{COMMON_VALUES, Facts, Query, TagSet};
+use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
 use rolefit_syntax::text::symbol::{self, Run};
 
+use super::inputs::VisibleInputs;
+use super::mentioned::Mentions;
 use super::requests::TagKeys;
-use super::uploads::Encryption;
-use super::values::unknown;
-use super::{FeatureState, Inputs, ResolvedValue};
-
-/// The most names that one request is tried with. The lists of several values multiply.
-pub const MOST_CHOICES: usize = 5000;
+use super::uploads::{self, Encryption};
+use super::values::{self, unknown};
+use super::{FeatureState, ResolvedValue, features};
 
 /// The values, features and tags of one of the objects for which requests repeat, or of the whole installation.
 #[derive(Debug, Clone)]
 pub struct RequestContext<'a> {
     pub values: Vec<ResolvedValue<'a>>,
     pub features: Vec<FeatureState<'a>>,
-    /// For each of the catalog's tag sets.
+    /// The user's own tags, for each of the catalog's tag sets.
     pub own_tags: Vec<Vec<(Text, Text)>>,
-    /// What its uploads to S3 ask for, where the inputs show that.
+    /// What the workload's uploads to S3 ask for, where the inputs show that.
     pub(super) encryption: Option<Encryption>,
     /// What the symbols in the policies stand for.
     pub bindings: Vec<(Text, Text)>,
-    /// The needs whose `if` does not hold.
-    pub(super) unmet: Rc<[*const Need]>,
+    /// The indexes of the needs whose `if` does not hold.
+    pub(super) ruled_out_needs: BTreeSet<usize>,
     /// For each value, the text that requests are filled with.
-    pub(super) settled: Vec<Text>,
+    pub(super) fill_texts: Vec<Text>,
     /// Most requests share a few sets of tags, which are spelled out once.
     pub(super) tag_keys: RefCell<Vec<TagKeys>>,
     /// The keys that IAM adds to every request, with their symbols bound.
@@ -38,16 +38,48 @@ pub struct RequestContext<'a> {
 }
 
 impl<'a> RequestContext<'a> {
+    pub(super) fn new(inputs: &VisibleInputs<'_, 'a>, mentions: &Mentions<'a>) -> Self {
+        let mut context = Self {
+            values: values::resolve(inputs, mentions),
+            features: features::resolve(inputs),
+            own_tags: inputs.facts.tag_sets.iter().map(|set| own_tags(set, inputs)).collect(),
+            encryption: uploads::encryption(inputs),
+            bindings: Vec::new(),
+            ruled_out_needs: ruled_out_needs(inputs),
+            fill_texts: Vec::new(),
+            tag_keys: RefCell::default(),
+            ambient_keys: OnceCell::new(),
+        };
+        context.refresh(inputs.facts);
+        context
+    }
+
+    /// A copy in which the value at `index` is another reading of `value`.
+    pub(super) fn with_reading(&self, index: usize, value: &ResolvedValue<'a>, reading: usize, facts: &Facts) -> Self {
+        let mut other = self.clone();
+        if let Some(slot) = other.values.get_mut(index) {
+            *slot = value.clone();
+            slot.choose(reading, &mut other.bindings);
+        }
+        other.refresh(facts);
+        other
+    }
+
     pub fn value(&self, id: &str) -> Option<&ResolvedValue<'a>> {
         self.values.iter().find(|value| value.id == id)
     }
 
-    pub fn is_on(&self, feature: &str) -> bool {
-        self.features.iter().any(|switch| switch.is_on && switch.feature.id == feature)
+    pub fn feature(&self, id: &str) -> Option<&FeatureState<'a>> {
+        self.features.iter().find(|state| state.feature.id == id)
     }
 
-    /// Makes every spelling of the partition, the account and the region stand for the chosen value.
-    pub(super) fn settle(&mut self, facts: &Facts) {
+    pub fn is_on(&self, feature: &str) -> bool {
+        self.feature(feature).is_some_and(|state| state.is_on)
+    }
+
+    /// Derives all that follows from the values.
+    fn refresh(&mut self, facts: &Facts) {
+        // Every spelling of the partition, the account and the region stands for the chosen value.
         for (id, value) in COMMON_VALUES.iter().zip(&self.values) {
             let symbol = Text::from(unknown(id));
             self.bindings.retain(|(bound, _)| *bound != symbol);
@@ -55,15 +87,12 @@ impl<'a> RequestContext<'a> {
                 self.bindings.push((symbol, value.text().clone()));
             }
         }
-        let settle = |value: &ResolvedValue<'_>| {
-            let fallback = facts
-                .values
-                .iter()
-                .find(|spec| spec.id == value.id)
-                .and_then(|spec| self.value(spec.fallback.as_ref()?));
+        let fill_text = |value: &ResolvedValue<'_>| {
+            let spec = facts.values.iter().find(|spec| spec.id == value.id);
+            let fallback = spec.and_then(|spec| self.value(spec.fallback.as_ref()?));
             self.bind(fallback.filter(|_| *value.text() == unknown(value.id).as_str()).unwrap_or(value).text())
         };
-        self.settled = self.values.iter().map(settle).collect();
+        self.fill_texts = self.values.iter().map(fill_text).collect();
         self.tag_keys.take();
         self.ambient_keys.take();
     }
@@ -86,42 +115,42 @@ impl<'a> RequestContext<'a> {
     }
 }
 
-/// The user's own tags for each of the catalog's tag sets.
-pub(super) fn own_tags(view: &Inputs<'_, '_>) -> Vec<Vec<(Text, Text)>> {
-    let of_set = |set: &TagSet| {
-        let mut tags = Vec::new();
-        for found in set.from.iter().flat_map(|query| view.query(query)) {
-            if let (Some(key), Some(value)) = (found.text_at(&["key"]), found.text_at(&["value"])) {
-                tags.push((key.clone(), value.clone()));
-                continue;
-            }
-            for entry in found.entries() {
-                // A selector's `*` admits any value.
-                let value = entry.value.as_str().filter(|value| *value != "*" || !set.is_open);
-                tags.push((entry.key.clone(), value.map_or_else(|| unknown("value").into(), Text::from)));
-            }
-            let Some(list) = found.text().filter(|list| !list.is_symbol()) else { continue };
-            if list.trim_start().starts_with('{') {
-                // In a JSON map of strings, every other run between quotes is a key or a value.
-                let mut strings = list.split('"').skip(1).step_by(2).map(|string| list.part(string));
-                tags.extend(std::iter::from_fn(|| strings.next().zip(strings.next())));
-                continue;
-            }
-            let separator = if list.matches('=').count() == 1 { &[','][..] } else { &[',', ' '] };
-            let pairs = list.split(separator).filter_map(|pair| pair.split_once('=').or_else(|| pair.rsplit_once(':')));
-            tags.extend(pairs.map(|(key, value)| (list.part(key.trim()), list.part(value))));
-        }
-        tags
-    };
-    view.facts.tag_sets.iter().map(of_set).collect()
+fn own_tags(set: &TagSet, inputs: &VisibleInputs<'_, '_>) -> Vec<(Text, Text)> {
+    set.from.iter().flat_map(|query| inputs.query(query)).flat_map(|setting| tags_in(&setting, set)).collect()
+}
+
+/// Reads one `key` and `value`, a map, or tags that are written in a string.
+fn tags_in(setting: &Value, set: &TagSet) -> Vec<(Text, Text)> {
+    if let (Some(key), Some(value)) = (setting.text_at(&["key"]), setting.text_at(&["value"])) {
+        return vec![(key.clone(), value.clone())];
+    }
+    if let Some(text) = setting.text().filter(|text| !text.is_symbol()) {
+        return tags_in_text(text);
+    }
+    let tags = setting.entries().iter().map(|entry| {
+        // A selector's `*` admits any value.
+        let value = entry.value.as_str().filter(|value| *value != "*" || !set.is_open);
+        (entry.key.clone(), value.map_or_else(|| unknown("value").into(), Text::from))
+    });
+    tags.collect()
+}
+
+/// Reads `{"a": "1", "b": "2"}`, `a=1,b=2`, `a=1 b=2` or `a:1,b:2`.
+fn tags_in_text(text: &Text) -> Vec<(Text, Text)> {
+    if text.trim_start().starts_with('{') {
+        // In a JSON map of strings, every other run between quotes is a key or a value.
+        let mut strings = text.split('"').skip(1).step_by(2).map(|string| text.part(string));
+        return std::iter::from_fn(|| strings.next().zip(strings.next())).collect();
+    }
+    // The value of a lone tag may hold a space.
+    let separators = if text.matches('=').count() == 1 { &[','][..] } else { &[',', ' '] };
+    let pairs = text.split(separators).filter_map(|pair| pair.split_once('=').or_else(|| pair.rsplit_once(':')));
+    pairs.map(|(key, value)| (text.part(key.trim()), text.part(value))).collect()
 }
 
 /// The needs that wait for a setting which the inputs could show, and do not.
-pub(super) fn unmet(view: &Inputs<'_, '_>) -> Rc<[*const Need]> {
-    let is_unmet = |need: &&Need| {
-        need.only_if
-            .as_ref()
-            .is_some_and(|query| view.installation.shows(&query.source) && view.query(query).is_empty())
-    };
-    view.facts.needs.iter().filter(is_unmet).map(std::ptr::from_ref).collect()
+fn ruled_out_needs(inputs: &VisibleInputs<'_, '_>) -> BTreeSet<usize> {
+    let is_unset = |query: &Query| inputs.installation.shows(&query.source) && inputs.query(query).is_empty();
+    let needs = inputs.facts.needs.iter().enumerate();
+    needs.filter(|(_, need)| need.only_if.as_ref().is_some_and(is_unset)).map(|(index, _)| index).collect()
 }

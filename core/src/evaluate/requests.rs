@@ -1,13 +1,15 @@
 //! Fills a need's templates in, giving the request that IAM would see.
 
-use super::RequestContext;
-use super::ambient::Ambient;
-use super::uploads;
-use super::values::unknown;
 use rolefit_iam::{Context, KeyValue, OtherKeys, Request};
-use rolefit_model::catalog::glob;
-use rolefit_model::catalog::{ContextEntry, Facts, Gate, Need, Segment, Tag, TagSet, Template, Version};
+use rolefit_model::catalog::{ContextEntry, Facts, Gate, Need, Segment, Tag, TagSet, Template, Version, glob};
 use rolefit_syntax::text::{Text, cut};
+
+use super::ambient::Ambient;
+use super::values::unknown;
+use super::{RequestContext, uploads};
+
+/// Bounds a catalog file whose derived values refer to each other.
+const DEEPEST_DERIVATION: usize = 4;
 
 /// Services with one endpoint for a partition, whose calls all have that endpoint's region.
 pub fn is_global(service_or_action: &str) -> bool {
@@ -20,21 +22,41 @@ pub fn is_global(service_or_action: &str) -> bool {
 /// For each value that has several, the one that a request is for: its id and its text.
 pub type Choices<'a> = Vec<(&'a str, Text)>;
 
-/// The context keys of one of the catalog's tag sets: its index, and the service where they are a resource's.
-pub type TagKeys = (usize, Option<String>, Vec<(Text, KeyValue)>);
+/// The context keys for one of the catalog's tag sets.
+#[derive(Debug, Clone)]
+pub struct TagKeys {
+    /// An index into the catalog's tag sets.
+    set: usize,
+    /// The service, where the tags are a resource's and not the request's.
+    service: Option<String>,
+    keys: Vec<(Text, KeyValue)>,
+}
 
-/// One need, for one choice among the values that have several.
-pub struct RequestBuilder<'f, 'a> {
-    pub context: &'f RequestContext<'a>,
+/// How to spell the parts of a template that are made up at run time.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    /// As the catalog's spelling.
+    Sample,
+    /// As `*`.
+    ResourcePattern,
+    /// As `*`, and likewise a value that may have several texts.
+    ConditionPattern,
+}
+
+/// Builds one need's request, for one choice among the values that have several texts.
+#[derive(Clone, Copy)]
+pub struct RequestBuilder<'b, 'a> {
+    pub context: &'b RequestContext<'a>,
     pub facts: &'a Facts,
     pub release: Version,
     pub need: &'a Need,
-    pub picks: &'f [(&'a str, Text)],
+    pub choices: &'b [(&'a str, Text)],
 }
 
 impl<'a> RequestBuilder<'_, 'a> {
     pub fn request(&self, ambient: &Ambient) -> Request {
-        let (need, resource) = (self.need, self.fill(&self.need.resource));
+        let need = self.need;
+        let resource = self.fill(&need.resource);
         let service = cut(&need.action, b':').unwrap_or_default().0;
         let mut keys: Vec<(Text, KeyValue)> = Vec::with_capacity(24);
         keys.extend(need.context.iter().chain(&self.facts.context).map(|entry| self.context_entry(entry)));
@@ -42,9 +64,11 @@ impl<'a> RequestBuilder<'_, 'a> {
             keys.push((ambient.region_key.clone(), KeyValue::One(self.endpoint_region(service))));
         }
         if let Some(encryption) = self.context.encryption.as_ref().filter(|_| need.action == uploads::ACTION) {
-            let unset: Vec<_> =
-                encryption.keys().into_iter().filter(|(key, _)| keys.iter().all(|(set, _)| set != key)).collect();
-            keys.extend(unset);
+            for (key, value) in encryption.keys() {
+                if keys.iter().all(|(set, _)| *set != key) {
+                    keys.push((key, value));
+                }
+            }
         }
 
         self.add_tag_keys(need.tags.as_deref(), None, &mut keys);
@@ -53,8 +77,8 @@ impl<'a> RequestBuilder<'_, 'a> {
             Some((_, set)) => !set.is_open,
             None => need.tags.is_some() || resource.ends_with('*'),
         };
-        let [with_open_tags, with_known_tags] = &ambient.absent;
-        let others = OtherKeys::UnknownExcept(if has_known_tags { with_known_tags } else { with_open_tags }.clone());
+        let absent = if has_known_tags { &ambient.absent_with_tags } else { &ambient.absent };
+        let others = OtherKeys::UnknownExcept(absent.clone());
         Request { action: need.action.as_str().into(), resource, principal: None, context: Context { keys, others } }
     }
 
@@ -70,50 +94,54 @@ impl<'a> RequestBuilder<'_, 'a> {
         repeated.map(|value| (value.id, value.texts.as_slice())).collect()
     }
 
-    /// Adds the keys of the tags that a request sends or, with its service, that its resource has.
-    fn add_tag_keys(&self, set: Option<&str>, service: Option<&str>, keys: &mut Vec<(Text, KeyValue)>) {
-        let Some((index, tag_set)) = self.tag_set(set) else { return };
-        let is_gated = |tag: &Tag| {
+    /// Adds the keys of the tags that a request sends or, with a `service`, that its resource has.
+    fn add_tag_keys(&self, id: Option<&str>, service: Option<&str>, keys: &mut Vec<(Text, KeyValue)>) {
+        let Some((set, tag_set)) = self.tag_set(id) else { return };
+        let shares_gate = |tag: &Tag| {
             tag.gate.features.iter().any(|(id, _)| self.need.gate.features.iter().any(|(own, _)| own == id))
         };
-        let is_usual = self.picks.is_empty() && !tag_set.tags.iter().any(is_gated);
-        let mut spelled = self.context.tag_keys.borrow_mut();
-        if let Some((.., known)) =
-            spelled.iter().find(|known| is_usual && (known.0, known.1.as_deref()) == (index, service))
-        {
-            return keys.extend_from_slice(known);
+        if !self.choices.is_empty() || tag_set.tags.iter().any(shares_gate) {
+            return keys.extend(self.tag_keys(set, tag_set, service));
         }
-        let (first, tags) = (keys.len(), self.tags(set));
-        for (key, value) in &tags {
-            let mut add =
-                |prefix: &str, kind| keys.push(([prefix, kind, key].concat().into(), KeyValue::One(value.clone())));
-            match service {
-                Some(service) => ["aws", service].into_iter().for_each(|prefix| add(prefix, ":ResourceTag/")),
-                None => add("aws", ":RequestTag/"),
+        // These keys are the same for every need of the context.
+        let mut cache = self.context.tag_keys.borrow_mut();
+        if let Some(cached) = cache.iter().find(|cached| cached.set == set && cached.service.as_deref() == service) {
+            return keys.extend_from_slice(&cached.keys);
+        }
+        let new = self.tag_keys(set, tag_set, service);
+        keys.extend_from_slice(&new);
+        cache.push(TagKeys { set, service: service.map(String::from), keys: new });
+    }
+
+    fn tag_keys(&self, set: usize, tag_set: &TagSet, service: Option<&str>) -> Vec<(Text, KeyValue)> {
+        let tags = self.tags(set, tag_set);
+        let mut keys = Vec::new();
+        let Some(service) = service else {
+            for (key, value) in &tags {
+                keys.push((["aws:RequestTag/", key].concat().into(), KeyValue::One(value.clone())));
             }
+            if !tags.is_empty() {
+                keys.push(("aws:TagKeys".into(), KeyValue::Many(tags.into_iter().map(|(key, _)| key).collect())));
+            }
+            return keys;
+        };
+        let resource_tag = |prefix: &str, key: &str| Text::from([prefix, ":ResourceTag/", key].concat());
+        for (key, value) in &tags {
+            keys.extend(["aws", service].map(|prefix| (resource_tag(prefix, key), KeyValue::One(value.clone()))));
         }
-        for prefix in service.into_iter().flat_map(|service| ["aws", service]) {
-            let absent = |key: &String| ([prefix, ":ResourceTag/", key].concat().into(), KeyValue::Many(Vec::new()));
-            keys.extend(tag_set.lacks.iter().map(absent));
+        // An empty set stands for a tag that is known to be absent.
+        for prefix in ["aws", service] {
+            keys.extend(tag_set.lacks.iter().map(|key| (resource_tag(prefix, key), KeyValue::Many(Vec::new()))));
         }
-        if service.is_none() && !tags.is_empty() {
-            keys.push(("aws:TagKeys".into(), KeyValue::Many(tags.into_iter().map(|(key, _)| key).collect())));
-        }
-        spelled
-            .extend(is_usual.then(|| (index, service.map(String::from), keys.iter().skip(first).cloned().collect())));
+        keys
     }
 
     /// The catalog's tags and then the user's, a later one replacing an earlier one with the same key.
-    fn tags(&self, set: Option<&str>) -> Vec<(Text, Text)> {
-        let Some((index, _)) = self.tag_set(set) else { return Vec::new() };
-        let fixed = self.fixed_tags(set).into_iter().map(|tag| (self.fill(&tag.key), self.fill(&tag.value)));
-        let own = self
-            .context
-            .own_tags
-            .get(index)
-            .into_iter()
-            .flatten()
-            .map(|(key, value)| (self.context.bind(key), self.context.bind(value)));
+    fn tags(&self, set: usize, tag_set: &TagSet) -> Vec<(Text, Text)> {
+        let fixed =
+            self.fixed_tags(Some(&tag_set.id)).into_iter().map(|tag| (self.fill(&tag.key), self.fill(&tag.value)));
+        let own = self.context.own_tags.get(set).into_iter().flatten();
+        let own = own.map(|(key, value)| (self.context.bind(key), self.context.bind(value)));
         let mut tags: Vec<(Text, Text)> = Vec::new();
         for (key, value) in fixed.chain(own) {
             tags.retain(|(known, _)| *known != key);
@@ -122,12 +150,13 @@ impl<'a> RequestBuilder<'_, 'a> {
         tags
     }
 
-    pub(super) fn tag_set(&self, id: Option<&str>) -> Option<(usize, &'a TagSet)> {
+    fn tag_set(&self, id: Option<&str>) -> Option<(usize, &'a TagSet)> {
         let id = id?;
         self.facts.tag_sets.iter().enumerate().find(|(_, set)| set.id == id)
     }
 
-    pub(super) fn fixed_tags(&self, set: Option<&str>) -> Vec<&'a Tag> {
+    /// The catalog's tags that this release sets with these features.
+    pub fn fixed_tags(&self, set: Option<&str>) -> Vec<&'a Tag> {
         let mut tags: Vec<&Tag> = Vec::new();
         for tag in self.tag_set(set).iter().flat_map(|(_, set)| &set.tags).filter(|tag| self.holds(&tag.gate)) {
             tags.retain(|known| known.key != tag.key);
@@ -165,29 +194,30 @@ impl<'a> RequestBuilder<'_, 'a> {
         }
     }
 
-    pub(super) fn fill(&self, template: &Template) -> Text {
+    pub fn fill(&self, template: &Template) -> Text {
         match &template.0[..] {
             [Segment::Literal(text)] => text.as_str().into(),
             [Segment::Value(id)] => self.value(id),
-            _ => self.spell(template, Samples::Keep, 0).into(),
+            _ => self.spell(template, Spelling::Sample, 0).into(),
         }
     }
 
-    /// As `fill`, with `*` for what is made up at run time. A tag's value is also left open where it has several.
-    pub(super) fn pattern(&self, template: &Template, is_tag: bool) -> Text {
-        let mut pattern = self.spell(template, if is_tag { Samples::AlsoRepeated } else { Samples::Wildcard }, 0);
+    /// As `fill`, with `*` for what is made up at run time.
+    pub fn pattern(&self, template: &Template, spelling: Spelling) -> Text {
+        let mut pattern = self.spell(template, spelling, 0);
         while pattern.contains("**") {
             pattern = pattern.replace("**", "*");
         }
         pattern.into()
     }
 
-    fn spell(&self, template: &Template, samples: Samples, depth: usize) -> String {
+    fn spell(&self, template: &Template, spelling: Spelling, depth: usize) -> String {
         let mut text = String::with_capacity(96);
         for (index, segment) in template.0.iter().enumerate() {
             match segment {
-                Segment::Value(id) if samples != Samples::Keep && self.is_left_open(id) => {
+                Segment::Value(id) if spelling != Spelling::Sample && self.is_left_open(id) => {
                     text.push('*');
+                    // The `*` also covers the separators and the samples that end the template.
                     let is_filler = |segment: &Segment| match segment {
                         Segment::Literal(literal) => literal.len() == 1,
                         other => matches!(other, Segment::Sample(_)),
@@ -197,53 +227,45 @@ impl<'a> RequestBuilder<'_, 'a> {
                     }
                 }
                 Segment::Literal(literal) => text.push_str(literal),
-                Segment::Sample(sample) => text.push_str(if samples == Samples::Keep { sample } else { "*" }),
+                Segment::Sample(sample) => text.push_str(if spelling == Spelling::Sample { sample } else { "*" }),
                 Segment::Value(id) => match self.context.value(id) {
-                    Some(value) if value.is_many && samples == Samples::AlsoRepeated => text.push('*'),
+                    Some(value) if value.is_many && spelling == Spelling::ConditionPattern => text.push('*'),
                     Some(_) => text.push_str(&self.value(id)),
-                    None if self.picks.iter().any(|(picked, _)| picked == id) => text.push_str(&self.value(id)),
-                    None => text.push_str(&self.derive(id, samples, depth)),
+                    None if self.choices.iter().any(|(chosen, _)| chosen == id) => text.push_str(&self.value(id)),
+                    None => text.push_str(&self.derive(id, spelling, depth)),
                 },
             }
         }
         text
     }
 
+    /// Whether a value is optional and not given, so that a grant must allow any.
     fn is_left_open(&self, id: &str) -> bool {
         self.facts.values.iter().any(|spec| spec.id == id && spec.is_optional) && self.value(id) == unknown(id).as_str()
     }
 
-    pub(super) fn value(&self, id: &str) -> Text {
-        let picked = self.picks.iter().find(|(picked, _)| *picked == id).map(|(_, text)| text);
-        let settled = || {
-            self.context
-                .values
-                .iter()
-                .position(|value| value.id == id)
-                .and_then(|index| self.context.settled.get(index))
-        };
-        match (picked, settled()) {
-            (Some(text), _) => self.context.bind(text),
-            (None, Some(text)) => text.clone(),
-            (None, None) => self.derive(id, Samples::Keep, 0).into(),
+    pub fn value(&self, id: &str) -> Text {
+        if let Some((_, text)) = self.choices.iter().find(|(chosen, _)| *chosen == id) {
+            return self.context.bind(text);
         }
+        let index = self.context.values.iter().position(|value| value.id == id);
+        let text = index.and_then(|index| self.context.fill_texts.get(index));
+        text.cloned().unwrap_or_else(|| self.derive(id, Spelling::Sample, 0).into())
     }
 
-    /// A value that follows from others. The depth bounds a catalog whose cases refer to each other.
-    fn derive(&self, id: &str, samples: Samples, depth: usize) -> String {
+    /// A value that follows from others, by the first of its cases that holds.
+    fn derive(&self, id: &str, spelling: Spelling, depth: usize) -> String {
         let is_met = |(other, pattern): &(String, String)| {
             self.context.value(other).is_some() && glob(pattern, &self.value(other))
         };
-        let cases = self.facts.values.iter().filter(|spec| spec.id == id && depth < 4).flat_map(|spec| &spec.cases);
+        let cases = self
+            .facts
+            .values
+            .iter()
+            .filter(|spec| spec.id == id && depth < DEEPEST_DERIVATION)
+            .flat_map(|spec| &spec.cases);
         let mut holding =
             cases.filter(|case| case.releases.contains(self.release) && case.when.as_ref().is_none_or(is_met));
-        holding.next().map_or_else(|| unknown(id), |case| self.spell(&case.value, samples, depth + 1))
+        holding.next().map_or_else(|| unknown(id), |case| self.spell(&case.value, spelling, depth + 1))
     }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Samples {
-    Keep,
-    Wildcard,
-    AlsoRepeated,
 }

@@ -5,7 +5,7 @@ use rolefit_model::catalog::{Lookup, Source, ValueSpec, glob};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
 
-/// What programs and charts fill in later.
+/// The delimiters of what programs and charts fill in later.
 const PLACEHOLDERS: [(&str, &str); 3] = [("{{", "}}"), ("${", "}"), ("$(", ")")];
 
 /// The names in a setting. An unknown one stays whole, since it may hold any.
@@ -13,16 +13,18 @@ pub fn names(spec: Option<&ValueSpec>, setting: &Text) -> Vec<Text> {
     let setting = with_symbols(setting);
     let Some(pattern) = spec.and_then(|spec| spec.extract.as_ref()) else { return vec![setting] };
     let parts: Vec<_> = pattern.parts(&setting).map(|part| setting.part(part)).collect();
-    let is_open = parts.is_empty() && setting.is_symbol() && spec.is_some_and(|spec| spec.fallback.is_none());
-    if is_open { vec![setting] } else { parts }
+    let may_hold_any = parts.is_empty() && setting.is_symbol() && spec.is_some_and(|spec| spec.fallback.is_none());
+    if may_hold_any { vec![setting] } else { parts }
 }
 
+/// The text with a symbol for each placeholder.
 fn with_symbols(text: &Text) -> Text {
     let mut text = text.clone();
     for (open, close) in PLACEHOLDERS {
-        let (mut built, mut rest) = (String::new(), text.as_str());
-        while let Some((before, (inside, after))) =
-            rest.split_once(open).and_then(|(one, other)| Some((one, other.split_once(close)?)))
+        let mut built = String::new();
+        let mut rest = text.as_str();
+        while let Some((before, opened)) = rest.split_once(open)
+            && let Some((inside, after)) = opened.split_once(close)
         {
             built += before;
             built += &symbol::named(&format!("{open}{}{close}", symbol::spell_out(inside)));
@@ -54,7 +56,7 @@ pub fn look_up(lookup: &Lookup, domains: &[Value], inventory: &Inventory) -> Vec
     all.filter(is_wanted).filter_map(|properties| properties.get(&lookup.take).cloned()).collect()
 }
 
-/// That property of all such resources.
+/// The property that `lookup` takes, of every declared resource of its type.
 pub fn declared<'a>(lookup: &Lookup, inventory: &'a Inventory) -> Vec<&'a str> {
     let Source::Resource(kind) = &lookup.at.source else { return Vec::new() };
     let all = inventory.resources.iter().filter(|resource| resource.kind == kind);

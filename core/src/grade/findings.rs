@@ -12,7 +12,7 @@ use crate::rules::wording::distinct;
 pub struct Finding<'a> {
     pub diagnostic: Diagnostic,
     pub severity: Severity,
-    /// The numbers of its targets. The first is the one that its words are for, unless that is none.
+    /// The numbers of its targets. The message is worded for the first.
     pub targets: Vec<usize>,
     pub inventory: &'a Inventory,
 }
@@ -25,14 +25,15 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub fn add(&mut self, diagnostic: &Diagnostic, target: Option<usize>, inventory: &'a Inventory) {
-        let (severity, diagnostic) = (super::severity(diagnostic), diagnostic.clone());
+        let severity = super::severity(diagnostic);
         let index = *self.by_cause.entry(diagnostic.cause()).or_insert(self.all.len());
-        let mut new = Finding { diagnostic, severity, targets: target.into_iter().collect(), inventory };
+        let mut new =
+            Finding { diagnostic: diagnostic.clone(), severity, targets: target.into_iter().collect(), inventory };
         let Some(known) = self.all.get_mut(index) else { return self.all.push(new) };
         if new.rank() < known.rank() {
             std::mem::swap(known, &mut new);
         }
-        // A target that is only warned is not failed by another's error.
+        // A target that has only a warning must not fail through another target's error.
         if new.severity != known.severity && !new.targets.is_empty() {
             return self.add_lesser(new);
         }
@@ -41,6 +42,7 @@ impl<'a> Findings<'a> {
         known.diagnostic.absorb(new.diagnostic);
     }
 
+    /// Keeps a finding apart from the graver one that has the same cause.
     fn add_lesser(&mut self, lesser: Finding<'a>) {
         let aspect = format!("{} as {:?}", lesser.diagnostic.aspect, lesser.severity);
         for target in lesser.targets {
@@ -60,6 +62,7 @@ impl<'a> Findings<'a> {
 }
 
 impl Finding<'_> {
+    /// Lower is graver and surer. Of two findings with one cause, the lower gives the message.
     fn rank(&self) -> (Severity, bool) {
         (self.severity, self.diagnostic.premises.iter().any(Premise::is_guess))
     }
@@ -103,7 +106,7 @@ impl Finding<'_> {
         labels
     }
 
-    /// A fix rests on no guess.
+    /// No fix is offered for a fault that rests on a guess.
     pub fn fix(&self) -> Option<&Fix> {
         self.diagnostic.fix.as_ref().filter(|_| !self.diagnostic.premises.iter().any(Premise::is_guess))
     }

@@ -2,13 +2,13 @@
 
 mod chain;
 mod findings;
-mod outcome;
+mod target;
 
-pub use chain::{mark, wiring};
-pub use findings::{Finding, Findings};
-pub use outcome::Outcome;
 use rolefit_types::{Report, Severity, Status, Target, Verdict, Wiring};
 
+pub use self::chain::{mark_links, wiring};
+pub use self::findings::{Finding, Findings};
+pub use self::target::{TargetResult, describe_gap};
 use crate::diagnostic::{Diagnostic, Impact};
 use crate::rules::coverage::nothing_to_check;
 
@@ -21,23 +21,27 @@ pub fn severity(diagnostic: &Diagnostic) -> Severity {
     }
 }
 
-/// It follows from the rest of the report, so it can be had again after findings are silenced.
+/// The verdict follows from the rest of the report, so it can be derived again after findings are silenced.
 pub fn verdict(report: &Report) -> Verdict {
-    let says_nothing_was = |finding: &rolefit_types::Finding| {
+    let says_unchecked = |finding: &rolefit_types::Finding| {
         finding.rule == nothing_to_check::RULE.name && finding.severity == Severity::Warning
     };
-    let is_unchecked = report.verdict == Verdict::Unchecked || report.findings.iter().any(says_nothing_was);
+    let is_unchecked = report.verdict == Verdict::Unchecked || report.findings.iter().any(says_unchecked);
     let is_partial = report.targets.iter().any(|target| target.status != Status::Checked)
         || report.identities.iter().any(|identity| identity.has_pod && identity.wiring == Wiring::Unknown);
-    of(report.findings.iter().map(|finding| finding.severity).min(), is_unchecked, is_partial)
+    verdict_of(report.findings.iter().map(|finding| finding.severity).min(), is_unchecked, is_partial)
 }
 
 pub fn target_verdict(report: &Report, target: &Target) -> Verdict {
     let own = report.findings.iter().filter(|finding| finding.is_for(target));
-    of(own.map(|finding| finding.severity).min(), target.status == Status::Unchecked, target.status == Status::Partial)
+    verdict_of(
+        own.map(|finding| finding.severity).min(),
+        target.status == Status::Unchecked,
+        target.status == Status::Partial,
+    )
 }
 
-fn of(gravest: Option<Severity>, is_unchecked: bool, is_partial: bool) -> Verdict {
+fn verdict_of(gravest: Option<Severity>, is_unchecked: bool, is_partial: bool) -> Verdict {
     match gravest {
         Some(Severity::Error) => Verdict::Fail,
         _ if is_unchecked => Verdict::Unchecked,

@@ -1,115 +1,98 @@
-//! Every way in which a cluster hands out roles, followed once.
+//! Every credential path in a cluster, followed once for all the wiring rules.
 
-use rolefit_model::{Association, GapKind, Inventory, Listed};
+use rolefit_model::{Association, Inventory};
 use rolefit_syntax::Value;
 
 use super::credentials::hop::{EC2, Hop};
 use super::credentials::path::{self, CredentialPath};
 use super::credentials::service_account::ServiceAccount;
 use super::credentials::{declared_service_accounts, is_same_role, logged};
-use super::{ClusterFacts, Installation};
+use super::{Detection, Installation};
 
 /// What a role is called that only an instance profile shows to be for EC2.
 pub const PROFILE_ROLE: &str = "role of an instance profile";
 
 pub struct ClusterCredentials<'a> {
-    /// Those of the controllers, then those of the other service accounts and associations.
+    /// The controllers' paths, each with its installation, and then those of the other service accounts.
     pub paths: Vec<(Option<&'a Installation<'a>>, CredentialPath<'a>)>,
     /// The service accounts that the workloads in the inputs run as.
-    pub running: Vec<ServiceAccount>,
-    /// Those of the paths, and those by which AWS's services assume roles.
+    pub running: &'a [ServiceAccount],
+    /// The hops of the paths, those that only logs show, and those by which AWS's services assume roles.
     pub hops: Vec<Hop>,
 }
 
 impl<'a> ClusterCredentials<'a> {
-    pub fn of(inventory: &'a Inventory, stated: &ClusterFacts, installations: &'a [Installation<'a>]) -> Self {
+    pub fn of(detection: &'a Detection<'_, 'a>, installations: &'a [Installation<'a>]) -> Self {
+        let Detection { inventory, stated, .. } = detection;
         let mut paths = Vec::new();
         for installation in installations {
             paths.extend(
-                path::of_installation(installation, None, stated).into_iter().map(|route| (Some(installation), route)),
+                path::of_installation(installation, None, stated).into_iter().map(|it| (Some(installation), it)),
             );
         }
-        let controllers = paths.len();
-        let is_same =
-            |known: &CredentialPath<'_>, route: &CredentialPath<'_>| match (known.hops.first(), route.hops.first()) {
-                // An association may have overridden the known account's annotation.
-                (Some(first), Some(new)) => {
-                    let annotated = known.service_account.as_ref().and_then(|account| account.role.as_ref());
-                    first.role.span == new.role.span || annotated.is_some_and(|role| role.span == new.role.span)
-                }
-                _ => known
-                    .service_account
-                    .as_ref()
-                    .zip(route.service_account.as_ref())
-                    .is_some_and(|(known, new)| known.is_likely(new.namespace.str(), new.name.str())),
-            };
-        let of_service_account =
-            |account: ServiceAccount| CredentialPath::of_service_account(&account, inventory, stated);
-        let of_associations = inventory.associations.iter().map(|it| CredentialPath::of_association(it, stated));
-        // An account that a chart names is taken to be the one whose association has the same role.
-        let is_associated = |account: &ServiceAccount| {
-            let is_its = |it: &Association| {
-                is_same_role(it.role_arn.as_str(), account.role.as_ref().and_then(Value::as_str))
-                    && it.namespace.str() == account.namespace.str()
-            };
-            account.name.is_unknown() && inventory.associations.iter().any(is_its)
+        let of_controllers = paths.len();
+        let mut add_unless_among = |path: CredentialPath<'a>, first: usize| {
+            if !paths.iter().take(first).any(|(_, known)| is_repeat(&path, known)) {
+                paths.push((None, path));
+            }
         };
-        for route in declared_service_accounts(inventory)
-            .into_iter()
-            .filter(|it| !is_associated(it))
-            .map(of_service_account)
-            .chain(of_associations)
-        {
-            if !paths.iter().take(controllers).any(|(_, known)| is_same(known, &route)) {
-                paths.push((None, route));
-            }
+        for declared in declared_service_accounts(inventory).iter().filter(|it| !has_association(it, inventory)) {
+            add_unless_among(CredentialPath::of_service_account(declared, inventory, stated), of_controllers);
         }
-        let running: Vec<_> = inventory.objects.iter().filter_map(ServiceAccount::of_workload).collect();
-        // IRSA comes before kube2iam, so the pod's own annotation counts only if its account has none.
-        let with_manifest =
-            |it: &ServiceAccount| if it.pod_role.is_some() { it.clone().completed(inventory) } else { it.clone() };
-        for route in running.iter().map(with_manifest).map(of_service_account) {
-            let is_its_own = route.service_account.as_ref().is_some_and(|it| {
-                it.pod_role.is_some() && it.role.is_none() || it.environment.get("AWS_ROLE_ARN").is_some()
-            });
-            let known = if is_its_own { controllers } else { paths.len() };
-            if !paths.iter().take(known).any(|(_, known)| is_same(known, &route)) {
-                paths.push((None, route));
-            }
+        for association in &inventory.associations {
+            add_unless_among(CredentialPath::of_association(association, stated), of_controllers);
         }
-        let mut hops: Vec<_> = paths.iter().flat_map(|(_, route)| route.hops.iter().cloned()).collect();
+        for running in detection.running() {
+            // IRSA comes before kube2iam, so the pod's own annotation counts only if its service account has none.
+            let running =
+                if running.pod_role.is_some() { running.clone().completed(inventory) } else { running.clone() };
+            let pod_names_role = (running.pod_role.is_some() && running.role.is_none())
+                || running.environment.get("AWS_ROLE_ARN").is_some();
+            let path = CredentialPath::of_service_account(&running, inventory, stated);
+            add_unless_among(path, if pod_names_role { of_controllers } else { usize::MAX });
+        }
+
+        let mut hops: Vec<_> = paths.iter().flat_map(|(_, path)| path.hops.iter().cloned()).collect();
         logged::complete(&mut hops, inventory);
-        let pods = hops.len();
-        for installation in installations {
-            hops.extend(
-                installation.controller.facts().roles.iter().flat_map(|spec| path::service_hops(installation, spec)),
-            );
-        }
-        let of_clusters = inventory.clusters.iter().filter_map(|it| it.role_arn.as_ref());
-        let of_profiles = inventory.instance_profiles.iter().filter_map(|it| it.role.as_ref());
-        let of_clusters = of_clusters.map(|role| Hop::by_service("eks.amazonaws.com", "cluster role", role));
-        for hop in of_clusters.chain(of_profiles.map(|role| Hop::by_service(EC2, PROFILE_ROLE, role))) {
-            if !hops.iter().skip(pods).any(|known| is_same_role(known.role.as_str(), hop.role.as_str())) {
-                hops.push(hop);
-            }
-        }
-        Self { paths, running, hops }
+        hops.extend(service_hops(inventory, installations));
+        Self { paths, running: detection.running(), hops }
     }
 }
 
-/// Whether the inputs show every one of a kind, so that what they lack does not exist.
-///
-/// An unread module can add one only if its arguments name the cluster, or one of `names`.
-pub fn shows_all(inventory: &Inventory, kind: Listed, names: &[&str]) -> bool {
-    let [cluster] = &inventory.clusters[..] else { return is_listed(inventory, kind) };
-    let may_add = |gap: &rolefit_model::Gap| match gap.kind {
-        GapKind::Module => gap.mentions_name(cluster.name.str()) || names.iter().any(|name| gap.mentions_name(name)),
-        GapKind::File | GapKind::Other => true,
-        GapKind::ModuleVersion | GapKind::ManagedPolicy | GapKind::Values | GapKind::Scp => false,
+fn is_repeat(new: &CredentialPath<'_>, known: &CredentialPath<'_>) -> bool {
+    let known_service_account = known.service_account.as_ref();
+    let (Some(new_hop), Some(known_hop)) = (new.hops.first(), known.hops.first()) else {
+        return known_service_account.zip(new.service_account.as_ref()).is_some_and(|(known, new)| known.is_same(new));
     };
-    is_listed(inventory, kind) || (cluster.is_whole && !inventory.gaps.iter().any(may_add))
+    // An association may have overridden the known service account's annotation.
+    let annotated = known_service_account.and_then(|known| known.role.as_ref());
+    known_hop.role.span == new_hop.role.span || annotated.is_some_and(|role| role.span == new_hop.role.span)
 }
 
-fn is_listed(inventory: &Inventory, kind: Listed) -> bool {
-    inventory.listings.iter().any(|listing| listing.of == kind)
+/// A service account whose name a chart picks is taken to be the one whose association has the same role.
+fn has_association(service_account: &ServiceAccount, inventory: &Inventory) -> bool {
+    let has_same_role = |association: &Association| {
+        is_same_role(association.role_arn.as_str(), service_account.role.as_ref().and_then(Value::as_str))
+            && association.namespace.str() == service_account.namespace.str()
+    };
+    service_account.name.is_unknown() && inventory.associations.iter().any(has_same_role)
+}
+
+/// The hops by which EKS and EC2 assume the roles of clusters and nodes.
+fn service_hops(inventory: &Inventory, installations: &[Installation<'_>]) -> Vec<Hop> {
+    let mut hops = Vec::new();
+    for installation in installations {
+        for spec in &installation.controller.facts().roles {
+            hops.extend(path::service_hops(installation, spec));
+        }
+    }
+    let of_clusters = inventory.clusters.iter().filter_map(|cluster| cluster.role_arn.as_ref());
+    let of_clusters = of_clusters.map(|role| Hop::by_service("eks.amazonaws.com", "cluster role", role));
+    let of_profiles = inventory.instance_profiles.iter().filter_map(|profile| profile.role.as_ref());
+    for hop in of_clusters.chain(of_profiles.map(|role| Hop::by_service(EC2, PROFILE_ROLE, role))) {
+        if !hops.iter().any(|known| is_same_role(known.role.as_str(), hop.role.as_str())) {
+            hops.push(hop);
+        }
+    }
+    hops
 }

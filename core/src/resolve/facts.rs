@@ -6,6 +6,8 @@ use rolefit_iam::Arn;
 use rolefit_model::Inventory;
 use rolefit_syntax::text::Text;
 
+use super::credentials::trust_statements;
+
 /// The start of a region's name, and its partition.
 const PARTITIONS: [(&str, &str); 7] = [
     ("cn-", "aws-cn"),
@@ -17,7 +19,7 @@ const PARTITIONS: [(&str, &str); 7] = [
     ("eusc-", "aws-eusc"),
 ];
 
-/// Nothing here is assumed.
+/// Each value is a literal that is stated. None is assumed from a policy.
 #[derive(Debug, Clone, Default)]
 pub struct ClusterFacts {
     pub partition: Option<Text>,
@@ -32,11 +34,8 @@ impl ClusterFacts {
         let arn = cluster.and_then(|cluster| cluster.arn.as_ref());
         let field = |pick: fn(Arn<'_>) -> &str| arn.and_then(|arn| Some(arn.part(pick(Arn::parse(arn)?))));
         let find = |id: &str, in_cluster: Option<Text>| {
-            let mut settings =
-                inventory.settings.iter().filter(|setting| setting.id == id).map(|setting| &setting.value);
-            // Several providers in several regions say nothing of where the cluster is.
-            let agreed = settings.next().filter(|first| settings.all(|other| other == *first)).cloned();
-            let stated = [given.get(id).map(|value| value.as_str().into()), in_cluster, agreed];
+            let stated =
+                [given.get(id).map(|value| value.as_str().into()), in_cluster, agreed_setting(inventory, id).cloned()];
             stated.into_iter().flatten().find(|value: &Text| !value.is_empty() && !value.has_symbol())
         };
         let region = find("region", field(|arn| arn.region));
@@ -50,22 +49,38 @@ impl ClusterFacts {
             region,
         }
     }
+
+    /// By the id that the catalog and the caller use for it.
+    pub fn get(&self, id: &str) -> Option<&Text> {
+        match id {
+            "partition" => self.partition.as_ref(),
+            "account" => self.account.as_ref(),
+            "region" => self.region.as_ref(),
+            "clusterName" => self.cluster_name.as_ref(),
+            _ => None,
+        }
+    }
 }
 
-/// That of the cluster's OIDC provider, as the roles trust it. `aws` does not count, since it is what a copied ARN has.
+/// The partition, account or region of the providers. Several that differ say nothing of where the cluster is.
+pub(super) fn agreed_setting<'a>(inventory: &'a Inventory, id: &str) -> Option<&'a Text> {
+    let mut values = inventory.settings.iter().filter(|setting| setting.id == id).map(|setting| &setting.value);
+    values.next().filter(|first| !first.has_symbol() && values.all(|other| other == *first))
+}
+
+/// The partition of the OIDC provider that the roles trust. `aws` does not count, since it is what a copied ARN has.
 fn trusted_partition(inventory: &Inventory) -> Option<Text> {
-    let trusts = inventory.roles.iter().filter_map(|role| role.trust.as_ref());
     let mut named: Vec<_> = inventory.roles.iter().filter_map(|role| role.partition.clone()).collect();
-    let principals = trusts.flat_map(|trust| &trust.compiled.statements).flat_map(|it| &it.principals);
+    let principals = inventory.roles.iter().flat_map(trust_statements).flat_map(|it| &it.principals);
     for trusted in principals.filter(|it| it.name.contains(":oidc-provider/")) {
         named.extend(Arn::parse(&trusted.name).map(|arn| trusted.name.part(arn.partition)));
     }
     named.retain(|partition| !partition.has_symbol());
     let first = named.first().filter(|first| PARTITIONS.iter().any(|(_, known)| *first == known))?;
-    let is_alone = inventory.clusters.len() < 2
+    let is_only_sign = inventory.clusters.len() < 2
         && inventory.associations.is_empty()
         && inventory.settings.iter().all(|setting| setting.id == "account");
-    (is_alone && named.iter().all(|other| other == first)).then(|| first.clone())
+    (is_only_sign && named.iter().all(|other| other == first)).then(|| first.clone())
 }
 
 pub fn partition_of(region: &str) -> &'static str {

@@ -7,7 +7,7 @@ use rolefit_syntax::made::{map, text};
 use rolefit_syntax::text::Span;
 
 use super::AttachedPolicy;
-use super::policies::managed;
+use super::policies::managed_policy;
 
 #[derive(Debug, Clone, Default)]
 pub struct Guardrails<'a> {
@@ -15,8 +15,9 @@ pub struct Guardrails<'a> {
     /// A boundary that the role has, and that the inputs do not hold.
     pub unseen_boundary: Option<&'a Value>,
     pub session: Vec<AttachedPolicy>,
-    /// Those that the caller gives, and then those that the inputs attach to the role's account.
+    /// The SCPs that the caller gives, and then those that the inputs attach to the role's account.
     pub scps: Vec<AttachedPolicy>,
+    /// How many of `scps` the caller gives.
     given: usize,
     full_access: Option<AttachedPolicy>,
 }
@@ -24,18 +25,18 @@ pub struct Guardrails<'a> {
 impl<'a> Guardrails<'a> {
     pub fn of(inventory: &'a Inventory, role: Option<&'a Role>) -> Self {
         let of_kind = |kind| inventory.policies.iter().filter(move |it| it.kind == kind).map(AttachedPolicy::from);
-        let (boundary, scps): (Vec<_>, Vec<_>) =
-            (of_kind(PolicyKind::Boundary).collect(), of_kind(PolicyKind::Scp).collect());
+        let scps: Vec<_> = of_kind(PolicyKind::Scp).collect();
+        let boundary = of_kind(PolicyKind::Boundary).collect();
         let mut found = Self { boundary, given: scps.len(), scps, ..Self::default() };
         let own = role.and_then(|role| role.boundary.as_ref());
         if let Some(arn) = own.filter(|arn| found.boundary.is_empty() && arn.as_str() != Some("")) {
-            found.boundary.extend(managed(inventory, arn));
+            found.boundary.extend(managed_policy(inventory, arn));
             found.unseen_boundary = found.boundary.is_empty().then_some(arn);
         }
 
         let account = role.and_then(|role| role.account.as_ref()?.literal());
-        let is_its = |it: &OrgTarget| it.kind == OrgTargetKind::Account && it.id.as_str() == account;
-        for scp in inventory.scps.iter().filter(|scp| scp.targets.iter().any(is_its)) {
+        let is_role_account = |it: &OrgTarget| it.kind == OrgTargetKind::Account && it.id.as_str() == account;
+        for scp in inventory.scps.iter().filter(|scp| scp.targets.iter().any(is_role_account)) {
             let document = scp.document.clone();
             found.scps.push(AttachedPolicy { document, span: scp.span, link: scp.name.span, upstream_name: None });
         }
@@ -46,17 +47,19 @@ impl<'a> Guardrails<'a> {
     /// Nothing says at which level a given policy is attached, so each allow-list has to let a request through.
     /// A policy that only denies, or that the inputs attach, stands beside `FullAWSAccess`.
     pub fn levels(&self) -> Vec<Vec<&iam::Policy>> {
-        let level = |(index, scp): (usize, &'_ AttachedPolicy)| index >= self.given || !is_allow_list(scp);
-        let beside = |entry| self.full_access.as_ref().filter(|_| level(entry));
-        let policies = self.scps.iter().enumerate().map(|entry| std::iter::once(entry.1).chain(beside(entry)));
-        policies.map(|level| level.map(|it| &it.document.compiled).collect()).collect()
+        let levels = self.scps.iter().enumerate().map(|(index, scp)| {
+            let is_alone = index < self.given && is_allow_list(scp);
+            let full_access = self.full_access.as_ref().filter(|_| !is_alone);
+            std::iter::once(scp).chain(full_access).map(|policy| &policy.document.compiled).collect()
+        });
+        levels.collect()
     }
 
     /// The given policies as one level, where that may allow more than [`Self::levels`] does.
     pub fn as_one_level(&self) -> Option<Vec<Vec<&iam::Policy>>> {
         let given = self.scps.iter().take(self.given);
-        let is_open = given.clone().filter(|scp| is_allow_list(scp)).count() > 1;
-        is_open.then(|| vec![given.map(|scp| &scp.document.compiled).collect()])
+        let has_several = given.clone().filter(|scp| is_allow_list(scp)).count() > 1;
+        has_several.then(|| vec![given.map(|scp| &scp.document.compiled).collect()])
     }
 }
 

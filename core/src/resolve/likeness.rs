@@ -17,19 +17,19 @@ pub fn is_named_after(name: &str, controller: &Controller) -> bool {
     has_letters_of(name, subject) || controller.service_account.as_ref().is_some_and(|usual| is_usual(&usual.name))
 }
 
-/// Whether the policies name something that the controller sends as a rule, and no other explains them better.
+/// Whether the policies name something that the controller sends by default, and no other has a use for more of them.
 pub fn resembles(documents: &[&Document], controller: &Controller, spec: Option<&str>, catalog: &Catalog) -> bool {
     let granted = granted(documents);
     let is_granted = |need: &Need| granted.iter().any(|grant| names_action(grant, &need.action));
     if !usual_needs(controller, spec).into_iter().any(is_granted) {
         return false;
     }
-    let own = explained(&granted, controller, spec);
-    let explains_more = |other: &Rc<Controller>| {
-        let theirs = explained(&granted, other, None);
+    let own = used_grants(&granted, controller, spec);
+    let uses_more = |other: &Rc<Controller>| {
+        let theirs = used_grants(&granted, other, None);
         theirs.len() > own.len() && theirs.is_superset(&own)
     };
-    own.len() == granted.len() || spec.is_some() || !senders(&granted, catalog).iter().any(explains_more)
+    own.len() == granted.len() || spec.is_some() || !senders(&granted, catalog).iter().any(uses_more)
 }
 
 /// Whether the policies name no service that the controller has no use for.
@@ -45,19 +45,20 @@ pub fn has_its_services(documents: &[&Document], controller: &Controller) -> boo
         return false;
     }
     let services = services(&granted(documents));
-    let mut vital = usual_needs(controller, None).into_iter().filter(|need| need.severity == Severity::Error);
-    vital.all(|need| services.iter().any(|it| is_same_name(it, service(&need.action))))
+    let mut required = usual_needs(controller, None).into_iter().filter(|need| need.severity == Severity::Error);
+    required.all(|need| services.iter().any(|it| is_same_name(it, service(&need.action))))
 }
 
-/// Whether they name something that it sends for the whole account, or test a tag with which it marks its resources.
-/// Any application may use a bucket or a secret.
-pub fn has_its_mark(documents: &[&Document], controller: &Controller) -> bool {
+/// Whether the policies allow a request that the controller sends for the whole account, or test one of its tags.
+/// Without that, they could be those of any application that uses a bucket or a secret.
+pub fn is_distinctive(documents: &[&Document], controller: &Controller) -> bool {
     let granted = granted(documents);
     let is_wide = |need: &&Need| matches!(&need.resource.0[..], [Segment::Literal(resource)] if resource == "*");
     controller.facts().needs.iter().filter(is_wide).any(|need| granted.contains(need.action.as_str()))
         || tests_its_tag(documents, controller)
 }
 
+/// Whether the policies test a tag with which the controller marks its resources.
 pub fn tests_its_tag(documents: &[&Document], controller: &Controller) -> bool {
     let marks = controller.facts().tag_sets.iter().flat_map(|set| &set.tags).filter(|tag| tag.scopes);
     let statements = documents.iter().flat_map(|document| &document.compiled.statements);
@@ -65,12 +66,12 @@ pub fn tests_its_tag(documents: &[&Document], controller: &Controller) -> bool {
     tested.any(|(_, key)| marks.clone().any(|mark| mark.key.may_be(key)))
 }
 
-/// The controller whose services the policies name, and that explains all that any other such does.
+/// The one controller whose services the policies name, and that has a use for every grant that any other such has.
 pub fn recognise(documents: &[&Document], catalog: &Catalog) -> Option<Rc<Controller>> {
     let granted = granted(documents);
-    let fits = |it: &Rc<Controller>| has_its_services(documents, it) && has_its_mark(documents, it);
+    let fits = |it: &Rc<Controller>| has_its_services(documents, it) && is_distinctive(documents, it);
     let fitting = senders(&granted, catalog).into_iter().filter(fits);
-    let fitting: Vec<_> = fitting.map(|controller| (explained(&granted, &controller, None), controller)).collect();
+    let fitting: Vec<_> = fitting.map(|controller| (used_grants(&granted, &controller, None), controller)).collect();
     let mut best = fitting.iter().filter(|(own, _)| fitting.iter().all(|(theirs, _)| own.is_superset(theirs)));
     best.next().filter(|_| best.next().is_none()).map(|(_, controller)| controller.clone())
 }
@@ -94,14 +95,14 @@ fn granted<'d>(documents: &[&'d Document]) -> BTreeSet<&'d str> {
 }
 
 /// The grants that the controller has a use for.
-fn explained<'g>(granted: &BTreeSet<&'g str>, controller: &Controller, spec: Option<&str>) -> BTreeSet<&'g str> {
+fn used_grants<'g>(granted: &BTreeSet<&'g str>, controller: &Controller, spec: Option<&str>) -> BTreeSet<&'g str> {
     let needs = controller.facts().needs.iter().filter(|need| need.role.as_deref() == spec);
     let actions: BTreeSet<_> = needs.map(|need| need.action.as_str()).collect();
     let is_used = |grant: &&str| actions.contains(grant) || actions.iter().any(|action| names_action(grant, action));
     granted.iter().copied().filter(is_used).collect()
 }
 
-/// What it sends with its default features or, if that is nothing, with any.
+/// What the controller sends with its default features or, if that is nothing, with any.
 fn usual_needs<'c>(controller: &'c Controller, spec: Option<&str>) -> Vec<&'c Need> {
     let facts = controller.facts();
     let is_usual = |id: &str| facts.features.iter().any(|it| it.id == id && it.default != Range::none());
@@ -110,7 +111,7 @@ fn usual_needs<'c>(controller: &'c Controller, spec: Option<&str>) -> Vec<&'c Ne
     if usual.clone().next().is_some() { usual.collect() } else { needs.collect() }
 }
 
-/// The workloads that send any of the actions. One that manages whatever it is told to has no policy of its own look.
+/// The workloads that send any of the actions, less those that have no typical policy, such as Crossplane or Loki.
 fn senders(granted: &BTreeSet<&str>, catalog: &Catalog) -> Vec<Rc<Controller>> {
     let plain = granted.iter().filter(|grant| !has_wildcard(grant));
     let ids: BTreeSet<_> = plain.flat_map(|action| catalog.senders(action)).collect();

@@ -12,14 +12,14 @@ use super::Installation;
 /// Some objects of one inventory. Its copies, one for each of a controller's roles, share what they start with.
 #[derive(Debug, Clone, Default)]
 pub struct ObjectSet {
-    first: Rc<BTreeSet<*const Object>>,
+    shared: Rc<BTreeSet<*const Object>>,
     removed: BTreeSet<*const Object>,
 }
 
 impl ObjectSet {
     pub fn contains(&self, object: &Object) -> bool {
         let address = std::ptr::from_ref(object);
-        self.first.contains(&address) && !self.removed.contains(&address)
+        self.shared.contains(&address) && !self.removed.contains(&address)
     }
 
     pub fn remove(&mut self, object: &Object) {
@@ -29,7 +29,7 @@ impl ObjectSet {
 
 impl<'a> FromIterator<&'a Object> for ObjectSet {
     fn from_iter<I: IntoIterator<Item = &'a Object>>(objects: I) -> Self {
-        Self { first: Rc::new(objects.into_iter().map(std::ptr::from_ref).collect()), removed: BTreeSet::new() }
+        Self { shared: Rc::new(objects.into_iter().map(std::ptr::from_ref).collect()), removed: BTreeSet::new() }
     }
 }
 
@@ -52,7 +52,8 @@ fn last_word(name: &str) -> &str {
 
 /// The references in an object's spec, through maps alone.
 pub fn references(object: &Object) -> Vec<Reference<'_>> {
-    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(object.value.get("spec")));
+    let mut found = Vec::new();
+    let mut pending = Vec::from_iter(object.value.get("spec"));
     while let Some(map) = pending.pop() {
         for entry in map.entries() {
             let Some(subject) = entry.key.strip_suffix("Ref").or(entry.key.strip_suffix("Refs")) else {
@@ -68,54 +69,58 @@ pub fn references(object: &Object) -> Vec<Reference<'_>> {
     found
 }
 
-/// For each object that requests repeat for, what it sees: itself, what refers to it, and what refers to none of its like.
+/// Requests repeat for each subject, such as a node class or a store. Each gets a list of the objects that it sees:
+/// itself, the objects that refer to it, and those that refer to no subject.
 pub fn visible_to_each<'a>(installation: &Installation<'a>, hidden: &ObjectSet) -> Vec<Vec<&'a Object>> {
     let facts = installation.controller.facts();
-    let reads = |kind: &str, group: &str| facts.queries().iter().any(|query| query.source.matches_kind(kind, group));
-    let is_of_kind = |object: &&Object| facts.each.iter().any(|query| query.source.matches(object));
-    let is_unit =
-        |object: &Object| facts.each.iter().any(|it| it.source.matches(object) && it.test.holds(&object.value));
-    let shown = installation.objects_of_kinds(&reads).into_iter().filter(|object| !hidden.contains(object));
-    let (mut units, others): (Vec<_>, Vec<_>) = shown.partition(is_of_kind);
-    units.retain(|object| is_unit(object));
-    // Where only some objects of a kind count, one that refers to any other sends nothing.
-    let is_picky =
-        |kind: &str| facts.each.iter().any(|it| !it.test.path().is_empty() && it.source.matches_kind(kind, ""));
-    let is_anothers = |object: &Object| {
-        let is_unit_of = |it: &Reference<'_>| units.iter().any(|unit| unit.name().is_some_and(|name| name == it.name));
-        references(object).iter().any(|it| it.kind.is_some_and(is_picky) && !is_unit_of(it))
-    };
-    let others: Vec<_> = others.into_iter().filter(|object| !is_anothers(object)).collect();
-    if units.len() < 2 {
-        return vec![[units, others].concat()];
-    }
+    let is_read = |kind: &str, group: &str| facts.queries().iter().any(|query| query.source.matches_kind(kind, group));
+    let shown = installation.objects_of_kinds(&is_read).into_iter().filter(|object| !hidden.contains(object));
+    let (mut subjects, mut others): (Vec<_>, Vec<_>) =
+        shown.partition(|object| facts.each.iter().any(|query| query.source.matches(object)));
+    subjects.retain(|it| facts.each.iter().any(|query| query.source.matches(it) && query.test.holds(&it.value)));
 
+    // Where only some objects of a kind are subjects, an object that refers to any other sends nothing.
+    let has_test =
+        |kind: &str| facts.each.iter().any(|it| !it.test.path().is_empty() && it.source.matches_kind(kind, ""));
+    let names: BTreeSet<_> = subjects.iter().filter_map(|subject| Some(subject.name()?.as_str())).collect();
+    others
+        .retain(|object| references(object).iter().all(|it| !it.kind.is_some_and(has_test) || names.contains(it.name)));
+
+    if subjects.len() < 2 { vec![[subjects, others].concat()] } else { distribute(&subjects, others) }
+}
+
+fn distribute<'a>(subjects: &[&'a Object], others: Vec<&'a Object>) -> Vec<Vec<&'a Object>> {
     let mut by_name = NameIndex::default();
-    for (index, unit) in units.iter().enumerate() {
-        by_name.add(unit.name().map_or("", |name| name), home(unit), index);
+    for (index, subject) in subjects.iter().enumerate() {
+        by_name.add(subject.name().map_or("", |name| name), home_namespace(subject), index);
     }
-    let (mut own, mut common) = (BTreeMap::<usize, Vec<&Object>>::new(), Vec::new());
+    let mut referrers = BTreeMap::<usize, Vec<&Object>>::new();
+    let mut common = Vec::new();
     for object in others {
         let mut meant = BTreeSet::new();
         for reference in references(object) {
-            let namesakes = by_name.get(reference.name, object.namespace().map(|it| it.as_str())).into_iter();
-            meant.extend(namesakes.filter(|at| units.get(*at).is_some_and(|unit| may_mean(&reference, object, unit))));
+            let named = by_name.get(reference.name, object.namespace().map(|it| it.as_str())).into_iter();
+            meant.extend(named.filter(|at| subjects.get(*at).is_some_and(|it| may_mean(&reference, object, it))));
         }
-        common.extend(meant.is_empty().then_some(object));
-        meant.into_iter().for_each(|index| own.entry(index).or_default().push(object));
+        if meant.is_empty() {
+            common.push(object);
+        }
+        for index in meant {
+            referrers.entry(index).or_default().push(object);
+        }
     }
-    let with = |(index, unit)| [&[unit][..], &own.remove(&index).unwrap_or_default(), &common].concat();
-    units.into_iter().enumerate().map(with).collect()
+    let visible = |(index, subject)| [&[subject][..], &referrers.remove(&index).unwrap_or_default(), &common].concat();
+    subjects.iter().copied().enumerate().map(visible).collect()
 }
 
-/// The only namespace from which it can be referred to.
-fn home(object: &Object) -> Option<&str> {
+/// The only namespace from which an object can be referred to. A cluster-wide one has none.
+fn home_namespace(object: &Object) -> Option<&str> {
     Some(object.namespace().filter(|_| !object.kind().starts_with("Cluster"))?)
 }
 
 fn may_mean(reference: &Reference<'_>, referrer: &Object, object: &Object) -> bool {
     let may_be = |one: &str, other: &str| equals(one, other) != Truth::False;
-    let namespaces = referrer.namespace().zip(home(object));
+    let namespaces = referrer.namespace().zip(home_namespace(object));
     object.name().map_or("", |name| name) == reference.name
         && reference.kind.is_none_or(|kind| may_be(kind, object.kind()))
         && namespaces.is_none_or(|(one, other)| may_be(one, other))

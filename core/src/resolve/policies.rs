@@ -5,8 +5,7 @@ use std::rc::Rc;
 use rolefit_iam::{self as iam, Statement, aws};
 use rolefit_model::{Document, Gap, GapKind, Inventory, MayGrant, Policy, PolicyKind, Role, role_name};
 use rolefit_syntax::Value;
-use rolefit_syntax::text::shell_word;
-use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::text::{Span, Text, shell_word};
 
 use super::guardrails::Guardrails;
 
@@ -19,7 +18,7 @@ pub struct RolePolicies<'a> {
     pub guardrails: Guardrails<'a>,
     /// What could not be read, and might grant more.
     pub gaps: Vec<Gap>,
-    /// What is not known, and decides whether some of them are in force.
+    /// What is not known, and decides whether some of the policies are in force.
     pub conditions: Vec<Gap>,
 }
 
@@ -27,12 +26,19 @@ pub struct RolePolicies<'a> {
 #[derive(Debug, Clone)]
 pub struct AttachedPolicy {
     pub document: Rc<Document>,
-    /// Its declaration or, for one of AWS's, its attachment.
+    /// The policy's declaration or, for one of AWS's, its attachment.
     pub span: Span,
     /// Where its ARN ties it to the role.
     pub link: Span,
     /// The name of a policy that the user cannot edit: one of AWS's, or a module's.
     pub upstream_name: Option<Text>,
+}
+
+impl AttachedPolicy {
+    /// A document that is written in place, such as a session policy.
+    pub(super) fn written(document: &Rc<Document>) -> Self {
+        Self { document: document.clone(), span: document.value.span, link: Span::NOWHERE, upstream_name: None }
+    }
 }
 
 impl From<&Policy> for AttachedPolicy {
@@ -54,23 +60,24 @@ impl<'a> RolePolicies<'a> {
         Self::of_role(inventory, name).completed(inventory)
     }
 
-    /// Its identity policies alone.
+    /// The role's identity policies, without what limits them.
     pub(super) fn of_role(inventory: &'a Inventory, name: &Text) -> Self {
         let role = inventory.role(name);
         let mut found = Self { name: Some(name.clone()), role, ..Self::default() };
         let is_inline = |it: &&Policy| matches!(&it.kind, PolicyKind::Inline { role } if found.is_for(role));
         // The spellings of a role that has aliases are not in one place in the index.
-        let (policies, mut attachments) = match role.is_some_and(|role| !role.aliases.is_empty()) {
-            true => (inventory.policies.iter().collect(), inventory.attachments.iter().collect()),
-            false => (
+        let (policies, mut attachments) = if role.is_some_and(|role| !role.aliases.is_empty()) {
+            (inventory.policies.iter().collect(), inventory.attachments.iter().collect())
+        } else {
+            (
                 inventory.policies.candidates(role_name(name), None),
                 inventory.attachments.candidates(role_name(name), None),
-            ),
+            )
         };
         found.identity = policies.into_iter().filter(is_inline).map(AttachedPolicy::from).collect();
         attachments.retain(|it| found.is_for(&it.role));
         for attachment in attachments {
-            match managed(inventory, &attachment.policy) {
+            match managed_policy(inventory, &attachment.policy) {
                 Some(attached) => found.identity.push(attached),
                 None => found.gaps.push(unknown_policy(&attachment.policy)),
             }
@@ -123,6 +130,15 @@ impl<'a> RolePolicies<'a> {
         self.identity.iter().chain(boundary).chain(session).chain(scps)
     }
 
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.all().flat_map(|attached| &attached.document.compiled.statements)
+    }
+
+    pub fn identity_statements(&self) -> impl Iterator<Item = &Statement> {
+        self.identity.iter().flat_map(|attached| &attached.document.compiled.statements)
+    }
+
+    /// The documents of the identity policies.
     pub fn documents(&self) -> Vec<&Document> {
         self.identity.iter().map(|attached| &*attached.document).collect()
     }
@@ -146,19 +162,23 @@ impl<'a> RolePolicies<'a> {
 
     /// What was not read and may deny anything. AWS's policies that go unread only allow.
     pub fn unknown_gap(&self) -> Option<&Gap> {
-        self.gaps.iter().find(|gap| may_allow(gap, "").is_none())
+        self.gaps.iter().find(|gap| !is_aws_managed(gap))
     }
 
-    /// What it depends on whether this policy, or this statement of it, is in force.
+    /// The unknown that decides whether this policy, or this statement of it, is in force.
     pub fn condition_on(&self, attached: &AttachedPolicy, statement: Option<&Statement>) -> Option<&Gap> {
         self.conditions.iter().find(|gap| decides(gap, attached, statement))
     }
 }
 
-/// Nothing where the gap is not one of AWS's managed policies.
+/// `None` where the gap is not one of AWS's managed policies.
 pub(super) fn may_allow(gap: &Gap, action: &str) -> Option<bool> {
     let arn = gap.mentions.first().filter(|_| gap.kind == GapKind::ManagedPolicy)?;
     aws::managed_policy_may_allow(arn, action).filter(|_| arn.contains(':'))
+}
+
+pub(super) fn is_aws_managed(gap: &Gap) -> bool {
+    may_allow(gap, "").is_some()
 }
 
 fn decides(gap: &Gap, attached: &AttachedPolicy, statement: Option<&Statement>) -> bool {
@@ -170,30 +190,44 @@ fn decides(gap: &Gap, attached: &AttachedPolicy, statement: Option<&Statement>) 
             || statement.is_some_and(|it| overlaps(it.value.span)))
 }
 
-/// Names are unique in an account whatever the path, and a reference may spell the account as a symbol.
+/// A policy's name, and whether it is AWS's. The path does not count, and the account may be spelled as a symbol.
 pub(super) fn policy_key(arn: &str) -> (&str, bool) {
     (role_name(arn), arn.contains(":iam::aws:"))
 }
 
-pub(super) fn managed(inventory: &Inventory, reference: &Value) -> Option<AttachedPolicy> {
+/// The managed policy that an ARN names: one that the inputs declare, or one of AWS's.
+pub(super) fn managed_policy(inventory: &Inventory, reference: &Value) -> Option<AttachedPolicy> {
     let wanted = reference.text()?;
-    let key = policy_key(wanted);
-    let is_it = |policy: &&Policy| matches!(&policy.kind, PolicyKind::Managed { arn } if arn.ends_with(key.0) && policy_key(arn) == key);
-    inventory
-        .policies
-        .candidates(key.0, None)
-        .into_iter()
-        .find(is_it)
-        .map(|policy| AttachedPolicy { link: reference.span, ..AttachedPolicy::from(policy) })
-        .or_else(|| {
-            let document = Document::new(iam::managed_policy(wanted)?);
-            Some(AttachedPolicy {
-                document,
-                span: reference.span,
-                link: reference.span,
-                upstream_name: Some(role_name(wanted).into()),
-            })
-        })
+    let key @ (name, _) = policy_key(wanted);
+    let is_wanted = |policy: &&Policy| match &policy.kind {
+        PolicyKind::Managed { arn } => arn.ends_with(name) && policy_key(arn) == key,
+        _ => false,
+    };
+    if let Some(policy) = inventory.policies.candidates(name, None).into_iter().find(is_wanted) {
+        return Some(AttachedPolicy { link: reference.span, ..AttachedPolicy::from(policy) });
+    }
+    let document = Document::new(iam::managed_policy(wanted)?);
+    Some(AttachedPolicy { document, span: reference.span, link: reference.span, upstream_name: Some(name.into()) })
+}
+
+/// The roles that attachments and inline policies are for.
+pub(super) fn roles_granted_to(inventory: &Inventory) -> impl Iterator<Item = &Text> {
+    let inline = inventory.policies.iter().filter_map(|policy| match &policy.kind {
+        PolicyKind::Inline { role } => Some(role),
+        _ => None,
+    });
+    inline.chain(inventory.attachments.iter().map(|attachment| &attachment.role))
+}
+
+/// The ARNs of the managed policies that are attached to a role, or are its boundary.
+pub(super) fn policies_used(inventory: &Inventory) -> impl Iterator<Item = &str> {
+    let boundaries = inventory.roles.iter().filter_map(|role| role.boundary.as_ref());
+    inventory.attachments.iter().map(|attachment| &attachment.policy).chain(boundaries).map(Value::str)
+}
+
+/// IAM takes a role's name whatever its path and its case.
+pub(super) fn role_key(reference: &str) -> String {
+    role_name(reference).to_ascii_lowercase()
 }
 
 fn unknown_policy(reference: &Value) -> Gap {

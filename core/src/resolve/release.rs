@@ -1,9 +1,12 @@
-//! The release that the caller gives or the inputs show, held against the catalog's list.
+//! The release that the caller gives or the inputs show, looked up in the catalog's list.
 
-use super::Installation;
-use super::detect::{image, is_named};
+use std::collections::BTreeMap;
+
 use rolefit_model::catalog::{Controller, Version};
 use rolefit_syntax::Value;
+
+use super::Installation;
+use super::pods::{image, matches_address};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Release {
@@ -54,7 +57,8 @@ pub(super) fn value_in<'a>(installation: &Installation<'a>) -> Option<&'a Value>
         return running;
     }
     let images = installation.values().flat_map(|values| [values.get("image"), values.at(&["controller", "image"])]);
-    let is_own = |image: &&Value| image.get("repository").is_none_or(|name| is_named(&controller.detect.images, name));
+    let is_own =
+        |image: &&Value| image.get("repository").is_none_or(|name| matches_address(&controller.detect.images, name));
     let mut tags = images.flatten().filter(is_own).filter_map(|image| image.get("tag"));
     let pinned = tags.find(|tag| tag.text().is_some_and(|tag| tag.has_symbol() || Version::parse(tag).is_some()));
     running.or(pinned).or_else(|| installation.addon?.version.as_ref()).or_else(|| installation.helm?.version.as_ref())
@@ -74,10 +78,16 @@ pub fn stated_release(installation: &Installation<'_>) -> Option<Release> {
     let value = installation.release_values.first()?;
     let is_chart =
         installation.helm.and_then(|helm| helm.version.as_ref()).is_some_and(|version| version.span == value.span);
-    if !is_chart {
-        return Version::parse(tag_of(value)?).map(|version| Release::of(controller, version));
+    if is_chart {
+        release_of_chart(controller, value.text()?.literal()?)
+    } else {
+        Version::parse(tag_of(value)?).map(|version| Release::of(controller, version))
     }
-    let (text, numbering) = (value.text()?.literal()?, &controller.detect.chart_versions);
+}
+
+/// `text` is a chart's version, or a constraint.
+fn release_of_chart(controller: &Controller, text: &str) -> Option<Release> {
+    let numbering = &controller.detect.chart_versions;
     if numbering.is_empty() {
         return Release::parse(controller, text);
     }
@@ -93,7 +103,7 @@ pub fn stated_release(installation: &Installation<'_>) -> Option<Release> {
 /// The releases in sets that no fact of the catalog tells apart, each oldest first.
 pub fn release_classes(controller: &Controller, releases: &[Version]) -> Vec<Vec<Version>> {
     let ranges = controller.facts().ranges();
-    let mut classes = std::collections::BTreeMap::<Vec<bool>, Vec<Version>>::new();
+    let mut classes = BTreeMap::<Vec<bool>, Vec<Version>>::new();
     for &release in releases {
         classes.entry(ranges.iter().map(|range| range.contains(release)).collect()).or_default().push(release);
     }

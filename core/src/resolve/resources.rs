@@ -8,7 +8,7 @@ use rolefit_syntax::Value;
 use rolefit_syntax::made::{list, map, text};
 use rolefit_syntax::text::{Text, symbol};
 
-/// A resource with all that stands for its policy.
+/// A resource, with the documents that act as its resource policy.
 #[derive(Debug, Clone)]
 pub struct ResourceSide<'a> {
     pub resource: &'a Resource,
@@ -25,14 +25,22 @@ impl<'a> ResourceSide<'a> {
         if resource.kind != kinds::KEY {
             return Self { resource, documents };
         }
-        let is_its = |grant: &&Resource| resource.is_named_by(grant.properties.str_at(&["KeyId"]));
-        let mut grants: Vec<_> = inventory.resources_of(kinds::GRANT).filter(is_its).map(as_statement).collect();
+        let is_for_key = |grant: &&Resource| resource.is_named_by(grant.properties.str_at(&["KeyId"]));
+        let mut grants: Vec<_> = inventory.resources_of(kinds::GRANT).filter(is_for_key).map(as_statement).collect();
         if !grants.is_empty() {
+            // A key without a policy has the default one, which delegates to its account.
             let root = Arn::parse(resource.arn()).map(|arn| format!("arn:{}:iam::{}:root", arn.partition, arn.account));
             grants.extend(root.filter(|_| documents.is_empty()).map(|root| allow(&root, text("kms:*"))));
             documents.push(Document::new(map(vec![("Statement", list(grants))])));
         }
         Self { resource, documents }
+    }
+
+    /// The resources that have a policy, or may be another account's.
+    pub fn all_that_may_decide(inventory: &'a Inventory) -> Vec<Self> {
+        let has_literal_account = |side: &Self| side.resource.account().is_some_and(|id| !symbol::occurs_in(id));
+        let sides = inventory.resources.iter().map(|resource| Self::of(resource, inventory));
+        sides.filter(|side| side.has_policy() || has_literal_account(side)).collect()
     }
 
     pub fn has_policy(&self) -> bool {
@@ -91,8 +99,11 @@ pub fn is_aws_key(reference: &str) -> bool {
 /// Whether the two accounts, or the accounts of the two ARNs, are sure to differ.
 pub fn accounts_differ(one: &str, other: &str) -> bool {
     let [one, other] = [one, other].map(|text| Arn::parse(text).map_or(text, |arn| arn.account));
-    let is_id = |account: &str| account.len() == 12 && account.bytes().all(|byte| byte.is_ascii_digit());
-    is_id(one) && is_id(other) && one != other
+    is_account_id(one) && is_account_id(other) && one != other
+}
+
+pub fn is_account_id(text: &str) -> bool {
+    text.len() == 12 && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The ARN of the customer managed key that an id, an ARN or an alias means. AWS's own keys ask nothing of a role.
@@ -106,12 +117,10 @@ pub fn key_arn(inventory: &Inventory, reference: &Text) -> Option<Text> {
     if reference.is_symbol() || reference.contains(":key/") {
         return Some(reference.clone());
     }
-    let home = Arn::parse(reference).map(|arn| format!("{}:kms:{}:{}", arn.partition, arn.region, arn.account));
-    let home =
-        home.unwrap_or_else(|| format!("{}:kms:{}:{}", symbol::partition(), symbol::region(), symbol::account()));
-    let id = reference
-        .find("alias/")
-        .and_then(|at| reference.get(at..))
-        .map(|alias| symbol::named(&format!("<key of {}>", symbol::spell_out(alias))));
-    Some(format!("arn:{home}:key/{}", id.as_deref().unwrap_or(reference)).into())
+    let location = Arn::parse(reference).map(|arn| format!("{}:kms:{}:{}", arn.partition, arn.region, arn.account));
+    let location =
+        location.unwrap_or_else(|| format!("{}:kms:{}:{}", symbol::partition(), symbol::region(), symbol::account()));
+    let alias = reference.find("alias/").and_then(|at| reference.get(at..));
+    let id = alias.map(|alias| symbol::named(&format!("<key of {}>", symbol::spell_out(alias))));
+    Some(format!("arn:{location}:key/{}", id.as_deref().unwrap_or(reference)).into())
 }

@@ -8,21 +8,21 @@ use rolefit_syntax::text::{Text, symbol};
 
 use crate::resolve::RolePolicies;
 use crate::resolve::credentials::hop::EC2;
-use crate::resolve::credentials::{is_for_pods, trusts_service};
-use crate::resolve::policies::policy_key;
+use crate::resolve::credentials::{is_for_pods, trust_statements, trusts_service};
+use crate::resolve::policies::{policies_used, policy_key, roles_granted_to};
 
-pub(super) fn reference(role: &Role) -> Text {
+/// The role's ARN, or its name where its path is not known.
+pub fn reference(role: &Role) -> Text {
     if symbol::occurs_in(role.path()) { role.name().into() } else { role.arn() }
 }
 
-pub(super) fn is_for_nodes(role: &Role) -> bool {
+pub fn is_for_nodes(role: &Role) -> bool {
     trusts_service(role, EC2) && !is_for_pods(role)
 }
 
 /// False for a role that only some other AWS service, or a federation that is no cluster, may assume.
-pub(super) fn may_serve_pods(role: &Role) -> bool {
-    let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements);
-    let mut principals = statements.flat_map(|statement| &statement.principals).peekable();
+pub fn may_serve_pods(role: &Role) -> bool {
+    let mut principals = trust_statements(role).flat_map(|statement| &statement.principals).peekable();
     principals.peek().is_none()
         || principals.any(|trusted| trusted.kind == "AWS" || trusted.name.starts_with("eks."))
         || is_for_pods(role)
@@ -30,22 +30,16 @@ pub(super) fn may_serve_pods(role: &Role) -> bool {
 }
 
 /// The declared roles, and those that the inputs only give policies to.
-pub(super) fn role_names(inventory: &Inventory) -> Vec<Text> {
-    let inline = inventory.policies.iter().filter_map(|policy| match &policy.kind {
-        PolicyKind::Inline { role } => Some(role),
-        _ => None,
-    });
+pub fn role_names(inventory: &Inventory) -> Vec<Text> {
     let mut seen: BTreeSet<_> = inventory.roles.iter().map(Role::name).collect();
-    let others = inline.chain(inventory.attachments.iter().map(|attachment| &attachment.role));
-    let others = others.filter(|name| seen.insert(role_name(name)) && inventory.role(name).is_none());
+    let others =
+        roles_granted_to(inventory).filter(|name| seen.insert(role_name(name)) && inventory.role(name).is_none());
     inventory.roles.iter().map(reference).chain(others.cloned()).collect()
 }
 
 /// The indexes of the policies that belong to no role.
 pub fn loose_policies(inventory: &Inventory) -> Vec<usize> {
-    let boundaries = inventory.roles.iter().filter_map(|role| role.boundary.as_ref());
-    let uses = inventory.attachments.iter().map(|attachment| &attachment.policy).chain(boundaries);
-    let used: BTreeSet<_> = uses.map(|arn| policy_key(arn.str())).collect();
+    let used: BTreeSet<_> = policies_used(inventory).map(policy_key).collect();
     let is_loose = |(_, policy): &(usize, &Policy)| match &policy.kind {
         PolicyKind::Managed { arn } => !used.contains(&policy_key(arn)),
         kind => *kind == PolicyKind::Loose,
@@ -68,8 +62,4 @@ pub fn documents(inventory: &Inventory) -> Vec<Vec<Rc<Document>>> {
         .into_iter()
         .filter_map(|index| Some(vec![inventory.policies.get(index)?.document.clone()]));
     of_roles.filter(|documents| !documents.is_empty()).chain(loose).collect()
-}
-
-pub fn has_candidates(inventory: &Inventory) -> bool {
-    !documents(inventory).is_empty()
 }

@@ -1,187 +1,182 @@
 //! The names by which the scopes that have to do with one controller find each other.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rolefit_model::Inventory;
 use rolefit_model::catalog::{Controller, Query};
 
 use super::iam::IamIndex;
-use super::names::{Kind, NODES, Names};
-use crate::resolve::credentials::{client, package, service_account};
-use crate::resolve::detect::Detection;
-use crate::resolve::{Installation, Statements, candidates, likeness};
+use super::names::{NODES, NameKind, Names};
+use crate::resolve::credentials::service_account::{self, ServiceAccount};
+use crate::resolve::credentials::{client, package};
+use crate::resolve::{Detection, Installation, Options, candidates, likeness};
 
 /// What one scope has of one controller.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Presence {
-    /// Its chart, values, workload, add-on or package.
+    /// The controller's chart, values, workload, add-on or package.
     pub has_pod: bool,
-    /// A role, an association or a service account that is named for it.
+    /// A role, an association or a service account that is named for the controller.
     pub has_identity: bool,
-    /// A policy of no role that looks like its own.
+    /// A policy of no role that looks like the controller's.
     pub has_policy: bool,
-    /// Objects, values or logs that bear on what it sends.
+    /// Objects, values or logs that bear on what the controller sends.
     pub has_settings: bool,
 }
 
-pub struct ScopeView<'s> {
+/// One scope, with what it has of each controller and the names that follow from that.
+pub struct ScopeLinks<'s> {
     pub inventory: &'s Inventory,
     pub folder: &'s str,
+    /// The caller gave the scope's files by name.
     pub is_chosen: bool,
+    pub names: Names,
+    /// By the controller's id.
+    pub presences: BTreeMap<String, Presence>,
 }
 
-/// For each scope, what it has of each controller that shows anywhere.
-pub fn survey(
-    scopes: &[ScopeView<'_>],
-    names: &mut [Names],
-    statements: &Statements<'_>,
-    iam: &IamIndex<'_>,
-) -> Vec<BTreeMap<String, Presence>> {
-    let (controllers, none) = (statements.controllers(), BTreeSet::new());
-    let named = statements.named.iter().chain(statements.pins.iter().filter_map(|pin| pin.named.as_ref()));
+/// Fills in the presences and their names, for each controller that the caller names or any scope shows.
+pub fn find(scopes: &mut [ScopeLinks<'_>], options: &Options<'_>, iam: &IamIndex<'_>) {
+    let controllers = options.controllers();
+    let named = options.named.iter().chain(options.pins.iter().filter_map(|pin| pin.named.as_ref()));
     let mut shown: BTreeMap<String, Rc<Controller>> =
         named.map(|named| (named.controller.id.clone(), named.controller.clone())).collect();
-    let mut presences = Vec::new();
-    for (scope, names) in scopes.iter().zip(names.iter_mut()) {
-        let detection = Detection::new(scope.inventory, statements, &[], &none);
-        let mut own = BTreeMap::<String, Presence>::new();
-        for installation in controllers.iter().flat_map(|controller| detection.installations(controller)) {
-            let controller = &installation.controller;
-            add_installation(&installation, scope, own.entry(controller.id.clone()).or_default(), names, iam);
-            shown.entry(controller.id.clone()).or_insert_with(|| controller.clone());
+    for scope in scopes.iter_mut() {
+        let detection = Detection::in_scope(scope.inventory, options);
+        for controller in &controllers {
+            for installation in detection.installations(controller) {
+                scope.add_installation(&installation, iam);
+            }
+            // What makes such a pod call AWS may be in another scope.
+            if !controller.detect.requires.is_empty() {
+                for installation in detection.with_pods(controller) {
+                    scope.add_pod(&installation);
+                }
+            }
+            if scope.presences.contains_key(&controller.id) {
+                shown.entry(controller.id.clone()).or_insert_with(|| controller.clone());
+            }
         }
-        // What makes a pod call AWS may be in another scope.
-        for pod in controllers.iter().filter(|it| !it.detect.requires.is_empty()).flat_map(|it| detection.pods(it)) {
-            let controller = &pod.controller;
-            refer_to_nodes(&pod, names);
-            own.entry(controller.id.clone()).or_default().has_pod = true;
-            shown.entry(controller.id.clone()).or_insert_with(|| controller.clone());
-        }
-        presences.push(own);
     }
     for controller in shown.values() {
         let required = &controller.detect.requires;
         let queries = if required.is_empty() { controller.facts().queries() } else { required.iter().collect() };
-        for ((scope, names), own) in scopes.iter().zip(names.iter_mut()).zip(&mut presences) {
-            let presence = own.entry(controller.id.clone()).or_default();
-            presence.has_settings |= has_settings(scope.inventory, controller, &queries, statements);
-            presence.has_policy = has_policy(scope.inventory, controller, statements);
-            add_presence(*presence, controller, scope, names, statements);
+        for scope in scopes.iter_mut() {
+            let inventory = scope.inventory;
+            let presence = scope.presence(controller);
+            presence.has_settings |= has_settings(inventory, controller, &queries, options);
+            presence.has_policy = has_policy(inventory, controller, options);
+            let presence = *presence;
+            scope.add_names(presence, controller, options);
         }
     }
-    presences
 }
 
-fn add_installation(
-    installation: &Installation<'_>,
-    scope: &ScopeView<'_>,
-    presence: &mut Presence,
-    names: &mut Names,
-    iam: &IamIndex<'_>,
-) {
-    let (controller, inventory) = (&installation.controller, scope.inventory);
-    let id = &controller.id;
-    let accounts = service_account::of_installation(installation);
-    let of_clients = client::clients(installation, None).into_iter().filter_map(|it| it.service_account(installation));
-    for account in accounts.iter().filter(|account| account.is_seen).cloned().chain(of_clients) {
-        names.refer_to_service_account(&account, iam);
+impl ScopeLinks<'_> {
+    fn presence(&mut self, controller: &Controller) -> &mut Presence {
+        self.presences.entry(controller.id.clone()).or_default()
     }
-    let signs = controller.detect.signs.iter().flat_map(|sign| installation.objects(&sign.source));
-    for object in signs.chain(package::configs(inventory)) {
-        names.declare_object(object);
-    }
-    if let Some(known) = &installation.known_role {
-        let is_declared = iam.declares(&known.role) || iam.grantors(&known.role).next().is_some();
-        *(if is_declared { &mut presence.has_identity } else { &mut presence.has_settings }) = true;
-        return;
-    }
-    let has_role = |account: &service_account::ServiceAccount| {
-        account.role.as_ref().is_some_and(|role| iam.declares(role.str())) || account.association(inventory).is_some()
-    };
-    if accounts.is_empty() || !accounts.iter().all(has_role) {
-        names.refer(Kind::ControllersRole, id);
-    }
-    if !installation.has_pod() {
-        presence.has_settings = true;
-        names.declare(Kind::ControllersObjects, id);
-        return;
-    }
-    presence.has_pod = true;
-    refer_to_nodes(installation, names);
-    match installation.helm {
-        Some(helm) if helm.chart.is_none() => names.refer(Kind::Chart, id),
-        Some(helm) if !helm.has_all_values => names.declare(Kind::Chart, id),
-        _ => {}
-    }
-}
 
-/// A pod that is given no role has that of its node.
-fn refer_to_nodes(installation: &Installation<'_>, names: &mut Names) {
-    let is_unbound = |account: &service_account::ServiceAccount| {
-        account.role.is_none() && account.association(installation.inventory).is_none()
-    };
-    if service_account::of_installation(installation).iter().all(is_unbound) {
-        names.refer(Kind::Nodes, NODES);
-    }
-}
+    fn add_installation(&mut self, installation: &Installation<'_>, iam: &IamIndex<'_>) {
+        let inventory = self.inventory;
+        let controller = &installation.controller;
+        let id = &controller.id;
+        let of_pods = service_account::of_installation(installation);
+        let of_clients =
+            client::clients(installation, None).into_iter().filter_map(|it| it.service_account(installation));
+        for service_account in of_pods.iter().filter(|it| it.is_seen).cloned().chain(of_clients) {
+            self.names.refer_to_service_account(&service_account, iam);
+        }
+        let signs = controller.detect.signs.iter().flat_map(|sign| installation.objects(&sign.source));
+        for object in signs.chain(package::configs(inventory)) {
+            self.names.declare_object(object);
+        }
+        if let Some(known) = &installation.known_role {
+            if iam.declares(&known.role) || iam.grantors(&known.role).next().is_some() {
+                self.presence(controller).has_identity = true;
+            } else {
+                self.presence(controller).has_settings = true;
+            }
+            return;
+        }
 
-fn add_presence(
-    presence: Presence,
-    controller: &Controller,
-    scope: &ScopeView<'_>,
-    names: &mut Names,
-    statements: &Statements<'_>,
-) {
-    let (id, beside) = (&controller.id, format!("{} in {}", controller.id, scope.folder));
-    if presence.has_pod {
-        names.declare(Kind::ControllerBeside, &beside);
-        names.declare(Kind::ChosenController, id);
-        names.declare(Kind::Controller, id);
-        return;
-    }
-    if presence.has_identity || presence.has_policy {
-        names.declare(Kind::ControllersRole, id);
-    }
-    if presence.has_settings {
-        for kind in [Kind::Controller, Kind::ControllersObjects, Kind::ControllersRole] {
-            names.refer(kind, id);
+        let has_declared_role = |it: &ServiceAccount| {
+            it.role.as_ref().is_some_and(|role| iam.declares(role.str())) || it.association(inventory).is_some()
+        };
+        if of_pods.is_empty() || !of_pods.iter().all(has_declared_role) {
+            self.names.refer_to(NameKind::ControllerRole, id);
+        }
+        if !installation.has_pod() {
+            self.presence(controller).has_settings = true;
+            return self.names.declare(NameKind::ControllerObjects, id);
+        }
+        self.add_pod(installation);
+        match installation.helm {
+            Some(helm) if helm.chart.is_none() => self.names.refer_to(NameKind::Chart, id),
+            Some(helm) if !helm.has_all_values => self.names.declare(NameKind::Chart, id),
+            _ => {}
         }
     }
-    if presence.has_settings || (presence.has_policy && statements.names(controller).is_some()) {
-        names.refer(Kind::ControllerBeside, &beside);
+
+    fn add_pod(&mut self, installation: &Installation<'_>) {
+        self.presence(&installation.controller).has_pod = true;
+        // A pod that is given no role has that of its node.
+        let is_unbound = |it: &ServiceAccount| it.role.is_none() && it.association(installation.inventory).is_none();
+        if service_account::of_installation(installation).iter().all(is_unbound) {
+            self.names.refer_to(NameKind::Nodes, NODES);
+        }
     }
-    if scope.is_chosen && (presence.has_settings || presence.has_policy) {
-        names.refer(Kind::ChosenController, id);
+
+    fn add_names(&mut self, presence: Presence, controller: &Controller, options: &Options<'_>) {
+        let Presence { has_pod, has_identity, has_policy, has_settings } = presence;
+        let names = &mut self.names;
+        let id = &controller.id;
+        let in_folder = || format!("{id} in {}", self.folder);
+        if has_pod {
+            names.declare(NameKind::ControllerInFolder, &in_folder());
+            names.declare(NameKind::ChosenController, id);
+            names.declare(NameKind::Controller, id);
+            return;
+        }
+        if has_identity || has_policy {
+            names.declare(NameKind::ControllerRole, id);
+        }
+        if has_settings {
+            for kind in [NameKind::Controller, NameKind::ControllerObjects, NameKind::ControllerRole] {
+                names.refer_to(kind, id);
+            }
+        }
+        if has_settings || (has_policy && options.named_controller(controller).is_some()) {
+            names.refer_to(NameKind::ControllerInFolder, &in_folder());
+        }
+        if self.is_chosen && (has_settings || has_policy) {
+            names.refer_to(NameKind::ChosenController, id);
+        }
     }
 }
 
-fn has_settings(
-    inventory: &Inventory,
-    controller: &Controller,
-    queries: &[&Query],
-    statements: &Statements<'_>,
-) -> bool {
-    let is_sent = |action: &str| statements.catalog.senders(action).contains(controller.id.as_str());
-    let mut kinds = BTreeMap::<(&str, &str), Vec<&Query>>::new();
-    let mut objects = inventory.objects.iter();
-    let is_read = objects.any(|object| {
-        let admitting = || queries.iter().copied().filter(|query| query.source.matches(object)).collect();
-        let queries = kinds.entry((object.kind(), object.group())).or_insert_with(admitting);
+fn has_settings(inventory: &Inventory, controller: &Controller, queries: &[&Query], options: &Options<'_>) -> bool {
+    let is_sent = |action: &str| options.catalog.senders(action).contains(controller.id.as_str());
+    let mut queries_by_kind = BTreeMap::<(&str, &str), Vec<&Query>>::new();
+    let has_object = inventory.objects.iter().any(|object| {
+        let for_kind = || queries.iter().copied().filter(|query| query.source.matches(object)).collect();
+        let queries = queries_by_kind.entry((object.kind(), object.group())).or_insert_with(for_kind);
         queries.iter().any(|query| query.test.holds(&object.value))
     });
-    is_read
+    has_object
         || (controller.credentials().packages.is_some() && package::configs(inventory).next().is_some())
         || inventory.denials.iter().any(|denial| is_sent(&denial.action))
         || inventory.logs.iter().any(|log| controller.symptoms.iter().any(|symptom| symptom.place_in(log).is_some()))
 }
 
-fn has_policy(inventory: &Inventory, controller: &Controller, statements: &Statements<'_>) -> bool {
-    let is_named = statements.names(controller).is_some();
-    // Nearly every large repository declares policies that it attaches out of sight, so only the caller's word counts there.
+fn has_policy(inventory: &Inventory, controller: &Controller, options: &Options<'_>) -> bool {
+    // Nearly every large repository declares policies that it attaches out of sight, so those count only for a
+    // controller that the caller names.
+    let is_named = options.named_controller(controller).is_some();
     let sets = if is_named { candidates::documents(inventory) } else { candidates::loose_documents(inventory) };
     sets.iter().any(|set| {
         let documents: Vec<_> = set.iter().map(Rc::as_ref).collect();
-        likeness::resembles(&documents, controller, None, &statements.catalog)
+        likeness::resembles(&documents, controller, None, &options.catalog)
     })
 }

@@ -3,14 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rolefit_model::catalog::glob;
-use rolefit_model::{Gap, Inventory, MayGrant, Policy, PolicyKind, Role, Scope, role_name};
+use rolefit_model::{Gap, InstanceProfile, Inventory, MayGrant, Policy, PolicyKind, Role, Scope, role_name};
+use rolefit_syntax::text::Span;
 use rolefit_syntax::text::symbol::{self, Run};
-use rolefit_syntax::text::{Span, Text};
 
 use super::group::ScopeId;
+use crate::resolve::policies::{role_key, roles_granted_to};
 
-/// A scope, and an index into its roles or policies.
-pub type Declaration = (ScopeId, usize);
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Declaration {
+    pub scope: ScopeId,
+    /// An index into the scope's roles or policies.
+    index: usize,
+}
 
 pub struct IamIndex<'s> {
     scopes: &'s [Scope],
@@ -20,39 +25,25 @@ pub struct IamIndex<'s> {
     grantors: BTreeMap<String, BTreeSet<ScopeId>>,
 }
 
-/// IAM takes a name whatever its path and its case.
-pub fn key(reference: &str) -> String {
-    role_name(reference).to_ascii_lowercase()
-}
-
-/// The roles that its attachments and inline policies are for.
-pub fn roles_granted_to(inventory: &Inventory) -> impl Iterator<Item = &Text> {
-    let inline = inventory.policies.iter().filter_map(|policy| match &policy.kind {
-        PolicyKind::Inline { role } => Some(role),
-        _ => None,
-    });
-    inline.chain(inventory.attachments.iter().map(|attachment| &attachment.role))
-}
-
 impl<'s> IamIndex<'s> {
     pub fn new(scopes: &'s [Scope]) -> Self {
         let mut index = Self { scopes, roles: BTreeMap::new(), policies: BTreeMap::new(), grantors: BTreeMap::new() };
         for (id, Scope { inventory, .. }) in scopes.iter().enumerate() {
             for (at, role) in inventory.roles.iter().enumerate() {
-                index.roles.entry(key(role.name())).or_default().push((id, at));
+                index.roles.entry(role_key(role.name())).or_default().push(Declaration { scope: id, index: at });
             }
             for (at, policy) in inventory.policies.iter().enumerate() {
                 if let PolicyKind::Managed { arn } = &policy.kind {
-                    index.policies.entry(role_name(arn)).or_default().push((id, at));
+                    index.policies.entry(role_name(arn)).or_default().push(Declaration { scope: id, index: at });
                 }
             }
-            let own: BTreeSet<_> = inventory.roles.iter().map(|role| key(role.name())).collect();
+            let own: BTreeSet<_> = inventory.roles.iter().map(|role| role_key(role.name())).collect();
             let of_gaps = inventory.gaps.iter().filter_map(|gap| match &gap.grants {
                 MayGrant::Role(role) => Some(role),
                 _ => None,
             });
-            for name in roles_granted_to(inventory).chain(of_gaps).map(|role| key(role)).filter(|it| !own.contains(it))
-            {
+            let granted_to = roles_granted_to(inventory).chain(of_gaps).map(|role| role_key(role));
+            for name in granted_to.filter(|name| !own.contains(name)) {
                 index.grantors.entry(name).or_default().insert(id);
             }
         }
@@ -60,22 +51,22 @@ impl<'s> IamIndex<'s> {
     }
 
     pub fn declares(&self, reference: &str) -> bool {
-        self.roles.contains_key(&key(reference))
+        self.roles.contains_key(&role_key(reference))
     }
 
-    pub fn role(&self, (scope, at): Declaration) -> Option<&'s Role> {
-        self.scopes.get(scope)?.inventory.roles.get(at)
+    pub fn role(&self, Declaration { scope, index }: Declaration) -> Option<&'s Role> {
+        self.scopes.get(scope)?.inventory.roles.get(index)
     }
 
     /// The roles of this name that no account in the reference rules out.
     pub fn roles_named(&self, reference: &str) -> Vec<Declaration> {
-        let namesakes = self.roles.get(&key(reference)).into_iter().flatten().copied();
-        namesakes.filter(|it| self.role(*it).is_some_and(|role| role.is_named_by(reference))).collect()
+        let same_name = self.roles.get(&role_key(reference)).into_iter().flatten().copied();
+        same_name.filter(|it| self.role(*it).is_some_and(|role| role.is_named_by(reference))).collect()
     }
 
     /// The roles whose name is this one with a variable filled in, or left open.
     pub fn roles_like(&self, reference: &str) -> Vec<Declaration> {
-        let name = key(reference);
+        let name = role_key(reference);
         let is_like = |own: &str| *own != name && (fills_in(own, &name) || fills_in(&name, own));
         self.roles.iter().filter(|(own, _)| is_like(own)).flat_map(|(_, found)| found).copied().collect()
     }
@@ -85,23 +76,21 @@ impl<'s> IamIndex<'s> {
     }
 
     pub fn grantors(&self, role: &str) -> impl Iterator<Item = ScopeId> + use<'_, 's> {
-        self.grantors.get(&key(role)).into_iter().flatten().copied()
+        self.grantors.get(&role_key(role)).into_iter().flatten().copied()
     }
 
     /// A role, with all that its own scope says of it.
     pub fn with_role(&self, declaration: Declaration) -> Inventory {
-        let Some(role) = self.role(declaration) else { return Inventory::default() };
-        let mut found = self.with_grants(declaration.0, role.name());
-        let inventory = self.scopes.get(declaration.0).map(|scope| &scope.inventory);
-        let gaps = inventory.iter().flat_map(|inventory| &inventory.gaps);
-        found.gaps.extend(gaps.filter(|gap| gap.grants == MayGrant::AnyRole).map(|gap| gap_for(role.name(), gap)));
-        let boundary = role.boundary.iter().flat_map(|arn| self.own_policies(declaration.0, arn.str()));
-        found.policies.extend(boundary);
-        let profiles = inventory.iter().flat_map(|inventory| &inventory.instance_profiles);
-        let holds_it = |profile: &&rolefit_model::InstanceProfile| {
-            profile.role.as_ref().is_some_and(|it| role.is_named_by(it.str()))
+        let (Some(role), Some(Scope { inventory, .. })) = (self.role(declaration), self.scopes.get(declaration.scope))
+        else {
+            return Inventory::default();
         };
-        found.instance_profiles.extend(profiles.filter(holds_it).cloned());
+        let mut found = self.with_grants(declaration.scope, role.name());
+        let for_any_role = inventory.gaps.iter().filter(|gap| gap.grants == MayGrant::AnyRole);
+        found.gaps.extend(for_any_role.map(|gap| gap_for(role.name(), gap)));
+        found.policies.extend(role.boundary.as_ref().and_then(|arn| self.policy_in(declaration.scope, arn.str())));
+        let has_role = |it: &&InstanceProfile| it.role.as_ref().is_some_and(|name| role.is_named_by(name.str()));
+        found.instance_profiles.extend(inventory.instance_profiles.iter().filter(has_role).cloned());
         found.roles.push(role.clone());
         found
     }
@@ -110,25 +99,25 @@ impl<'s> IamIndex<'s> {
     pub fn with_grants(&self, scope: ScopeId, role: &str) -> Inventory {
         let mut found = self.provenance(scope);
         let Some(Scope { inventory, .. }) = self.scopes.get(scope) else { return found };
-        let is_it = |reference: &str| role_name(reference).eq_ignore_ascii_case(role_name(role));
-        found.attachments.extend(inventory.attachments.iter().filter(|it| is_it(&it.role)).cloned());
-        let is_inline = |policy: &&Policy| matches!(&policy.kind, PolicyKind::Inline { role } if is_it(role));
+        let is_role = |reference: &str| role_name(reference).eq_ignore_ascii_case(role_name(role));
+        found.attachments.extend(inventory.attachments.iter().filter(|it| is_role(&it.role)).cloned());
+        let is_inline = |policy: &&Policy| matches!(&policy.kind, PolicyKind::Inline { role } if is_role(role));
         found.policies.extend(inventory.policies.iter().filter(is_inline).cloned());
-        found.policies.extend(found.attachments.iter().flat_map(|it| self.own_policies(scope, it.policy.str())));
-        let may_grant = |gap: &&Gap| matches!(&gap.grants, MayGrant::Role(theirs) if is_it(theirs));
+        found.policies.extend(found.attachments.iter().flat_map(|it| self.policy_in(scope, it.policy.str())));
+        let may_grant = |gap: &&Gap| matches!(&gap.grants, MayGrant::Role(theirs) if is_role(theirs));
         found.gaps.extend(inventory.gaps.iter().filter(may_grant).cloned());
         found
     }
 
-    pub fn with_policy(&self, (scope, at): Declaration) -> Inventory {
+    pub fn with_policy(&self, Declaration { scope, index }: Declaration) -> Inventory {
         let mut found = self.provenance(scope);
-        found.policies.extend(self.scopes.get(scope).and_then(|scope| scope.inventory.policies.get(at)).cloned());
+        found.policies.extend(self.scopes.get(scope).and_then(|scope| scope.inventory.policies.get(index)).cloned());
         found
     }
 
-    fn own_policies(&self, scope: ScopeId, arn: &str) -> Option<Policy> {
-        let (_, at) = self.policies_named(arn).iter().find(|(own, _)| *own == scope)?;
-        self.scopes.get(scope)?.inventory.policies.get(*at).cloned()
+    fn policy_in(&self, scope: ScopeId, arn: &str) -> Option<Policy> {
+        let declaration = self.policies_named(arn).iter().find(|declaration| declaration.scope == scope)?;
+        self.scopes.get(scope)?.inventory.policies.get(declaration.index).cloned()
     }
 
     /// What goes with any part of a scope: which of its text may not be edited, and which may not be in force.
@@ -144,7 +133,7 @@ impl<'s> IamIndex<'s> {
     }
 }
 
-/// What may grant to any role of its own scope may not grant to those of another.
+/// Narrows a gap to one role. What may grant to any role of its own scope cannot grant to those of another.
 pub fn gap_for(role: &str, gap: &Gap) -> Gap {
     Gap { grants: MayGrant::Role(role.into()), ..gap.clone() }
 }

@@ -5,125 +5,159 @@ use std::rc::Rc;
 
 use rolefit_model::Scope;
 use rolefit_read::paths::{environment_of, words};
+use rolefit_types::Evidence;
 
 use super::Guess;
+use super::controllers::ScopeLinks;
 use super::group::{Edge, Group, ScopeId, join};
-use super::names::{Kind, Names, is_cluster_side};
+use super::names::{NameKind, has_cluster_resources};
 
-/// References and exact names, the most telling first: each join narrows what the later names can mean.
-const DECLARED: [Kind; 9] = [
-    Kind::Outputs,
-    Kind::Cluster,
-    Kind::Role,
-    Kind::Caller,
-    Kind::Binding,
-    Kind::ServiceAccount,
-    Kind::Object,
-    Kind::ControllerBeside,
-    Kind::ChosenController,
+/// References and exact names, the most specific first: each join narrows what the later names can mean.
+const DECLARED: [NameKind; 9] = [
+    NameKind::Outputs,
+    NameKind::Cluster,
+    NameKind::Role,
+    NameKind::Caller,
+    NameKind::Binding,
+    NameKind::ServiceAccount,
+    NameKind::Object,
+    NameKind::ControllerInFolder,
+    NameKind::ChosenController,
 ];
 
-const GUESSED: [Kind; 9] = [
-    Kind::Folder,
-    Kind::Role,
-    Kind::Namesake,
-    Kind::UndeclaredRole,
-    Kind::Chart,
-    Kind::Controller,
-    Kind::ControllersObjects,
-    Kind::ControllersRole,
-    Kind::Nodes,
+/// What links scopes only by a guess, in the same order.
+const GUESSED: [NameKind; 9] = [
+    NameKind::Folder,
+    NameKind::Role,
+    NameKind::ServiceAccountName,
+    NameKind::UndeclaredRole,
+    NameKind::Chart,
+    NameKind::Controller,
+    NameKind::ControllerObjects,
+    NameKind::ControllerRole,
+    NameKind::Nodes,
 ];
+
+/// Who declares the names of one kind.
+#[derive(Default)]
+struct Declarations<'l> {
+    scopes_by_name: BTreeMap<&'l str, BTreeSet<ScopeId>>,
+    groups_by_scope: BTreeMap<ScopeId, Vec<usize>>,
+}
+
+impl Declarations<'_> {
+    /// What a name may mean to `user`: the groups of one declarer that it can join, with that declarer.
+    /// Declarers that are in the same groups are one meaning.
+    fn meanings(&self, declarers: &BTreeSet<ScopeId>, user: &Group, groups: &[Group]) -> BTreeMap<Vec<usize>, ScopeId> {
+        let can_join = |index: &usize| groups.get(*index).is_some_and(|group| !group.keys.conflicts_with(&user.keys));
+        let meaning = |declarer: &ScopeId| {
+            let joinable: Vec<_> = self.groups_by_scope.get(declarer)?.iter().copied().filter(can_join).collect();
+            (!joinable.is_empty()).then_some((joinable, *declarer))
+        };
+        declarers.iter().filter_map(meaning).collect()
+    }
+}
 
 pub struct Linker<'l> {
     pub scopes: &'l [Scope],
-    pub names: &'l [Names],
+    /// For each of the scopes.
+    pub links: &'l [ScopeLinks<'l>],
 }
 
 impl Linker<'_> {
     /// Follows each name that has one meaning.
     pub fn follow_declared(&self, groups: Vec<Group>) -> Vec<Group> {
-        DECLARED.into_iter().fold(groups, |groups, kind| self.follow(groups, kind, false))
+        DECLARED.into_iter().fold(groups, |groups, kind| self.follow(groups, kind, Evidence::Declared))
     }
 
     /// Follows what is left: names with several meanings, folders, and likenesses.
     pub fn follow_guessed(&self, groups: Vec<Group>) -> Vec<Group> {
-        DECLARED.into_iter().chain(GUESSED).fold(groups, |groups, kind| self.follow(groups, kind, true))
+        DECLARED.into_iter().chain(GUESSED).fold(groups, |groups, kind| self.follow(groups, kind, Evidence::Guessed))
     }
 
-    fn follow(&self, mut groups: Vec<Group>, kind: Kind, is_guess: bool) -> Vec<Group> {
-        let mut homes = BTreeMap::<ScopeId, Vec<usize>>::new();
-        let mut declarers = BTreeMap::<&str, BTreeSet<ScopeId>>::new();
-        for (index, group) in groups.iter().enumerate() {
-            // A role that stands with no cluster says nothing of which cluster uses it.
-            let can_declare = kind != Kind::Role || self.members(group).any(|it| is_cluster_side(&it.inventory));
-            for &id in group.scopes.iter().filter(|_| can_declare) {
-                homes.entry(id).or_default().push(index);
-                for name in self.names.get(id).into_iter().flat_map(|names| of_kind(&names.declared, kind)) {
-                    declarers.entry(name).or_default().insert(id);
-                }
-            }
-        }
-
-        let (mut edges, mut undeclared) = (Vec::new(), BTreeMap::<&str, Vec<(usize, ScopeId)>>::new());
+    fn follow(&self, mut groups: Vec<Group>, kind: NameKind, evidence: Evidence) -> Vec<Group> {
+        let is_guess = evidence == Evidence::Guessed;
+        let declarations = self.declarations(&groups, kind);
+        let mut edges = Vec::new();
+        let mut undeclared = BTreeMap::<&str, Vec<(usize, ScopeId)>>::new();
         for (from, group) in groups.iter().enumerate() {
-            let used = group.scopes.iter().filter_map(|id| Some((*id, self.names.get(*id)?)));
-            let used = used.flat_map(|(id, names)| of_kind(&names.used, kind).map(move |name| (name, id)));
-            for (name, user) in used.collect::<BTreeMap<_, _>>() {
-                let Some(declarers) = declarers.get(name) else {
+            for (name, user) in self.uses(group, kind) {
+                let Some(declarers) = declarations.scopes_by_name.get(name) else {
                     undeclared.entry(name).or_default().push((from, user));
                     continue;
                 };
                 if !declarers.is_disjoint(&group.scopes) {
                     continue;
                 }
-                let can_join = |to: &usize| groups.get(*to).is_some_and(|it| !it.claims.conflicts_with(&group.claims));
-                let reachable = |id: &ScopeId| {
-                    let homes: Vec<_> = homes.get(id)?.iter().copied().filter(can_join).collect();
-                    (!homes.is_empty()).then_some((homes, *id))
-                };
-                let meanings: BTreeMap<_, _> = declarers.iter().filter_map(reachable).collect();
-                let path = |id: ScopeId| self.scopes.get(id).map_or("", |scope| scope.name.as_str());
-                let meant = match meanings.len() {
-                    1 => meanings.iter().next(),
-                    _ if is_guess && kind != Kind::Nodes => {
-                        most_alike(path(user), meanings.iter(), |(_, id)| path(**id))
+                let meanings = declarations.meanings(declarers, group, &groups);
+                let is_ambiguous = meanings.len() > 1;
+                let meant = match is_ambiguous {
+                    false => meanings.into_iter().next(),
+                    true if is_guess && kind != NameKind::Nodes => {
+                        most_alike(self.path(user), meanings.into_iter(), |(_, declarer)| self.path(*declarer))
                     }
-                    _ => None,
+                    true => None,
                 };
-                let Some((homes, &declarer)) = meant else { continue };
-                let guess = is_guess.then(|| self.guess(kind, name, &[user, declarer], meanings.len() > 1));
-                edges.extend(homes.iter().map(|to| Edge { from, to: *to, guess: guess.clone() }));
+                let Some((targets, declarer)) = meant else { continue };
+                let guess = is_guess.then(|| self.guess(kind, name, &[user, declarer], is_ambiguous));
+                edges.extend(targets.into_iter().map(|to| Edge { from, to, guess: guess.clone() }));
             }
         }
 
-        // Those that use one name belong together even where nothing declares it.
-        let is_shared = matches!(kind, Kind::Cluster | Kind::Folder | Kind::UndeclaredRole);
-        for (name, users) in undeclared.into_iter().filter(|(_, users)| is_shared && users.len() > 1) {
-            let to = groups.len();
-            groups.push(Group::default());
-            let guess = |user| is_guess.then(|| self.guess(kind, name, &[user], false));
-            edges.extend(users.into_iter().map(|(from, user)| Edge { from, to, guess: guess(user) }));
+        // The groups that use one such name belong together even where nothing declares it. An empty group joins them.
+        if matches!(kind, NameKind::Cluster | NameKind::Folder | NameKind::UndeclaredRole) {
+            for (name, users) in undeclared.into_iter().filter(|(_, users)| users.len() > 1) {
+                let to = groups.len();
+                groups.push(Group::default());
+                let guess = |user| is_guess.then(|| self.guess(kind, name, &[user], false));
+                edges.extend(users.into_iter().map(|(from, user)| Edge { from, to, guess: guess(user) }));
+            }
         }
         join(groups, &edges)
     }
 
-    fn members<'g>(&'g self, group: &'g Group) -> impl Iterator<Item = &'g Scope> {
-        group.scopes.iter().filter_map(|id| self.scopes.get(*id))
+    fn declarations(&self, groups: &[Group], kind: NameKind) -> Declarations<'_> {
+        let mut found = Declarations::default();
+        for (index, group) in groups.iter().enumerate() {
+            // A role that stands with no cluster says nothing of which cluster uses it.
+            if kind == NameKind::Role && !group.members(self.scopes).any(|it| has_cluster_resources(&it.inventory)) {
+                continue;
+            }
+            for &id in &group.scopes {
+                found.groups_by_scope.entry(id).or_default().push(index);
+                for name in self.links.get(id).into_iter().flat_map(|it| it.names.declared(kind)) {
+                    found.scopes_by_name.entry(name).or_default().insert(id);
+                }
+            }
+        }
+        found
     }
 
-    fn guess(&self, kind: Kind, name: &str, ends: &[ScopeId], is_by_path: bool) -> Rc<Guess> {
+    /// Each name that the group uses, with one of its scopes that does.
+    fn uses(&self, group: &Group, kind: NameKind) -> BTreeMap<&str, ScopeId> {
+        let of_scopes = group.scopes.iter().filter_map(|id| Some((*id, &self.links.get(*id)?.names)));
+        of_scopes.flat_map(|(id, names)| names.used(kind).map(move |name| (name, id))).collect()
+    }
+
+    fn path(&self, id: ScopeId) -> &str {
+        self.scopes.get(id).map_or("", |scope| &scope.name)
+    }
+
+    /// `ends` are the scope that uses the name and, if there is one, the scope that declares it.
+    fn guess(&self, kind: NameKind, name: &str, ends: &[ScopeId], is_by_path: bool) -> Rc<Guess> {
         let scopes: Vec<_> = ends.iter().filter_map(|id| self.scopes.get(*id)).collect();
         let label = |scope: &Scope| if scope.name.is_empty() { ".".to_owned() } else { scope.name.clone() };
         let text = match (kind, &scopes[..]) {
-            (Kind::Folder, _) if name.is_empty() => "the files in the top folder belong to one cluster".to_owned(),
-            (Kind::Folder, _) => format!("the files in `{name}` belong to one cluster"),
+            (NameKind::Folder, _) if name.is_empty() => "the files in the top folder belong to one cluster".to_owned(),
+            (NameKind::Folder, _) => format!("the files in `{name}` belong to one cluster"),
             (_, [user, declarer]) => {
                 let because = match kind {
                     _ if is_by_path => "their paths are the most similar".to_owned(),
-                    Kind::Chart | Kind::Controller | Kind::ControllersObjects => format!("both are about {name}"),
-                    Kind::Nodes => "the second declares the only nodes that fit".to_owned(),
-                    Kind::ControllersRole => {
+                    NameKind::Chart | NameKind::Controller | NameKind::ControllerObjects => {
+                        format!("both are about {name}")
+                    }
+                    NameKind::Nodes => "the second declares the only nodes that fit".to_owned(),
+                    NameKind::ControllerRole => {
                         format!("the second has a role or a policy that seems meant for {name}")
                     }
                     _ => format!("both name `{}`", name.rsplit(' ').next().unwrap_or(name)),
@@ -134,10 +168,6 @@ impl Linker<'_> {
         };
         Rc::new(Guess::of_cluster(&text, scopes.iter().flat_map(|scope| &scope.inputs).copied().collect()))
     }
-}
-
-fn of_kind(names: &BTreeSet<(Kind, String)>, kind: Kind) -> impl Iterator<Item = &str> {
-    names.range((kind, String::new())..).take_while(move |(own, _)| *own == kind).map(|(_, name)| name.as_str())
 }
 
 /// The candidate whose path shares most words with `path`, unless another shares as many. It is only ever a guess.

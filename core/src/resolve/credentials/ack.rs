@@ -13,14 +13,16 @@ const CAPABILITIES: &str = "capabilities.eks.amazonaws.com";
 const OWNER: &str = "services.k8s.aws/owner-account-id";
 const ROLE_MAP: &str = "ack-role-account-map";
 
-/// One for each role that objects are mapped to, and one for those that are mapped to none.
+/// One path for each role that objects are mapped to, and one for those that are mapped to none.
 pub fn paths<'a>(installation: &Installation<'a>, pod: CredentialPath<'a>) -> Vec<CredentialPath<'a>> {
     let inventory = installation.inventory;
     let own = capability(inventory).filter(|_| !installation.has_pod()).unwrap_or(pod);
     let groups = &installation.controller.facts().manages;
+    let selectors = inventory.objects.iter().filter(|object| object.kind() == "IAMRoleSelector");
+    let selectors: Vec<_> = selectors.filter_map(|selector| selector.value.get("spec")).collect();
     let mut mapped = Vec::<(Option<Value>, Vec<&Object>)>::new();
     for object in inventory.objects.iter().filter(|object| groups.iter().any(|group| glob(group, object.group()))) {
-        let role = selected_role(object, inventory).or_else(|| owners_role(object, inventory));
+        let role = selected_role(object, &selectors, inventory).or_else(|| owners_role(object, inventory));
         match mapped.iter_mut().find(|(known, _)| known.as_ref().map(Value::str) == role.as_ref().map(Value::str)) {
             Some((_, users)) => users.push(object),
             None => mapped.push((role, vec![object])),
@@ -29,13 +31,15 @@ pub fn paths<'a>(installation: &Installation<'a>, pod: CredentialPath<'a>) -> Ve
     if mapped.is_empty() {
         return vec![own];
     }
-    let route = |(role, users): (Option<Value>, _)| {
-        let mut route = own.clone();
-        role.iter().for_each(|role| route.then(role, |hop| hop));
+    let path_to = |(role, users): (Option<Value>, _)| {
+        let mut path = own.clone();
+        if let Some(role) = role {
+            path.hops.push(path.next_hop(&role));
+        }
         // Objects beside no service account and no role would be taken for a client with access keys.
-        if route.service_account.is_none() && route.hops.is_empty() { route } else { CredentialPath { users, ..route } }
+        if path.service_account.is_none() && path.hops.is_empty() { path } else { CredentialPath { users, ..path } }
     };
-    mapped.into_iter().map(route).collect()
+    mapped.into_iter().map(path_to).collect()
 }
 
 fn capability<'a>(inventory: &Inventory) -> Option<CredentialPath<'a>> {
@@ -47,13 +51,12 @@ fn capability<'a>(inventory: &Inventory) -> Option<CredentialPath<'a>> {
 }
 
 fn namespace_of<'a>(object: &Object, inventory: &'a Inventory) -> Option<&'a Object> {
-    inventory
-        .objects
-        .iter()
-        .find(|it| it.kind() == "Namespace" && it.name().is_some() && it.name() == object.namespace())
+    let name = object.namespace()?;
+    inventory.objects.candidates(name, None).into_iter().find(|it| it.kind() == "Namespace" && it.name() == Some(name))
 }
 
-fn selected_role(object: &Object, inventory: &Inventory) -> Option<Value> {
+/// The role of the first IAMRoleSelector that selects the object.
+fn selected_role(object: &Object, selectors: &[&Value], inventory: &Inventory) -> Option<Value> {
     let has_labels = |object: Option<&Object>, selector: Option<&Value>| {
         let mut wanted = selector.and_then(|it| it.get("matchLabels")).into_iter().flat_map(Value::entries);
         wanted.all(|label| {
@@ -70,14 +73,18 @@ fn selected_role(object: &Object, inventory: &Inventory) -> Option<Value> {
             && has_labels(Some(object), spec.get("resourceLabelSelector"))
             && has_labels(namespace_of(object, inventory), spec.at(&["namespaceSelector", "labelSelector"]))
     };
-    let selectors = inventory.objects.iter().filter(|it| it.kind() == "IAMRoleSelector");
-    given(selectors.filter_map(|it| it.value.get("spec")).find(selects)?.get("arn"))
+
+    given(selectors.iter().copied().find(selects)?.get("arn"))
 }
 
+/// The role that the ConfigMap gives for the account that owns the object's namespace.
 fn owners_role(object: &Object, inventory: &Inventory) -> Option<Value> {
     let account = namespace_of(object, inventory)?.value.at(&["metadata", "annotations", OWNER])?;
-    let map =
-        inventory.objects.iter().find(|it| it.kind() == "ConfigMap" && it.name().is_some_and(|name| name == ROLE_MAP));
+    let map = inventory
+        .objects
+        .candidates(ROLE_MAP, None)
+        .into_iter()
+        .find(|it| it.kind() == "ConfigMap" && it.name().is_some_and(|name| name == ROLE_MAP));
     let role = given(map.and_then(|map| map.value.at(&["data", account.str()])));
     Some(role.unwrap_or_else(|| unknown("<role of the owner's account>", account.span)))
 }

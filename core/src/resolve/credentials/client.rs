@@ -1,24 +1,26 @@
-//! Objects that give one AWS client its own way to a role: stores, issuers and the secrets of storage classes.
+//! Objects that give one AWS client its own credentials: stores, issuers and the secrets of storage classes.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::data;
-use super::hop::Hop;
-use super::path::{CredentialPath, usual_hop};
-use super::service_account::{self, ServiceAccount, given};
-use crate::resolve::{Installation, ObjectSet};
 use rolefit_iam::{Truth, equals};
-use rolefit_model::catalog::{Assume, ClientSpec, CredentialSource, Referrer, Test, Version, WorkloadSource};
+use rolefit_model::catalog::{ClientSpec, CredentialSource, Referrer, Version, WorkloadSource};
 use rolefit_model::{Inventory, NameIndex, Object, role_name};
 use rolefit_syntax::Value;
+
+use super::hop::Hop;
+use super::path::{CredentialPath, hop_by_trust};
+use super::service_account::{self, ServiceAccount, given};
+use super::{data, trust_statements};
+use crate::resolve::{Installation, ObjectSet};
 
 /// An object's settings for one AWS client, such as an issuer's solver.
 pub struct Client<'a> {
     pub object: &'a Object,
+    /// The map that holds the settings.
     pub site: Value,
-    /// The objects that name it, where they decide which way the requests take.
+    /// The objects that name the client, where they decide which credentials it uses.
     pub referrers: Vec<&'a Object>,
     pub spec: Rc<ClientSpec>,
     references: Rc<References<'a>>,
@@ -53,7 +55,7 @@ fn namespace_of<'a>(row: &Referrer, referrer: &'a Object, reference: &'a Value) 
     row.namespace.as_ref().map_or(referrer.namespace_value(), |key| reference.get(key))
 }
 
-/// The ways of a controller's clients, which start from the pods' `own`. Without clients, those.
+/// A credential path for each store or issuer, starting from the pod's. Without any, the pods' `own` paths.
 pub(super) fn paths<'a>(
     installation: &Installation<'a>,
     release: Option<Version>,
@@ -71,11 +73,11 @@ pub(super) fn paths<'a>(
     let mut users: Vec<_> = optional.flat_map(|spec| referrers(installation, spec)).collect();
     users.retain(|object| !served.contains(object));
     let direct = (!users.is_empty()).then(|| CredentialPath { users, ..pod.clone() });
-    direct.into_iter().chain(clients.iter().map(|client| client.route(installation, pod))).collect()
+    direct.into_iter().chain(clients.iter().map(|client| client.path(installation, pod))).collect()
 }
 
-/// The objects whose requests only the client that they name sends. That may not be in the inputs, or not be for AWS.
-/// Where the caller's word brings them and no such client is shown, they are taken to be the pod's.
+/// The objects whose requests are sent only by the client that they name, which may be missing or not be for AWS.
+/// Where the caller gives such objects and no client, their requests are taken to be the pod's.
 pub(super) fn of_any_client<'a>(installation: &Installation<'a>) -> Vec<&'a Object> {
     let specs = installation.controller.credentials().clients.iter().filter(|spec| !spec.is_optional);
     let specs = specs.filter(|spec| !installation.is_stated || installation.shows(&spec.at.source));
@@ -89,22 +91,6 @@ fn referrers<'a>(installation: &Installation<'a>, spec: &ClientSpec) -> Vec<&'a 
         installation.objects(&row.at.source).filter(refers).collect::<Vec<_>>()
     };
     spec.referrers.iter().flat_map(of_row).collect()
-}
-
-pub(super) fn assumes<'i>(
-    installation: &'i Installation<'_>,
-    release: Option<Version>,
-) -> impl Iterator<Item = &'i Assume> {
-    let assumes = installation.controller.facts().assumes.iter();
-    assumes.filter(move |assume| release.is_none_or(|release| assume.releases.contains(release)))
-}
-
-/// The test for the map that holds what `test` reaches, or for another key of that map.
-pub(super) fn beside(test: &Test, key: Option<&str>) -> Option<Test> {
-    let mut path = test.path();
-    path.pop();
-    let quoted: Vec<_> = path.into_iter().chain(key).map(|key| format!("\"{key}\"")).collect();
-    Test::parse(&quoted.join(".")).ok()
 }
 
 pub fn clients<'a>(installation: &Installation<'a>, release: Option<Version>) -> Vec<Client<'a>> {
@@ -121,7 +107,7 @@ pub fn clients<'a>(installation: &Installation<'a>, release: Option<Version>) ->
                     spec: spec.clone(),
                     references: Rc::clone(&references),
                 };
-                clients.extend(client(Vec::new()).uses().into_iter().map(client));
+                clients.extend(client(Vec::new()).referrer_groups().into_iter().map(client));
             }
         }
     }
@@ -129,7 +115,7 @@ pub fn clients<'a>(installation: &Installation<'a>, release: Option<Version>) ->
 }
 
 impl<'a> Client<'a> {
-    /// Every object that names it, and whose requests it therefore sends.
+    /// Every object that names the client, and whose requests it therefore sends.
     pub fn all_referrers(&self) -> Vec<&'a Object> {
         let Some(name) = self.object.name() else { return Vec::new() };
         let home = self.object.namespace_value().filter(|_| !self.is_cluster_wide()).map(Value::str);
@@ -149,7 +135,7 @@ impl<'a> Client<'a> {
         found.into_iter().map(|(_, referrer)| referrer).collect()
     }
 
-    /// The role that its settings name.
+    /// The role that the client's settings name.
     pub fn role(&self) -> Option<Value> {
         given(data::dotted(&self.site, self.spec.role.as_ref()?))
     }
@@ -159,29 +145,25 @@ impl<'a> Client<'a> {
         data::dotted(&self.site, &self.spec.service_account()?.at)
     }
 
-    /// Its referrers, in one group for each way that their requests take.
-    fn uses(&self) -> Vec<Vec<&'a Object>> {
-        let mut groups: Vec<Vec<&Object>> = Vec::new();
+    /// The referrers, in one group for each credential path that their requests take.
+    fn referrer_groups(&self) -> Vec<Vec<&'a Object>> {
         if self.spec.is_optional {
-            groups.extend(self.role().map(|_| self.all_referrers()).filter(|it| !it.is_empty()));
-            return groups;
+            return Vec::from_iter(self.role().map(|_| self.all_referrers()).filter(|all| !all.is_empty()));
         }
         if self.spec.only_with_referrers {
             let all = self.all_referrers();
-            let is_by_workload = self.workload_source().is_some();
-            groups.extend(all.chunks(if is_by_workload { 1 } else { all.len().max(1) }).map(<[_]>::to_vec));
-            return groups;
+            let group_size = if self.workload_source().is_some() { 1 } else { all.len().max(1) };
+            return all.chunks(group_size).map(<[_]>::to_vec).collect();
         }
         let follows_referrer = self.spec.service_account().is_some_and(|source| source.in_referrers_namespace);
         let reference = self.service_account_reference().filter(|_| follows_referrer);
+        let mut by_namespace = BTreeMap::<_, Vec<&Object>>::new();
         if self.is_cluster_wide() && reference.is_some_and(|it| given(it.get("namespace")).is_none()) {
-            let mut by_namespace = BTreeMap::<_, Vec<&Object>>::new();
             for object in self.all_referrers() {
                 by_namespace.entry(object.namespace_value().map(Value::str)).or_default().push(object);
             }
-            groups.extend(by_namespace.into_values());
         }
-        if groups.is_empty() { vec![Vec::new()] } else { groups }
+        if by_namespace.is_empty() { vec![Vec::new()] } else { by_namespace.into_values().collect() }
     }
 
     pub fn is_cluster_wide(&self) -> bool {
@@ -192,6 +174,7 @@ impl<'a> Client<'a> {
         self.spec.sources.iter().any(|source| matches!(source, CredentialSource::Keys(_)) && self.sets(source))
     }
 
+    /// Whether the client's settings select this source of credentials.
     fn sets(&self, source: &CredentialSource) -> bool {
         match source {
             CredentialSource::Keys(paths) => paths.iter().any(|path| path.holds(&self.site)),
@@ -215,22 +198,25 @@ impl<'a> Client<'a> {
         let (source, referrer, inventory) = (self.workload_source()?, self.referrers.first()?, installation.inventory);
         let name = data::dotted(&referrer.value, &source.name).map_or("", Value::str);
         let is_it = |it: &&Object| it.name().is_some_and(|own| own == name) && it.namespace() == referrer.namespace();
-        let account =
+        let service_account =
             inventory.objects.candidates(name, None).into_iter().filter(is_it).find_map(ServiceAccount::of_workload);
-        let role = account.and_then(|account| account.completed(inventory).role);
+        let role = service_account.and_then(|service_account| service_account.completed(inventory).role);
         Some(role.unwrap_or_else(|| service_account::unknown("<role of the workload>", self.site.span)))
     }
 
-    /// The pod's way, but with its token offered to a role that trusts tokens and no role.
+    /// The pod's path, with its token offered to `role` instead, if the client tries that and the role trusts no other.
     fn by_token(&self, role: &Value, pod: &CredentialPath<'a>, inventory: &Inventory) -> Option<CredentialPath<'a>> {
-        let account =
-            pod.service_account.as_ref().filter(|account| self.spec.tries_token && account.has_token(inventory))?;
-        let trust = inventory.role(role.str()).and_then(|role| role.trust.as_ref());
-        let mut principals = trust.iter().flat_map(|it| &it.compiled.statements).flat_map(|it| &it.principals);
-        let hops = vec![Hop::by_token(account, role)];
+        let service_account = pod
+            .service_account
+            .as_ref()
+            .filter(|service_account| self.spec.tries_token && service_account.has_token(inventory))?;
+        let mut principals =
+            inventory.role(role.str()).into_iter().flat_map(trust_statements).flat_map(|it| &it.principals);
+        let hops = vec![Hop::by_token(service_account, role)];
         (!principals.any(|principal| principal.kind == "AWS")).then(|| CredentialPath { hops, ..pod.clone() })
     }
 
+    /// Whether the other service account's token is offered to the client's role, and not to its own annotation's.
     fn takes_role(&self) -> bool {
         self.spec.service_account().is_some_and(|source| source.takes_role)
     }
@@ -244,43 +230,45 @@ impl<'a> Client<'a> {
         let audience = reference.items_at(&["audiences"]).first().cloned().filter(|_| self.takes_role());
         let mut own = service_account::of_installation(installation).into_iter();
         let own = own.find(|own| own.is_seen && own.is_likely(named.namespace.str(), named.name.str()));
-        let account = own.unwrap_or_else(|| named.completed(installation.inventory));
-        Some(ServiceAccount { audience, ..account })
+        let service_account = own.unwrap_or_else(|| named.completed(installation.inventory));
+        Some(ServiceAccount { audience, ..service_account })
     }
 
-    fn route(&self, installation: &Installation<'a>, pod: &CredentialPath<'a>) -> CredentialPath<'a> {
-        let mut role = self.workloads_role(installation).or_else(|| self.role());
-        let has_keys =
-            matches!(self.spec.sources.iter().find(|source| self.sets(source)), Some(CredentialSource::Keys(_)));
-        let mut route = match self.service_account(installation) {
-            _ if has_keys => CredentialPath::default(),
-            Some(account) => {
-                let first = if self.takes_role() { role.take() } else { account.role.clone() };
-                let unseen = ServiceAccount { is_seen: account.annotations.is_some(), ..account.clone() };
-                let hops = first.as_ref().map_or_else(
-                    || usual_hop(&unseen, installation.inventory),
-                    |role| vec![Hop::by_token(&account, role)],
-                );
-                let binding = first.map(|_| "serviceAccountRef");
-                CredentialPath { service_account: Some(account), binding, hops, users: Vec::new() }
-            }
-
-            None => match role.as_ref().and_then(|role| self.by_token(role, pod, installation.inventory)) {
-                Some(route) => {
-                    role = None;
-                    route
-                }
-                None => pod.clone(),
-            },
-        };
+    fn path(&self, installation: &Installation<'a>, pod: &CredentialPath<'a>) -> CredentialPath<'a> {
+        let role = self.workloads_role(installation).or_else(|| self.role());
+        let (mut path, role_to_assume) = self.first_credentials(role, installation, pod);
         for earlier in self.spec.earlier_roles.iter().flat_map(|key| self.site.items_at(&[key])) {
-            route.then(earlier, |hop| hop);
+            path.hops.push(path.next_hop(earlier));
         }
-        if let Some(role) = role {
-            let (external_id_key, tags_key) = (self.spec.external_id.as_deref(), self.spec.session_tags.as_deref());
-            route.then(&role, |hop| hop.set_in(&self.site, external_id_key, tags_key.unwrap_or_default()));
+        if let Some(role) = role_to_assume {
+            let tags_key = self.spec.session_tags.as_deref().unwrap_or_default();
+            path.hops.push(path.next_hop(&role).set_in(&self.site, self.spec.external_id.as_deref(), tags_key));
         }
         let referrers = if self.referrers.is_empty() { self.all_referrers() } else { self.referrers.clone() };
-        CredentialPath { users: [vec![self.object], referrers].concat(), ..route }
+        CredentialPath { users: [vec![self.object], referrers].concat(), ..path }
+    }
+
+    /// The path to the credentials that the client starts with, and `role` if it is still to be assumed with those.
+    fn first_credentials(
+        &self,
+        mut role: Option<Value>,
+        installation: &Installation<'a>,
+        pod: &CredentialPath<'a>,
+    ) -> (CredentialPath<'a>, Option<Value>) {
+        let inventory = installation.inventory;
+        if matches!(self.spec.sources.iter().find(|source| self.sets(source)), Some(CredentialSource::Keys(_))) {
+            return (CredentialPath::default(), role);
+        }
+        let Some(service_account) = self.service_account(installation) else {
+            let by_token = role.as_ref().and_then(|role| self.by_token(role, pod, inventory));
+            return by_token.map_or_else(|| (pod.clone(), role), |path| (path, None));
+        };
+        let first = if self.takes_role() { role.take() } else { service_account.role.clone() };
+        let hops = match &first {
+            Some(first) => vec![Hop::by_token(&service_account, first)],
+            None => hop_by_trust(&ServiceAccount { is_seen: false, ..service_account.clone() }, inventory),
+        };
+        let binding = first.map(|_| "serviceAccountRef");
+        (CredentialPath { service_account: Some(service_account), binding, hops, users: Vec::new() }, role)
     }
 }

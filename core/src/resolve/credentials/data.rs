@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
-use crate::resolve::Installation;
 use rolefit_model::catalog::{Query, ReferenceSite, from_tree};
 use rolefit_syntax::{Value, parse_yaml};
 
+use crate::resolve::Installation;
+
 thread_local! {
     static PLACES: Vec<Rc<ReferenceSite>> = from_tree(&parse(include_str!("../../../data/wiring/places.yaml"))).unwrap_or_default();
-static ANNOTATIONS: Value = parse(include_str!("../../../data/wiring/annotations.yaml"));
+    static ANNOTATIONS: Value = parse(include_str!("../../../data/wiring/annotations.yaml"));
     static POD_IDENTITY: Value = parse(include_str!("../../../data/wiring/pod-identity.yaml"));
     static LOGS: Value = parse(include_str!("../../../data/wiring/logs.yaml"));
-    }
+}
 
 fn parse(text: &str) -> Value {
     parse_yaml(&text.into()).documents.pop().unwrap_or_default()

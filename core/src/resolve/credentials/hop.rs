@@ -1,13 +1,17 @@
 //! One call to STS, and the requests that the role's trust policy is asked about.
 
-use super::service_account::ServiceAccount;
-use super::token;
-use crate::resolve::ClusterFacts;
+use std::rc::Rc;
+
 use rolefit_iam::{Arn, Context, KeyValue, OtherKeys, Policy, Principal, Request};
 use rolefit_model::{Association, Document, Inventory};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
-use std::rc::Rc;
+
+use super::service_account::ServiceAccount;
+use super::trust::{self, TrustEvaluation};
+use super::{token, trust_statements};
+use crate::resolve::ClusterFacts;
+use crate::resolve::resources::is_account_id;
 
 pub const ASSUME_ROLE: &str = "sts:AssumeRole";
 pub const TAG_SESSION: &str = "sts:TagSession";
@@ -15,7 +19,9 @@ pub const EXTERNAL_ID: &str = "sts:ExternalId";
 pub const POD_IDENTITY: &str = "pods.eks.amazonaws.com";
 pub const EC2: &str = "ec2.amazonaws.com";
 
-#[derive(Debug, Clone)]
+const INHERITED: &str = "the session tags of EKS Pod Identity pass on to every later role";
+
+#[derive(Debug, Clone, Default)]
 pub enum Caller {
     /// A pod, with its service account's token.
     Token(Box<ServiceAccount>),
@@ -30,10 +36,11 @@ pub enum Caller {
     /// The node's role, on behalf of a pod.
     Node,
     /// Whoever holds some access keys, or a role that the inputs do not show.
+    #[default]
     Unknown,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Hop {
     pub caller: Caller,
     /// In the spelling of the setting that names it.
@@ -54,22 +61,11 @@ pub struct Hop {
 
 impl Hop {
     pub fn new(caller: Caller, role: &Value) -> Self {
-        let (site, external_id, external_id_key, tagged_because, tags) = Default::default();
-        Self {
-            caller,
-            role: role.clone(),
-            site,
-            external_id,
-            external_id_key,
-            tagged_because,
-            tags,
-            session_policy: None,
-            source_arn: None,
-        }
+        Self { caller, role: role.clone(), ..Self::default() }
     }
 
-    pub fn by_token(account: &ServiceAccount, role: &Value) -> Self {
-        Self::new(Caller::Token(Box::new(account.clone())), role)
+    pub fn by_token(service_account: &ServiceAccount, role: &Value) -> Self {
+        Self::new(Caller::Token(Box::new(service_account.clone())), role)
     }
 
     pub fn by_service(name: &str, title: &str, role: &Value) -> Self {
@@ -98,14 +94,15 @@ impl Hop {
         Self { tagged_because: Some("EKS Pod Identity tags every session"), tags, ..hop }
     }
 
-    /// The hop that this one's role makes to `role`, or that an unknown caller makes.
+    /// The hop from the role of `before` to `role`. With no hop before it, the caller is unknown.
     pub fn after(before: Option<&Self>, role: &Value) -> Self {
         let Some(before) = before else { return Self::new(Caller::Unknown, role) };
         let hop = Self::new(Caller::Role(before.role.clone()), role);
         let is_transitive = matches!(before.caller, Caller::PodIdentity) || before.tagged_because == Some(INHERITED);
-        match before.tagged_because.is_some() && is_transitive {
-            true => Self { tagged_because: Some(INHERITED), tags: before.tags.clone(), ..hop },
-            false => hop,
+        if before.tagged_because.is_some() && is_transitive {
+            Self { tagged_because: Some(INHERITED), tags: before.tags.clone(), ..hop }
+        } else {
+            hop
         }
     }
 
@@ -127,20 +124,29 @@ impl Hop {
             let Caller::Role(caller) = &self.caller else { return None };
             let role =
                 inventory.role(caller.str()).filter(|role| role.account.as_ref().is_none_or(Text::has_symbol))?;
-            let providers = role.trust.as_ref()?.compiled.statements.iter().flat_map(token::providers);
+            let providers = trust_statements(role).flat_map(token::providers);
             let mut accounts = providers.filter_map(|provider| Some(Arn::parse(provider)?.account));
-            let first =
-                accounts.next().filter(|first| first.len() == 12 && first.bytes().all(|it| it.is_ascii_digit()))?;
+            let first = accounts.next().filter(|first| is_account_id(first))?;
             accounts.all(|other| other == first).then(|| first.into())
         };
         ClusterFacts { account: stated.account.clone().or_else(of_providers), ..stated.clone() }
+    }
+
+    /// `None` where the inputs do not hold the role's trust policy.
+    pub fn evaluate(&self, inventory: &Inventory, stated: &ClusterFacts) -> Option<TrustEvaluation> {
+        trust::evaluate_own(self, inventory, stated)
+    }
+
+    /// Decides the call against a trust policy that may not be the role's.
+    pub fn against(&self, trust: &Rc<Document>, inventory: &Inventory, stated: &ClusterFacts) -> TrustEvaluation {
+        trust::evaluate(self, trust, inventory, stated)
     }
 
     /// The forms that the call may take, as far as the inputs tell. It works if the policy allows one of them.
     pub fn requests(&self, trust: &Policy, inventory: &Inventory, stated: &ClusterFacts) -> Vec<Request> {
         let role = arn_of(self.role.str(), inventory, stated);
         let principals = match &self.caller {
-            Caller::Token(account) => return token::requests(account, &role, trust, inventory, stated),
+            Caller::Token(service_account) => return token::requests(service_account, &role, trust, inventory, stated),
             Caller::PodIdentity => vec![Principal::Service(POD_IDENTITY.into())],
             Caller::Service { name, .. } if stated.partition.as_ref().is_some_and(|it| it != "aws-cn") => {
                 vec![Principal::Service(name.clone())]
@@ -161,7 +167,7 @@ impl Hop {
         let mut absent = vec![EXTERNAL_ID.into(), "oidc*".into()];
         if !matches!(self.caller, Caller::Service { .. }) {
             keys.push(("aws:TagKeys".into(), KeyValue::Many(self.tags.iter().map(|(key, _)| key.clone()).collect())));
-            // It is open whether tags that a session passes on count as the request's own.
+            // AWS does not say whether tags that a session passes on count as the request's own.
             if self.tagged_because == Some(INHERITED) {
                 keys.retain(|(key, _)| key == EXTERNAL_ID);
             } else {
@@ -183,8 +189,6 @@ impl Hop {
         Request { action: ASSUME_ROLE.into(), resource: role.clone(), principal: Some(principal), context }
     }
 }
-
-const INHERITED: &str = "the session tags of EKS Pod Identity pass on to every later role";
 
 /// The symbols for the partition, the account and the region, with the values that are stated.
 pub fn bindings(stated: &ClusterFacts) -> Vec<(Text, Text)> {

@@ -1,10 +1,11 @@
 //! Calls to STS that a log shows. They name the caller where the other inputs do not.
 
+use rolefit_iam::{Arn, Truth, equals};
+use rolefit_model::{Inventory, LoggedDenial, role_name};
+
 use super::hop::{ASSUME_ROLE, Caller, Hop, TAG_SESSION};
 use super::service_account::{ServiceAccount, implied, unknown};
 use super::{is_same_role, token};
-use rolefit_iam::Arn;
-use rolefit_model::{Inventory, LoggedDenial, role_name};
 
 /// Whether the call was made with a node's own credentials, whose session is named after the instance.
 pub fn is_by_node(denial: &LoggedDenial) -> bool {
@@ -17,9 +18,10 @@ pub fn may_be_by(denial: &LoggedDenial, role: Option<&str>) -> bool {
     let Some((caller, role)) = caller.zip(role.map(role_name)) else { return true };
     // eksctl's roles are named after their stack, with a suffix that CloudFormation makes up.
     let is_by_eksctl = caller.starts_with("eksctl-") && role.starts_with("eksctl-");
-    is_by_eksctl || caller.eq_ignore_ascii_case(role) || rolefit_iam::equals(caller, role) != rolefit_iam::Truth::False
+    is_by_eksctl || caller.eq_ignore_ascii_case(role) || equals(caller, role) != Truth::False
 }
 
+/// The hop of a role whose `sts:AssumeRole` or `sts:TagSession` was denied.
 fn hop_of(denial: &LoggedDenial, inventory: &Inventory) -> Option<Hop> {
     let is_tagged = denial.action == TAG_SESSION;
     let role = denial.resource.as_ref().filter(|_| is_tagged || denial.action == ASSUME_ROLE)?;
@@ -44,9 +46,12 @@ fn hop_of(denial: &LoggedDenial, inventory: &Inventory) -> Option<Hop> {
 /// CloudTrail shows the subject of a token that was refused, but not its audience.
 fn token_hop(denial: &LoggedDenial) -> Option<Hop> {
     let (namespace, name) = token::split_subject(denial.principal.as_ref()?)?;
-    let account = ServiceAccount::new(Some(&implied(namespace, denial.span)), implied(name, denial.span));
+    let service_account = ServiceAccount::new(Some(&implied(namespace, denial.span)), implied(name, denial.span));
     let audience = Some(unknown("<audience>", denial.span));
-    Some(Hop::by_token(&ServiceAccount { audience, ..account }, &implied(denial.resource.as_ref()?, denial.span)))
+    Some(Hop::by_token(
+        &ServiceAccount { audience, ..service_account },
+        &implied(denial.resource.as_ref()?, denial.span),
+    ))
 }
 
 /// Gives a caller to each hop that has none, and adds the hops that only a log shows.
@@ -60,8 +65,8 @@ pub fn complete(hops: &mut Vec<Hop>, inventory: &Inventory) {
         let mut is_known = false;
         for hop in hops.iter_mut().filter(|hop| is_same_role(hop.role.as_str(), logged.role.as_str())) {
             if matches!(hop.caller, Caller::Unknown) {
-                (hop.caller, hop.tagged_because) =
-                    (logged.caller.clone(), hop.tagged_because.or(logged.tagged_because));
+                hop.caller = logged.caller.clone();
+                hop.tagged_because = hop.tagged_because.or(logged.tagged_because);
             }
             is_known |= matches!(hop.caller, Caller::Role(_) | Caller::Node);
         }

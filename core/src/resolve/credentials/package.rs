@@ -1,20 +1,22 @@
 //! The pods that Crossplane runs for its packages, and the objects that configure them.
 
-use super::service_account::{POD_ANNOTATION, ServiceAccount, Slot, environment, given, implied, unknown};
-use crate::resolve::Installation;
 use rolefit_model::catalog::{Version, glob};
 use rolefit_model::{Inventory, Object};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
-/// The part of a generated account's name that changes with every version of the package.
+use super::service_account::{POD_ANNOTATION, ServiceAccount, Slot, environment, given, implied, unknown};
+use crate::resolve::Installation;
+
+/// The part of a generated service account's name that changes with every version of the package.
 pub const DIGEST: &str = "<package digest>";
+/// Crossplane cuts a package's name to this length in the names that it generates.
 const LONGEST_PACKAGE_NAME: usize = 50;
 const POD: [&str; 4] = ["spec", "deploymentTemplate", "spec", "template"];
 
 #[derive(Debug, Clone)]
 pub struct Runtime<'a> {
-    /// Left out where the inputs hold a configuration and no package.
+    /// `None` where the inputs hold a configuration and no package.
     pub package: Option<&'a Object>,
     pub config: Option<&'a Object>,
     namespace: Option<&'a Value>,
@@ -56,7 +58,7 @@ pub fn core<'a>(installation: &Installation<'a>) -> (Option<&'a Value>, Option<(
     running.unwrap_or_default()
 }
 
-/// One for each package that calls AWS.
+/// One runtime for each package that calls AWS.
 pub fn runtimes<'a>(installation: &Installation<'a>) -> Vec<Runtime<'a>> {
     let (inventory, Some(facts)) = (installation.inventory, &installation.controller.credentials().packages) else {
         return Vec::new();
@@ -65,18 +67,18 @@ pub fn runtimes<'a>(installation: &Installation<'a>) -> Vec<Runtime<'a>> {
     if let ([], [only]) = (&installation.packages[..], &configs(inventory).collect::<Vec<_>>()[..]) {
         return vec![Runtime { package: None, config: Some(only), namespace }];
     }
-    let is_busy = |package: &&&Object| !glob(&facts.idle, package.value.str_at(&["spec", "package"]));
+    let calls_aws = |package: &&&Object| !glob(&facts.idle, package.value.str_at(&["spec", "package"]));
     let runtime =
         |package: &&'a Object| Runtime { package: Some(package), config: config_of(package, inventory), namespace };
-    let busy: Vec<_> = installation.packages.iter().filter(is_busy).map(runtime).collect();
+    let calling: Vec<_> = installation.packages.iter().filter(calls_aws).map(runtime).collect();
     // Alone, the family's package stands for its members, which are likely to be set up like it.
     let is_alone =
-        busy.is_empty() && inventory.objects.iter().filter(|object| object.kind() == "Provider").count() == 1;
-    if is_alone { installation.packages.iter().map(runtime).collect() } else { busy }
+        calling.is_empty() && inventory.objects.iter().filter(|object| object.kind() == "Provider").count() == 1;
+    if is_alone { installation.packages.iter().map(runtime).collect() } else { calling }
 }
 
 impl Runtime<'_> {
-    /// The account that the pod template names, if that is not the one that Crossplane would create.
+    /// The service account that the pod template names, if that is not the one that Crossplane would create.
     pub fn foreign_service_account(&self) -> Option<Value> {
         let config = &self.config?.value;
         let named = given(config.at(&POD)?.at(&["spec", "serviceAccountName"]))?;
@@ -97,7 +99,7 @@ impl Runtime<'_> {
         }
         let pod = tree.at(&POD).cloned().unwrap_or_default();
         let under = |key| ["spec", "serviceAccountTemplate", "metadata", key];
-        let account = match self.foreign_service_account() {
+        let service_account = match self.foreign_service_account() {
             Some(name) => self.named(Some(&name)),
             None => ServiceAccount {
                 naming: Some(Slot::new(tree, &under("name"))),
@@ -106,15 +108,16 @@ impl Runtime<'_> {
         };
         let variables = pod.items_at(&["spec", "containers"]).iter().flat_map(|container| container.items_at(&["env"]));
         let pod_role = given(pod.at(&["metadata", "annotations", POD_ANNOTATION]));
-        ServiceAccount { pod_role, environment: environment(variables), ..account }
+        ServiceAccount { pod_role, environment: environment(variables), ..service_account }
     }
 
     fn named(&self, name: Option<&Value>) -> ServiceAccount {
         if let Some(name) = given(name) {
             return ServiceAccount::new(self.namespace, name);
         }
-        let is_told = |package: &&Object| self.config.is_some() || reference(package).1.is_none();
-        let Some(package) = self.package.filter(is_told).and_then(|package| package.value.at(&["metadata", "name"]))
+        let has_known_config = |package: &&Object| self.config.is_some() || reference(package).1.is_none();
+        let Some(package) =
+            self.package.filter(has_known_config).and_then(|package| package.value.at(&["metadata", "name"]))
         else {
             let span = self.package.or(self.config).and_then(|it| it.name()?.span()).unwrap_or_default();
             return ServiceAccount::new(self.namespace, unknown("<service account>", span));

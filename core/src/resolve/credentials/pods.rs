@@ -10,9 +10,10 @@ use super::path::CredentialPath;
 use super::service_account::{ServiceAccount, given, implied};
 use crate::resolve::{ClusterFacts, Installation};
 
-/// One for each such object, whose users are that object and those that it names.
+/// One path for each such object, whose users are that object and those that it names.
 pub fn paths<'a>(installation: &Installation<'a>, stated: &ClusterFacts) -> Vec<CredentialPath<'a>> {
-    let (inventory, mut routes) = (installation.inventory, Vec::new());
+    let inventory = installation.inventory;
+    let mut paths = Vec::new();
     for spec in &installation.controller.credentials().pods {
         let usable = of_used_kind(installation, spec);
         for object in installation.objects(&spec.at.source) {
@@ -21,17 +22,14 @@ pub fn paths<'a>(installation: &Installation<'a>, stated: &ClusterFacts) -> Vec<
                 let named = |name| usable.iter().copied().filter(move |used| is_meant(used, name, object));
                 let used: Vec<_> = names.flat_map(named).collect();
                 if spec.uses.is_none() || !used.is_empty() {
-                    let route = CredentialPath::of_service_account(
-                        &account(spec, object, site).completed(inventory),
-                        inventory,
-                        stated,
-                    );
-                    routes.push(CredentialPath { users: [vec![object], used].concat(), ..route });
+                    let own = service_account(spec, object, site).completed(inventory);
+                    let path = CredentialPath::of_service_account(&own, inventory, stated);
+                    paths.push(CredentialPath { users: [vec![object], used].concat(), ..path });
                 }
             }
         }
     }
-    routes
+    paths
 }
 
 /// The objects that send requests only through a pod that names them.
@@ -49,7 +47,7 @@ fn is_meant(used: &Object, name: &Value, user: &Object) -> bool {
         && used.namespace().zip(user.namespace()).is_none_or(|(one, other)| equals(one, other) != Truth::False)
 }
 
-fn account(spec: &PodSpec, object: &Object, site: &Value) -> ServiceAccount {
+fn service_account(spec: &PodSpec, object: &Object, site: &Value) -> ServiceAccount {
     let namespace = object.namespace_value();
     if let Some(name) = given(dotted(site, &spec.service_account)) {
         return ServiceAccount::new(namespace, name);
@@ -57,8 +55,9 @@ fn account(spec: &PodSpec, object: &Object, site: &Value) -> ServiceAccount {
     let own = object.value.at(&["metadata", "name"]).unwrap_or(&object.value);
     let name = spec.default_name.as_deref().unwrap_or("default").replace("{name}", own.str());
     let origin = Some(format!("the {} names no service account", object.kind()));
-    let account = ServiceAccount { origin, ..ServiceAccount::new(namespace, implied(&name, own.span)) };
+    let service_account = ServiceAccount { origin, ..ServiceAccount::new(namespace, implied(&name, own.span)) };
     let paths = spec.annotations.iter().flat_map(|paths| paths.split('|'));
-    let annotated = paths.map(|path| account.clone().annotated(&object.value, &path.split('.').collect::<Vec<_>>()));
-    annotated.min_by_key(|account| account.role.is_none()).unwrap_or(account)
+    let annotated =
+        paths.map(|path| service_account.clone().annotated(&object.value, &path.split('.').collect::<Vec<_>>()));
+    annotated.min_by_key(|service_account| service_account.role.is_none()).unwrap_or(service_account)
 }

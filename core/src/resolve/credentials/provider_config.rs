@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use crate::resolve::Installation;
 use rolefit_iam::{Truth, equals};
 use rolefit_model::catalog::{ProviderConfigs, ProviderSource};
 use rolefit_model::{Inventory, Object};
 use rolefit_syntax::Value;
+
+use crate::resolve::Installation;
 
 pub struct Configs<'a> {
     pub facts: Rc<ProviderConfigs>,
@@ -24,6 +25,11 @@ impl<'a> Configs<'a> {
     pub fn of(installation: &Installation<'a>) -> Option<Self> {
         let facts = installation.controller.credentials().provider_configs.clone()?;
         Some(Self { facts, inventory: installation.inventory })
+    }
+
+    /// As [`Self::of`], where the inputs hold a configuration.
+    pub fn if_any(installation: &Installation<'a>) -> Option<Self> {
+        Self::of(installation).filter(|configs| configs.all().next().is_some())
     }
 
     pub fn group(&self, is_namespaced: bool) -> &str {

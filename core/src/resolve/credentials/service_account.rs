@@ -1,14 +1,15 @@
-//! Service accounts, as manifests, charts and add-ons name them.
+//! Service service accounts, as manifests, charts and add-ons name them.
 
-use super::{chart, package};
-use crate::resolve::Installation;
 use rolefit_iam::{Truth, equals};
 use rolefit_model::Change;
 pub use rolefit_model::ROLE_ANNOTATION;
-use rolefit_model::catalog::ServiceAccount as UsualAccount;
+use rolefit_model::catalog::ServiceAccount as UsualServiceAccount;
 use rolefit_model::{Association, Indexed, Inventory, Named, Object};
 use rolefit_syntax::text::{Span, Text, symbol};
 use rolefit_syntax::{Entry, Value};
+
+use super::{chart, package};
+use crate::resolve::{Installation, container};
 
 pub const POD_ANNOTATION: &str = "iam.amazonaws.com/role";
 pub const TOKEN_FILE: &str = "AWS_WEB_IDENTITY_TOKEN_FILE";
@@ -20,12 +21,12 @@ pub struct ServiceAccount {
     pub name: Value,
     /// What a chart's name for it has to contain, where the name of the Helm release is not known.
     pub stem: Option<String>,
-    /// Why it has this name, where nobody wrote the name down.
+    /// Why the service account has this name, where no input spells the name.
     pub origin: Option<String>,
     /// The value of its role annotation.
     pub role: Option<Value>,
     pub audience: Option<Value>,
-    /// Where its annotations go. Left out where the inputs do not show all of them.
+    /// Where its annotations go. `None` where the inputs do not show all of them.
     pub annotations: Option<Slot>,
     /// Where it could be given another name.
     pub naming: Option<Slot>,
@@ -33,7 +34,7 @@ pub struct ServiceAccount {
     pub pod_role: Option<Value>,
     /// The pod's environment, as a map.
     pub environment: Value,
-    /// False where it is only the controller's usual one.
+    /// False where the inputs do not show the service account, and it is only assumed to be the usual one.
     pub is_seen: bool,
 }
 
@@ -97,8 +98,8 @@ impl ServiceAccount {
         let named = given(pod.at(&["spec", "serviceAccountName"]).or(pod.at(&["spec", "serviceAccount"])));
         // A patch or a fragment has no selector, and says nothing by leaving the name out.
         let is_whole = workload.kind() == "Pod" || workload.value.at(&["spec", "selector"]).is_some();
-        let (is_seen, is_default) = (is_whole || named.is_some(), is_whole && named.is_none());
-        let origin = is_default.then(|| "the pod names no service account".to_owned());
+        let is_seen = is_whole || named.is_some();
+        let origin = (is_whole && named.is_none()).then(|| "the pod names no service account".to_owned());
         let place = workload.value.at(&["metadata", "name"]).unwrap_or(pod).span;
         let name = named
             .unwrap_or_else(|| if is_whole { implied("default", place) } else { unknown("<service account>", place) });
@@ -127,7 +128,7 @@ impl ServiceAccount {
         }
     }
 
-    /// Adds what the manifest of the same account shows.
+    /// Adds what the manifest of the same service account shows.
     pub fn completed(self, inventory: &Inventory) -> Self {
         let manifests = self.candidates(&inventory.objects).into_iter();
         let may_be_it =
@@ -135,7 +136,7 @@ impl ServiceAccount {
         let manifests =
             manifests.filter(|object| object.kind() == "ServiceAccount").filter(may_be_it).map(Self::of_object);
         let fit = |other: &Self| (self.is(other.namespace.str(), other.name.str()), other.role.is_some());
-        let same = manifests.filter(|other| self.is_likely(other.namespace.str(), other.name.str())).max_by_key(fit);
+        let same = manifests.filter(|other| self.is_same(other)).max_by_key(fit);
         match same {
             Some(other) if self.role.is_none() => {
                 let namespace = if self.namespace.is_unknown() { other.namespace } else { self.namespace };
@@ -156,11 +157,13 @@ impl ServiceAccount {
 
     pub fn is(&self, namespace: &str, name: &str) -> Truth {
         let may_be_named = self.stem.as_ref().is_some_and(|stem| name.contains(stem));
-        equals(self.namespace.str(), namespace).min(if may_be_named {
-            Truth::Unknown
-        } else {
-            equals(self.name.str(), name)
-        })
+        let is_named = if may_be_named { Truth::Unknown } else { equals(self.name.str(), name) };
+        equals(self.namespace.str(), namespace).min(is_named)
+    }
+
+    /// As [`Self::is_likely`].
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.is_likely(other.namespace.str(), other.name.str())
     }
 
     /// Whether the names agree, and nothing shows the namespaces to differ.
@@ -169,6 +172,7 @@ impl ServiceAccount {
             && self.is(namespace, name) != Truth::False
     }
 
+    /// The Pod Identity association. Beside an annotation, only one that is surely for this service account counts.
     pub fn association<'a>(&self, inventory: &'a Inventory) -> Option<&'a Association> {
         let truth = |it: &&Association| self.is(it.namespace.str(), it.service_account.str());
         let likely = self
@@ -188,10 +192,12 @@ impl ServiceAccount {
         self.environment.entry("AWS_ACCESS_KEY_ID").filter(|key| key.value.as_str() != Some(""))
     }
 
+    /// `namespace/name`, or the name alone where nothing spells the namespace.
     pub fn title(&self) -> String {
-        match self.namespace.is_unknown() && !self.namespace.defined.is_somewhere() {
-            true => self.name.str().into(),
-            false => format!("{}/{}", self.namespace.str(), self.name.str()),
+        if self.namespace.is_unknown() && !self.namespace.defined.is_somewhere() {
+            self.name.str().into()
+        } else {
+            format!("{}/{}", self.namespace.str(), self.name.str())
         }
     }
 }
@@ -202,43 +208,46 @@ pub fn environment<'v>(variables: impl Iterator<Item = &'v Value>) -> Value {
     Value::from_entries(variables.filter_map(entry).collect(), Span::NOWHERE)
 }
 
-/// The accounts that a controller's pods run as. A controller without pods has none.
+/// The service accounts that a controller's pods run as. A controller without pods has none.
 pub fn of_installation(installation: &Installation<'_>) -> Vec<ServiceAccount> {
     let inventory = installation.inventory;
     if let Some(known) = &installation.known_role {
         return known.path.service_account.iter().cloned().collect();
     }
-    let mut accounts: Vec<_> = package::runtimes(installation).iter().map(package::Runtime::service_account).collect();
-    if let (Some(usual), true) = (&installation.controller.service_account, accounts.is_empty()) {
+    let mut service_accounts: Vec<_> =
+        package::runtimes(installation).iter().map(package::Runtime::service_account).collect();
+    if service_accounts.is_empty()
+        && let Some(usual) = &installation.controller.service_account
+    {
         let by_chart = installation.helm.map(|helm| chart::service_account(installation, helm, usual));
         let running = installation.workload.and_then(ServiceAccount::of_workload).filter(|running| {
             (running.is_seen || running.pod_role.is_some())
-                && by_chart.as_ref().is_none_or(|chart| !chart.is_likely(running.namespace.str(), running.name.str()))
+                && by_chart.as_ref().is_none_or(|chart| !chart.is_same(running))
         });
-        let account = running.or(by_chart).unwrap_or_else(|| of_custom(installation, usual));
-        accounts.push(ServiceAccount { environment: installation.environment(), ..account });
+        let service_account = running.or(by_chart).unwrap_or_else(|| without_chart(installation, usual));
+        service_accounts.push(ServiceAccount { environment: container::environment(installation), ..service_account });
     }
-    accounts.into_iter().map(|account| account.completed(inventory)).collect()
+    service_accounts.into_iter().map(|service_account| service_account.completed(inventory)).collect()
 }
 
-/// The account of an add-on, or of a controller whose installation the inputs do not show.
-fn of_custom(installation: &Installation<'_>, usual: &UsualAccount) -> ServiceAccount {
+/// The service account of an add-on, or of a controller whose installation the inputs do not show.
+fn without_chart(installation: &Installation<'_>, usual: &UsualServiceAccount) -> ServiceAccount {
     let inventory = installation.inventory;
     let span = installation.addon.map(|addon| addon.name.span).unwrap_or_default();
     let (namespace, name) = (implied(&usual.namespace, span), implied(&usual.name, span));
     if let Some(addon) = installation.addon {
         let path: Vec<_> = usual.values_key.iter().map(String::as_str).chain(["annotations"]).collect();
-        let account = ServiceAccount::new(Some(&namespace), name).annotated(&addon.values, &path);
+        let service_account = ServiceAccount::new(Some(&namespace), name).annotated(&addon.values, &path);
         let origin = Some("the add-on runs as this service account".to_owned());
-        let role = given(addon.role_arn.as_ref()).or(account.role.clone());
+        let role = given(addon.role_arn.as_ref()).or(service_account.role.clone());
         // The add-on's role is not among its values, so no annotation is to be added there.
-        return ServiceAccount { role, origin, annotations: None, ..account };
+        return ServiceAccount { role, origin, annotations: None, ..service_account };
     }
     let manifests =
         inventory.objects.iter().filter(|object| object.kind() == "ServiceAccount").map(ServiceAccount::of_object);
     let mut known = manifests.chain(inventory.associations.iter().map(ServiceAccount::of_association));
     let unseen = || ServiceAccount { is_seen: false, ..ServiceAccount::new(None, name) };
-    known.find(|account| account.name.str() == usual.name).unwrap_or_else(unseen)
+    known.find(|service_account| service_account.name.str() == usual.name).unwrap_or_else(unseen)
 }
 
 /// An entry of a tree, with the keys that lead to its map.

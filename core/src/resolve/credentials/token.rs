@@ -1,13 +1,15 @@
 //! The request that STS sees when a pod presents its service account's token.
 
-use super::package::DIGEST;
-use super::service_account::ServiceAccount;
-use crate::resolve::ClusterFacts;
 use rolefit_iam::{Arn, Condition, Context, KeyValue, OtherKeys, Policy, Principal, Request, Statement, Truth, equals};
 pub use rolefit_model::SUBJECT;
 use rolefit_model::{Inventory, Role};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
+
+use super::package::DIGEST;
+use super::service_account::ServiceAccount;
+use super::trust_statements;
+use crate::resolve::ClusterFacts;
 
 pub const ACTION: &str = "sts:AssumeRoleWithWebIdentity";
 pub const AUDIENCE: &str = "sts.amazonaws.com";
@@ -75,7 +77,7 @@ pub fn known_issuers(inventory: &Inventory) -> Vec<&Value> {
 
 /// Where the cluster's issuer is not known, each that the policy names is taken to be right.
 pub fn requests(
-    account: &ServiceAccount,
+    service_account: &ServiceAccount,
     role: &Text,
     trust: &Policy,
     inventory: &Inventory,
@@ -91,14 +93,26 @@ pub fn requests(
             }
             for issuer in issuers {
                 let provider = provider_arn(role, provider, issuer);
-                requests.push(request(account, &subject(account, Some(statement)), role, provider, issuer));
+                requests.push(request(
+                    service_account,
+                    &subject(service_account, Some(statement)),
+                    role,
+                    provider,
+                    issuer,
+                ));
             }
         }
     }
     if requests.is_empty() {
         let any = symbol::named("<issuer>");
         let issuer = known.first().map_or(any.as_str(), |url| bare_issuer(url.str()));
-        requests.push(request(account, &subject(account, None), role, provider_arn(role, "", issuer), issuer));
+        requests.push(request(
+            service_account,
+            &subject(service_account, None),
+            role,
+            provider_arn(role, "", issuer),
+            issuer,
+        ));
     }
     requests
 }
@@ -117,32 +131,32 @@ fn provider_arn(role: &str, written: &str, issuer: &str) -> Text {
     if theirs.is_none() && written.starts_with(symbol::is_reserved) {
         return written.into();
     }
-    let settle = |ours: Option<&str>, theirs: Option<&str>, unknown: String| match (ours, theirs) {
+    let pick = |ours: Option<&str>, theirs: Option<&str>, unknown: String| match (ours, theirs) {
         (Some(ours), Some(theirs)) if equals(ours, theirs) == Truth::False => ours.to_owned(),
         _ => theirs.or(ours).map_or(unknown, str::to_owned),
     };
-    let partition = settle(role.map(|arn| arn.partition), theirs.map(|arn| arn.partition), symbol::partition());
-    let account = settle(role.map(|arn| arn.account), theirs.map(|arn| arn.account), symbol::account());
-    let issuer =
-        settle(Some(issuer), theirs.and_then(|arn| arn.resource.strip_prefix("oidc-provider/")), String::new());
+    let partition = pick(role.map(|arn| arn.partition), theirs.map(|arn| arn.partition), symbol::partition());
+    let account = pick(role.map(|arn| arn.account), theirs.map(|arn| arn.account), symbol::account());
+    let issuer = pick(Some(issuer), theirs.and_then(|arn| arn.resource.strip_prefix("oidc-provider/")), String::new());
     format!("arn:{partition}:iam::{account}:oidc-provider/{issuer}").into()
 }
 
-/// The token's subject. A name that hangs on the Helm release may be any that the statement has room for.
-pub fn subject(account: &ServiceAccount, statement: Option<&Statement>) -> String {
-    let has_room = |stem: &String| {
+/// The token's subject. A name that depends on the Helm release's may be any that the statement could match.
+pub fn subject(service_account: &ServiceAccount, statement: Option<&Statement>) -> String {
+    let could_match = |stem: &String| {
         let mut names = statement.into_iter().flat_map(subjects).filter_map(|it| it.rsplit(':').next());
         names.any(|name| name.contains(stem) || name.contains(['*', '?']) || symbol::occurs_in(name))
     };
-    let name = match account.stem.as_ref().is_some_and(has_room) {
-        true => symbol::named("<service account>"),
-        false => account.name.str().replace(&symbol::named(DIGEST), SAMPLE_DIGEST),
+    let name = if service_account.stem.as_ref().is_some_and(could_match) {
+        symbol::named("<service account>")
+    } else {
+        service_account.name.str().replace(&symbol::named(DIGEST), SAMPLE_DIGEST)
     };
-    format!("{SUBJECT}{}:{name}", account.namespace.str())
+    format!("{SUBJECT}{}:{name}", service_account.namespace.str())
 }
 
-fn request(account: &ServiceAccount, subject: &str, role: &Text, provider: Text, issuer: &str) -> Request {
-    let audience = account.audience.as_ref().map_or(AUDIENCE, Value::str);
+fn request(service_account: &ServiceAccount, subject: &str, role: &Text, provider: Text, issuer: &str) -> Request {
+    let audience = service_account.audience.as_ref().map_or(AUDIENCE, Value::str);
     let keys = [("sub", subject), ("aud", audience)];
     let keys = keys.map(|(claim, value)| (format!("{issuer}:{claim}").into(), KeyValue::One(value.into())));
     let absent = ["*:sub", "*:aud", "*/id/*", "sts:ExternalId"].map(Text::from);
@@ -150,10 +164,9 @@ fn request(account: &ServiceAccount, subject: &str, role: &Text, provider: Text,
     Request { action: ACTION.into(), resource: role.clone(), principal: Some(Principal::Federated(provider)), context }
 }
 
-/// Whether it trusts service accounts of a cluster that is not EKS's, and so has its own way to hand out tokens.
+/// Whether the role trusts the service accounts of a cluster outside EKS, which may hand out tokens in its own way.
 pub fn trusts_own_issuer(role: &Role) -> bool {
-    let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements);
     let mut issuers =
-        statements.filter(|it| subjects(it).next().is_some()).flat_map(providers).map(|it| bare_issuer(it));
+        trust_statements(role).filter(|it| subjects(it).next().is_some()).flat_map(providers).map(|it| bare_issuer(it));
     issuers.any(|issuer| symbol::name_of(issuer).is_none() && region_of(issuer).is_none())
 }

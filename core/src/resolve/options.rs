@@ -11,48 +11,49 @@ use rolefit_types::{CheckCall, Pin};
 use super::Release;
 use crate::CallError;
 
-/// A call, validated.
-pub struct Statements<'a> {
+/// A call's options, validated against the catalog.
+pub struct Options<'a> {
     pub call: &'a CheckCall,
     pub sources: Sources<'a>,
     pub catalog: Catalog,
     /// The controllers that the call itself names. With any, no other is checked.
-    pub named: Vec<Named>,
+    pub named: Vec<NamedController>,
     pub pins: Vec<StatedPin>,
 }
 
 #[derive(Clone)]
-pub struct Named {
+pub struct NamedController {
     pub controller: Rc<Controller>,
     pub release: Option<Release>,
 }
 
 pub struct StatedPin {
     pub pin: Pin,
-    pub named: Option<Named>,
-    /// Its place among the call's pins. One of the call's `clusters` has none, and is one cluster whatever its files say.
+    pub named: Option<NamedController>,
+    /// The index among the call's pins. An entry of `clusters` has none, and is one cluster whatever its files say.
     pub index: Option<u32>,
 }
 
 /// What the caller sets for one controller in one cluster.
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
+    /// The call or a pin names the controller.
     pub is_named: bool,
     pub release: Option<Release>,
     /// The release is a pin's, which may have fallen behind the files.
     pub is_release_pinned: bool,
     pub values: BTreeMap<String, String>,
     pub features: BTreeMap<String, bool>,
-    /// An index into [`Statements::pins`].
+    /// An index into [`Options::pins`].
     pub pin: Option<usize>,
 }
 
-impl<'a> Statements<'a> {
+impl<'a> Options<'a> {
     pub fn new(call: &'a CheckCall) -> Result<Self, CallError> {
         let catalog = Catalog::new(&call.catalogs)?;
         let names = call.controller.iter().chain(&call.controllers);
-        let named: Vec<_> = names.map(|name| Named::parse(&catalog, name)).collect::<Result<_, _>>()?;
-        let among = |named: &[Named]| match named {
+        let named: Vec<_> = names.map(|name| NamedController::parse(&catalog, name)).collect::<Result<_, _>>()?;
+        let among = |named: &[NamedController]| match named {
             [] => catalog.all(),
             _ => named.iter().map(|named| named.controller.clone()).collect(),
         };
@@ -62,14 +63,19 @@ impl<'a> Statements<'a> {
         }
         let mut pins = Vec::new();
         for cluster in &call.clusters {
-            let (paths, var_files) = (cluster.paths.clone(), cluster.var_files.clone());
-            let pin = Pin { name: Some(cluster.name.clone()), paths, var_files, ..Pin::default() };
+            let pin = Pin {
+                name: Some(cluster.name.clone()),
+                paths: cluster.paths.clone(),
+                var_files: cluster.var_files.clone(),
+                ..Pin::default()
+            };
             pins.push(StatedPin { pin, named: None, index: None });
         }
         for (index, pin) in (0..).zip(&call.pins) {
-            let own = pin.controller.as_deref().map(|name| Named::parse(&catalog, name)).transpose()?;
+            let own = pin.controller.as_deref().map(|name| NamedController::parse(&catalog, name)).transpose()?;
             validate_features(&pin.features, &|| among(own.as_slice()))?;
-            let is_asked_for = |own: &Named| named.iter().any(|named| named.controller.id == own.controller.id);
+            let is_asked_for =
+                |own: &NamedController| named.iter().any(|named| named.controller.id == own.controller.id);
             if named.is_empty() || own.as_ref().is_none_or(is_asked_for) {
                 pins.push(StatedPin { pin: pin.clone(), named: own, index: Some(index) });
             }
@@ -89,11 +95,11 @@ impl<'a> Statements<'a> {
         all
     }
 
-    pub fn names(&self, controller: &Controller) -> Option<&Named> {
+    pub fn named_controller(&self, controller: &Controller) -> Option<&NamedController> {
         self.named.iter().find(|named| named.controller.id == controller.id)
     }
 
-    /// Whether the caller gave the input by name, and no walk of a folder brought it.
+    /// Whether the caller gave the file by name, as opposed to a walk of a folder finding it.
     pub fn is_chosen(&self, span: Span) -> bool {
         self.sources.input(span.input).is_some_and(|input| !input.discovered)
     }
@@ -102,16 +108,16 @@ impl<'a> Statements<'a> {
         self.sources.input(span.input).map(|input| normalized(&input.name)).unwrap_or_default()
     }
 
-    /// For a controller in a cluster that has these pins. The call's own settings win.
+    /// A controller's settings in a cluster that has these pins. The call's own settings win.
     pub fn settings(&self, controller: &Controller, pins: &[usize]) -> Settings {
         let own = pins.iter().filter_map(|index| Some((*index, self.pins.get(*index)?)));
         let is_for_it = |pin: &StatedPin| pin.named.as_ref().is_some_and(|named| named.controller.id == controller.id);
         let general = own.clone().filter(|(_, pin)| pin.named.is_none());
         let applying: Vec<_> = general.chain(own.filter(|(_, pin)| is_for_it(pin))).collect();
         let pinned = applying.iter().rev().find_map(|(_, pin)| pin.named.as_ref());
-        let given = self.names(controller).and_then(|named| named.release);
+        let given = self.named_controller(controller).and_then(|named| named.release);
         let mut settings = Settings {
-            is_named: pinned.is_some() || self.names(controller).is_some(),
+            is_named: pinned.is_some() || self.named_controller(controller).is_some(),
             release: given.or(pinned.and_then(|named| named.release)),
             is_release_pinned: given.is_none(),
             pin: applying.last().map(|(index, _)| *index),
@@ -138,7 +144,7 @@ impl StatedPin {
     }
 }
 
-impl Named {
+impl NamedController {
     /// Reads `id` or `id@release`.
     fn parse(catalog: &Catalog, name: &str) -> Result<Self, CallError> {
         let (id, release) = name.split_once('@').map_or((name, None), |(id, release)| (id, Some(release)));
@@ -160,7 +166,7 @@ pub fn named_release(controller: &Controller, text: &str) -> Result<Release, Cal
     })
 }
 
-/// For an answer that has no place for a warning that another release stood in.
+/// As [`named_release`], for a call whose answer could not warn that another release stood in.
 pub fn known_release(controller: &Controller, text: &str) -> Result<Version, CallError> {
     match named_release(controller, text)? {
         Release::Newer { stated, checked } => Err(CallError(format!(
@@ -171,18 +177,18 @@ pub fn known_release(controller: &Controller, text: &str) -> Result<Version, Cal
     }
 }
 
+/// `controllers` is called only if there are features, since listing them all is slow.
 pub fn validate_features(
     features: &BTreeMap<String, bool>,
     controllers: &dyn Fn() -> Vec<Rc<Controller>>,
 ) -> Result<(), CallError> {
-    for id in features.keys() {
-        let controllers = controllers();
-        let known =
-            controllers.iter().flat_map(|controller| &controller.facts().features).map(|feature| feature.id.as_str());
-        if known.clone().all(|known| known != id) {
-            let known = known.collect::<Vec<_>>().join(", ");
-            return Err(CallError(format!("there is no feature `{id}`; the features are: {known}")));
-        }
+    if features.is_empty() {
+        return Ok(());
     }
-    Ok(())
+    let controllers = controllers();
+    let known: Vec<_> = controllers.iter().flat_map(|it| &it.facts().features).map(|it| it.id.as_str()).collect();
+    match features.keys().find(|id| !known.contains(&id.as_str())) {
+        Some(id) => Err(CallError(format!("there is no feature `{id}`; the features are: {}", known.join(", ")))),
+        None => Ok(()),
+    }
 }
