@@ -20,8 +20,9 @@ pub struct Rule {
     /// An input that has the finding, and the same input fixed. A test checks both.
     pub bad: &'static str,
     pub good: &'static str,
-    /// The `--controller` that the examples need, or nothing.
+    /// The `--controller` that the examples need. Empty if they need none.
     pub controller: &'static str,
+    /// What the rule does not see, and when its finding is less than an error.
     pub limits: &'static str,
 }
 
@@ -30,13 +31,13 @@ pub struct Rule {
 pub enum Impact {
     /// A deployment or a workload fails.
     Failure,
-    /// It carries on with less, or it is likely not what was meant.
+    /// The workload carries on with less, or the set-up is likely not what was meant.
     Risk,
     Advice,
 }
 
 impl Impact {
-    /// Of the denial of a request to which the catalog gives this severity.
+    /// The impact of a denial of this request.
     pub fn of_need(need: &Need) -> Self {
         match need.severity {
             Severity::Error if !need.is_unverified => Self::Failure,
@@ -52,7 +53,7 @@ pub struct Premise {
     pub basis: Basis,
     /// A sentence that states it. Empty where the diagnostic's message does.
     pub text: String,
-    /// A sentence on how to settle it, or nothing.
+    /// A sentence on how the user can confirm or refute it. May be empty.
     pub settle: String,
     pub span: Span,
 }
@@ -72,7 +73,7 @@ impl Premise {
         Self { basis, text: text.into(), settle: settle.into(), span: Span::NOWHERE }
     }
 
-    /// That the inputs show all there is. `otherwise` says what they may leave out, as a sentence.
+    /// The premise that the inputs are complete. `otherwise` is a sentence on what they may leave out.
     pub fn unseen(otherwise: impl Into<String>) -> Self {
         Self::new(Basis::Gap, otherwise, "")
     }
@@ -95,17 +96,16 @@ pub struct Diagnostic {
     pub rule: &'static Rule,
     pub impact: Impact,
     pub premises: Vec<Premise>,
-
-    /// Tells it from another fault that the rule may find at the same place.
+    /// Tells this fault from another that the rule may find at the same place.
     pub aspect: String,
     /// The fault, with names and values between backticks. It may hold symbols.
     pub message: String,
     /// What breaks, as the message ends, for another diagnostic that takes this one's requests over.
     pub consequence: Option<String>,
     pub help: Option<String>,
-    /// The main one first.
+    /// The main place comes first.
     pub labels: Vec<Label>,
-    /// Only those that are not allowed.
+    /// The requests that are denied or undecided.
     pub requests: Vec<Rc<Request>>,
     pub why: Option<Why>,
     pub fix: Option<Fix>,
@@ -137,7 +137,7 @@ pub struct Side {
 }
 
 impl Side {
-    /// Nothing where the resource is not in the inputs. A service has no side of its own.
+    /// The caller's side and the resource's. Empty if the resource is not in the inputs. An AWS service has no side.
     pub fn both(policies: &Policies<'_>, request: &Request) -> Vec<Self> {
         let side = |title, explanation: Explanation<'_>| {
             let statement = explanation.statement.map(|it| it.value.defined.or(it.value.span)).unwrap_or_default();
@@ -159,7 +159,6 @@ impl Rule {
             rule: self,
             impact,
             premises: Vec::new(),
-
             aspect: String::new(),
             message: message.into(),
             consequence: None,
@@ -179,6 +178,11 @@ impl Rule {
         self.diagnostic(Impact::Risk, message)
     }
 
+    /// A failure if `is_failure`, and otherwise a risk.
+    pub fn failure_if(&'static self, is_failure: bool, message: impl Into<String>) -> Diagnostic {
+        self.diagnostic(if is_failure { Impact::Failure } else { Impact::Risk }, message)
+    }
+
     pub fn advice(&'static self, message: impl Into<String>) -> Diagnostic {
         self.diagnostic(Impact::Advice, message)
     }
@@ -190,7 +194,7 @@ impl Diagnostic {
         self.impact != Impact::Advice
     }
 
-    /// Whether it is a failure that rests on nothing else than what the inputs show.
+    /// Whether this is a failure with no premise.
     pub fn is_certain(&self) -> bool {
         self.impact == Impact::Failure && self.premises.is_empty()
     }
@@ -213,15 +217,15 @@ impl Diagnostic {
         Cause { rule: self.rule.name, place: self.place(), aspect: aspect.clone() }
     }
 
-    /// What it says fails, wherever that is: each denied action, or else its rule.
+    /// What fails, apart from its place: each denied action, or else the rule's name.
     pub fn claims(&self) -> impl Iterator<Item = &str> {
         let actions = self.requests.iter().map(|request| request.action.as_str());
         actions.chain(self.requests.is_empty().then_some(self.rule.name))
     }
 
-    /// Adds a place. The label may be empty.
-    pub fn at(mut self, span: Span, label: impl Into<String>) -> Self {
-        Label::add(&mut self.labels, span, label);
+    /// Adds a place, unless there is none. The label may be empty.
+    pub fn at(mut self, span: impl Into<Option<Span>>, label: impl Into<String>) -> Self {
+        Label::add(&mut self.labels, span.into().unwrap_or_default(), label);
         self
     }
 
@@ -240,15 +244,27 @@ impl Diagnostic {
         self
     }
 
-    /// Unless `is_shown`, it rests on what the inputs leave out. `otherwise` says what that may be, as a sentence.
-    pub fn unless_shown(self, is_shown: bool, otherwise: impl Into<String>) -> Self {
-        self.assuming((!is_shown).then(|| Premise::unseen(otherwise)))
+    /// Adds the premise that the inputs are complete. `reason` is a sentence on what they may leave out, and is empty
+    /// where the message says that.
+    pub fn uncertain(self, reason: impl Into<String>) -> Self {
+        self.assuming([Premise::unseen(reason)])
+    }
+
+    /// Makes it [`uncertain`](Self::uncertain), unless `is_shown`.
+    pub fn unless_shown(self, is_shown: bool, reason: impl Into<String>) -> Self {
+        if is_shown { self } else { self.uncertain(reason) }
+    }
+
+    pub fn with_requests(mut self, requests: impl IntoIterator<Item = Rc<Request>>) -> Self {
+        self.requests.extend(requests);
+        self
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Offers a fix, unless there is no change to make.
     pub fn fix(self, title: impl Into<String>, changes: Vec<Change>) -> Self {
         Self { fix: (!changes.is_empty()).then(|| Fix { title: title.into(), changes }), ..self }
     }

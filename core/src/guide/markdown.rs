@@ -1,9 +1,10 @@
 //! Lists of requests, with those that differ only in the action or only in the resource as one item.
 
+use rolefit_iam::Arn;
+
 use super::sent::Sent;
 use crate::report::escape::prose;
 use crate::rules::wording::distinct;
-use rolefit_iam::Arn;
 
 pub struct Page {
     text: String,
@@ -12,7 +13,8 @@ pub struct Page {
 /// Actions and resources.
 type Item = [String; 2];
 
-/// Joins the items that differ in their second part alone, and turns each round.
+/// Joins the items that differ only in their second part, and swaps the two parts of each. A second call therefore
+/// joins by the other part, and restores the order.
 fn join(items: Vec<Item>) -> Vec<Item> {
     let mut joined: Vec<Item> = Vec::new();
     for [same, other] in items {
@@ -35,7 +37,7 @@ impl Page {
         }
     }
 
-    /// Each request comes with the Markdown that is said of it. Those of which the same is said stand together.
+    /// Each request comes with a remark in Markdown. Requests with the same remark are listed together.
     pub fn section(&mut self, heading: &str, requests: Vec<(&Sent, String)>) {
         if !requests.is_empty() {
             self.text += &format!("\n## {}\n\n", prose(heading));

@@ -5,6 +5,7 @@ mod sent;
 
 use std::collections::BTreeSet;
 
+use rolefit_model::catalog::{Catalog, Controller, Version};
 use rolefit_types::{Changes, ChangesCall, Needs, NeedsCall};
 
 use self::markdown::Page;
@@ -13,7 +14,6 @@ use crate::CallError;
 use crate::report::escape::prose;
 use crate::resolve::known_release;
 use crate::rules::wording::{capitalised, distinct, either};
-use rolefit_model::catalog::Catalog;
 
 /// Every request of a release, those of features that are off included. Without a release, the newest.
 pub fn needs(call: &NeedsCall) -> Result<Needs, CallError> {
@@ -23,12 +23,7 @@ pub fn needs(call: &NeedsCall) -> Result<Needs, CallError> {
     let all = sent::in_release(&controller, release);
     let mut page = Page::new(&format!("What {} {release} asks of AWS", controller.name));
     page.paragraph(&prose(&controller.limits));
-    let assumes = controller.facts().assumes.iter().filter(|assume| assume.releases.contains(release));
-    let mut settings: Vec<_> = assumes.map(|assume| assume.role.test.path().join(".")).collect();
-    let clients = controller.credentials().clients.iter().filter(|client| client.releases.contains(release));
-    settings.extend(
-        clients.filter_map(|client| Some(format!("{}.{}", client.at.test.path().join("."), client.role.as_ref()?))),
-    );
+    let settings = role_settings(&controller, release);
     if !settings.is_empty() {
         page.paragraph(&prose(&format!(
             "With {} set, its own role needs only `sts:AssumeRole`, and the role named there needs the rest.",
@@ -39,11 +34,20 @@ pub fn needs(call: &NeedsCall) -> Result<Needs, CallError> {
         let chosen = || all.iter().filter(|sent| sent.is_default == is_default);
         for when in distinct(chosen().map(|sent| sent.when.as_str())) {
             let items =
-                chosen().filter(|sent| sent.when == when).map(|sent| (sent, sent.account(&controller, release)));
+                chosen().filter(|sent| sent.when == when).map(|sent| (sent, sent.details(&controller, release)));
             page.section(&capitalised(when), items.collect());
         }
     }
     Ok(Needs { needs: all.iter().map(|sent| sent.info(&controller)).collect(), markdown: page.finish() })
+}
+
+/// The settings that make the controller assume a second role.
+fn role_settings(controller: &Controller, release: Version) -> Vec<String> {
+    let assumes = controller.facts().assumes.iter().filter(|assume| assume.releases.contains(release));
+    let clients = controller.credentials().clients.iter().filter(|client| client.releases.contains(release));
+    let of_clients =
+        clients.filter_map(|client| Some(format!("{}.{}", client.at.test.path().join("."), client.role.as_ref()?)));
+    assumes.map(|assume| assume.role.test.path().join(".")).chain(of_clients).collect()
 }
 
 pub fn changes(call: &ChangesCall) -> Result<Changes, CallError> {
@@ -57,24 +61,24 @@ pub fn changes(call: &ChangesCall) -> Result<Changes, CallError> {
         !others.iter().any(|other| other.is_same_request(sent) && sent.differences(other).is_empty())
     };
     let dropped: Vec<_> = before.iter().filter(|earlier| lacks_twin(earlier, &after)).collect();
-    let mut succeeded = BTreeSet::new();
+    let mut paired = BTreeSet::new();
     for sent in after.iter().filter(|sent| lacks_twin(sent, &before)) {
         let forerunners = dropped.iter().enumerate().filter(|(_, earlier)| earlier.is_same_request(sent));
         let closest =
             forerunners.map(|(index, earlier)| (index, sent.differences(earlier))).min_by_key(|(_, all)| all.len());
         match closest {
             Some((index, differences)) => {
-                succeeded.insert(index);
+                paired.insert(index);
                 changed.push((sent, differences.join(" ")));
             }
             None if before.iter().any(|earlier| earlier.is_same_request(sent)) => {
                 changed.push((sent, format!("Now also sent {}. {}", sent.form(&before), sent.consequence())));
             }
-            None => added.push((sent, format!("Sent {}. {}", prose(&sent.when), sent.account(&controller, to)))),
+            None => added.push((sent, format!("Sent {}. {}", prose(&sent.when), sent.details(&controller, to)))),
         }
     }
     for (index, earlier) in dropped.into_iter().enumerate() {
-        if !succeeded.contains(&index) && after.iter().any(|sent| sent.is_same_request(earlier)) {
+        if !paired.contains(&index) && after.iter().any(|sent| sent.is_same_request(earlier)) {
             changed.push((earlier, format!("Still sent, but no longer {}.", earlier.form(&after))));
         }
     }

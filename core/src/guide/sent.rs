@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use rolefit_model::catalog::{ContextEntry, Controller, Facts, Feature, Need, Segment, Template, Version};
 use rolefit_types::{NeedInfo, Severity};
 
 use crate::report::escape::{percent_encoded, prose};
 use crate::rules::wording::distinct;
-use rolefit_model::catalog::{ContextEntry, Controller, Facts, Feature, Need, Segment, Template, Version};
 
 pub struct Sent<'c> {
     pub need: &'c Need,
@@ -48,12 +48,24 @@ fn spell(facts: &Facts, template: &Template, release: Version) -> String {
     text
 }
 
+/// The keys of a set of tags, with every feature at its default unless the request depends on it.
+fn tag_keys(facts: &Facts, need: &Need, set_id: Option<&String>, release: Version) -> Vec<String> {
+    let is_on = |id: &String| match need.gate.features.iter().find(|(required, _)| required == id) {
+        Some((_, on)) => *on,
+        None => facts.features.iter().any(|feature| feature.id == *id && feature.default.contains(release)),
+    };
+    let tags = facts.tag_sets.iter().filter(|set| Some(&set.id) == set_id).flat_map(|set| &set.tags);
+    tags.filter(|tag| tag.gate.releases.contains(release) && tag.gate.features.iter().all(|(id, on)| is_on(id) == *on))
+        .map(|tag| spell(facts, &tag.key, release))
+        .collect()
+}
+
 fn codes<'t>(items: impl Iterator<Item = &'t String>) -> String {
     prose(&format!("`{}`", distinct(items.map(String::as_str)).join("`, `")))
 }
 
 impl<'c> Sent<'c> {
-    /// Nothing, where the release lacks a switch that it depends on.
+    /// Returns `None` if the request depends on a feature that the release lacks.
     fn new(facts: &'c Facts, need: &'c Need, release: Version) -> Option<Self> {
         let feature = |id: &str| facts.features.iter().find(|feature| feature.id == id);
         let (mut usual, mut unusual, mut switched) = (Vec::new(), Vec::new(), Vec::new());
@@ -81,19 +93,6 @@ impl<'c> Sent<'c> {
         words.extend(need.when.iter().map(|(id, glob)| format!("where `{id}` is `{glob}`")));
         words.extend(need.fallback_for.iter().map(|action| format!("once `{action}` is denied")));
 
-        let is_on = |id: &String| match need.gate.features.iter().find(|(required, _)| required == id) {
-            Some((_, on)) => *on,
-            None => feature(id).is_some_and(|feature| feature.default.contains(release)),
-        };
-        let keys = |id: &Option<String>| {
-            let mut keys = Vec::new();
-            for tag in facts.tag_sets.iter().filter(|set| Some(&set.id) == id.as_ref()).flat_map(|set| &set.tags) {
-                if tag.gate.releases.contains(release) && tag.gate.features.iter().all(|(id, on)| is_on(id) == *on) {
-                    keys.push(spell(facts, &tag.key, release));
-                }
-            }
-            keys
-        };
         let entry = |entry: &ContextEntry| {
             let values: Vec<_> = entry.values.iter().map(|value| spell(facts, value, release)).collect();
             format!("{} = {}", spell(facts, &entry.key, release), values.join(", "))
@@ -104,8 +103,8 @@ impl<'c> Sent<'c> {
             when: if words.is_empty() { "by default".into() } else { words.join(" and ") },
             is_default: switched.is_empty() && need.when.is_none(),
             switched,
-            request_tags: keys(&need.tags),
-            resource_tags: keys(&need.resource_tags),
+            request_tags: tag_keys(facts, need, need.tags.as_ref(), release),
+            resource_tags: tag_keys(facts, need, need.resource_tags.as_ref(), release),
             context: need.context.iter().map(entry).collect(),
         })
     }
@@ -134,12 +133,12 @@ impl<'c> Sent<'c> {
     }
 
     pub fn consequence(&self) -> String {
-        let doubt = if self.need.is_unverified { " (inferred)" } else { "" };
-        format!("If denied{doubt}: {}", prose(&self.need.denied))
+        let caveat = if self.need.is_unverified { " (inferred)" } else { "" };
+        format!("If denied{caveat}: {}", prose(&self.need.denied))
     }
 
-    /// Markdown for all that is known of it but the circumstances.
-    pub fn account(&self, controller: &Controller, release: Version) -> String {
+    /// Markdown for all that is known of the request, apart from when it is sent.
+    pub fn details(&self, controller: &Controller, release: Version) -> String {
         let mut sentences = vec![self.consequence()];
         if !self.request_tags.is_empty() {
             sentences.push(format!("Tags sent: {}.", codes(self.request_tags.iter())));
@@ -184,7 +183,9 @@ impl<'c> Sent<'c> {
         ];
         for (what, these, those) in lists {
             let only = || these.iter().filter(|key| !those.contains(key));
-            sentences.extend(only().next().map(|_| format!("{what}: {}.", codes(only()))));
+            if only().next().is_some() {
+                sentences.push(format!("{what}: {}.", codes(only())));
+            }
         }
         if self.need.denied != earlier.need.denied || self.severity() != earlier.severity() {
             sentences.push(self.consequence());

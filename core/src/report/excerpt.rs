@@ -12,6 +12,8 @@ use crate::secrets::{MASK, Secrets, is_confidential, replaced};
 
 /// Of a longer mark, only the start is shown.
 const LONGEST_MARK: usize = 140;
+/// Baselines and SARIF fingerprints hold this many characters of a mark, so a change would invalidate them.
+const LONGEST_SUBJECT: usize = 200;
 /// The most bytes that are shown on each side of a mark.
 const CONTEXT: usize = 100;
 /// Deeper indentation would only push the text off the screen.
@@ -22,8 +24,14 @@ const MOST_LINES: u32 = 7;
 pub const HIDDEN: char = '\u{1}';
 
 pub struct Excerpts<'a> {
-    inputs: HashMap<&'a str, (usize, &'a Input, OnceCell<Page>)>,
+    inputs: HashMap<&'a str, Source<'a>>,
     secrets: Secrets<'a>,
+}
+
+struct Source<'a> {
+    index: usize,
+    input: &'a Input,
+    page: OnceCell<Page>,
 }
 
 /// An input's text with its secrets hidden.
@@ -48,13 +56,17 @@ fn hidden(text: &str) -> String {
 
 impl<'a> Excerpts<'a> {
     pub fn new(inputs: &'a [Input]) -> Self {
-        let pages =
-            inputs.iter().enumerate().rev().map(|(index, input)| (&*input.name, (index, input, OnceCell::new())));
-        Self { inputs: pages.collect(), secrets: Secrets::new(inputs) }
+        // Of two inputs with one name, the first counts.
+        let sources = inputs
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, input)| (&*input.name, Source { index, input, page: OnceCell::new() }));
+        Self { inputs: sources.collect(), secrets: Secrets::new(inputs) }
     }
 
     fn line(&self, name: &str, number: u32) -> Option<&str> {
-        let (index, input, page) = self.inputs.get(name)?;
+        let Source { index, input, page } = self.inputs.get(name)?;
         let page = page.get_or_init(|| Page::new(&input.text, &self.secrets.ranges(*index)));
         page.text.get(page.lines.get((number as usize).checked_sub(1)?)?.clone())
     }
@@ -62,7 +74,7 @@ impl<'a> Excerpts<'a> {
     /// The text at a place, as far as its first line goes.
     pub fn marked(&self, place: &Location) -> String {
         let [_, marked, _] = split(self.line(&place.input, place.line).unwrap_or_default(), place, place.line);
-        shown(marked.chars().take(200).collect::<String>().trim())
+        shown(marked.chars().take(LONGEST_SUBJECT).collect::<String>().trim())
     }
 
     /// A text as `marked` would give it.
@@ -73,7 +85,8 @@ impl<'a> Excerpts<'a> {
     /// Draws one of a finding's places, with line numbers `gutter` digits wide. Without the input's text, only the
     /// label is left.
     pub fn draw(&self, canvas: &mut Canvas, finding: &Finding, place: &Location, gutter: usize, look: (Style, &str)) {
-        let ((style, mark), label) = (look, place.label.as_deref().unwrap_or(""));
+        let (style, mark) = look;
+        let label = place.label.as_deref().unwrap_or("");
         let blank = format!("{:gutter$} | ", "");
         let numbered = |number: u32| format!("{number:gutter$} | ");
         let Some(first) = self.line(&place.input, place.line) else {
@@ -83,7 +96,7 @@ impl<'a> Excerpts<'a> {
             return;
         };
         let is_broken_secret = matches!(finding.rule.as_str(), "syntax" | "unread-input")
-            && self.inputs.get(place.input.as_str()).is_some_and(|(_, input, _)| is_confidential(input));
+            && self.inputs.get(place.input.as_str()).is_some_and(|source| is_confidential(source.input));
         let spare = indent_of(first).min(byte_at(first, place.column)).saturating_sub(MOST_INDENT);
         let pieces = |number: u32| {
             let line = self.line(&place.input, number).unwrap_or_default();

@@ -4,17 +4,16 @@ use rolefit_types::{Finding, Input, LinkState, RenderOptions, Report, Target};
 
 use super::escape::{fenced, literal, prose};
 use super::excerpt::Excerpts;
-use super::overview;
 use super::paint::{Canvas, PLAIN};
 use super::table::{Row, Table};
-use super::{prose_lines, request_lines, severity_word, shown_findings, whose};
+use super::{overview, prose_lines, request_lines, severity_word, shown_findings, target_titles};
 
 /// GitHub refuses a comment of more than 65,536 characters. These bytes leave room for the headings and for a caller's
 /// own lines.
 const ROOM_FOR_SUMMARY: usize = 6_000;
 const ROOM_FOR_FINDINGS: usize = 32_000;
 const ROOM_FOR_TABLE: usize = 12_000;
-const ROOM_FOR_GROUNDS: usize = 8_000;
+const ROOM_FOR_TARGETS: usize = 8_000;
 const MOST_IN_SUMMARY: usize = 10;
 const MOST_EXCERPTS: usize = 3;
 /// A name may be of any length.
@@ -33,14 +32,15 @@ pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> Str
     }
     if !findings.is_empty() {
         let excerpts = Excerpts::new(inputs);
-        let details = findings.iter().map(|finding| details(report, finding, &excerpts, options.verbose));
-        blocks.push(folded("The findings in full", &fitted(details, usize::MAX, ROOM_FOR_FINDINGS)));
+        let finding_details =
+            findings.iter().map(|finding| finding_details(report, finding, &excerpts, options.verbose));
+        blocks.push(folded("The findings in full", &fitted(finding_details, usize::MAX, ROOM_FOR_FINDINGS)));
     }
     if !report.targets.is_empty() {
         let mut checked = table(report);
         if options.verbose {
-            let grounds = report.targets.iter().map(|target| grounds(report, target));
-            checked += &fitted(grounds, usize::MAX, ROOM_FOR_GROUNDS);
+            let target_details = report.targets.iter().map(|target| target_details(report, target));
+            checked += &fitted(target_details, usize::MAX, ROOM_FOR_TARGETS);
         }
         blocks.push(folded("What was checked", &checked));
     }
@@ -93,8 +93,8 @@ fn table(report: &Report) -> String {
     format!("| {} | To complete |\n{}|\n{lines}", heads.join(" | "), "|---".repeat(heads.len() + 1))
 }
 
-fn details(report: &Report, finding: &Finding, excerpts: &Excerpts, verbose: bool) -> String {
-    let titles = whose(report, finding).join(", ");
+fn finding_details(report: &Report, finding: &Finding, excerpts: &Excerpts, verbose: bool) -> String {
+    let titles = target_titles(report, finding).join(", ");
     let whose = if titles.is_empty() { titles } else { format!(" ({titles})") };
     let mut blocks = vec![
         format!("### {}: {}{}\n", severity_word(finding.severity), literal(&finding.rule), literal(&whose)),
@@ -121,9 +121,9 @@ fn details(report: &Report, finding: &Finding, excerpts: &Excerpts, verbose: boo
     blocks.join("\n") + "\n"
 }
 
-fn grounds(report: &Report, target: &Target) -> String {
+fn target_details(report: &Report, target: &Target) -> String {
     let mut list = format!("\n**{}**\n\n", literal(&overview::title(target)));
-    for (topic, lines) in overview::grounds(report, target, true) {
+    for (topic, lines) in overview::details(report, target, true) {
         list += &format!("- {topic}: {}\n", prose(&lines.join("; ")));
     }
     for link in &target.chain {

@@ -19,6 +19,9 @@ pub(crate) use rule_page::is_rule;
 pub use rule_page::rules;
 pub(crate) use text::render_change;
 
+use crate::rules::audit::excess_grant;
+use crate::rules::observed::logged_denial;
+
 pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> String {
     match options.format {
         ReportFormat::Text => text::render(report, inputs, options),
@@ -33,18 +36,19 @@ pub(crate) fn shown_findings(report: &Report, verbose: bool) -> impl Iterator<It
     report.findings.iter().filter(move |finding| verbose || is_shown_unasked(finding))
 }
 
-/// Of the notes, only those that answer what was asked: an audit's smaller policies, and what became of a logged denial.
+/// Whether a finding is shown without `--verbose`. Of the notes, only two kinds answer what the user asked: an audit's
+/// smaller policies, and what became of a logged denial.
 pub(crate) fn is_shown_unasked(finding: &Finding) -> bool {
     finding.severity != Severity::Info || is_diff(finding) || is_logged(finding)
 }
 
 fn is_logged(finding: &Finding) -> bool {
-    finding.rule == crate::rules::observed::logged_denial::RULE.name && !finding.requests.is_empty()
+    finding.rule == logged_denial::RULE.name && !finding.requests.is_empty()
 }
 
 /// Whether its snippet is a diff, and not text to paste.
 fn is_diff(finding: &Finding) -> bool {
-    finding.rule == crate::rules::audit::excess_grant::RULE.name
+    finding.rule == excess_grant::RULE.name
 }
 
 pub(crate) fn targets_of<'r>(report: &'r Report, finding: &Finding) -> Vec<&'r Target> {
@@ -55,7 +59,7 @@ pub(crate) fn targets_of<'r>(report: &'r Report, finding: &Finding) -> Vec<&'r T
 const MOST_TARGETS: usize = 6;
 
 /// The titles of the targets that have the finding, where there are several to tell apart.
-fn whose(report: &Report, finding: &Finding) -> Vec<String> {
+fn target_titles(report: &Report, finding: &Finding) -> Vec<String> {
     let titles = targets_of(report, finding).into_iter().filter(|_| report.targets.len() > 1).map(overview::title);
     at_most(titles.collect(), MOST_TARGETS)
 }
@@ -69,7 +73,7 @@ fn at_most(mut lines: Vec<String>, most: usize) -> Vec<String> {
     lines
 }
 
-/// A line break between backticks is a part of a user's name, and starts no line of ours.
+/// Splits a help into its lines. A line break between backticks is a part of a user's name, and starts no line.
 fn prose_lines(prose: &str) -> impl Iterator<Item = &str> {
     let mut is_code = false;
     prose.split(move |character| {
@@ -98,7 +102,7 @@ fn request_lines(finding: &Finding, verbose: bool) -> Vec<String> {
 /// The whole finding as plain lines, for formats that have one field for it.
 fn in_full(report: &Report, finding: &Finding) -> String {
     let mut lines = vec![escape::inert(&finding.message)];
-    lines.extend(whose(report, finding).iter().map(|title| format!("For {}.", escape::inert(title))));
+    lines.extend(target_titles(report, finding).iter().map(|title| format!("For {}.", escape::inert(title))));
     lines.extend(request_lines(finding, false).iter().map(|request| format!("- {}", escape::inert(request))));
     lines.extend(finding.help.iter().flat_map(|help| prose_lines(help)).map(escape::inert));
     lines.extend(finding.snippet.iter().flat_map(|snippet| snippet.lines()).map(escape::inert));

@@ -45,35 +45,8 @@ fn origin(origin: Origin, location: Option<&Location>) -> String {
     location.map_or_else(|| word.into(), |location| format!("{word}, {}", place(location)))
 }
 
-/// What the verdict rests on: a heading and its lines, for each topic that has any. Unless `verbose`, it leaves out
-/// what nothing set, and has the assumed values on one line.
-pub fn grounds(report: &Report, target: &Target, verbose: bool) -> Vec<(&'static str, Vec<String>)> {
-    let (mut values, mut assumed, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
-    for (id, value) in &target.values {
-        match value.origin {
-            Origin::Unknown if is_in_sent_request(report, target, &value.value) => unknown.push(id.clone()),
-            Origin::Unknown => {}
-            Origin::Assumed if !verbose => assumed.push(format!("{id}={}", value.value)),
-            known => values.push(format!("{id}={} ({})", value.value, origin(known, value.location.as_ref()))),
-        }
-    }
-    let (mut features, mut on, mut off) = (Vec::new(), Vec::new(), Vec::new());
-    for (id, feature) in &target.features {
-        let (state, by_default) = if feature.on { ("on", &mut on) } else { ("off", &mut off) };
-        match feature.origin {
-            Origin::Default => by_default.push(id.clone()),
-            other => features.push(format!("{id} is {state} ({})", origin(other, feature.location.as_ref()))),
-        }
-    }
-    let listed = |lead: &str, ids: Vec<String>| {
-        (!ids.is_empty()).then(|| format!("{lead}: {}", at_most(ids, MOST_IDS).join(", ")))
-    };
-    values.extend(listed("assumed from the policy", assumed));
-    if verbose {
-        values.extend(listed("not known", unknown));
-        features.extend(listed("on by default", on));
-        features.extend(listed("off by default", off));
-    }
+/// What a target's verdict rests on: a heading and its lines, for each topic that has any.
+pub fn details(report: &Report, target: &Target, verbose: bool) -> Vec<(&'static str, Vec<String>)> {
     let installed = |release: &TargetValue| {
         format!("the inputs install {} ({})", release.value, origin(release.origin, release.location.as_ref()))
     };
@@ -81,11 +54,55 @@ pub fn grounds(report: &Report, target: &Target, verbose: bool) -> Vec<(&'static
         ("release", target.installed.iter().map(installed).collect()),
         ("policies", target.policies.iter().cloned().collect()),
         ("requests", request_counts(report, target).into_iter().collect()),
-        ("values", values),
-        ("features", features),
+        ("values", value_lines(report, target, verbose)),
+        ("features", feature_lines(target, verbose)),
     ];
     topics.retain(|(_, lines)| !lines.is_empty());
     topics
+}
+
+/// Unless `verbose`, the unknown values are left out, and the assumed ones share a line.
+fn value_lines(report: &Report, target: &Target, verbose: bool) -> Vec<String> {
+    let (mut lines, mut assumed, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+    for (id, value) in &target.values {
+        match value.origin {
+            Origin::Unknown if verbose && is_in_sent_request(report, target, &value.value) => unknown.push(id.clone()),
+            Origin::Unknown => {}
+            Origin::Assumed if !verbose => assumed.push(format!("{id}={}", value.value)),
+            known => lines.push(format!("{id}={} ({})", value.value, origin(known, value.location.as_ref()))),
+        }
+    }
+    lines.extend(listed("assumed from the policy", assumed));
+    lines.extend(listed("not known", unknown));
+    lines
+}
+
+/// Unless `verbose`, the features that nothing sets are left out.
+fn feature_lines(target: &Target, verbose: bool) -> Vec<String> {
+    let (mut lines, mut on, mut off) = (Vec::new(), Vec::new(), Vec::new());
+    for (id, feature) in &target.features {
+        let (state, by_default) = if feature.on { ("on", &mut on) } else { ("off", &mut off) };
+        match feature.origin {
+            Origin::Default => by_default.push(id.clone()),
+            other => lines.push(format!("{id} is {state} ({})", origin(other, feature.location.as_ref()))),
+        }
+    }
+    if verbose {
+        lines.extend(listed("on by default", on));
+        lines.extend(listed("off by default", off));
+    }
+    lines
+}
+
+fn listed(lead: &str, ids: Vec<String>) -> Option<String> {
+    (!ids.is_empty()).then(|| format!("{lead}: {}", at_most(ids, MOST_IDS).join(", ")))
+}
+
+/// Such as "3 allowed, 1 denied". Zeros are left out.
+fn tally(counts: &[(usize, &str)]) -> Option<String> {
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    let parts: Vec<_> = counts.map(|(count, word)| format!("{count} {word}")).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 /// A controller may have a hundred values, most of them for features that are off.
@@ -113,10 +130,7 @@ fn request_counts(report: &Report, target: &Target) -> Option<String> {
             Decision::ImplicitDeny | Decision::ExplicitDeny => denied += 1,
         }
     }
-    let counts = [(allowed, "allowed"), (denied, "denied"), (unknown, "undecided")];
-    let said: Vec<_> =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
-    (!said.is_empty()).then(|| said.join(", "))
+    tally(&[(allowed, "allowed"), (denied, "denied"), (unknown, "undecided")])
 }
 
 pub fn link_name(kind: LinkKind) -> &'static str {
@@ -143,16 +157,14 @@ pub fn in_brief(report: &Report) -> Vec<(&'static str, String)> {
         (count(|it| it.wiring == Wiring::Unknown && it.has_pod), "not verified"),
         (count(|it| it.wiring == Wiring::Unknown && !it.has_pod), "with no pod shown"),
     ];
-    let wirings: Vec<_> =
-        wirings.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
+
     let uncatalogued = match count(|it| it.target.is_none()) {
         0 => String::new(),
         count => format!(" {count} of them checked as wiring only."),
     };
     let lines = [
         (!controllers.is_empty()).then(|| ("Controllers that pass everywhere", controllers.join(", "))),
-        (!wirings.is_empty())
-            .then(|| ("Service accounts", format!("{}.{uncatalogued} `--verbose` lists them.", wirings.join(", ")))),
+        tally(&wirings).map(|counts| ("Service accounts", format!("{counts}.{uncatalogued} `--verbose` lists them."))),
     ];
     lines.into_iter().flatten().collect()
 }
@@ -161,7 +173,7 @@ pub fn in_brief(report: &Report) -> Vec<(&'static str, String)> {
 pub fn conclusion(report: &Report, options: &RenderOptions) -> String {
     let counted = |severity: Severity| {
         let word = super::severity_word(severity);
-        match super::shown_findings(report, true).filter(|finding| finding.severity == severity).count() {
+        match report.findings.iter().filter(|finding| finding.severity == severity).count() {
             0 => format!("no {word}s"),
             1 => format!("1 {word}"),
             count => format!("{count} {word}s"),

@@ -37,6 +37,7 @@ pub fn markdown(rule: &Rule) -> String {
         if controller.is_empty() { String::new() } else { format!("With `--controller {controller}`:\n\n") };
     let (bad, good) = (fenced("", bad), fenced("", good));
     format!(
-        "# {name}\n\n{summary}\n\n## Why it matters\n\n{why}\n\n## Bad\n\n{checked_as}{bad}\n## Good\n\n{good}\n## Limits\n\n{limits}\n"
+        "# {name}\n\n{summary}\n\n## Why it matters\n\n{why}\n\n## Bad\n\n{checked_as}{bad}\n## Good\n\n{good}\n## \
+         Limits\n\n{limits}\n"
     )
 }

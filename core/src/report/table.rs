@@ -13,12 +13,14 @@ pub struct Table {
 #[derive(Clone)]
 pub struct Row {
     pub cells: Vec<String>,
-    /// How its last cell reads. Nothing where there is nothing to verify.
+    /// Colours the last cell. `None` where there is nothing to verify.
     pub tone: Option<Verdict>,
-    /// What would complete it.
+    /// What would complete the check of this row.
     pub missing: Option<String>,
 }
 
+/// A longer name pushes its own row to the right, and not the whole table.
+pub const WIDEST_CELL: usize = 48;
 const CLUSTER: &str = "Cluster";
 const ROLE: &str = "Role";
 
@@ -76,11 +78,13 @@ impl Table {
 
     fn without_clusters(mut self) -> Self {
         self.heads.retain(|head| *head != CLUSTER);
-        self.rows.iter_mut().for_each(|row| drop(row.cells.remove(0)));
+        for row in &mut self.rows {
+            row.cells.remove(0);
+        }
         self
     }
 
-    /// The rows that `needs_attention`, the worst first, and one for all that differ only in their cluster and role.
+    /// The rows that need attention, the worst first. Rows that differ only in their cluster and role become one.
     pub fn of_concern(mut self, needs_attention: impl Fn(&Row) -> bool) -> Self {
         self.rows.retain(needs_attention);
         let order = [Verdict::Fail, Verdict::Warn, Verdict::Unchecked];
@@ -88,7 +92,8 @@ impl Table {
         self.folded_where(|_, _| true)
     }
 
-    /// One row for those that differ only in their cluster and their role's name, so that a fleet reads like one cluster.
+    /// One row for those that differ only in their cluster and their role's name, so that a fleet reads like one
+    /// cluster.
     pub fn folded(&self) -> Self {
         let has_clusters = self.heads.first() == Some(&CLUSTER);
         self.folded_where(|rows, row| has_clusters && rows.iter().all(|it| it.cells.first() != row.cells.first()))
@@ -107,20 +112,21 @@ impl Table {
                 None => groups.push((own, vec![row])),
             }
         }
-        let fold = |(_, rows): &(Vec<String>, Vec<&Row>)| {
-            let cell = |(column, head): (usize, &&str)| match distinct(
-                rows.iter().filter_map(|row| Some(row.cells.get(column)?.as_str())),
-            )[..]
-            {
-                [only] => only.to_owned(),
-                [one, other] if *head == CLUSTER && one.len() + other.len() < super::text::WIDEST_CELL => {
-                    format!("{one}, {other}")
-                }
-                ref all => format!("{} {}s", all.len(), head.to_ascii_lowercase()),
-            };
-            Some(Row { cells: self.heads.iter().enumerate().map(cell).collect(), ..(*rows.first()?).clone() })
-        };
-        Self { rows: groups.iter().filter_map(fold).collect(), heads: self.heads.clone() }
+        let rows = groups.iter().filter_map(|(_, rows)| {
+            let cells = self.heads.iter().enumerate().map(|(column, head)| folded_cell(rows, column, head)).collect();
+            Some(Row { cells, ..(*rows.first()?).clone() })
+        });
+        Self { rows: rows.collect(), heads: self.heads.clone() }
+    }
+}
+
+/// The text that the rows share in a column, or two short clusters' names, or else a count such as "4 roles".
+fn folded_cell(rows: &[&Row], column: usize, head: &str) -> String {
+    let texts = distinct(rows.iter().filter_map(|row| row.cells.get(column)).map(String::as_str));
+    match texts[..] {
+        [only] => only.to_owned(),
+        [one, other] if head == CLUSTER && one.len() + other.len() < WIDEST_CELL => format!("{one}, {other}"),
+        _ => format!("{} {}s", texts.len(), head.to_ascii_lowercase()),
     }
 }
 

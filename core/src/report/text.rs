@@ -3,21 +3,19 @@
 use rolefit_types::{Finding, Input, Link, LinkState, RenderOptions, Report, Severity, Target, Verdict, Why};
 
 use super::excerpt::Excerpts;
-use super::overview;
 use super::paint::{BLUE, BOLD, Canvas, DIM, GREEN, PLAIN, RED, Style, YELLOW, padded, severity_style, width};
-use super::table::{Row, Table};
-use super::{prose_lines, request_lines, severity_word, shown_findings, whose};
+use super::table::{Row, Table, WIDEST_CELL};
+use super::{overview, prose_lines, request_lines, severity_word, shown_findings, target_titles};
 
-/// With more targets, their grounds are shown only when asked for.
+/// With more targets, their details are shown only when asked for.
 const FEW_TARGETS: usize = 3;
 /// With more rows, only those that need attention are shown, so that the overview fits on a screen.
 const FEW_ROWS: usize = 14;
 const MOST_ROWS_OF_CONCERN: usize = 6;
 const MOST_EXCERPTS: usize = 4;
-/// A longer name pushes its own row to the right, and not the whole table.
-pub(super) const WIDEST_CELL: usize = 48;
+
 /// Where the lines about a target start.
-const GROUNDS_COLUMN: usize = 12;
+const DETAILS_COLUMN: usize = 12;
 
 pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> String {
     let canvas = &mut Canvas::new(options);
@@ -27,10 +25,10 @@ pub fn render(report: &Report, inputs: &[Input], options: &RenderOptions) -> Str
     }
     let all = [Table::of_targets(report), Table::of_identities(report)];
     let folded = all.each_ref().map(Table::folded);
-    if options.verbose {
-        all.iter().for_each(|table| draw_table(canvas, table, usize::MAX));
-    } else if folded.iter().map(|table| table.rows.len()).sum::<usize>() <= FEW_ROWS {
-        folded.iter().for_each(|table| draw_table(canvas, table, usize::MAX));
+    if options.verbose || folded.iter().map(|table| table.rows.len()).sum::<usize>() <= FEW_ROWS {
+        for table in if options.verbose { &all } else { &folded } {
+            draw_table(canvas, table, usize::MAX);
+        }
     } else {
         draw_summary(canvas, report, all);
     }
@@ -86,9 +84,9 @@ fn draw_table(canvas: &mut Canvas, table: &Table, most: usize) {
     }
     let mut widths: Vec<_> = heads.iter().map(|head| head.len()).collect();
     for row in rows {
-        widths.iter_mut().zip(&row.cells).for_each(|(widest, cell)| {
-            *widest = Some(width(cell)).filter(|it| *it <= WIDEST_CELL).unwrap_or(0).max(*widest)
-        });
+        for (widest, cell) in widths.iter_mut().zip(&row.cells).filter(|(_, cell)| width(cell) <= WIDEST_CELL) {
+            *widest = width(cell).max(*widest);
+        }
     }
     let cell = |(text, columns): (&str, &usize)| padded(text, *columns) + "  ";
     canvas.line(&[(BOLD, heads.iter().copied().zip(&widths).map(cell).collect::<String>().trim_end())]);
@@ -110,17 +108,17 @@ fn draw_table(canvas: &mut Canvas, table: &Table, most: usize) {
 
 fn draw_target(canvas: &mut Canvas, report: &Report, target: &Target, verbose: bool) {
     let heading =
-        |topic: &str, index: usize| padded(&format!("  {}", if index == 0 { topic } else { "" }), GROUNDS_COLUMN);
-    // A chain of one link is the policies, of which the grounds say all.
+        |topic: &str, index: usize| padded(&format!("  {}", if index == 0 { topic } else { "" }), DETAILS_COLUMN);
+    // A chain of one link is the policies, which the details cover.
     let chain = if target.chain.len() > 1 { &target.chain[..] } else { &[] };
-    let grounds = overview::grounds(report, target, verbose);
-    if grounds.is_empty() && chain.is_empty() {
+    let details = overview::details(report, target, verbose);
+    if details.is_empty() && chain.is_empty() {
         return;
     }
     canvas.line(&[(BOLD, &overview::title(target))]);
-    for (topic, lines) in grounds {
+    for (topic, lines) in details {
         for (index, line) in lines.iter().enumerate() {
-            canvas.paragraph(&[(DIM, &heading(topic, index)), (PLAIN, line)], GROUNDS_COLUMN + 2);
+            canvas.paragraph(&[(DIM, &heading(topic, index)), (PLAIN, line)], DETAILS_COLUMN + 2);
         }
     }
     for (index, link) in chain.iter().enumerate() {
@@ -135,15 +133,15 @@ fn draw_link(canvas: &mut Canvas, heading: &str, link: &Link, note: &str) {
     let (style, mark, state) = match link.state {
         LinkState::Sound => (GREEN, "✓ ", ""),
         LinkState::Broken => (RED, "✗ ", "broken"),
-        LinkState::NotSeen => (YELLOW, "? ", "not seen"),
+        LinkState::NotSeen => (YELLOW, "? ", "not verified"),
     };
     let place = link.location.as_ref().map(|place| format!(" ({})", overview::place(place))).unwrap_or_default();
     let name = padded(overview::link_name(link.kind), 16) + &link.name;
     canvas.line(&[(DIM, heading), (style, mark), (PLAIN, &name), (DIM, &place)]);
 
     if !state.is_empty() || !note.is_empty() {
-        let (indent, colon) =
-            (" ".repeat(GROUNDS_COLUMN + 4), if state.is_empty() || note.is_empty() { "" } else { ": " });
+        let indent = " ".repeat(DETAILS_COLUMN + 4);
+        let colon = if state.is_empty() || note.is_empty() { "" } else { ": " };
         canvas.paragraph(&[(PLAIN, &indent), (style, state), (PLAIN, colon), (PLAIN, note)], indent.len());
     }
 }
@@ -182,12 +180,10 @@ fn remarks(report: &Report, finding: &Finding, verbose: bool) -> [(&'static str,
     let lines = |text: &Option<String>| text.iter().flat_map(|text| text.lines()).map(String::from).collect();
     let requests = request_lines(finding, verbose).iter().map(|line| line.replace('`', "")).collect();
     let fix = finding.fix.iter().map(|fix| fix.title.clone()).collect();
+    let is_denied = finding.severity == Severity::Error || super::is_logged(finding);
     [
-        ("for", whose(report, finding)),
-        (
-            if finding.severity == Severity::Error || super::is_logged(finding) { "denied" } else { "not allowed" },
-            requests,
-        ),
+        ("for", target_titles(report, finding)),
+        (if is_denied { "denied" } else { "not allowed" }, requests),
         ("why", finding.why.as_ref().filter(|_| verbose).map(why_lines).unwrap_or_default()),
         ("help", finding.help.iter().flat_map(|help| prose_lines(help)).map(String::from).collect()),
         ("fix", fix),

@@ -1,19 +1,16 @@
 //! Lists and names in messages.
 
+use std::collections::BTreeSet;
+
 use rolefit_syntax::text::symbol;
 
 /// The most items that a message names; a finding's `requests` has them all.
-const NAMED: usize = 4;
+const MOST_NAMED: usize = 4;
 
-/// In the order first seen.
+/// The items without repeats, in the order first seen.
 pub fn distinct<'t>(items: impl Iterator<Item = &'t str>) -> Vec<&'t str> {
-    let mut seen = Vec::new();
-    for item in items {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    seen
+    let mut seen = BTreeSet::new();
+    items.filter(|item| seen.insert(*item)).collect()
 }
 
 /// "`a`, `b` and `c`"
@@ -27,7 +24,7 @@ pub fn either<'t>(items: impl Iterator<Item = &'t str>) -> String {
 }
 
 fn list(items: &[&str], last_word: &str) -> String {
-    let shown = if items.len() > NAMED { NAMED - 1 } else { items.len() };
+    let shown = if items.len() > MOST_NAMED { MOST_NAMED - 1 } else { items.len() };
     let mut words: Vec<String> = items.iter().take(shown).map(|item| format!("`{item}`")).collect();
     if shown < items.len() {
         words.push(format!("{} more", items.len() - shown));

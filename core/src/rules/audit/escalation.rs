@@ -11,18 +11,20 @@ use crate::rules::wording::{distinct, quoted};
 
 pub static RULE: Rule = Rule {
     name: "privilege-escalation",
-    summary: "In `rolefit audit`, finds a pod's role that can write IAM policies, pass or assume any role, or read every secret.",
-    why: "Whoever gets into the pod gets its role, and with these grants can reach far more than the role itself allows.",
+    summary: "In `rolefit audit`, finds a pod's role that can write IAM policies, pass or assume any role, or read \
+              every secret.",
+    why: "Whoever gets into the pod gets its role, and with these grants can reach far more than the role itself \
+          allows.",
     bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": ["s3:*", "iam:*"], "Resource": "*" } }"#,
     good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "s3:*", "Resource": "*" } }"#,
     controller: "velero@1.13.2",
-    limits: "A grant is reported if it holds for any name, or for the role itself. One that a prefix or a condition narrows is not, \
-             but for conditions on the region or on the service that a role is passed to. Nor is one that a catalogued workload \
-             must have.",
+    limits: "A grant is reported if it holds for any name, or for the role itself. One that a prefix or a condition \
+             narrows is not, but for conditions on the region or on the service that a role is passed to. Nor is one \
+             that a catalogued workload must have.",
 };
 
 /// Actions that give more than themselves when they are allowed on any resource of a type.
-struct Way {
+struct Escalation {
     actions: &'static [&'static str],
     /// The ARN's resource, up to the name.
     prefix: &'static str,
@@ -32,20 +34,20 @@ struct Way {
 
 const WRITES_POLICIES: &str = "give itself any permission";
 
-const WAYS: &[Way] = &[
-    Way {
+const ESCALATIONS: &[Escalation] = &[
+    Escalation {
         actions: &["iam:AttachRolePolicy", "iam:PutRolePolicy", "iam:UpdateAssumeRolePolicy"],
         prefix: "role/",
         effect: WRITES_POLICIES,
         impact: Impact::Failure,
     },
-    Way {
+    Escalation {
         actions: &["iam:CreatePolicyVersion", "iam:SetDefaultPolicyVersion"],
         prefix: "policy/",
         effect: WRITES_POLICIES,
         impact: Impact::Failure,
     },
-    Way {
+    Escalation {
         actions: &[
             "iam:CreateAccessKey",
             "iam:CreateLoginProfile",
@@ -57,26 +59,31 @@ const WAYS: &[Way] = &[
         effect: "take over any IAM user",
         impact: Impact::Failure,
     },
-    Way {
+    Escalation {
         actions: &["iam:AttachGroupPolicy", "iam:PutGroupPolicy", "iam:AddUserToGroup"],
         prefix: "group/",
         effect: "change what any IAM user may do",
         impact: Impact::Failure,
     },
-    Way { actions: &["iam:PassRole"], prefix: "role/", effect: "pass any role to a service", impact: Impact::Risk },
-    Way {
+    Escalation {
+        actions: &["iam:PassRole"],
+        prefix: "role/",
+        effect: "pass any role to a service",
+        impact: Impact::Risk,
+    },
+    Escalation {
         actions: &["sts:AssumeRole"],
         prefix: "role/",
         effect: "assume any role that trusts its account",
         impact: Impact::Risk,
     },
-    Way {
+    Escalation {
         actions: &["secretsmanager:GetSecretValue"],
         prefix: "secret:",
         effect: "read every secret",
         impact: Impact::Risk,
     },
-    Way {
+    Escalation {
         actions: &["ssm:GetParameter", "ssm:GetParameters", "ssm:GetParametersByPath"],
         prefix: "parameter/",
         effect: "read every SSM parameter",
@@ -110,65 +117,71 @@ fn probes(statement: &Statement, action: &str, resource: &str) -> Vec<Request> {
     statement.resources.iter().map(probe).collect()
 }
 
-impl RoleContext<'_, '_> {
-    fn allows(&self, statement: &Statement, action: &str, resource: &str) -> bool {
-        let is_allowed = |request: &Request| {
-            statement.failures(request).is_empty() && self.policies.evaluator(&[]).decide(request) == Decision::Allow
-        };
-        statement.matches_action(action) == Truth::True && probes(statement, action, resource).iter().any(is_allowed)
-    }
-
-    /// Whether a workload sends the action for names that cannot be listed. Unnamed secrets may be any, unlike a role.
-    fn needs_any(&self, action: &str, way: &Way) -> bool {
-        let is_open = |granted: &str| {
-            let name = Arn::parse(granted).map_or(granted, |arn| arn.resource);
-            like(name, &format!("{}{ANY_NAME}", way.prefix)) == Truth::True
-                || (way.prefix != "role/" && symbol::occurs_in(name))
-        };
-        self.workloads.iter().any(|(_, evaluation)| {
-            let mut sent = evaluation.requests.iter().filter(|it| it.is_sent() && it.need.action == action);
-            sent.any(|it| way.impact == Impact::Failure || is_open(&evaluation.grant(it).resource))
-        })
-    }
+fn allows(role: &RoleContext<'_, '_>, statement: &Statement, action: &str, resource: &str) -> bool {
+    let is_allowed = |request: &Request| {
+        statement.failures(request).is_empty() && role.policies.evaluator(&[]).decide(request) == Decision::Allow
+    };
+    statement.matches_action(action) == Truth::True && probes(statement, action, resource).iter().any(is_allowed)
 }
 
-/// What one place allows.
+/// Whether a workload sends the action for names that cannot be listed. A secret that no input names may be any,
+/// but such a role is a particular one.
+fn needs_any(role: &RoleContext<'_, '_>, action: &str, escalation: &Escalation) -> bool {
+    let is_open = |granted: &str| {
+        let name = Arn::parse(granted).map_or(granted, |arn| arn.resource);
+        like(name, &format!("{}{ANY_NAME}", escalation.prefix)) == Truth::True
+            || (escalation.prefix != "role/" && symbol::occurs_in(name))
+    };
+    role.workloads.iter().any(|(_, evaluation)| {
+        let mut sent = evaluation.requests.iter().filter(|it| it.is_sent() && it.need.action == action);
+        sent.any(|it| escalation.impact == Impact::Failure || is_open(&evaluation.grant(it).resource))
+    })
+}
+
+/// The escalations that the grant at one place allows.
 #[derive(Default)]
-struct Found {
-    ways: Vec<(&'static Way, &'static str)>,
+struct Granted {
+    escalations: Vec<(&'static Escalation, &'static str)>,
     premises: Vec<Premise>,
+    /// The managed policy that holds the grant.
     through: Option<Text>,
 }
 
 pub fn check(role: &RoleContext<'_, '_>) -> Vec<Diagnostic> {
-    let mut places: BTreeMap<Span, Found> = BTreeMap::new();
+    let mut places: BTreeMap<Span, Granted> = BTreeMap::new();
     let own = role
         .policies
         .name
         .as_deref()
         .map(|name| format!("role{}{}", role.policies.role.map_or("/", |role| role.path()), role_name(name)));
     for (attached, statement) in role.grants() {
-        for (way, action) in WAYS.iter().flat_map(|way| way.actions.iter().map(move |action| (way, *action))) {
-            let own = own.as_ref().filter(|_| way.prefix == "role/" && way.impact == Impact::Failure);
-            let is_allowed = role.allows(statement, action, &format!("{}{ANY_NAME}", way.prefix))
-                || own.is_some_and(|own| role.allows(statement, action, own));
-            if !is_allowed || role.needs_any(action, way) {
+        for (escalation, action) in
+            ESCALATIONS.iter().flat_map(|escalation| escalation.actions.iter().map(move |action| (escalation, *action)))
+        {
+            let own = own.as_ref().filter(|_| escalation.prefix == "role/" && escalation.impact == Impact::Failure);
+            let is_allowed = allows(role, statement, action, &format!("{}{ANY_NAME}", escalation.prefix))
+                || own.is_some_and(|own| allows(role, statement, action, own));
+            if !is_allowed || needs_any(role, action, escalation) {
                 continue;
             }
-            let found = places.entry(place_of(attached, statement)).or_default();
-            found.ways.push((way, action));
-            found.through.clone_from(&attached.upstream_name);
+            let granted = places.entry(place_of(attached, statement)).or_default();
+            granted.escalations.push((escalation, action));
+            granted.through.clone_from(&attached.upstream_name);
             let gap = role.policies.condition_on(attached, Some(statement));
-            found.premises.extend(gap.map(|gap| Premise::of_gap(gap, format!("That depends on {}.", gap.what))));
+            granted.premises.extend(gap.map(|gap| Premise::of_gap(gap, format!("That depends on {}.", gap.what))));
         }
     }
-    places.into_iter().map(|(place, found)| diagnostic(role, place, found)).collect()
+    places.into_iter().map(|(place, granted)| diagnostic(role, place, granted)).collect()
 }
 
-fn diagnostic(role: &RoleContext<'_, '_>, place: Span, Found { ways, premises, through }: Found) -> Diagnostic {
-    let impact = ways.iter().map(|(way, _)| way.impact).min().unwrap_or(Impact::Risk);
-    let gravest = || ways.iter().filter(|(way, _)| way.impact == impact);
-    let effects = distinct(gravest().map(|(way, _)| way.effect));
+fn diagnostic(
+    role: &RoleContext<'_, '_>,
+    place: Span,
+    Granted { escalations, premises, through }: Granted,
+) -> Diagnostic {
+    let impact = escalations.iter().map(|(escalation, _)| escalation.impact).min().unwrap_or(Impact::Risk);
+    let gravest = || escalations.iter().filter(|(escalation, _)| escalation.impact == impact);
+    let effects = distinct(gravest().map(|(escalation, _)| escalation.effect));
     // Whoever can give itself any permission can do the rest too.
     let effects = if effects.contains(&WRITES_POLICIES) { WRITES_POLICIES.into() } else { effects.join(" and ") };
     let through = through.map(|name| format!("`{name}`, which allows ")).unwrap_or_default();
@@ -176,7 +189,9 @@ fn diagnostic(role: &RoleContext<'_, '_>, place: Span, Found { ways, premises, t
     let message = format!("{} can {effects}, through {through}{actions}.", role.title());
     let help = match role.workloads.first().filter(|_| role.are_needs_known) {
         Some((who, _)) => format!("{who} does not need that. `rolefit policy` prints a policy with what it does need."),
-        None => "Remove the grant, or name the resources that the workload needs. If it must have this, silence the finding with the reason.".into(),
+        None => "Remove the grant, or name the resources that the workload needs. If it must have this, silence the \
+             finding with the reason."
+            .into(),
     };
     let boundary = role.policies.guardrails.unseen_boundary.map(|boundary| {
         Premise::unseen(format!(

@@ -14,20 +14,21 @@ use crate::rules::wording::{distinct, quoted};
 
 pub static RULE: Rule = Rule {
     name: "excess-grant",
-    summary: "In `rolefit audit`, notes the actions that a policy allows and its workloads never send, with the smaller policy as a diff.",
+    summary: "In `rolefit audit`, notes the actions that a policy allows and its workloads never send, with the \
+              smaller policy as a diff.",
     why: "What a workload never sends is of use only to someone who has broken into its pod.",
     bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": ["s3:GetObject", "sqs:*"], "Resource": "*" } }"#,
     good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "s3:GetObject", "Resource": "*" } }"#,
     controller: "velero@1.13.2",
-    limits: "It narrows actions, and leaves resources and conditions as they are. It keeps what a feature that is off would send, \
-             and the actions of KMS and STS, which other services and the SDKs send on a workload's behalf. A policy that a \
-             workload outside the catalog has too is left alone.",
+    limits: "It narrows actions, and leaves resources and conditions as they are. It keeps what a feature that is \
+             off would send, and the actions of KMS and STS, which other services and the SDKs send on a workload's \
+             behalf. A policy that a workload outside the catalog has too is left alone.",
 };
 
 /// Services whose actions a workload may need though it does not send them itself.
 const INDIRECT: [&str; 2] = ["kms:", "sts:"];
 
-/// What all the workloads that have each policy send, in every cluster. Nothing where that is not known.
+/// What all the workloads that have each policy send, in every cluster. `None` where that is not known.
 #[derive(Default)]
 pub struct Usage(BTreeMap<Span, Option<BTreeSet<String>>>);
 
@@ -50,7 +51,7 @@ impl Usage {
     }
 }
 
-/// The statement with the actions that are sent, if any is, and the entries of it that allow more.
+/// The statement with only the actions that are sent, or `None` if none is, and its entries that allow more.
 fn narrowed<'s>(statement: &'s Statement, sent: &'s BTreeSet<String>) -> (Option<Value>, Vec<&'s str>) {
     let is_unknown = statement.actions.iter().any(|action| action.has_symbol());
     if !statement.allows || is_unknown || !statement.value.is_map() {
@@ -85,7 +86,7 @@ fn diff(before: Vec<Value>, after: Vec<Value>) -> String {
     TextDiff::from_lines(&before, &after).unified_diff().context_radius(2).to_string()
 }
 
-/// Each diagnostic with its diff.
+/// Returns each diagnostic with its diff.
 pub fn check(role: &RoleContext<'_, '_>, usage: &Usage) -> Vec<(Diagnostic, String)> {
     let of_policy = |attached: &AttachedPolicy| {
         let (sent, statements) = (usage.0.get(&key(attached))?.as_ref()?, &attached.document.compiled.statements);

@@ -32,8 +32,8 @@ resource "aws_iam_role_policy_attachment" "node" {
   policy_arn = "arn:aws:iam::aws:policy/AmazonEKSWorkerNodePolicy"
 }"#,
     controller: "",
-    limits: "A node needs what AWS's policies for EKS nodes, the VPC CNI, pulling from ECR and Systems Manager allow. A pod on the \
-             host's network reaches the role whatever the hop limit, and is not looked for.",
+    limits: "A node needs what AWS's policies for EKS nodes, the VPC CNI, pulling from ECR and Systems Manager \
+             allow. A pod on the host's network reaches the role whatever the hop limit, and is not looked for.",
 };
 
 const NODE_POLICIES: &[&str] = &[
@@ -99,14 +99,17 @@ pub fn check(mut role: RoleContext<'_, '_>, groups: &[&NodeGroup]) -> Vec<Diagno
 
     let mut diagnostics = escalation::check(&role);
     grants.retain(|(place, _)| !diagnostics.iter().any(|it| it.place() == *place));
-    diagnostics.iter_mut().for_each(|it| it.message += " It is a node role, so the pods on its nodes can too.");
+    for escalation in &mut diagnostics {
+        escalation.message += " It is a node role, so the pods on its nodes can too.";
+    }
     if !grants.is_empty() {
         let what = quoted(grants.iter().flat_map(|(_, what)| what).copied());
         let message =
             format!("{} has {what}, which no node needs, and the pods on its nodes can use that.", role.title());
         diagnostics.push(grants.iter().fold(RULE.risk(message), |all, (place, _)| all.at(*place, "granted here")));
     }
-    let help = "Give the workloads that need it roles of their own, take it from the node role, and set the instance metadata's hop limit to 1.";
+    let help = "Give the workloads that need it roles of their own, take it from the node role, and set the instance \
+         metadata's hop limit to 1.";
     diagnostics
         .into_iter()
         .map(|it| it.at(reach, "pods can reach the role").assuming(unknown.clone()).help(help))

@@ -21,8 +21,8 @@ pub static RULE: Rule = Rule {
   "Condition": { "StringEquals": { "oidc.eks.eu-west-1.amazonaws.com/id/AB12:sub": "system:serviceaccount:shop:app" } }
 } } } }"#,
     controller: "",
-    limits: "A pattern with a fixed start, such as `provider-aws-*`, is not reported. Nor is trust in EKS Pod Identity, which only \
-             an association can use.",
+    limits: "A pattern with a fixed start, such as `provider-aws-*`, is not reported. Nor is trust in EKS Pod \
+             Identity, which only an association can use.",
 };
 
 fn allows(trust: &Policy, statement: &Statement, request: &Request) -> bool {
@@ -80,7 +80,8 @@ pub fn check(role: &Role) -> Vec<Diagnostic> {
             None => (statement.value.span, "nothing here tests which service account it is"),
         };
         let help = format!(
-            "Test the token's `sub` with `StringEquals` for `{SUBJECT}NAMESPACE:NAME`, once for each service account that needs the role."
+            "Test the token's `sub` with `StringEquals` for `{SUBJECT}NAMESPACE:NAME`, once for each service account \
+             that needs the role."
         );
         Some(
             RULE.diagnostic(impact, format!("{who} can assume the role `{}`.", role.name()))

@@ -7,7 +7,8 @@ use crate::rules::wording::quoted;
 
 pub static RULE: Rule = Rule {
     name: "conflicting-values",
-    summary: "Finds two inputs, or an input and the caller, that give a cluster's name, region, queue or role differently.",
+    summary: "Finds two inputs, or an input and the caller, that give a cluster's name, region, queue or role \
+              differently.",
     why: "One of them is a leftover from another cluster, and the controller will use its own setting.",
     bad: r#"apiVersion: eksctl.io/v1alpha5
 kind: ClusterConfig
@@ -20,22 +21,28 @@ metadata: { name: shop, region: eu-west-1 }
 ---
 settings: { clusterName: shop }"#,
     controller: "karpenter@1.7.0",
-    limits: "Values that are not known yet never conflict. A value that the caller gives and that no controller takes is reported here too.",
+    limits: "Values that are not known yet never conflict. A value that the caller gives and that no controller \
+             takes is reported here too.",
 };
 
-pub fn check(plan: &Evaluation<'_>) -> Vec<Diagnostic> {
-    let diagnostic = |value: &ResolvedValue<'_>| {
-        let ((other, place), (title, used)) = (value.conflict.as_ref()?, (value.title, value.text()));
-        let source = if value.origin == Origin::Caller { "is given as" } else { "is set to" };
-        let diagnostic = RULE.risk(format!("The {title} {source} `{used}`, but an input says `{other}`."));
-        let diagnostic =
-            diagnostic.about(value.id).at(*place, format!("says `{other}`")).at(value.span, format!("says `{used}`"));
-        Some(diagnostic.help(format!("Correct the one that is wrong. rolefit checked with `{used}`.")))
-    };
-    plan.contexts.iter().flat_map(|context| &context.values).filter_map(diagnostic).collect()
+pub fn check(evaluation: &Evaluation<'_>) -> Vec<Diagnostic> {
+    evaluation.contexts.iter().flat_map(|context| &context.values).filter_map(conflict).collect()
 }
 
-/// A pin in the config that the files have moved on from.
+fn conflict(value: &ResolvedValue<'_>) -> Option<Diagnostic> {
+    let (other, place) = value.conflict.as_ref()?;
+    let used = value.text();
+    let source = if value.origin == Origin::Caller { "is given as" } else { "is set to" };
+    let diagnostic = RULE
+        .risk(format!("The {} {source} `{used}`, but an input says `{other}`.", value.title))
+        .about(value.id)
+        .at(*place, format!("says `{other}`"))
+        .at(value.span, format!("says `{used}`"))
+        .help(format!("Correct the one that is wrong. rolefit checked with `{used}`."));
+    Some(diagnostic)
+}
+
+/// Reports a release in the config that differs from the one that the files install.
 pub fn stale_pin(installation: &Installation<'_>) -> Option<Diagnostic> {
     let pinned = installation.settings.release.filter(|_| installation.settings.is_release_pinned)?.stated();
     let installed = stated_release(installation).map(Release::stated).filter(|installed| *installed != pinned)?;

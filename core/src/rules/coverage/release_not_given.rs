@@ -1,6 +1,7 @@
+use rolefit_model::catalog::{Controller, Version};
+
 use crate::diagnostic::{Basis, Diagnostic, Premise, Rule};
 use crate::resolve::Installation;
-use rolefit_model::catalog::{Controller, Version};
 
 pub static RULE: Rule = Rule {
     name: "release-not-given",
@@ -41,11 +42,11 @@ pub fn diagnostic(installation: &Installation<'_>, works: &[(Version, bool)]) ->
     RULE.advice(format!("{unknown} {verdict}")).at(place, "").help(settle(controller))
 }
 
-pub fn settle(controller: &Controller) -> String {
+fn settle(controller: &Controller) -> String {
     format!("Name the release that you run, as in `--controller {}@{}`.", controller.id, controller.newest())
 }
 
-/// For a fault that the newest release has, and some other does not.
+/// The premise of a fault that the newest release has, and some other release does not.
 pub fn premise(controller: &Controller) -> Premise {
     let text = "The inputs do not give the release, and only some releases have this fault.";
     Premise::new(Basis::GuessedSetting, text, settle(controller))

@@ -14,7 +14,8 @@ kind: Deployment
 metadata: { name: external-dns }
 spec: { template: { spec: { containers: [{ name: dns, image: external-dns/external-dns:v0.16.1 }] } } }"#,
     controller: "",
-    limits: "It is checked as the last known release before it, and counts as partial. One older than the catalog is not checked.",
+    limits: "It is checked as the last known release before it, and counts as partial. One older than the catalog is \
+             not checked.",
 };
 
 pub fn check(installation: &Installation<'_>, release: Release) -> Option<Diagnostic> {
@@ -30,5 +31,5 @@ pub fn check(installation: &Installation<'_>, release: Release) -> Option<Diagno
             ))
             .help("To check the set-up for the release that you are moving to, name that release."),
     };
-    Some(diagnostic.at(installation.release_values.first().map(|value| value.span).unwrap_or_default(), ""))
+    Some(diagnostic.at(installation.release_values.first().map(|value| value.span), ""))
 }

@@ -1,9 +1,11 @@
-use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_model::Gap;
+
+use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULE: Rule = Rule {
     name: "unread-input",
-    summary: "Names what the inputs refer to and rolefit could not read: a remote module, a policy, a file or a function.",
+    summary: "Names what the inputs refer to and rolefit could not read: a remote module, a policy, a file or a \
+              function.",
     why: "It may grant or deny what rolefit reports on, so the result is partial.",
     bad: r#"resource "aws_iam_role" "dns" {
   name                = "external-dns"
@@ -14,7 +16,8 @@ pub static RULE: Rule = Rule {
   managed_policy_arns = ["arn:aws:iam::aws:policy/AmazonRoute53FullAccess"]
 }"#,
     controller: "external-dns@0.16.1",
-    limits: "It is a note. A denial that it may undo is a warning, and a controller whose role it may change is `partial`.",
+    limits: "It is a note. A denial that it may undo is a warning, and a controller whose role it may change is \
+             `partial`.",
 };
 
 pub const FEWER_AT_ONCE: &str = "Check the manifests in parts, each with the role's policies.";

@@ -1,30 +1,34 @@
-use crate::diagnostic::{Diagnostic, Impact, Rule};
-use crate::resolve::credentials::data;
 use rolefit_model::Inventory;
 use rolefit_model::catalog::{Catalog, Symptom};
 use rolefit_syntax::Value;
+
+use crate::diagnostic::{Diagnostic, Impact, Rule};
+use crate::resolve::credentials::data;
+use crate::rules::find_in_logs;
 
 pub static RULE: Rule = Rule {
     name: "known-symptom",
     summary: "Explains messages in a log that name no permission and that have a known cause.",
     why: "The message seldom says what to change, and the cause is usually in another file.",
-    bad: "Warning  CannotConnectToProvider  cannot calculate the hash for the credentials file: token file name cannot be empty",
+    bad: "Warning  CannotConnectToProvider  cannot calculate the hash for the credentials file: token file name \
+          cannot be empty",
     good: "Normal  CreatedExternalResource  Successfully requested creation of external resource",
     controller: "",
-    limits: "It goes by the words alone. Beside its controller's manifests or policy it is a warning, or a note if another finding has the cause. \
-             A message with many possible causes is reported only if nothing else is: as a warning, or as a note if the log merely lies in a checked folder.",
+    limits: "It goes by the words alone. Beside its controller's manifests or policy it is a warning, or a note if \
+             another finding has the cause. A message with many possible causes is reported only if nothing else is: \
+             as a warning, or as a note if the log merely lies in a checked folder.",
 };
 
-/// The first place in the logs of a message that is of no one controller. With `after`, its log has one of those too.
+/// Reports the first place of a message that belongs to no one controller. If the symptom has `after`, the same log
+/// must hold one of those texts too.
 fn in_logs(symptom: &Value, inventory: &Inventory, impact: Impact) -> Option<Diagnostic> {
     let (text, after) = (symptom.str_at(&["text"]), symptom.items_at(&["after"]));
-    let mut logs =
-        inventory.logs.iter().filter(|log| after.is_empty() || after.iter().any(|it| log.contains(it.str())));
-    let place = logs.find_map(|log| log.find(text).map(|at| log.span_of(at..at + text.len()).unwrap_or_default()))?;
+    let logs = inventory.logs.iter().filter(|log| after.is_empty() || after.iter().any(|it| log.contains(it.str())));
+    let place = find_in_logs(logs, text)?;
     Some(RULE.diagnostic(impact, symptom.str_at(&["means"])).at(place, "").help(symptom.str_at(&["help"])))
 }
 
-/// A message that may have many causes.
+/// Reports the first message that may have many causes.
 pub fn general(inventory: &Inventory, impact: Impact) -> Option<Diagnostic> {
     let is_general = |symptom: &&Value| symptom.entry("explains").is_none();
     data::logs().items().iter().filter(is_general).find_map(|symptom| in_logs(symptom, inventory, impact))
@@ -39,7 +43,7 @@ pub fn telling(inventory: &Inventory, impact: Impact) -> Vec<(Diagnostic, Vec<St
     if inventory.logs.is_empty() { Vec::new() } else { data::logs().items().iter().filter_map(found).collect() }
 }
 
-/// `impact` is asked with the id of the controller that the symptom is of.
+/// Reports the messages that the catalog lists for each controller. `impact` takes the controller's id.
 pub fn check(inventory: &Inventory, catalog: &Catalog, impact: &dyn Fn(&str) -> Impact) -> Vec<Diagnostic> {
     if inventory.logs.is_empty() {
         return Vec::new();

@@ -1,7 +1,7 @@
 use rolefit_iam::{Request, Truth};
 use rolefit_model::catalog::{Catalog, Need};
 use rolefit_model::{Change, Inventory, LoggedDenial, role_name};
-use rolefit_syntax::text::{Span, Text, shell_word, symbol};
+use rolefit_syntax::text::{Label, Span, Text, shell_word, symbol};
 use rolefit_types::Decision;
 
 use super::logged_grant;
@@ -10,20 +10,21 @@ use crate::diagnostic::{Basis, Diagnostic, Impact, Rule};
 use crate::evaluate::EvaluatedRequest;
 use crate::resolve::RolePolicies;
 use crate::resolve::credentials::logged;
+use crate::rules::editable_policies;
 use crate::rules::permission::TargetContext;
 use crate::rules::wording::{capitalised, open_arn, quoted};
 
 pub static RULE: Rule = Rule {
     name: "logged-denial",
     summary: "Explains an AccessDenied from a log or from CloudTrail, and decides it again if a policy is given.",
-    why: "The message names one request and no cause. If the role's policies deny that request, it is an error. If they \
-          allow it, it is a note: they were fixed since, or others are in force.",
-    bad: "api error AccessDenied: User: arn:aws:sts::111122223333:assumed-role/karpenter/1 is not authorized to perform: \
-          iam:ListInstanceProfiles on resource: arn:aws:iam::111122223333:instance-profile/karpenter/",
+    why: "The message names one request and no cause. If the role's policies deny that request, it is an error. If \
+          they allow it, it is a note: they were fixed since, or others are in force.",
+    bad: "api error AccessDenied: User: arn:aws:sts::111122223333:assumed-role/karpenter/1 is not authorized to \
+          perform: iam:ListInstanceProfiles on resource: arn:aws:iam::111122223333:instance-profile/karpenter/",
     good: r#"{"level":"INFO","message":"launched nodeclaim"}"#,
     controller: "",
-    limits: "A log shows the past, and only the first request that failed. An encoded message has to be decoded first, with \
-             `aws sts decode-authorization-message`.",
+    limits: "A log shows the past, and only the first request that failed. An encoded message has to be decoded \
+             first, with `aws sts decode-authorization-message`.",
 };
 
 /// Adds the denial to the finding that explains it. Returns false if none does, or if that one rests on a guess.
@@ -32,7 +33,7 @@ pub fn corroborate<'f>(
     suspects: &[String],
     diagnostics: impl Iterator<Item = &'f mut Diagnostic>,
 ) -> bool {
-    let is_it = |request: &Request| {
+    let is_suspect = |request: &Request| {
         suspects.iter().any(|action| request.action.eq_ignore_ascii_case(action))
             && (denial.is_inferred || is_same_kind(denial, request))
     };
@@ -44,14 +45,12 @@ pub fn corroborate<'f>(
         let is_there =
             diagnostic.labels.iter().any(|label| label.span.contains(denial.span) || denial.span.contains(label.span));
         // No policy of the user's binds a role of AWS's own, so there a fault in the wiring is the cause.
-        let is_wiring = is_aws_own(denial) && diagnostic.requests.is_empty() && diagnostic.labels.len() > 1;
-        diagnostic.is_fault()
-            && (is_there
-                || is_wiring
-                || (!(is_guardrail && grants) && diagnostic.requests.iter().any(|request| is_it(request))))
+        let is_wiring = is_service_linked(denial) && diagnostic.requests.is_empty() && diagnostic.labels.len() > 1;
+        let has_request = !(is_guardrail && grants) && diagnostic.requests.iter().any(|request| is_suspect(request));
+        diagnostic.is_fault() && (is_there || is_wiring || has_request)
     };
     let Some(diagnostic) = diagnostics.into_iter().find(explains) else { return false };
-    let is_denied = diagnostic.requests.iter().any(|request| is_it(request));
+    let is_denied = diagnostic.requests.iter().any(|request| is_suspect(request));
     if is_denied {
         // The log shows that it is sent and that it fails. Where it names the action, nothing unread allows it either.
         let is_named = diagnostic.requests.iter().any(|request| request.action.eq_ignore_ascii_case(&denial.action));
@@ -61,13 +60,13 @@ pub fn corroborate<'f>(
         diagnostic.requests.push(request_of(denial).into());
     }
     if diagnostic.labels.iter().all(|label| label.span.input != denial.span.input) {
-        *diagnostic = diagnostic.clone().at(denial.span, "the denial in the log");
+        Label::add(&mut diagnostic.labels, denial.span, "the denial in the log");
     }
     !is_denied || diagnostic.premises.iter().all(|premise| premise.basis != Basis::GuessedLink)
 }
 
 /// A logged denial, with what the inputs show of its caller.
-struct Case<'c, 'a> {
+struct LoggedCall<'c, 'a> {
     denial: &'c LoggedDenial,
     /// "`role` was denied `action` on `resource`"
     denied: String,
@@ -77,24 +76,25 @@ struct Case<'c, 'a> {
     target: Option<&'c TargetContext<'c, 'a>>,
     /// The policies of the role that it names, where the inputs declare that role.
     declared: Option<RolePolicies<'c>>,
-    /// A sentence on who sends the request, or nothing.
+    /// A sentence on who sends the request. Empty if that is not known.
     senders: String,
     need: Option<Need>,
 }
 
-/// For a denial that no other finding explains.
+/// Reports a denial that no other finding explains.
 pub fn diagnostic<'c>(
     denial: &'c LoggedDenial,
     targets: &'c [TargetContext<'c, '_>],
     inventory: &'c Inventory,
     catalog: &Catalog,
 ) -> Diagnostic {
-    let case = Case::new(denial, targets, inventory, catalog);
-    let diagnostic = case.outside_the_role().or_else(|| case.allowed_now()).unwrap_or_else(|| {
-        let is_unknown = case.senders.is_empty() && targets.is_empty();
-        let further =
-            also_checked(denial, catalog) + &if is_unknown { as_application(denial, inventory) } else { String::new() };
-        case.still_denied(&further)
+    let call = LoggedCall::new(denial, targets, inventory, catalog);
+    let diagnostic = call.outside_the_role().or_else(|| call.allowed_now()).unwrap_or_else(|| {
+        let mut further = also_checked(denial, catalog);
+        if call.senders.is_empty() && targets.is_empty() {
+            further += &application_advice(denial, inventory);
+        }
+        call.still_denied(&further)
     });
     let message = diagnostic.message.split_whitespace().collect::<Vec<_>>().join(" ");
     let diagnostic = diagnostic.about(denial.action.as_str()).at(denial.span, "");
@@ -105,7 +105,7 @@ fn may_be_by(denial: &LoggedDenial, target: &TargetContext<'_, '_>) -> bool {
     logged::may_be_by(denial, target.evaluation.policies.name.as_deref())
 }
 
-impl<'c, 'a> Case<'c, 'a> {
+impl<'c, 'a> LoggedCall<'c, 'a> {
     fn new(
         denial: &'c LoggedDenial,
         targets: &'c [TargetContext<'c, 'a>],
@@ -173,10 +173,10 @@ impl<'c, 'a> Case<'c, 'a> {
         RULE.diagnostic(impact, format!("{}{cause} {} {breaks}", self.denied, self.senders))
     }
 
-    /// Where a grant to the caller's role is not the fix.
+    /// Reports the denials that a grant to the caller's role does not fix.
     fn outside_the_role(&self) -> Option<Diagnostic> {
         let (denial, denied) = (self.denial, &self.denied);
-        let is_meant_for_nodes = self.sender.is_some_and(|(it, _)| it.is_of_node && !it.borrows_node_role());
+        let is_meant_for_nodes = self.sender.is_some_and(|(it, _)| it.is_of_node && !it.falls_back_to_node_role());
         Some(if let Some(guardrail) = guardrail(denial) {
             self.failure(&format!(" by {guardrail}.")).help(
                 "Adding an Allow to the role does nothing: ask that policy's owner to let the request through. \
@@ -184,18 +184,21 @@ impl<'c, 'a> Case<'c, 'a> {
             )
         } else if denial.action == "sts:AssumeRoleWithWebIdentity" {
             RULE.failure(format!("{denied}, so it gets no credentials for that role.")).help(
-                "Most often the trust policy names another namespace, service account or OIDC provider, or the annotation's ARN names \
-                 no role. To see which, run `rolefit collect --pod NAMESPACE/NAME --out FOLDER`, or add the service account and the \
-                 output of `aws iam get-role`.",
+                "Most often the trust policy names another namespace, service account or OIDC provider, or the \
+                 annotation's ARN names no role. To see which, run `rolefit collect --pod NAMESPACE/NAME --out \
+                 FOLDER`, or add the service account and the output of `aws iam get-role`.",
             )
         } else if denial.action.starts_with("sts:") && self.need.is_none() {
             RULE.failure(format!("{denied}, so it gets no credentials for that role.")).help(
-                "The role's trust policy has to allow it, and for a role in another account the caller's own policy too. \
-                 Add the output of `aws iam get-role` for that role, and the service account, to see which part fails.",
+                "The role's trust policy has to allow it, and for a role in another account the caller's own policy \
+                 too. Add the output of `aws iam get-role` for that role, and the service account, to see which part \
+                 fails.",
             )
-        } else if is_aws_own(denial) {
-            RULE.failure(format!("{denied}. That role is AWS's own, and takes no policy of yours."))
-                .help("Look for the cause in the resource's own policy, such as a KMS key's, or in the name or path of the role that it acts on.")
+        } else if is_service_linked(denial) {
+            RULE.failure(format!("{denied}. That role is AWS's own, and takes no policy of yours.")).help(
+                "Look for the cause in the resource's own policy, such as a KMS key's, or in the name or path of \
+                     the role that it acts on.",
+            )
         } else if logged::is_by_node(denial) && !is_meant_for_nodes {
             self.failure(". The session is named after an EC2 instance, so the caller used the node role.").help(
                 "If a pod sent it, give that pod a role of its own, by IRSA or Pod Identity, and restart it. \
@@ -216,8 +219,9 @@ impl<'c, 'a> Case<'c, 'a> {
         let logged = denial.principal.as_deref().map(role_name);
         let checked = self.target.and_then(|target| target.evaluation.policies.name.as_deref()).map(role_name);
         let help = format!(
-            "If it still fails, see what is attached with `aws iam list-attached-role-policies --role-name {}`, and which version \
-             is the default. If it is this policy, look for a permissions boundary, a service control policy or the resource's own.",
+            "If it still fails, see what is attached with `aws iam list-attached-role-policies --role-name {}`, and \
+             which version is the default. If it is this policy, look for a permissions boundary, a service control \
+             policy or the resource's own.",
             shell_word(logged.or(checked).unwrap_or("ROLE"))
         );
         let is_other = |(logged, checked): &(&str, &str)| {
@@ -232,18 +236,18 @@ impl<'c, 'a> Case<'c, 'a> {
                 denial.action
             ))
         } else if let Some(tag) = tag {
-            let doubt = format!("Either the resource fails the condition on `{tag}`, or another policy was in force.");
-            RULE.risk(format!("{denied}, but the policy given here allows that. {doubt}")).help(help)
+            let caveat = format!("Either the resource fails the condition on `{tag}`, or another policy was in force.");
+            RULE.risk(format!("{denied}, but the policy given here allows that. {caveat}")).help(help)
         } else if decision == Decision::Unknown {
-            let doubt = "That depends on the part of the resource that the log leaves out.";
-            RULE.risk(format!("{denied}, but the policy given here may allow that. {doubt}")).help(help)
+            let caveat = "That depends on the part of the resource that the log leaves out.";
+            RULE.risk(format!("{denied}, but the policy given here may allow that. {caveat}")).help(help)
         } else {
             let since = "It was fixed since, or it is not the policy in force.";
             RULE.advice(format!("{denied}, but the policy given here allows that. {since}")).help(help)
         })
     }
 
-    /// `further` ends the help.
+    /// Reports the denial with the grant that fixes it. `further` ends the help.
     fn still_denied(&self, further: &str) -> Diagnostic {
         let (denial, diagnostic) = (self.denial, self.failure("."));
         let scoped = self.sender.map(|(target, sent)| target.evaluation.grant(sent));
@@ -258,16 +262,14 @@ impl<'c, 'a> Case<'c, 'a> {
         // Policies of no role that are only guessed to be the caller's are not to be edited.
         let is_guessed = self.target.is_some_and(|target| target.is_guessed);
         let callers = if is_guessed { self.declared.as_ref() } else { self.policies() };
-        let own =
-            callers.iter().flat_map(|policies| &policies.identity).filter(|attached| attached.upstream_name.is_none());
-        let policies = own.map(|attached| attached.document.clone()).collect();
+        let policies = callers.map(editable_policies).unwrap_or_default();
         let change = Change::Grant { role: denial.principal.clone(), policies, grants: vec![grant] };
         diagnostic.fix(format!("Allow `{}`", denial.action), vec![change])
     }
 }
 
 /// At a caller's first denial, a sentence with the config's entry for all that the logs show it was denied.
-fn as_application(denial: &LoggedDenial, inventory: &Inventory) -> String {
+fn application_advice(denial: &LoggedDenial, inventory: &Inventory) -> String {
     let caller = denial.principal.as_deref().map(role_name);
     let is_callers = |it: &&LoggedDenial| it.principal.as_deref().map(role_name) == caller;
     let its = || inventory.denials.iter().filter(is_callers).filter(|it| guardrail(it).is_none());
@@ -281,7 +283,7 @@ fn as_application(denial: &LoggedDenial, inventory: &Inventory) -> String {
     )
 }
 
-/// For a refusal whose message names no call.
+/// Reports a denial whose message names no call.
 pub fn unnamed(place: Span, impact: Impact) -> Diagnostic {
     RULE.diagnostic(impact, "AWS refused a request, and the message does not say which.").at(place, "").help(
         "Give the controller's policy and release, the request's CloudTrail event, or the output of \
@@ -289,6 +291,7 @@ pub fn unnamed(place: Span, impact: Impact) -> Diagnostic {
     )
 }
 
+/// A sentence on the actions that AWS checks as part of the logged call. Empty if there are none.
 fn also_checked(denial: &LoggedDenial, catalog: &Catalog) -> String {
     let controllers = if denial.is_inferred { catalog.all() } else { Vec::new() };
     let needs = controllers.iter().flat_map(|controller| &controller.facts().needs);
@@ -300,11 +303,11 @@ fn also_checked(denial: &LoggedDenial, catalog: &Catalog) -> String {
     }
 }
 
-fn is_aws_own(denial: &LoggedDenial) -> bool {
+fn is_service_linked(denial: &LoggedDenial) -> bool {
     denial.principal.as_deref().is_some_and(|principal| role_name(principal).starts_with("AWSServiceRoleFor"))
 }
 
-/// What AWS blames, where more permissions on the role would not help.
+/// The policy that AWS blames, as a noun phrase, if more permissions on the role would not help.
 fn guardrail(denial: &LoggedDenial) -> Option<String> {
     let blamed = denial.policy_type.as_deref().filter(|blamed| denial.is_explicit || !blamed.starts_with("identity"));
     match (blamed, denial.is_explicit) {

@@ -11,7 +11,8 @@ use serde_json::json;
 use super::logged_request::request_of;
 use crate::rules::wording::open_arn;
 
-/// `scoped` is the catalog's grant, where a known workload sent the request. Nothing where neither names the resource.
+/// The grant that allows a logged request. `scoped` is the catalog's, if a known workload sent the request. Returns
+/// `None` if neither names the resource.
 pub fn grant(denial: &LoggedDenial, scoped: Option<Grant>, need: Option<&Need>) -> Option<Grant> {
     let covers =
         |grant: &Grant| denial.resource.as_ref().is_none_or(|logged| like(&grant.resource, logged) == Truth::True);
@@ -30,7 +31,7 @@ pub fn needs<'d>(denials: impl Iterator<Item = &'d LoggedDenial>) -> serde_json:
     needs.iter().map(|(resource, actions)| json!({ "actions": actions, "resources": [resource] })).collect()
 }
 
-/// A resource that the message leaves out is `*` only for an action that takes no other.
+/// The resource to grant. One that the message leaves out is `*` only for an action that takes no other.
 fn resource(denial: &LoggedDenial, need: Option<&Need>) -> Option<String> {
     let is_for_any = || {
         aws::action(&denial.action).is_some_and(aws::Action::takes_only_star)

@@ -1,4 +1,4 @@
-//! Holds a logged denial against the requests in the catalog.
+//! Matches a logged denial with the requests in the catalog.
 
 use rolefit_iam::{Arn, KeyValue, Request};
 use rolefit_model::catalog::{Catalog, Controller, Need, Segment};
@@ -11,7 +11,7 @@ use crate::rules::wording::distinct;
 
 /// The actions that IAM may have refused. A message that names only the call leaves open what AWS checks as part of it.
 pub fn suspects(denial: &LoggedDenial, targets: &[TargetContext<'_, '_>]) -> Vec<String> {
-    let evaluated = targets.iter().flat_map(|decided| &decided.evaluation.requests).filter(|_| denial.is_inferred);
+    let evaluated = targets.iter().flat_map(|target| &target.evaluation.requests).filter(|_| denial.is_inferred);
     let implied =
         evaluated.map(|evaluated| evaluated.need).filter(|need| need.implied_by.as_deref() == Some(&denial.action));
     let actions = std::iter::once(denial.action.as_str()).chain(implied.map(|need| need.action.as_str()));
@@ -27,13 +27,15 @@ fn kind_of(resource: &str) -> Option<&str> {
     Arn::parse(resource)?.resource.split_once(['/', ':']).map(|(kind, _)| kind)
 }
 
+/// Whether the request may be for the logged type of resource. An S3 ARN names no type.
 pub fn is_same_kind(denial: &LoggedDenial, request: &Request) -> bool {
     let logged = denial.resource.as_deref().and_then(kind_of).filter(|_| !denial.action.starts_with("s3:"));
     logged.zip(kind_of(&request.resource)).is_none_or(|(logged, sent)| logged == sent || logged == "*")
 }
 
-pub fn sent_like<'d, 'a>(denial: &LoggedDenial, decided: &TargetContext<'d, 'a>) -> Option<&'d EvaluatedRequest<'a>> {
-    let alike = decided
+/// The target's request that is most like the logged one.
+pub fn sent_like<'d, 'a>(denial: &LoggedDenial, target: &TargetContext<'d, 'a>) -> Option<&'d EvaluatedRequest<'a>> {
+    let alike = target
         .evaluation
         .requests
         .iter()
@@ -93,7 +95,7 @@ pub fn senders(denial: &LoggedDenial, catalog: &Catalog) -> (String, Option<Need
     }
 }
 
-/// The needs of the action, and of those the ones on the logged type of resource, if there are any.
+/// The catalog's requests for the logged action, narrowed to the logged type of resource if any has that type.
 fn needs_like<'c>(denial: &LoggedDenial, controller: &'c Controller) -> Vec<&'c Need> {
     let all = controller.facts().needs.iter().filter(|need| need.action.eq_ignore_ascii_case(&denial.action));
     let kind = denial.resource.as_deref().and_then(kind_of).map(|kind| format!(":{kind}"));

@@ -1,7 +1,10 @@
-use super::TargetContext;
-use super::denial::{Denial, actions, condition_words, gravest};
-use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::Layer;
+
+use super::TargetContext;
+use super::conditions::condition_words;
+use super::denial::{Denial, actions, gravest};
+use super::finding::{Fault, or_turn_off};
+use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULE: Rule = Rule {
     name: "explicit-deny",
@@ -29,18 +32,19 @@ pub static RULE: Rule = Rule {
   ]
 }"#,
     controller: "external-dns@0.16.1",
-    limits: "It offers no fix: a Deny is somebody's decision. Service control policies are seen only if they are given.",
+    limits: "It offers no fix: a Deny is somebody's decision. Service control policies are seen only if they are \
+             given.",
 };
 
-pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
+pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
     let first = gravest(group);
     let conditions = first.explanation.failures.iter().filter_map(condition_words);
-    let because: Vec<_> = conditions.map(|(wanted, found)| format!("{wanted} ({found})")).collect();
+    let because: Vec<_> = conditions.map(|words| format!("{} ({})", words.wanted, words.found)).collect();
     let because = if because.is_empty() { String::new() } else { format!(", because {}", because.join(" and ")) };
     let place = first.explanation.layer.words();
-    let fault = format!("A Deny in {place} stops {} for {}{because}.", actions(group), decided.who);
+    let fault = format!("A Deny in {place} stops {} for {}{because}.", actions(group), target.who);
     let owner = if first.explanation.layer == Layer::Identity { "Exempt" } else { "Ask its owner to exempt" };
     let help =
-        format!("No Allow overrides a Deny. {owner} the request or the role from it{}.", decided.switch_off(group));
-    decided.diagnostic(&RULE, group, fault, &|_| "this Deny applies".into()).help(help)
+        format!("No Allow overrides a Deny. {owner} the request or the role from it{}.", or_turn_off(target, group));
+    Fault::new(&RULE, group, fault, &|_| "this Deny applies".into()).diagnostic(target, group).help(help)
 }

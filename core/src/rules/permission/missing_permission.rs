@@ -1,10 +1,14 @@
-use super::TargetContext;
-use super::denial::{Cause, Denial, actions, condition_words, gravest, short, tag_or_key};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::wording::{capitalised, distinct, open_arn, quoted};
-use rolefit_iam::{Part, aws};
+use rolefit_iam::{Arn, Failure, Part, aws};
 use rolefit_model::catalog::{Query, Source, TagSet};
 use rolefit_syntax::text::Text;
+
+use super::TargetContext;
+use super::conditions::{ConditionWords, condition_words};
+use super::denial::{Cause, Denial, actions, gravest, tag_or_key};
+use super::finding::{Fault, with_grant};
+use super::upstream::{managed_policy_advice, with_upstream_fix};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::wording::{capitalised, distinct, open_arn, quoted};
 
 pub static RULE: Rule = Rule {
     name: "missing-permission",
@@ -31,85 +35,99 @@ pub static RULE: Rule = Rule {
   ]
 }"#,
     controller: "external-dns@0.16.1",
-    limits: "It is a warning where the controller carries on with a fallback, or where a policy that could not be read may \
-             grant the request.",
+    limits: "It is a warning where the controller carries on with a fallback, or where a policy that could not be \
+             read may grant the request.",
 };
 
 /// A help with more pairs of actions and resources is too long to read.
 const MOST_CLAUSES: usize = 3;
+const MOST_TAG_LABELS: usize = 3;
 
-pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
-    let (who, first, actions) = (&decided.who, gravest(group), actions(group));
-    let patterns: Vec<_> = group.iter().map(|denial| decided.evaluation.pattern(denial.evaluated)).collect();
-    let grants = actions_on_resources(group, &patterns);
-    let allow = format!("Allow {grants}.");
-    let condition = first.failure().and_then(condition_words);
-    let (fault, advice) = match (&first.cause, condition) {
+pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
+    let first = gravest(group);
+    let patterns: Vec<_> = group.iter().map(|denial| target.evaluation.pattern(denial.evaluated)).collect();
+    let message = message(target, group, &patterns);
+    let mut diagnostic = Fault::new(&RULE, group, message, &label).diagnostic(target, group);
+
+    let mut advice = format!("Allow {}", actions_on_resources(group, &patterns));
+    if let (Cause::Condition(_), Some(failure)) = (&first.cause, first.failure()) {
+        advice += " without that condition";
+        advice.extend(adjustable_tags(target, first).map(|(_, change)| format!(", or {change}")));
+        diagnostic = with_tags(target, diagnostic, first, failure);
+    }
+    let advice = match managed_policy_advice(target, group) {
+        Some(attach) => format!("{attach} Or: {advice}."),
+        None => format!("{advice}."),
+    };
+    let diagnostic = with_grant(target, diagnostic, group, advice);
+    if target.falls_back_to_node_role() { diagnostic } else { with_upstream_fix(target, diagnostic, group) }
+}
+
+fn message(target: &TargetContext<'_, '_>, group: &[Denial<'_, '_>], patterns: &[Text]) -> String {
+    let (who, first, actions) = (&target.who, gravest(group), actions(group));
+    let needs = format!("{} needs {actions}", capitalised(who));
+    match (&first.cause, first.failure().and_then(condition_words)) {
         (Cause::Resource, _) if patterns.iter().all(|pattern| *pattern == "*") => {
-            let fault = format!(
-                "{} needs {actions} on `*`, but the policy allows that only on ARNs, which such a request never matches.",
-                capitalised(who)
-            );
-            (fault, allow)
+            format!("{needs} on `*`, but the policy allows that only on ARNs, which such a request never matches.")
         }
         (Cause::Resource, _) => {
-            let kinds = quoted(patterns.iter().map(|pattern| short(pattern)));
-            (
-                format!(
-                    "{} needs {actions} on {kinds}, but the policy allows that only on other resources.",
-                    capitalised(who)
-                ),
-                allow,
-            )
+            let resources = quoted(patterns.iter().map(|pattern| short(pattern)));
+            format!("{needs} on {resources}, but the policy allows that only on other resources.")
         }
-        (Cause::Condition(_), Some((wanted, found))) => {
-            let fault = format!("The policy allows {actions} only if {wanted}, but when {who} sends it, {found}.");
-            let other_way = own_tags(decided, first).map(|(_, way)| format!(", or {way}")).unwrap_or_default();
-            (fault, format!("Allow {grants} without that condition{other_way}."))
+        (Cause::Condition(_), Some(ConditionWords { wanted, found })) => {
+            format!("The policy allows {actions} only if {wanted}, but when {who} sends it, {found}.")
         }
-        _ => {
-            let nearest = first.failure().filter(|it| it.part == Part::Action).and_then(|it| it.policy_has.first());
-            let is_made_up = |it: &&Text| {
-                it.starts_with(first.evaluated.need.action.as_str()) && !it.contains('*') && aws::action(it).is_none()
-            };
-            let slip =
-                nearest.filter(is_made_up).map(|it| format!(" The policy has `{it}`, which is not an IAM action."));
-            (
-                format!("{} needs {actions}, which no statement allows.{}", capitalised(who), slip.unwrap_or_default()),
-                allow,
-            )
-        }
-    };
-    let advice = match decided.managed_policy_advice(group) {
-        Some(attach) => format!("{attach} Or: {advice}"),
-        None => advice,
-    };
-    let mut diagnostic = decided.diagnostic(&RULE, group, fault, &label);
-    if let (Cause::Condition(_), Some(failure)) = (&first.cause, first.failure()) {
-        let is_unseen = |set: &&TagSet| {
-            // Where objects can add tags, the chart's values or some ConfigMap do not show that none does.
-            let is_object = |query: &Query| {
-                matches!(query.source, Source::Object { .. }) && !query.source.matches_kind("ConfigMap", "")
-            };
-            let mut telling = set.from.iter().filter(|query| is_object(query) || !set.from.iter().any(is_object));
-            failure.request_has.is_empty() && !telling.any(|query| decided.installation.shows(&query.source))
-        };
-        let unseen =
-            own_tags(decided, first).map(|(set, _)| set).filter(is_unseen).and_then(|set| set.setting.as_ref());
-        if let Some(setting) = unseen.filter(|_| decided.installation.inventory.denials.is_empty()) {
-            diagnostic = diagnostic.unless_shown(
-                false,
-                format!("The request is allowed if the tag is among {setting}, which the inputs do not show."),
-            );
-        }
-        let own_tags = decided.evaluation.context(first.evaluated).own_tags.iter().flatten().map(|(key, _)| key);
-        for key in own_tags.filter(|key| failure.request_has.contains(key) && !failure.policy_has.contains(key)).take(3)
-        {
-            diagnostic = diagnostic.at(key.span().unwrap_or_default(), "this tag is sent with the request");
-        }
+        _ => match made_up_action(first) {
+            Some(typo) => {
+                format!("{needs}, which no statement allows. The policy has `{typo}`, which is not an IAM action.")
+            }
+            None => format!("{needs}, which no statement allows."),
+        },
     }
-    let diagnostic = decided.with_grant(diagnostic, group, advice);
-    if decided.borrows_node_role() { diagnostic } else { decided.with_upstream_fix(diagnostic, group) }
+}
+
+/// An entry of the closest statement that starts like the denied action and does not exist, such as an SDK method.
+fn made_up_action<'d>(denial: &'d Denial<'_, '_>) -> Option<&'d Text> {
+    let nearest = denial.failure().filter(|failure| failure.part == Part::Action)?.policy_has.first()?;
+    let is_longer = nearest.starts_with(denial.evaluated.need.action.as_str()) && !nearest.contains('*');
+    (is_longer && aws::action(nearest).is_none()).then_some(nearest)
+}
+
+/// Points at the user's tags that fail a condition, and allows for tags in settings that the inputs do not show.
+fn with_tags<'a>(
+    target: &TargetContext<'_, 'a>,
+    mut diagnostic: Diagnostic,
+    denial: &Denial<'_, 'a>,
+    failure: &Failure,
+) -> Diagnostic {
+    let is_shown = |set: &TagSet| {
+        // Where objects can add tags, the chart's values or some ConfigMap do not show that none does.
+        let is_object = |query: &Query| {
+            matches!(query.source, Source::Object { .. }) && !query.source.matches_kind("ConfigMap", "")
+        };
+        let mut deciding = set.from.iter().filter(|query| is_object(query) || !set.from.iter().any(is_object));
+        deciding.any(|query| target.installation.shows(&query.source))
+    };
+    if let Some((set, _)) = adjustable_tags(target, denial)
+        && let Some(setting) = &set.setting
+        && failure.request_has.is_empty()
+        && !is_shown(set)
+        && target.installation.inventory.denials.is_empty()
+    {
+        diagnostic = diagnostic
+            .uncertain(format!("The request is allowed if the tag is among {setting}, which the inputs do not show."));
+    }
+    let keys = target.evaluation.context(denial.evaluated).own_tags.iter().flatten().map(|(key, _)| key);
+    let unlisted = keys.filter(|key| failure.request_has.contains(key) && !failure.policy_has.contains(key));
+    for key in unlisted.take(MOST_TAG_LABELS) {
+        diagnostic = diagnostic.at(key.span(), "this tag is sent with the request");
+    }
+    diagnostic
+}
+
+/// The last field of an ARN.
+fn short(resource: &str) -> &str {
+    Arn::parse(resource).map_or(resource, |arn| arn.resource)
 }
 
 /// Such as "`a` and `b` on `*`, and `c` on `arn`". `patterns` has the resource to grant for each denial.
@@ -137,18 +155,18 @@ fn label(denial: &Denial<'_, '_>) -> String {
     match (&denial.cause, denial.failure().and_then(condition_words)) {
         (Cause::Resource, _) if denial.evaluated.request.resource == "*" => "only `*` would match".into(),
         (Cause::Resource, _) => format!("does not cover {}", short(&denial.evaluated.request.resource)),
-        (Cause::Condition(_), Some((_, found))) => found,
+        (Cause::Condition(_), Some(words)) => words.found,
         _ if denial.explanation.statement.is_some() => "the statement that comes closest".into(),
         _ => "no statement here comes close".into(),
     }
 }
 
-/// The tags that the user can add to or take from, where a request fails on a test of them.
-fn own_tags<'a>(decided: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>) -> Option<(&'a TagSet, String)> {
+/// If a request fails on tags that the user controls: their set, and a clause on how to change them.
+fn adjustable_tags<'a>(target: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>) -> Option<(&'a TagSet, String)> {
     let (need, failure) = (denial.evaluated.need, denial.failure()?);
     let Part::Condition { key, .. } = &failure.part else { return None };
     let set = if key.contains("ResourceTag/") { &need.resource_tags } else { &need.tags };
-    let sets = &decided.installation.controller.facts().tag_sets;
+    let sets = &target.installation.controller.facts().tag_sets;
     let set = sets.iter().find(|known| Some(&known.id) == set.as_ref())?;
     let (setting, tag) = (set.setting.as_ref()?, tag_or_key(key));
     if key.eq_ignore_ascii_case("aws:TagKeys") {

@@ -1,17 +1,20 @@
-use super::TargetContext;
-use super::denial::{Denial, actions};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::evaluate::ResolvedValue;
-use crate::resolve::AttachedPolicy;
 use rolefit_model::Change;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Spelling, Text};
 
+use super::TargetContext;
+use super::denial::{Denial, actions};
+use super::finding::{Fault, with_grant};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::evaluate::ResolvedValue;
+use crate::resolve::AttachedPolicy;
+use crate::rules::wording::quoted;
+
 pub static RULE: Rule = Rule {
     name: "policy-for-other-names",
     summary: "Finds a policy that would work, were it not written for another cluster, region, account, role or queue.",
-    why: "Scoped policies repeat a few names many times. A copy from another cluster, or a role that gained a path, looks \
-          right and denies everything that names it.",
+    why: "Scoped policies repeat a few names many times. A copy from another cluster, or a role that gained a path, \
+          looks right and denies everything that names it.",
     bad: r#"apiVersion: velero.io/v1
 kind: BackupStorageLocation
 metadata: { name: default }
@@ -31,11 +34,11 @@ Statement:
   - { Effect: Allow, Action: "ec2:*", Resource: "*" }
   - { Effect: Allow, Action: "s3:*", Resource: ["arn:aws:s3:::backups-prod", "arn:aws:s3:::backups-prod/*"] }"#,
     controller: "velero@1.13.2",
-    limits: "It needs the real names, from the caller or from the inputs. Given a policy alone, rolefit takes the policy's \
-             own names and marks them as assumed.",
+    limits: "It needs the real names, from the caller or from the inputs. Given a policy alone, rolefit takes the \
+             policy's own names and marks them as assumed.",
 };
 
-pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
+pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
     let mut misnamed: Vec<&ResolvedValue<'a>> = Vec::new();
     for value in group.iter().flat_map(|denial| &denial.misnamed) {
         if misnamed.iter().all(|known| known.id != value.id) {
@@ -43,7 +46,7 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
         }
     }
     let contrast = |value: &&ResolvedValue<'a>| {
-        let real = crate::rules::wording::quoted(value.texts.iter().map(|text| text.as_str()));
+        let real = quoted(value.texts.iter().map(|text| text.as_str()));
         match in_policy(value) {
             "" => format!("a blank {}, not {real}", value.title),
             theirs => format!("the {} `{theirs}`, not {real}", value.title),
@@ -53,13 +56,13 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
     let fault = format!(
         "The policy is written for {}, so {} is denied {}.",
         contrasts.join("; and for "),
-        decided.who,
+        target.who,
         actions(group)
     );
-    let label = |denial: &Denial<'_, 'a>| {
+    let label = |denial: &Denial<'_, '_>| {
         denial.misnamed.first().map(|value| format!("names `{}`", in_policy(value))).unwrap_or_default()
     };
-    let mut diagnostic = decided.diagnostic(&RULE, group, fault, &label);
+    let mut diagnostic = Fault::new(&RULE, group, fault, &label).diagnostic(target, group);
     for value in &misnamed {
         diagnostic = diagnostic.at(value.span, format!("the {} in use", value.title));
     }
@@ -70,17 +73,17 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
         true => "A role's path is part of its ARN, so the policy has to name the role with its path.",
         false => "Put the names in use into the policy, or correct the setting if the policy is right.",
     };
-    let diagnostic = decided.with_grant(diagnostic, group, advice.into());
-    match renaming(decided, group, &misnamed).filter(|_| !decided.borrows_node_role()) {
+    let diagnostic = with_grant(target, diagnostic, group, advice.into());
+    match renaming(target, group, &misnamed).filter(|_| !target.falls_back_to_node_role()) {
         Some(changes) => diagnostic.fix("Put the names in use into the policy", changes),
         None => diagnostic,
     }
 }
 
-/// A copy from another cluster gets this one's names. One other role or queue is granted beside the old one instead,
-/// and so are names that come from expressions.
+/// The changes that put this cluster's names into a policy that was copied from another. Returns `None` where a grant
+/// beside the old one is the better fix: for a single other role or queue, and for names that come from expressions.
 fn renaming<'a>(
-    decided: &TargetContext<'_, 'a>,
+    target: &TargetContext<'_, 'a>,
     group: &[Denial<'_, 'a>],
     misnamed: &[&ResolvedValue<'a>],
 ) -> Option<Vec<Change>> {
@@ -90,11 +93,11 @@ fn renaming<'a>(
         .map(|value| Some((Some(in_policy(value)).filter(|old| !old.is_empty())?, value.texts.first()?.literal()?)))
         .collect::<Option<_>>()?;
     let renamed = |text: &Text| {
-        Some(pairs.iter().fold(text.to_string(), |text, (old, new)| swap(&text, old, new)))
+        Some(pairs.iter().fold(text.to_string(), |text, (old, new)| replace_name(&text, old, new)))
             .filter(|new| text != new.as_str())
     };
     let (mut changes, mut is_written_out) = (Vec::new(), true);
-    for statement in decided.own_grants() {
+    for statement in target.own_grants() {
         let fails = group
             .iter()
             .any(|denial| denial.explanation.statement.is_some_and(|closest| std::ptr::eq(closest, statement)));
@@ -118,13 +121,13 @@ fn renaming<'a>(
         }
     }
     let is_editable =
-        |attached: &AttachedPolicy| !decided.installation.inventory.generated.contains(&attached.span.input);
-    (is_copy && is_written_out && !changes.is_empty() && decided.evaluation.policies.identity.iter().all(is_editable))
+        |attached: &AttachedPolicy| !target.installation.inventory.generated.contains(&attached.span.input);
+    (is_copy && is_written_out && !changes.is_empty() && target.evaluation.policies.identity.iter().all(is_editable))
         .then_some(changes)
 }
 
 /// Replaces `old` where it is a whole field or a whole part of a path.
-fn swap(text: &str, old: &str, new: &str) -> String {
+fn replace_name(text: &str, old: &str, new: &str) -> String {
     let part = |part: &'_ str| match part
         .strip_prefix(old)
         .filter(|rest| rest.is_empty() || rest.starts_with([':', '/', '_']))

@@ -1,46 +1,51 @@
 //! A workload's own requests that their resource refuses. The rule's page is in `rules::resource`.
 
 use rolefit_iam::{Layer, Part, Principal};
-use rolefit_model::catalog::Segment;
+use rolefit_model::catalog::{ContextEntry, Segment};
 use rolefit_model::{Change, kinds, role_name};
 use rolefit_syntax::made::{list, text};
 use rolefit_types::Decision;
 
 use super::TargetContext;
-use super::denial::{Denial, actions, condition_words};
+use super::conditions::{ConditionWords, condition_words};
+use super::denial::{Denial, actions};
+use super::finding::Fault;
 use crate::diagnostic::Diagnostic;
 use crate::rules::resource::admission::{Admission, admit};
 use crate::rules::resource::policy::{RULE, policy_place, title};
 use crate::rules::wording::capitalised;
 
-pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Option<Diagnostic> {
-    let (evaluation, first, actions) = (decided.evaluation, group.first()?, actions(group));
-    (first.explanation.layer == Layer::Resource).then_some(())?;
+pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Option<Diagnostic> {
+    let (evaluation, first, actions) = (target.evaluation, group.first()?, actions(group));
+    if first.explanation.layer != Layer::Resource {
+        return None;
+    }
     let (resource, caller) = (evaluation.resource(&first.evaluated.request)?, evaluation.caller());
-    let (who, what) = (&decided.who, title(resource));
+    let (who, what) = (&target.who, title(resource));
     let condition = first.explanation.failures.iter().find_map(condition_words);
     if first.evaluated.decision == Decision::ExplicitDeny {
-        let because = condition.map(|(wanted, found)| format!(", because {wanted} ({found})")).unwrap_or_default();
+        let because =
+            condition.map(|words| format!(", because {} ({})", words.wanted, words.found)).unwrap_or_default();
         let fault = format!("A Deny in the policy of {what} stops {actions} for {who}{because}.");
-        let diagnostic = decided.diagnostic(&RULE, group, fault, &|_| "this Deny applies".into());
+        let diagnostic = Fault::new(&RULE, group, fault, &|_| "this Deny applies".into()).diagnostic(target, group);
         return Some(with_option(
-            decided,
+            target,
             first,
             diagnostic.help("No Allow overrides a Deny. Exempt the role from it."),
         ));
     }
-    let is_principal = |failure: &&rolefit_iam::Failure| failure.part == Part::Principal;
     let is_named =
-        first.explanation.statement.is_some() && first.explanation.failures.iter().find(is_principal).is_none();
+        first.explanation.statement.is_some() && first.explanation.failures.iter().all(|it| it.part != Part::Principal);
     let lack = match condition.filter(|_| is_named) {
-        Some((wanted, found)) => format!("allows that only if {wanted}, but {found}"),
+        Some(ConditionWords { wanted, found }) => format!("allows that only if {wanted}, but {found}"),
         None if is_named => "admits the role, but not for that".into(),
         None => format!("allows that neither to the role `{}` nor to its account", role_name(&caller)),
     };
     let is_foreign = evaluation.is_foreign(first.evaluated);
     let place = if is_foreign { " in another account" } else { "" };
     let fault = format!("{} needs {actions} on {what}{place}, whose policy {lack}.", capitalised(who));
-    let mut diagnostic = decided.diagnostic(&RULE, group, fault, &|_| "the statement that comes closest".into());
+    let mut diagnostic =
+        Fault::new(&RULE, group, fault, &|_| "the statement that comes closest".into()).diagnostic(target, group);
     if first.explanation.statement.is_none() {
         diagnostic.labels.clear();
     }
@@ -59,12 +64,12 @@ pub fn diagnostic<'a>(decided: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>])
 }
 
 /// Where a feature would send the key that the Deny asks for, turning it on is the fix.
-fn with_option<'a>(decided: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>, diagnostic: Diagnostic) -> Diagnostic {
-    let facts = decided.installation.controller.facts();
+fn with_option<'a>(target: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>, diagnostic: Diagnostic) -> Diagnostic {
+    let facts = target.installation.controller.facts();
     let option = || {
         let failure = denial.explanation.failures.iter().find(|failure| failure.request_has.is_empty())?;
         let Part::Condition { key, .. } = &failure.part else { return None };
-        let is_key = |entry: &rolefit_model::catalog::ContextEntry| entry.key.0 == [Segment::Literal(key.to_string())];
+        let is_key = |entry: &ContextEntry| entry.key.0 == [Segment::Literal(key.to_string())];
         let sender =
             facts.needs.iter().find(|it| it.action == denial.evaluated.need.action && it.context.iter().any(is_key))?;
         let feature = facts
@@ -74,7 +79,7 @@ fn with_option<'a>(decided: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>, dia
         let (option, wanted) = (feature.turned_on_by.as_ref()?, failure.policy_has.first().filter(|it| *it != "true")?);
         let item = option.item.replace("{}", wanted);
         // Only where the inputs hold one such object is it clear which to change.
-        let [holder] = &decided.installation.query(&option.at)[..] else { return Some((item, Vec::new())) };
+        let [holder] = &target.installation.query(&option.at)[..] else { return Some((item, Vec::new())) };
         let change = match holder.get(&option.list) {
             Some(options) => Change::Append { list: options.clone(), items: vec![text(&item)] },
             None => Change::Insert {

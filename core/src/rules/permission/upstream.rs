@@ -1,82 +1,106 @@
 //! What to do about a request that a module's policy, or a fetched one, does not allow.
 
-use crate::resolve::likeness;
+use rolefit_iam::managed_policy;
+use rolefit_model::{Alternative, Document, Upstream};
 use rolefit_types::{Decision, Severity};
 
 use super::TargetContext;
 use super::denial::Denial;
 use crate::diagnostic::Diagnostic;
 use crate::fix::MANAGED_POLICY_SIZE;
-use crate::resolve::AttachedPolicy;
+use crate::resolve::{AttachedPolicy, likeness};
 use crate::rules::wording::quoted;
-use rolefit_iam::managed_policy;
-use rolefit_model::{Alternative, Document};
 
-impl<'a> TargetContext<'_, 'a> {
-    /// Names the version that lacks the requests, and puts another version or an argument before a new statement.
-    pub(super) fn with_upstream_fix(&self, mut diagnostic: Diagnostic, group: &[Denial<'_, 'a>]) -> Diagnostic {
-        let identity = &self.evaluation.policies.identity;
-        // A module that grants nothing here is not at fault where the user brings the policy.
-        let grants = |attached: &AttachedPolicy| !attached.document.compiled.statements.is_empty();
-        let attached = identity.iter().enumerate().filter(|(_, attached)| grants(attached) || identity.len() == 1);
-        let mut upstreams =
-            attached.filter_map(|(place, attached)| Some((place, attached.document.upstream.as_ref()?)));
-        let advice = upstreams.clone().find_map(|(place, upstream)| {
-            // The last of equals wins, and the smallest step comes first.
-            let scored = upstream.alternatives.iter().rev().filter_map(|it| Some((self.worth(it, place, group)?, it)));
-            Some((upstream, scored.max_by_key(|(worth, _)| *worth)?.1))
-        });
-        let (help, them) = (diagnostic.help.take().unwrap_or_default(), if group.len() > 1 { "them" } else { "it" });
-        if let Some((upstream, alternative)) = advice {
-            // Where the module has an argument for it, a second policy beside the module is the wrong place.
-            diagnostic.fix = alternative.fix.clone().or(diagnostic.fix.filter(|_| !alternative.is_argument));
-            let advice = format!(
-                "The policy of {} lacks {them}. Use {}, which grants {them}.",
-                upstream.title, alternative.how_to_get
-            );
-            let help =
-                if alternative.fix.is_some() || alternative.is_argument { advice } else { format!("{advice} {help}") };
-            let newer =
-                format!("{} is the newest that rolefit knows, and a later one may allow {them}.", upstream.title);
-            let diagnostic = diagnostic.unless_shown(!upstream.may_be_newer, newer);
-            return diagnostic.at(upstream.span, format!("this brings in {}", upstream.title)).help(help);
-        }
-        match upstreams.find(|(place, upstream)| upstream.may_be_newer && identity.get(*place).is_some_and(grants)) {
-            Some((_, upstream)) => {
-                let text =
-                    format!("{} is the newest that rolefit knows, and a later one may allow {them}.", upstream.title);
-                diagnostic.help(help).unless_shown(false, text)
-            }
-            None => diagnostic.help(help),
+/// Names the module's version that lacks the requests. Another version or an argument is a better fix than a new
+/// statement.
+pub fn with_upstream_fix<'a>(
+    target: &TargetContext<'_, 'a>,
+    mut diagnostic: Diagnostic,
+    group: &[Denial<'_, 'a>],
+) -> Diagnostic {
+    let identity = &target.evaluation.policies.identity;
+    let has_statements = |attached: &AttachedPolicy| !attached.document.compiled.statements.is_empty();
+    let them = if group.len() > 1 { "them" } else { "it" };
+    let may_be_newer = |upstream: &Upstream| {
+        format!("{} is the newest that rolefit knows, and a later one may allow {them}.", upstream.title)
+    };
+    // A module that grants nothing here is not at fault where the user brings the policy.
+    let mut candidates = identity.iter().enumerate().filter(|(_, it)| has_statements(it) || identity.len() == 1);
+    let best = candidates.find_map(|(index, attached)| {
+        let upstream = attached.document.upstream.as_ref()?;
+        // `max_by_key` takes the last of equals, and the smallest step comes first.
+        let ranked = upstream.alternatives.iter().rev().filter_map(|it| Some((merit(target, it, index, group)?, it)));
+        Some((upstream, ranked.max_by_key(|(merit, _)| *merit)?.1))
+    });
+    let Some((upstream, alternative)) = best else {
+        let mut upstreams = identity.iter().filter(|it| has_statements(it)).flat_map(|it| &it.document.upstream);
+        return match upstreams.find(|upstream| upstream.may_be_newer) {
+            Some(upstream) => diagnostic.uncertain(may_be_newer(upstream)),
+            None => diagnostic,
+        };
+    };
+    let mut help =
+        format!("The policy of {} lacks {them}. Use {}, which grants {them}.", upstream.title, alternative.how_to_get);
+    // Where the module has an argument for the requests, a second policy beside the module is the wrong place.
+    if alternative.fix.is_some() || alternative.is_argument {
+        diagnostic.fix.clone_from(&alternative.fix);
+    } else {
+        help.extend(diagnostic.help.iter().map(|grant| format!(" {grant}")));
+    }
+    diagnostic
+        .unless_shown(!upstream.may_be_newer, may_be_newer(upstream))
+        .at(upstream.span, format!("this brings in {}", upstream.title))
+        .help(help)
+}
+
+/// A sentence that names the AWS managed policies for this controller which together would allow the requests.
+pub fn managed_policy_advice<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Option<String> {
+    let evaluation = target.evaluation;
+    if evaluation.policies.identity.is_empty() {
+        return None;
+    }
+    let context = evaluation.context(group.first()?.evaluated);
+    let partition = context.value("partition").map_or("aws".into(), |value| context.bind(value.text()));
+    let mut denied: Vec<_> = group.iter().collect();
+    let mut wanted = Vec::new();
+    for name in &target.installation.controller.facts().managed_policies {
+        let document = Document::new(managed_policy(&format!("arn:{partition}:iam::aws:policy/{name}"))?);
+        let before = denied.len();
+        denied.retain(|denial| !evaluation.would_allow(denial.evaluated, 0, &document));
+        if denied.len() < before {
+            wanted.push(name.as_str());
         }
     }
+    denied.is_empty().then(|| format!("Attach AWS's {}.", quoted(wanted.into_iter())))
+}
 
-    /// The managed policies that AWS tells users to attach, and that would allow the requests.
-    pub(super) fn managed_policy_advice(&self, group: &[Denial<'_, 'a>]) -> Option<String> {
-        let names = &self.installation.controller.facts().managed_policies;
-        let context = self.evaluation.context(group.first()?.evaluated);
-        let partition = context.value("partition").map_or("aws".into(), |value| context.bind(value.text()));
-        let (mut left, mut wanted): (Vec<_>, Vec<_>) = (group.iter().collect(), Vec::new());
-        for name in names.iter().map(String::as_str).filter(|_| !self.evaluation.policies.identity.is_empty()) {
-            let (document, before) =
-                (Document::new(managed_policy(&format!("arn:{partition}:iam::aws:policy/{name}"))?), left.len());
-            left.retain(|denial| !self.evaluation.would_allow(denial.evaluated, 0, &document));
-            wanted.extend((left.len() < before).then_some(name));
-        }
-        left.is_empty().then(|| format!("Attach AWS's {}.", quoted(wanted.into_iter())))
-    }
+/// Ranks the alternatives. One that fixes other findings too spares a second edit.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    has_fix: bool,
+    allowed_requests: usize,
+}
 
-    /// How good an alternative is, if it fixes `group`. One that fixes other findings too spares a second edit.
-    fn worth(&self, alternative: &Alternative, place: usize, group: &[Denial<'_, 'a>]) -> Option<(bool, usize)> {
-        alternative.least_size.is_none_or(|size| size <= MANAGED_POLICY_SIZE).then_some(())?;
-        let allows = |evaluated| self.evaluation.would_allow(evaluated, place, &alternative.document);
-        group.iter().all(|denial| allows(denial.evaluated)).then_some(())?;
-        let needed = || self.evaluation.requests.iter().filter(|it| it.is_sent() && it.need.severity != Severity::Info);
-        let allowed = needed().filter(|evaluated| allows(evaluated)).count();
-        let keeps_all = needed().all(|it| it.decision != Decision::Allow || allows(it));
-        // Another controller's policy may happen to hold the action too.
-        let (controller, spec) = (&self.installation.controller, group.first()?.evaluated.need.role.as_deref());
-        let is_its = likeness::resembles(&[&alternative.document], controller, spec, self.catalog);
-        (is_its && (keeps_all || alternative.fix.is_none())).then_some((alternative.fix.is_some(), allowed))
+/// Returns `None` unless the alternative, in place of the policy at `index`, allows the whole group.
+fn merit<'a>(
+    target: &TargetContext<'_, 'a>,
+    alternative: &Alternative,
+    index: usize,
+    group: &[Denial<'_, 'a>],
+) -> Option<Merit> {
+    let evaluation = target.evaluation;
+    let allows = |evaluated| evaluation.would_allow(evaluated, index, &alternative.document);
+    let is_too_large = alternative.least_size.is_some_and(|size| size > MANAGED_POLICY_SIZE);
+    if is_too_large || !group.iter().all(|denial| allows(denial.evaluated)) {
+        return None;
     }
+    let needed = || evaluation.requests.iter().filter(|it| it.is_sent() && it.need.severity != Severity::Info);
+    let keeps_all = needed().all(|it| it.decision != Decision::Allow || allows(it));
+    // Another controller's policy may happen to hold the action too.
+    let role = group.first()?.evaluated.need.role.as_deref();
+    let is_for_controller =
+        likeness::resembles(&[&alternative.document], &target.installation.controller, role, target.catalog);
+    let has_fix = alternative.fix.is_some();
+    (is_for_controller && (keeps_all || !has_fix))
+        .then(|| Merit { has_fix, allowed_requests: needed().filter(|evaluated| allows(evaluated)).count() })
 }

@@ -1,9 +1,10 @@
-use super::entries;
-use super::spelling::{nearest, suggest};
-use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::{Arn, Statement, aws};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
+
+use super::entries;
+use super::spelling::{nearest, suggest};
+use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULE: Rule = Rule {
     name: "arn-shape",
@@ -22,11 +23,11 @@ const ACCOUNT_VARIES: &[&str] = &["ec2", "ssm"];
 
 pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.extend(
-        entries(&statement.value, "Resource").chain(entries(&statement.value, "NotResource")).filter_map(judge),
+        entries(&statement.value, "Resource").chain(entries(&statement.value, "NotResource")).filter_map(check_entry),
     );
 }
 
-fn judge(entry: &Value) -> Option<Diagnostic> {
+fn check_entry(entry: &Value) -> Option<Diagnostic> {
     let text = entry.as_str().filter(|text| text.starts_with("arn:"))?;
     let diagnostic = |fault: &str| RULE.risk(format!("`{text}` matches nothing: {fault}.")).at_value(entry, "");
     let Some(arn) = Arn::parse(text) else {
@@ -38,7 +39,7 @@ fn judge(entry: &Value) -> Option<Diagnostic> {
     if [arn.partition, arn.region, arn.account].iter().any(|field| field.contains("${")) {
         return None;
     }
-    let mended = |region, account, resource: &str| {
+    let corrected = |region, account, resource: &str| {
         format!("arn:{}:{}:{region}:{account}:{resource}", arn.partition, arn.service)
     };
     let takes = |is_filled: bool, field: &str| if is_filled { !field.is_empty() } else { matches!(field, "" | "*") };
@@ -52,7 +53,7 @@ fn judge(entry: &Value) -> Option<Diagnostic> {
         }
     }
     let Some((shape, (takes_region, takes_account))) = first else {
-        let meant = mended(arn.region, arn.account, &meant_type(&arn)?);
+        let meant = corrected(arn.region, arn.account, &meant_type(&arn)?);
         return Some(suggest(diagnostic(&format!("`{}` has no such type of resource", arn.service)), entry, &meant));
     };
     let (fault, is_missing) = if takes_region { ("account", shape.has_account) } else { ("region", shape.has_region) };
@@ -60,7 +61,7 @@ fn judge(entry: &Value) -> Option<Diagnostic> {
         let diagnostic = diagnostic(&format!("its {fault} is empty, and an empty field is no wildcard"));
         return Some(diagnostic.help(format!("Fill in the {fault}, or write `*` for any.")));
     }
-    let meant = mended(
+    let meant = corrected(
         if takes_region { arn.region } else { "" },
         if takes_account || shape.has_account { arn.account } else { "" },
         arn.resource,
@@ -80,7 +81,7 @@ fn is_cut_short(arn: &str) -> bool {
     }
 }
 
-/// The resource with its type mended, where that is none of the service's but close to one.
+/// The resource with its type corrected, where that is none of the service's but close to one.
 pub fn meant_type(arn: &Arn<'_>) -> Option<String> {
     let (start, id) = arn.resource.split_at(arn.resource.find(['/', ':'])? + 1);
     let shapes = aws::shapes_of(arn.service);

@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
 
-use super::spelling::{nearest, suggest, suggest_key};
-use super::{Use, entries, key_span};
-use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::{Operator, STATEMENT_KEYS, VERSION};
 use rolefit_model::Change;
 use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Kind, Syntax, Value};
+
+use super::spelling::{nearest, suggest, suggest_key};
+use super::{Use, entries, key_span};
+use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULE: Rule = Rule {
     name: "invalid-policy",
@@ -45,9 +46,9 @@ impl Grammar {
 
     /// Refuses keys that are not in `valid`. False if there is any, as it may be the one that seems missing.
     fn has_only(&mut self, map: &Value, valid: &[&str], owner: &str) -> bool {
-        let mut is_plain = true;
+        let mut has_known_keys = true;
         for entry in map.entries().iter().filter(|entry| !valid.contains(&entry.key.as_str())) {
-            is_plain = false;
+            has_known_keys = false;
             let Some(key) = entry.key.literal() else { continue };
             let diagnostic = RULE.failure(format!("IAM does not take `{key}` in {owner}.")).at(key_span(entry), "");
             self.diagnostics.push(match nearest(key, &mut valid.iter().copied()) {
@@ -55,7 +56,7 @@ impl Grammar {
                 None => diagnostic.help(format!("It takes `{}`.", valid.join("`, `"))),
             });
         }
-        is_plain
+        has_known_keys
     }
 
     fn lacks(&mut self, map: &Value, key: &str, owner: &str) {
@@ -67,7 +68,7 @@ impl Grammar {
             let is_hcl_literal = list.syntax == Syntax::Hcl && list.span == list.defined;
             !(is_hcl_literal || matches!(list.syntax, Syntax::Json | Syntax::Yaml))
         });
-        let diagnostic = if is_computed { RULE.risk(message) } else { RULE.failure(message) };
+        let diagnostic = RULE.failure_if(!is_computed, message);
         let help = match key {
             "Resource" => "Name the ARNs that its actions are for, or `*`.",
             "Effect" => "Add `Effect`, with `Allow` or `Deny`.",
@@ -82,45 +83,44 @@ impl Grammar {
         if !self.is_map(document, "A policy") {
             return;
         }
-        let is_plain = self.has_only(document, &["Version", "Id", "Statement"], "a policy");
+        let has_known_keys = self.has_only(document, &["Version", "Id", "Statement"], "a policy");
         if let Some(version) = document.get("Version").filter(|it| is_not_one_of(it, &[VERSION, "2008-10-17"])) {
             let diagnostic = RULE.failure("`Version` names IAM's policy language, and this is none of its versions.");
             self.diagnostics.push(suggest(diagnostic.at_value(version, ""), version, VERSION));
         }
-        if is_plain && entries(document, "Statement").next().is_none() {
+        if has_known_keys && entries(document, "Statement").next().is_none() {
             self.lacks(document, "Statement", "policy");
         }
         let mut sids = BTreeMap::new();
-        let statements = document.items_at(&["Statement"]);
-        for (index, statement) in statements.iter().enumerate() {
+        for statement in document.items_at(&["Statement"]) {
             if !self.is_map(statement, "A statement") {
                 continue;
             }
             self.statement(statement);
-            let Some(sid) = statement.get("Sid").filter(|_| !matches!(self.used_as, Use::Scp | Use::Resource)) else {
-                continue;
-            };
-            let Some(name) = sid.text().and_then(|name| name.literal()).filter(|name| !name.is_empty()) else {
-                continue;
-            };
-            if !name.as_bytes().iter().all(u8::is_ascii_alphanumeric) {
-                let plain: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
-                let diagnostic = RULE.failure(format!("The `Sid` `{name}` may hold only ASCII letters and digits."));
-                self.diagnostics.push(suggest(diagnostic.at_value(sid, ""), sid, &plain));
-            } else if let Some(first) =
-                sids.insert(name.to_owned(), index).and_then(|first| statements.get(first)?.get("Sid"))
-            {
-                let diagnostic = RULE.failure(format!("The `Sid` `{name}` is used twice, so IAM refuses the policy."));
-                let diagnostic = diagnostic.at_value(sid, "").at(first.span, "also here");
-                self.diagnostics.push(diagnostic.help("Give each statement a `Sid` of its own, or none."));
+            if let Some(sid) = statement.get("Sid").filter(|_| !matches!(self.used_as, Use::Scp | Use::Resource)) {
+                self.sid(sid, &mut sids);
             }
         }
     }
 
+    /// `earlier` has the `Sid`s of the statements before this one.
+    fn sid<'v>(&mut self, sid: &'v Value, earlier: &mut BTreeMap<&'v str, &'v Value>) {
+        let Some(name) = sid.text().and_then(|name| name.literal()).filter(|name| !name.is_empty()) else { return };
+        if !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            let plain: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+            let diagnostic = RULE.failure(format!("The `Sid` `{name}` may hold only ASCII letters and digits."));
+            self.diagnostics.push(suggest(diagnostic.at_value(sid, ""), sid, &plain));
+        } else if let Some(first) = earlier.insert(name, sid) {
+            let diagnostic = RULE.failure(format!("The `Sid` `{name}` is used twice, so IAM refuses the policy."));
+            let diagnostic = diagnostic.at_value(sid, "").at(first.span, "also here");
+            self.diagnostics.push(diagnostic.help("Give each statement a `Sid` of its own, or none."));
+        }
+    }
+
     fn statement(&mut self, statement: &Value) {
-        let is_plain = self.has_only(statement, STATEMENT_KEYS, "a statement");
+        let has_known_keys = self.has_only(statement, STATEMENT_KEYS, "a statement");
         match statement.get("Effect") {
-            None if is_plain => self.lacks(statement, "Effect", "statement"),
+            None if has_known_keys => self.lacks(statement, "Effect", "statement"),
             Some(effect) if is_not_one_of(effect, &["Allow", "Deny"]) => {
                 let diagnostic = RULE.failure("`Effect` must be exactly `Allow` or `Deny`.").at_value(effect, "");
                 self.diagnostics.push(
@@ -132,12 +132,12 @@ impl Grammar {
             }
             _ => {}
         }
-        self.element(statement, ["Action", "NotAction"], is_plain, action_fault);
+        self.element(statement, ["Action", "NotAction"], has_known_keys, action_fault);
         if self.used_as == Use::Trust {
-            self.bar(statement, &["Resource", "NotResource", "NotPrincipal"], "A trust policy");
+            self.forbid(statement, &["Resource", "NotResource", "NotPrincipal"], "A trust policy");
             match statement.get("Principal") {
                 Some(principal) => self.principal(principal),
-                None if is_plain && statement.get("NotPrincipal").is_none() => {
+                None if has_known_keys && statement.get("NotPrincipal").is_none() => {
                     self.lacks(statement, "Principal", "statement")
                 }
                 None => {}
@@ -145,20 +145,25 @@ impl Grammar {
         } else if self.used_as == Use::Resource {
             // Each service has its own rules for `Resource`, and ECR and EFS take statements without one.
             self.element(statement, ["Resource", "NotResource"], false, |_| None);
-            if is_plain && statement.get("Principal").or(statement.get("NotPrincipal")).is_none() {
+            if has_known_keys && statement.get("Principal").or(statement.get("NotPrincipal")).is_none() {
                 self.lacks(statement, "Principal", "statement");
             }
         } else {
             let owner = if self.used_as == Use::Scp { "A service control policy" } else { "A permissions policy" };
-            self.bar(statement, &["Principal", "NotPrincipal"], owner);
-            self.element(statement, ["Resource", "NotResource"], is_plain && self.used_as != Use::Scp, resource_fault);
+            self.forbid(statement, &["Principal", "NotPrincipal"], owner);
+            self.element(
+                statement,
+                ["Resource", "NotResource"],
+                has_known_keys && self.used_as != Use::Scp,
+                resource_fault,
+            );
         }
         if let Some(conditions) = statement.get("Condition").filter(|it| self.is_map(it, "`Condition`")) {
             self.conditions(conditions);
         }
     }
 
-    fn bar(&mut self, statement: &Value, keys: &[&str], owner: &str) {
+    fn forbid(&mut self, statement: &Value, keys: &[&str], owner: &str) {
         for entry in keys.iter().filter_map(|key| statement.entry(key)).filter(|entry| !entry.value.is_null()) {
             let key = entry.key.clone();
             let diagnostic = RULE.failure(format!("{owner} takes no `{key}`.")).at(key_span(entry), "");
@@ -174,7 +179,7 @@ impl Grammar {
         }
     }
 
-    /// One of an element and its negation, with entries that `fault` accepts.
+    /// Checks that a statement has an element or its negation, and that `fault` accepts each entry.
     fn element(
         &mut self,
         statement: &Value,
@@ -214,7 +219,8 @@ impl Grammar {
                 };
                 let diagnostic =
                     RULE.failure(format!("IAM refuses the principal `{text}`: it takes no wildcard there."));
-                let help = "Name each principal in full. For many roles, trust the account and test `aws:PrincipalArn` with `ArnLike`.";
+                let help = "Name each principal in full. For many roles, trust the account and test `aws:PrincipalArn` with \
+                     `ArnLike`.";
                 self.diagnostics.push(diagnostic.at_value(name, "").help(help));
             }
         }
@@ -237,28 +243,37 @@ impl Grammar {
                 continue;
             }
             self.is_map(&block.value, &format!("The value of `{}`", block.key));
-            let mut keys = BTreeMap::new();
-            for (index, test) in block.value.entries().iter().enumerate() {
-                let is_alone = block.value.entries().len() == 1;
-                let twin = if is_alone { None } else { keys.insert(test.key.to_ascii_lowercase(), index) };
-                let twin = twin.and_then(|twin| block.value.entries().get(twin));
-                if let Some(twin) = twin.filter(|twin| twin.key != test.key) {
-                    let message = format!("`{}` and `{}` are one key to IAM, which ignores case.", twin.key, test.key);
-                    let diagnostic = RULE.failure(message).at(key_span(test), "").at(key_span(twin), "also here");
-                    self.diagnostics.push(diagnostic.help("List the values under one of them."));
-                }
-                for value in test.value.items().iter().filter(|value| !value.is_null()) {
-                    let Some(text) = value.as_str() else {
-                        self.refuse(value, "A condition's value must be a string, a number or a boolean.");
-                        continue;
-                    };
-                    let is_open = || text.contains("${") || symbol::occurs_in(text);
-                    if let Some(expected) = operator.and_then(|it| it.test.expects(text)).filter(|_| !is_open()) {
-                        let message = format!("`{}` needs {expected}, not `{text}`.", block.key);
-                        self.diagnostics.push(RULE.risk(message).at_value(value, ""));
-                    }
-                }
+            self.keys_differing_in_case(&block.value);
+            let values = block.value.entries().iter().flat_map(|test| test.value.items());
+            for value in values.filter(|value| !value.is_null()) {
+                self.condition_value(&block.key, operator, value);
             }
+        }
+    }
+
+    fn keys_differing_in_case(&mut self, tests: &Value) {
+        if tests.entries().len() < 2 {
+            return;
+        }
+        let mut seen = BTreeMap::new();
+        for test in tests.entries() {
+            if let Some(twin) = seen.insert(test.key.to_ascii_lowercase(), test).filter(|twin| twin.key != test.key) {
+                let message = format!("`{}` and `{}` are one key to IAM, which ignores case.", twin.key, test.key);
+                let diagnostic = RULE.failure(message).at(key_span(test), "").at(key_span(twin), "also here");
+                self.diagnostics.push(diagnostic.help("List the values under one of them."));
+            }
+        }
+    }
+
+    fn condition_value(&mut self, name: &str, operator: Option<Operator>, value: &Value) {
+        let Some(text) = value.as_str() else {
+            return self.refuse(value, "A condition's value must be a string, a number or a boolean.");
+        };
+        if let Some(expected) = operator.and_then(|operator| operator.test.expects(text))
+            && !text.contains("${")
+            && !symbol::occurs_in(text)
+        {
+            self.diagnostics.push(RULE.risk(format!("`{name}` needs {expected}, not `{text}`.")).at_value(value, ""));
         }
     }
 }

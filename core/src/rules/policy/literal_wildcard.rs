@@ -1,8 +1,9 @@
-use super::tests;
-use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::{Operator, Statement, Test};
 use rolefit_model::Change;
-use rolefit_syntax::Value;
+use rolefit_syntax::{Entry, Value};
+
+use super::condition_entries;
+use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULE: Rule = Rule {
     name: "literal-wildcard",
@@ -13,44 +14,46 @@ pub static RULE: Rule = Rule {
     good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:TerminateInstances", "Resource": "*",
   "Condition": { "StringLike": { "aws:ResourceTag/team": "*" } } } }"#,
     controller: "",
-    limits: "Where the asterisk is meant, write `${*}`. Trust policies are checked with the service account that they are for.",
+    limits: "Where the asterisk is meant, write `${*}`. Trust policies are checked with the service account that \
+             they are for.",
 };
 
 pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
     let Some(conditions) = statement.value.get("Condition") else { return };
-    for (block, test) in tests(statement) {
-        let is_literal = |operator: &Operator| matches!(operator.test, Test::String(mode) if !mode.has_wildcards);
-        let has_wildcard =
-            |value: &&Value| value.as_str().is_some_and(|text| text.split("${*}").any(|it| it.contains('*')));
+    let is_literal = |operator: Operator| matches!(operator.test, Test::String(mode) if !mode.has_wildcards);
+    let has_wildcard = |value: &&Value| value.str().split("${*}").any(|part| part.contains('*'));
+    for (block, test) in condition_entries(statement) {
         let Some(value) = test.value.items().iter().find(has_wildcard) else { continue };
-        if Operator::parse(&block.key).filter(is_literal).is_none() {
+        if !Operator::parse(&block.key).is_some_and(is_literal) {
             continue;
         }
-        let (operator, key) = (&block.key, &test.key);
-        let to = operator.replace("EqualsIgnoreCase", "Like").replace("Equals", "Like");
-        let message =
-            format!("`{operator}` takes the `*` in `{}` as a plain character.", value.as_str().unwrap_or_default());
-        let diagnostic = RULE.risk(message).at_value(value, "").help(format!("Test `{key}` with `{to}`."));
-        let changes = match conditions.get(&to) {
-            Some(other) if other.entry(key).is_some() => {
-                diagnostics.push(diagnostic);
-                continue;
-            }
-            None if block.value.entries().len() == 1 => {
-                vec![Change::RenameKey { map: conditions.clone(), key: operator.clone(), to: to.as_str().into() }]
-            }
-            _ => vec![
-                match block.value.entries() {
-                    [_] => Change::Remove { map: conditions.clone(), key: operator.clone() },
-                    _ => Change::Remove { map: block.value.clone(), key: key.clone() },
-                },
-                Change::Insert {
-                    map: conditions.clone(),
-                    path: vec![to.as_str().into(), key.clone()],
-                    value: test.value.clone(),
-                },
-            ],
-        };
-        diagnostics.push(diagnostic.fix(format!("Use `{to}`"), changes));
+        let like = like_operator(&block.key);
+        let diagnostic = RULE
+            .risk(format!("`{}` takes the `*` in `{}` as a plain character.", block.key, value.str()))
+            .at_value(value, "")
+            .help(format!("Test `{}` with `{like}`.", test.key));
+        diagnostics.push(diagnostic.fix(format!("Use `{like}`"), move_test(conditions, block, test, &like)));
+    }
+}
+
+/// The operator that is like this one, and that takes wildcards.
+pub fn like_operator(operator: &str) -> String {
+    operator.replace("EqualsIgnoreCase", "Like").replace("Equals", "Like")
+}
+
+/// The changes that move a test to the operator `to`. None if that operator tests the same key already.
+fn move_test(conditions: &Value, block: &Entry, test: &Entry, to: &str) -> Vec<Change> {
+    let is_alone = block.value.entries().len() == 1;
+    match conditions.get(to) {
+        Some(other) if other.entry(&test.key).is_some() => Vec::new(),
+        None if is_alone => vec![Change::RenameKey { map: conditions.clone(), key: block.key.clone(), to: to.into() }],
+        _ => {
+            let (map, key) = if is_alone { (conditions, &block.key) } else { (&block.value, &test.key) };
+            let path = vec![to.into(), test.key.clone()];
+            vec![
+                Change::Remove { map: map.clone(), key: key.clone() },
+                Change::Insert { map: conditions.clone(), path, value: test.value.clone() },
+            ]
+        }
     }
 }

@@ -1,15 +1,18 @@
-use super::spelling::{nearest, suggest};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::ClusterContext;
 use rolefit_iam::aws::{self, MANAGED_PATHS};
 use rolefit_model::{PolicyKind, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
+use super::spelling::{nearest, suggest};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::ClusterContext;
+
 pub static RULE: Rule = Rule {
     name: "managed-policy-arn",
-    summary: "Finds the ARN of an AWS managed policy with the wrong path or a misspelt name, and a policy's name in place of its ARN.",
-    why: "The attachment fails with `NoSuchEntity`. Some policies have the path `service-role/`, and nothing in the name says so.",
+    summary: "Finds the ARN of an AWS managed policy with the wrong path or a misspelt name, and a policy's name in \
+              place of its ARN.",
+    why: "The attachment fails with `NoSuchEntity`. Some policies have the path `service-role/`, and nothing in the \
+          name says so.",
     bad: "Resources:
   Driver:
     Type: AWS::IAM::Role
@@ -23,22 +26,22 @@ pub static RULE: Rule = Rule {
       ManagedPolicyArns: [arn:aws:iam::aws:policy/service-role/AmazonEBSCSIDriverPolicy]
 ",
     controller: "",
-    limits: "A name that rolefit does not know may be newer than its data, so it is reported only when it resembles a known \
-             one, and as a warning.",
+    limits: "A name that rolefit does not know may be newer than its data, so it is reported only when it resembles \
+             a known one, and as a warning.",
 };
 
-pub fn check(value: &Value, subject: &ClusterContext<'_>) -> Option<Diagnostic> {
-    misspelt(value).or_else(|| bare_name(value, subject))
+pub fn check(value: &Value, cluster: &ClusterContext<'_>) -> Option<Diagnostic> {
+    misspelt(value).or_else(|| bare_name(value, cluster))
 }
 
-/// Any other word may be a note to fill something in.
-fn bare_name(value: &Value, subject: &ClusterContext<'_>) -> Option<Diagnostic> {
+/// Reports a known policy's name in place of its ARN. Any other word may be a placeholder.
+fn bare_name(value: &Value, cluster: &ClusterContext<'_>) -> Option<Diagnostic> {
     let name = value.as_str().filter(|name| !name.contains(':'))?;
-    let declared = subject.inventory.policies.iter().find_map(|policy| match &policy.kind {
+    let declared = cluster.inventory.policies.iter().find_map(|policy| match &policy.kind {
         PolicyKind::Managed { arn } if arn != name && role_name(arn) == name => Some(arn.to_string()),
         _ => None,
     });
-    let partition = subject.stated.partition.as_deref().unwrap_or("aws");
+    let partition = cluster.stated.partition.as_deref().unwrap_or("aws");
     let of_aws = || MANAGED_PATHS.get(name).map(|(name, path)| format!("arn:{partition}:iam::aws:policy/{path}{name}"));
     let arn = declared.or_else(of_aws)?;
     let message = format!("A policy is attached by its ARN, but `{name}` is its name, so the attachment is refused.");

@@ -2,7 +2,7 @@
 
 mod arn_shape;
 mod invalid_policy;
-mod literal_wildcard;
+pub mod literal_wildcard;
 mod managed_policy_arn;
 mod policy_limit;
 mod resource_type;
@@ -13,16 +13,16 @@ mod unknown_condition_key;
 mod variable_version;
 mod wrong_partition;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 pub use invalid_policy::refusals;
-
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::ClusterContext;
 use rolefit_iam::{Statement, aws};
 use rolefit_model::{Attachment, Document, Policy, PolicyKind, Role, role_name};
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{Entry, Value};
+
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::ClusterContext;
 
 pub const RULES: &[&Rule] = &[
     &invalid_policy::RULE,
@@ -51,14 +51,14 @@ pub enum Use {
     Resource,
 }
 
-pub fn check(subject: &ClusterContext<'_>) -> Vec<Diagnostic> {
-    let linted = Linted::of(subject);
+pub fn check(cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
+    let linted = Linted::of(cluster);
     let mut diagnostics: Vec<_> =
         linted.documents.iter().flat_map(|&(document, used_as)| lint(document, used_as)).collect();
     policy_limit::check(&linted, &mut diagnostics);
-    diagnostics.extend(subject.inventory.policies.iter().filter_map(policy_limit::of_module));
-    diagnostics.extend(wrong_partition::check(&linted, subject.stated.partition.as_ref()));
-    diagnostics.extend(linted.managed_arns().filter_map(|arn| managed_policy_arn::check(arn, subject)));
+    diagnostics.extend(cluster.inventory.policies.iter().filter_map(policy_limit::of_module));
+    diagnostics.extend(wrong_partition::check(&linted, cluster.stated.partition.as_ref()));
+    diagnostics.extend(linted.managed_arns().filter_map(|arn| managed_policy_arn::check(arn, cluster)));
     diagnostics
 }
 
@@ -82,7 +82,7 @@ fn lint(document: &Document, used_as: Use) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// What the caller gave by name and, of what was found in a folder, what a controller runs under.
+/// What the policy rules look at: all that the caller named, and in a walked folder what a controller runs under.
 struct Linted<'a> {
     policies: Vec<&'a Policy>,
     roles: Vec<&'a Role>,
@@ -91,15 +91,14 @@ struct Linted<'a> {
 }
 
 impl<'a> Linted<'a> {
-    fn of(subject: &ClusterContext<'a>) -> Self {
-        let is_wanted = |span: Span| subject.is_wanted(span);
-        let inventory = subject.inventory;
+    fn of(cluster: &ClusterContext<'a>) -> Self {
+        let is_wanted = |span: Span| cluster.is_wanted(span);
+        let inventory = cluster.inventory;
         let policies: Vec<_> =
-            inventory.policies.iter().filter(|policy| is_wanted(policy.span) && is_ours(policy)).collect();
+            inventory.policies.iter().filter(|policy| is_wanted(policy.span) && is_users_own(policy)).collect();
         let roles: Vec<_> = inventory.roles.iter().filter(|role| is_wanted(role.declaration.span)).collect();
-        let mut names: BTreeMap<String, usize> = BTreeMap::new();
-        names.extend(roles.iter().map(|role| (role.name().to_owned(), 0)));
-        let is_for_a_role = |it: &&Attachment| is_wanted(it.policy.span) || names.contains_key(role_name(&it.role));
+        let names: BTreeSet<_> = roles.iter().map(|role| role.name()).collect();
+        let is_for_a_role = |it: &&Attachment| is_wanted(it.policy.span) || names.contains(role_name(&it.role));
         let attachments = inventory.attachments.iter().filter(is_for_a_role).collect();
         let trusts = roles.iter().filter_map(|role| Some((role.trust.as_deref()?, Use::Trust)));
         let documents = policies.iter().map(|policy| match policy.kind {
@@ -118,7 +117,7 @@ impl<'a> Linted<'a> {
 }
 
 /// False for a policy that AWS wrote, and for a bucket's or a queue's, which follow other rules.
-fn is_ours(policy: &Policy) -> bool {
+fn is_users_own(policy: &Policy) -> bool {
     let is_for_another_service = |statement: &Statement| {
         !statement.resources.is_empty() && !statement.actions.iter().any(|action| action.starts_with("sts:"))
     };
@@ -135,8 +134,8 @@ fn entries<'a>(map: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> + u
     map.items_at(&[key]).iter().filter(|entry| !entry.is_null())
 }
 
-/// Each key of a statement's conditions, after its operator's block.
-fn tests(statement: &Statement) -> impl Iterator<Item = (&Entry, &Entry)> {
+/// Each pair of an operator and a key in a statement's `Condition`.
+fn condition_entries(statement: &Statement) -> impl Iterator<Item = (&Entry, &Entry)> {
     let blocks = statement.value.get("Condition").map_or(&[][..], Value::entries);
     blocks.iter().flat_map(|block| block.value.entries().iter().map(move |test| (block, test)))
 }

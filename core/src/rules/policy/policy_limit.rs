@@ -1,10 +1,11 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Linted;
-use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_model::{Policy, PolicyKind, role_name};
 use rolefit_syntax::text::symbol::{self, Run};
 use rolefit_syntax::{Kind, Value};
+
+use super::Linted;
+use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULE: Rule = Rule {
     name: "policy-limit",
@@ -23,10 +24,11 @@ pub static RULE: Rule = Rule {
       ManagedPolicyArns: [!Ref A, !Ref B, !Ref C, !Ref D, !Ref E, !Ref F, !Ref G, !Ref H, !Ref I, !Ref J]
 ",
     controller: "",
-    limits: "A value that is not known yet counts as short. A limit that AWS can raise gives a warning, as does a policy \
-             that may be either managed or inline.",
+    limits: "A value that is not known yet counts as short. A limit that AWS can raise gives a warning, as does a \
+             policy that may be either managed or inline.",
 };
 
+// IAM's limits. All but the last count characters.
 const MANAGED: usize = 6144;
 const INLINE_TOGETHER: usize = 10_240;
 const TRUST: usize = 2048;
@@ -69,7 +71,9 @@ impl Size {
             Kind::Encoded(tree) => self.add(tree),
             Kind::List(items) => {
                 self.least += 1 + items.iter().filter(|item| !item.is_null()).count().max(1);
-                items.iter().for_each(|item| self.add(item));
+                for item in items.iter() {
+                    self.add(item);
+                }
             }
             Kind::Map(entries) => {
                 self.least += 1 + usize::from(entries.is_empty());
@@ -106,12 +110,12 @@ impl Size {
     }
 
     fn spelled(&self) -> String {
-        format!("{}{} characters", if self.unknown_names > 0 { "at least " } else { "" }, grouped(self.least))
+        format!("{}{} characters", if self.unknown_names > 0 { "at least " } else { "" }, with_commas(self.least))
     }
 }
 
-fn grouped(number: usize) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+fn with_commas(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
 }
 
 fn too_large(policy: &Policy) -> Option<Diagnostic> {
@@ -120,7 +124,7 @@ fn too_large(policy: &Policy) -> Option<Diagnostic> {
     let over = |limit, what| {
         let has = size.spelled();
         (size.least > limit).then(|| {
-            format!("This policy has {has} without white space, but the limit for {what} is {}.", grouped(limit))
+            format!("This policy has {has} without white space, but the limit for {what} is {}.", with_commas(limit))
         })
     };
     let diagnostic = match policy.kind {
@@ -149,12 +153,13 @@ fn too_large(policy: &Policy) -> Option<Diagnostic> {
     Some(diagnostic.at(document.span, "").at(policy.span, ""))
 }
 
-/// A managed policy that a well-known module writes.
+/// Reports a managed policy that a well-known module would make too large.
 pub fn of_module(policy: &Policy) -> Option<Diagnostic> {
     let upstream = policy.document.upstream.as_ref()?;
-    let size = grouped(upstream.least_size.filter(|size| *size > MANAGED)?);
+    let size = with_commas(upstream.least_size.filter(|size| *size > MANAGED)?);
     let message = format!(
-        "With these names, the policy that {} makes has at least {size} characters without white space, but the limit for a managed policy is 6,144.",
+        "With these names, the policy that {} makes has at least {size} characters without white space, but the \
+         limit for a managed policy is 6,144.",
         upstream.title
     );
     Some(
@@ -172,22 +177,25 @@ fn trust_too_large(document: &Value) -> Option<Diagnostic> {
 }
 
 fn inline_together(linted: &Linted<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    let mut totals: BTreeMap<String, usize> = BTreeMap::new();
+    let mut totals: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut seen = BTreeSet::new();
     for policy in &linted.policies {
         let PolicyKind::Inline { role } = &policy.kind else { continue };
         let role = role_name(role);
         // One policy may be given twice, as a template and as the command line's output.
         if let Some(name) = policy.name.as_ref().and_then(Value::as_str)
-            && totals.insert(format!("{role}/{name}"), 0).is_some()
+            && !seen.insert((role, name))
         {
             continue;
         }
-        let (total, size) = (totals.entry(role.to_owned()).or_default(), Size::of(&policy.document.value).least);
+        let size = Size::of(&policy.document.value).least;
+        let total = totals.entry(role).or_default();
         *total += size;
         if *total > INLINE_TOGETHER && *total - size <= INLINE_TOGETHER {
             let message = format!(
-                "With this one, the inline policies of `{role}` have at least {} characters without white space, but IAM's limit for them together is 10,240.",
-                grouped(*total)
+                "With this one, the inline policies of `{role}` have at least {} characters without white space, but \
+                 IAM's limit for them together is 10,240.",
+                with_commas(*total)
             );
             let diagnostic = RULE.failure(message).at(policy.document.value.span, "").at(policy.span, "");
             diagnostics.push(diagnostic.help("Move some statements to a managed policy."));
@@ -196,15 +204,11 @@ fn inline_together(linted: &Linted<'_>, diagnostics: &mut Vec<Diagnostic>) {
 }
 
 fn too_many(linted: &Linted<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    let mut attached: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for attachment in &linted.attachments {
         let role = role_name(&attachment.role);
-        if counts.insert(format!("{role}/{}", attachment.policy.as_str().unwrap_or_default()), 0).is_some() {
-            continue;
-        }
-        let count = counts.entry(role.to_owned()).or_default();
-        *count += 1;
-        if *count == MANAGED_FOR_A_ROLE + 1 {
+        let policies = attached.entry(role).or_default();
+        if policies.insert(attachment.policy.str()) && policies.len() == MANAGED_FOR_A_ROLE + 1 {
             let diagnostic =
                 RULE.risk(format!("`{role}` has more than 10 managed policies, which is IAM's default limit."));
             let help = "Merge some of them, or have the quota raised in Service Quotas.";

@@ -1,8 +1,9 @@
-use super::{arn_shape, entries};
-use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::aws::{self, Action, Shape};
 use rolefit_iam::{Arn, Policy, Statement, Truth};
 use rolefit_syntax::Value;
+
+use super::{arn_shape, entries};
+use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULE: Rule = Rule {
     name: "resource-type",
@@ -29,11 +30,9 @@ pub fn check(statement: &Statement, policy: &Policy, diagnostics: &mut Vec<Diagn
         return;
     }
     let is_served = |action: Action| {
-        let others = policy.statements.iter().take(MOST_STATEMENTS).filter(|other| other.allows);
+        let mut others = policy.statements.iter().take(MOST_STATEMENTS).filter(|other| other.allows);
         may_serve(statement, action)
-            || others
-                .into_iter()
-                .any(|other| other.matches_action(action.name) != Truth::False && may_serve(other, action))
+            || others.any(|other| other.matches_action(action.name) != Truth::False && may_serve(other, action))
     };
     let written = entries(&statement.value, "Action").take(MOST_STATEMENTS);
     let known = written.filter_map(|entry| Some((entry, aws::action(entry.as_str()?)?)));
@@ -43,6 +42,7 @@ pub fn check(statement: &Statement, policy: &Policy, diagnostics: &mut Vec<Diagn
     diagnostics.extend([unscoped, mistyped].iter().filter_map(|unserved| report(statement, unserved)));
 }
 
+/// Whether any of the statement's resources may be of a type that the action takes.
 fn may_serve(statement: &Statement, action: Action) -> bool {
     let fits = |resource: &str| {
         let Some(arn) = Arn::parse(resource) else { return true };
@@ -72,7 +72,7 @@ fn report(statement: &Statement, unserved: &[(&Value, Action)]) -> Option<Diagno
     let mut diagnostic = if action.takes_only_star() {
         RULE.risk(format!(
             "{} not support resource-level permissions, so a statement that names ARNs does not allow {}.",
-            subject(unserved, "does", "do"),
+            actions_with_verb(unserved, "does", "do"),
             pronoun(unserved)
         ))
         .help(format!("Allow {} in a statement whose `Resource` is `*`.", pronoun(unserved)))
@@ -82,7 +82,7 @@ fn report(statement: &Statement, unserved: &[(&Value, Action)]) -> Option<Diagno
         examples.truncate(MOST_NAMED);
         RULE.risk(format!(
             "{} to none of this statement's types of resource, so the statement does not allow {}.",
-            subject(unserved, "applies", "apply"),
+            actions_with_verb(unserved, "applies", "apply"),
             pronoun(unserved)
         ))
         .help(format!("Allow `{}` on a resource such as `{}`{more}.", action.name, examples.join("` or `")))
@@ -94,7 +94,7 @@ fn report(statement: &Statement, unserved: &[(&Value, Action)]) -> Option<Diagno
     Some(diagnostic.at(statement.value.get("Resource")?.span, "the statement's resources"))
 }
 
-fn subject(unserved: &[(&Value, Action)], singular: &str, plural: &str) -> String {
+fn actions_with_verb(unserved: &[(&Value, Action)], singular: &str, plural: &str) -> String {
     let names: Vec<_> = unserved.iter().map(|(_, action)| format!("`{}`", action.name)).collect();
     match &names[..] {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {last} {plural}", rest.join(", ")),

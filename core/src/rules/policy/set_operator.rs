@@ -1,9 +1,11 @@
-use crate::diagnostic::{Diagnostic, Impact, Rule};
 use rolefit_iam::{Set, Statement, Test, aws};
+
+use crate::diagnostic::{Diagnostic, Impact, Rule};
 
 pub static RULE: Rule = Rule {
     name: "set-operator",
-    summary: "Finds a key with many values that lacks `ForAllValues` or `ForAnyValue`, and `ForAllValues` on a key with one.",
+    summary: "Finds a key with many values that lacks `ForAllValues` or `ForAnyValue`, and `ForAllValues` on a key \
+              with one.",
     why: "AWS does not say how a plain operator treats a list. `ForAllValues` also holds when the key is absent, so it \
           allows more than it seems to.",
     bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:CreateTags", "Resource": "*",

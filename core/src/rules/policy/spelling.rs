@@ -1,23 +1,29 @@
 //! "Did you mean", and the change that goes with it.
 
-use crate::diagnostic::Diagnostic;
 use rolefit_model::Change;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
 
-/// The candidate that a word is most likely a slip for. Case is ignored.
+use crate::diagnostic::Diagnostic;
+
+/// The candidate that a word is most likely a typo of. Case is ignored.
 pub fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
-    // What stands before a colon is short and shared, so it buys no further slips.
-    let most_slips = if word.rsplit(':').next().unwrap_or(word).len() < 7 { 1 } else { 2 };
+    // What stands before a colon is short and shared, so its length allows no further edits.
+    let most_edits = if word.rsplit(':').next().unwrap_or(word).len() < 7 { 1 } else { 2 };
     let word = word.trim().to_ascii_lowercase();
-    let candidates = candidates.filter(|candidate| candidate.len().abs_diff(word.len()) <= most_slips);
+    let candidates = candidates.filter(|candidate| candidate.len().abs_diff(word.len()) <= most_edits);
     let measured =
         candidates.map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate));
-    measured.filter(|(slips, _)| *slips <= most_slips).min_by_key(|(slips, _)| *slips).map(|(_, candidate)| candidate)
+    measured.filter(|(edits, _)| *edits <= most_edits).min_by_key(|(edits, _)| *edits).map(|(_, candidate)| candidate)
 }
 
 pub fn replace(value: &Value, text: impl Into<Text>) -> Change {
     Change::Replace { value: value.clone(), with: Value::from_text(text) }
+}
+
+/// Tells the user to write another text for a value that is surely wrong.
+pub fn correct(diagnostic: Diagnostic, value: &Value, right: &str) -> Diagnostic {
+    diagnostic.help(format!("Write `{right}`.")).fix(format!("Write `{right}`"), vec![Change::replace(value, right)])
 }
 
 /// Suggests another text for a value.

@@ -1,9 +1,10 @@
-use super::entries;
-use super::spelling::{nearest, suggest};
-use crate::diagnostic::{Diagnostic, Rule};
 use rolefit_iam::aws::{self, ACTIONS, SERVICES};
 use rolefit_iam::{Statement, Truth, like};
 use rolefit_syntax::Value;
+
+use super::entries;
+use super::spelling::{nearest, suggest};
+use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULE: Rule = Rule {
     name: "unknown-action",
@@ -12,17 +13,17 @@ pub static RULE: Rule = Rule {
     bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:DescribeSubnet", "Resource": "*" } }"#,
     good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:DescribeSubnets", "Resource": "*" } }"#,
     controller: "",
-    limits: "Actions are known only for the services that cluster controllers use. A name that resembles no other may be \
-             newer than rolefit's data, and gives only a note.",
+    limits: "Actions are known only for the services that cluster controllers use. A name that resembles no other \
+             may be newer than rolefit's data, and gives only a note.",
 };
 
 pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
     let written = entries(&statement.value, "Action").chain(entries(&statement.value, "NotAction"));
     let room = super::MOST_DIAGNOSTICS.saturating_sub(diagnostics.len());
-    diagnostics.extend(written.filter_map(|entry| judge(entry, statement)).take(room));
+    diagnostics.extend(written.filter_map(|entry| check_entry(entry, statement)).take(room));
 }
 
-fn judge(entry: &Value, statement: &Statement) -> Option<Diagnostic> {
+fn check_entry(entry: &Value, statement: &Statement) -> Option<Diagnostic> {
     let action = entry.text()?.literal().filter(|action| ACTIONS.get(action).is_none())?;
     // `invalid-policy` has the entries that are no action at all.
     let (service, name) = action.split_once(':').filter(|(service, name)| {
@@ -54,7 +55,7 @@ fn judge(entry: &Value, statement: &Statement) -> Option<Diagnostic> {
         );
     }
     let diagnostic = suggest(RULE.risk(message).at_value(entry, ""), entry, &meant);
-    // The action behind a call authorises other calls too, so this is more than a slip put right.
+    // The action behind a call authorises other calls too, so this is more than the correction of a typo.
     let is_wider =
         statement.allows && aws::action_behind(action).is_some() && statement.resources.iter().any(|it| *it == "*");
     Some(if is_wider {

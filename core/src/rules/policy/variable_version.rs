@@ -1,9 +1,9 @@
+use rolefit_iam::VERSION;
+use rolefit_model::{Change, Document};
+use rolefit_syntax::Value;
+
 use super::spelling::replace;
 use crate::diagnostic::{Diagnostic, Rule};
-use rolefit_iam::VERSION;
-use rolefit_model::Change;
-use rolefit_model::Document;
-use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "variable-version",

@@ -22,18 +22,35 @@ pub fn admit(
     resource: &Resource,
     caller: &Principal,
     is_foreign: bool,
-    all: Vec<Admission>,
+    admissions: Vec<Admission>,
 ) -> Diagnostic {
-    let (kind, principal) = (caller.kind(), &in_own_account(caller.name(), resource));
-    let actions = quoted(all.iter().map(|admission| admission.action.as_str()));
-    let grants = if resource.kind == kinds::KEY {
-        " A KMS grant would also do, but rolefit cannot see one that was made at run time."
-    } else {
-        ""
+    let principal = in_own_account(caller.name(), resource);
+    let actions = quoted(admissions.iter().map(|admission| admission.action.as_str()));
+    let mut help = format!("In the policy of {}, allow {actions} to `{}`.", title(resource), open_arn(&principal));
+    if resource.kind == kinds::KEY {
+        help += " A KMS grant would also do, but rolefit cannot see one that was made at run time.";
+    }
+    let statement = |(admission, actions): (Admission, Vec<Value>)| {
+        let mut entries = vec![
+            ("Effect", text("Allow")),
+            ("Principal", map(vec![(caller.kind(), text(&principal))])),
+            ("Action", list(actions)),
+            ("Resource", text(&granted_resource(resource, &admission.resource))),
+        ];
+        if !admission.conditions.is_empty() {
+            entries.push(("Condition", condition_block(&admission.conditions)));
+        }
+        map(entries)
     };
-    let help = format!("In the policy of {}, allow {actions} to `{}`.{grants}", title(resource), open_arn(principal));
+    let statements = by_statement(admissions).into_iter().map(statement).collect();
+    let change = Change::AddToResourcePolicy { resource: Box::new(resource.clone()), statements, is_foreign };
+    diagnostic.help(help).fix(format!("Allow {actions} in the policy of {}", title(resource)), vec![change])
+}
+
+/// Gathers the actions of the admissions that share a resource and conditions.
+fn by_statement(admissions: Vec<Admission>) -> Vec<(Admission, Vec<Value>)> {
     let mut groups = Vec::<(Admission, Vec<Value>)>::new();
-    for mut admission in all {
+    for mut admission in admissions {
         admission.conditions.iter_mut().for_each(open_region);
         let is_alike =
             |known: &Admission| known.resource == admission.resource && known.conditions == admission.conditions;
@@ -43,28 +60,17 @@ pub fn admit(
             None => groups.push((admission, vec![action])),
         }
     }
-    let statement = |(admission, actions): (Admission, Vec<Value>)| {
+    groups
+}
+
+fn granted_resource(resource: &Resource, arn: &str) -> String {
+    match resource.kind {
         // In their own policies, `*` is that key or queue, which may not be able to name itself.
-        let on = if [kinds::KEY, kinds::QUEUE].contains(&resource.kind) {
-            "*".into()
-        } else if resource.kind == kinds::BUCKET {
-            // An account in an object's key keeps other accounts out, so it is never left open.
-            admission.resource.replace(&symbol::partition(), "*")
-        } else {
-            open_arn(&admission.resource)
-        };
-        let mut entries = vec![("Effect", text("Allow")), ("Principal", map(vec![(kind, text(principal))]))];
-        entries.extend([("Action", list(actions)), ("Resource", text(&on))]);
-        entries
-            .extend((!admission.conditions.is_empty()).then(|| ("Condition", condition_block(&admission.conditions))));
-        map(entries)
-    };
-    let change = Change::AddToResourcePolicy {
-        resource: Box::new(resource.clone()),
-        statements: groups.into_iter().map(statement).collect(),
-        is_foreign,
-    };
-    diagnostic.help(help).fix(format!("Allow {actions} in the policy of {}", title(resource)), vec![change])
+        kinds::KEY | kinds::QUEUE => "*".into(),
+        // An account in an object's key keeps other accounts out, so it is never left open.
+        kinds::BUCKET => arn.replace(&symbol::partition(), "*"),
+        _ => open_arn(arn),
+    }
 }
 
 fn open_region(condition: &mut GrantCondition) {

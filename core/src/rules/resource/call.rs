@@ -1,4 +1,4 @@
-//! How a call by a service or a node is held against a resource.
+//! Decides a call that an AWS service or a node makes on a resource.
 
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ use rolefit_types::Decision;
 
 use super::admission::{Admission, admit};
 use super::policy::{RULE, policy_place, title};
-use crate::diagnostic::{Diagnostic, Side, Why};
+use crate::diagnostic::{Diagnostic, Impact, Side, Why};
 use crate::resolve::credentials::hop::bindings;
 use crate::resolve::resources::{ResourceSide, accounts_differ};
 use crate::resolve::{ClusterContext, RolePolicies};
@@ -23,16 +23,17 @@ const SECURE: &str = "aws:SecureTransport";
 pub struct Call<'c> {
     pub cluster: &'c ClusterContext<'c>,
     pub caller: Principal,
-    /// A service has none.
+    /// The caller's own policies. An AWS service has none.
     pub policies: Option<&'c RolePolicies<'c>>,
     pub resource: &'c Resource,
     pub arn: String,
     pub actions: &'c [&'c str],
     pub context: Vec<(&'static str, String)>,
+    pub impact: Impact,
 }
 
 /// The requests of a call that are sure to be denied, and how the first is.
-pub struct Refusal {
+pub struct DeniedCall {
     pub requests: Vec<Rc<Request>>,
     pub is_explicit: bool,
     pub layer: Layer,
@@ -41,22 +42,23 @@ pub struct Refusal {
     sides: Vec<Side>,
 }
 
+/// A request in the cluster's partition, account and region. It uses TLS unless `context` says otherwise.
 pub fn request(
     cluster: &ClusterContext<'_>,
     action: &str,
     resource: &str,
     context: &[(&'static str, String)],
 ) -> Request {
-    let secure = context.iter().all(|(key, _)| *key != SECURE).then(|| (SECURE, "true".to_owned()));
-    let keys = context
-        .iter()
-        .chain(&secure)
-        .map(|(key, value)| (Text::from(*key), KeyValue::One(bound(value, cluster).into())));
-    let context = Context { keys: keys.collect(), others: OtherKeys::UnknownExcept(Rc::from([])) };
+    let entry = |key: &str, value: &str| (Text::from(key), KeyValue::One(bound(value, cluster).into()));
+    let mut keys: Vec<_> = context.iter().map(|(key, value)| entry(key, value)).collect();
+    if context.iter().all(|(key, _)| *key != SECURE) {
+        keys.push(entry(SECURE, "true"));
+    }
+    let context = Context { keys, others: OtherKeys::UnknownExcept(Rc::from([])) };
     Request { action: action.into(), resource: bound(resource, cluster).into(), principal: None, context }
 }
 
-impl Refusal {
+impl DeniedCall {
     pub fn of(policies: &Policies<'_>, requests: impl Iterator<Item = Request>) -> Option<Self> {
         let requests: Vec<_> = requests.filter(|request| policies.decide(request).is_denied()).map(Rc::new).collect();
         let explanation = policies.explain(requests.first()?);
@@ -91,36 +93,51 @@ impl<'c> Call<'c> {
         resource: &'c Resource,
         actions: &'c [&'c str],
     ) -> Self {
-        Self { cluster, caller, policies: None, resource, arn: resource.arn().into(), actions, context: Vec::new() }
+        Self {
+            cluster,
+            caller,
+            policies: None,
+            resource,
+            arn: resource.arn().into(),
+            actions,
+            context: Vec::new(),
+            impact: Impact::Failure,
+        }
     }
 
-    pub fn refusal(&self) -> Option<Refusal> {
+    pub fn denial(&self) -> Option<DeniedCall> {
         let cluster = self.cluster;
         let (side, bindings) = (ResourceSide::of(self.resource, cluster.inventory), bindings(cluster.stated));
         let own = self
             .policies
             .map_or_else(|| Policies { bindings: &bindings, ..Policies::default() }, |it| it.evaluator(&bindings));
         let policies = Policies { resource: Some(side.access(self.caller.clone())), ..own };
-        Refusal::of(&policies, self.actions.iter().map(|action| request(cluster, action, &self.arn, &self.context)))
+        DeniedCall::of(&policies, self.actions.iter().map(|action| request(cluster, action, &self.arn, &self.context)))
     }
 
-    /// `who` starts a sentence, and `effect` is one.
-    pub fn diagnostic(&self, refusal: &Refusal, who: &str, effect: &str) -> Diagnostic {
+    /// `who` starts a sentence, and `effect` is a sentence on what breaks.
+    pub fn diagnostic(&self, denied: &DeniedCall, who: &str, effect: &str) -> Diagnostic {
         let verdict = match &self.resource.policy {
-            _ if refusal.is_explicit => "whose policy denies it",
+            _ if denied.is_explicit => "whose policy denies it",
             Some(_) => "whose policy does not allow it",
             None if self.resource.kind == kinds::KEY => "and AWS's default key policy does not allow it",
             None => "which has no policy in the inputs",
         };
-        let message = format!("{who} needs {} on {}, {verdict}. {effect}", refusal.actions(), title(self.resource));
+        let message = format!("{who} needs {} on {}, {verdict}. {effect}", denied.actions(), title(self.resource));
         let is_shown = self.resource.policy.is_some() || self.resource.kind == kinds::KEY;
-        let diagnostic = refusal.shown_in(RULE.failure(message)).at(policy_place(self.resource), "");
+        let diagnostic = denied.shown_in(RULE.diagnostic(self.impact, message)).at(policy_place(self.resource), "");
         diagnostic.about(self.caller.name().as_str()).unless_shown(is_shown, "Its policy may be set somewhere else.")
     }
 
+    /// Reports the call if it is denied, with a fix whose statement has conditions on the context keys in `tested`.
+    pub fn check(&self, who: &str, effect: &str, tested: &[&str]) -> Option<Diagnostic> {
+        let denied = self.denial()?;
+        Some(self.admitted(self.diagnostic(&denied, who, effect), &denied, tested))
+    }
+
     /// Adds the statement that admits the caller, under tests of the context's keys.
-    pub fn admitted(&self, diagnostic: Diagnostic, refusal: &Refusal, tested: &[&str]) -> Diagnostic {
-        if refusal.is_explicit {
+    pub fn admitted(&self, diagnostic: Diagnostic, denied: &DeniedCall, tested: &[&str]) -> Diagnostic {
+        if denied.is_explicit {
             return diagnostic.help("No Allow overrides a Deny. Exempt the caller from it.");
         }
         let condition = |(key, value): &(&str, String)| GrantCondition {
@@ -136,7 +153,7 @@ impl<'c> Call<'c> {
         };
         let is_foreign =
             self.resource.account().is_some_and(|it| accounts_differ(it, &bound(&symbol::account(), self.cluster)));
-        admit(diagnostic, self.resource, &self.caller, is_foreign, refusal.requests.iter().map(admission).collect())
+        admit(diagnostic, self.resource, &self.caller, is_foreign, denied.requests.iter().map(admission).collect())
     }
 }
 

@@ -5,7 +5,7 @@ use rolefit_model::{Inventory, Resource, kinds};
 use rolefit_syntax::text::{Text, symbol};
 use rolefit_types::{Decision, Severity};
 
-use super::call::{Refusal, allowing_all, request};
+use super::call::{DeniedCall, allowing_all, request};
 use super::image_pull::PULL;
 use super::node_permission::{FETCH, node_roles};
 use super::policy::{RULE, policy_place};
@@ -22,29 +22,19 @@ const NO_IMAGES: &str = "The nodes pull no image from ECR.";
 struct Traffic {
     actions: &'static [&'static str],
     resource: String,
-    /// It is not signed by the node's role.
-    is_anothers: bool,
+    /// Whether the request is signed by someone other than the node role.
+    has_other_signer: bool,
     breaks: &'static str,
 }
 
 fn traffic(service: &str, inventory: &Inventory) -> Option<Traffic> {
     let (partition, region, any) = (symbol::partition(), symbol::region(), symbol::named);
-    let of_nodes = |actions, resource, breaks| Traffic { actions, resource, is_anothers: false, breaks };
-    let has_irsa = || {
-        let annotation = ["metadata", "annotations", "eks.amazonaws.com/role-arn"];
-        inventory.objects.iter().any(|object| object.value.at(&annotation).is_some())
-            || inventory
-                .roles
-                .iter()
-                .flat_map(|role| &role.trust)
-                .flat_map(|it| &it.compiled.statements)
-                .flat_map(|it| &it.principals)
-                .any(|it| it.name.contains("oidc.eks."))
-    };
+    let of_nodes = |actions, resource, breaks| Traffic { actions, resource, has_other_signer: false, breaks };
+
     Some(match service {
         "ecr.api" => of_nodes(&["ecr:GetAuthorizationToken"], "*".into(), NO_IMAGES),
         "ecr.dkr" => of_nodes(
-            &PULL,
+            PULL.actions,
             format!("arn:{partition}:ecr:{region}:{}:repository/{}", any("<registry>"), any("<image>")),
             NO_IMAGES,
         ),
@@ -52,25 +42,34 @@ fn traffic(service: &str, inventory: &Inventory) -> Option<Traffic> {
         "s3" => Traffic {
             actions: &["s3:GetObject"],
             resource: format!("arn:{partition}:s3:::prod-{region}-starport-layer-bucket/{}", any("<layer>")),
-            is_anothers: true,
-            breaks: "ECR keeps its layers in the bucket `prod-REGION-starport-layer-bucket`, so the nodes pull no image.",
+            has_other_signer: true,
+            breaks: "ECR keeps its layers in the bucket `prod-REGION-starport-layer-bucket`, so the nodes pull no \
+                     image.",
         },
         "eks-auth" if !inventory.associations.is_empty() => {
             let cluster =
                 format!("arn:{partition}:eks:{region}:{}:cluster/{}", symbol::account(), any("<clusterName>"));
             of_nodes(&[FETCH], cluster, "No pod gets credentials from EKS Pod Identity.")
         }
-        "sts" if has_irsa() => Traffic {
+        "sts" if uses_irsa(inventory) => Traffic {
             actions: &["sts:AssumeRoleWithWebIdentity"],
             resource: format!("arn:{partition}:iam::{}:role/{}", symbol::account(), any("<role>")),
-            is_anothers: true,
+            has_other_signer: true,
             breaks: "No pod gets credentials by IRSA.",
         },
         _ => return None,
     })
 }
 
-/// Each that has a policy, with what follows the region in its service's name, such as `ecr.api`.
+fn uses_irsa(inventory: &Inventory) -> bool {
+    let annotation = ["metadata", "annotations", "eks.amazonaws.com/role-arn"];
+    let trusts = inventory.roles.iter().flat_map(|role| &role.trust);
+    let mut principals = trusts.flat_map(|trust| &trust.compiled.statements).flat_map(|it| &it.principals);
+    inventory.objects.iter().any(|object| object.value.at(&annotation).is_some())
+        || principals.any(|principal| principal.name.contains("oidc.eks."))
+}
+
+/// Each endpoint that has a policy, with what follows the region in its service's name, such as `ecr.api`.
 fn endpoints(inventory: &Inventory) -> impl Iterator<Item = (&Resource, &str)> {
     inventory.resources_of(kinds::ENDPOINT).filter(|it| it.policy.is_some()).filter_map(|endpoint| {
         let (_, rest) = endpoint.properties.str_at(&["ServiceName"]).split_once("com.amazonaws.")?;
@@ -86,7 +85,7 @@ fn stops_nodes(cluster: &ClusterContext<'_>, endpoint: &Resource, service: &str)
     let (traffic, policy) = (traffic(service, cluster.inventory)?, endpoint.policy.as_ref()?);
     let (all, bindings) = (allowing_all(), bindings(cluster.stated));
     let under = |role: Text| {
-        let signer = if traffic.is_anothers {
+        let signer = if traffic.has_other_signer {
             Text::symbol("<caller>")
         } else {
             arn_of(&role, cluster.inventory, cluster.stated)
@@ -98,13 +97,13 @@ fn stops_nodes(cluster: &ClusterContext<'_>, endpoint: &Resource, service: &str)
             bindings: &bindings,
             ..Policies::default()
         };
-        Refusal::of(&policies, traffic.actions.iter().map(|action| request(cluster, action, &traffic.resource, &[])))
+        DeniedCall::of(&policies, traffic.actions.iter().map(|action| request(cluster, action, &traffic.resource, &[])))
     };
-    let refusal = node_roles(cluster).into_iter().filter_map(|role| role.name).find_map(under)?;
-    let verdict = if refusal.is_explicit { "denies" } else { "does not allow" };
+    let denied = node_roles(cluster).into_iter().filter_map(|role| role.name).find_map(under)?;
+    let verdict = if denied.is_explicit { "denies" } else { "does not allow" };
     let message =
-        format!("The policy of the VPC endpoint for `{service}` {verdict} {}. {}", refusal.actions(), traffic.breaks);
-    Some(on_the_way(refusal.shown_in(RULE.failure(message)), endpoint))
+        format!("The policy of the VPC endpoint for `{service}` {verdict} {}. {}", denied.actions(), traffic.breaks);
+    Some(at_endpoint(denied.shown_in(RULE.failure(message)), endpoint))
 }
 
 pub fn check_target(target: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
@@ -125,17 +124,17 @@ pub fn check_target(target: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
             target.who,
             stopped.first()?.need.denied
         );
-        let requests = stopped.iter().map(|it| it.request.clone()).collect();
-        Some(on_the_way(Diagnostic { requests, ..RULE.failure(message).about(actions) }, endpoint))
+        let requests = stopped.iter().map(|it| it.request.clone());
+        Some(at_endpoint(RULE.failure(message).about(actions).with_requests(requests), endpoint))
     };
     // Auto Mode's controllers run outside the VPC.
     let has_pods = !target.installation.controller.facts().is_service();
     endpoints(target.installation.inventory).filter(|_| has_pods).filter_map(stops).collect()
 }
 
-fn on_the_way(diagnostic: Diagnostic, endpoint: &Resource) -> Diagnostic {
+fn at_endpoint(diagnostic: Diagnostic, endpoint: &Resource) -> Diagnostic {
     diagnostic
         .at(policy_place(endpoint), "the endpoint's policy")
-        .unless_shown(false, "This applies only if the nodes are in the endpoint's VPC.")
+        .uncertain("This applies only if the nodes are in the endpoint's VPC.")
         .help("Allow these requests in the endpoint's policy. It replaces the default, which allows everything.")
 }

@@ -16,7 +16,8 @@ use crate::rules::wording::{capitalised, quoted};
 pub static RULE: Rule = Rule {
     name: "event-rule",
     summary: "Finds events that a controller handles and that no EventBridge rule brings to its queue.",
-    why: "An empty queue looks like a quiet day. The lack shows only when an instance is taken away with its pods still on it.",
+    why: "An empty queue looks like a quiet day. The lack shows only when an instance is taken away with its pods \
+          still on it.",
     bad: r#"resource "aws_sqs_queue" "events" { name = "events" }
 resource "helm_release" "karpenter" {
   name    = "karpenter"
@@ -43,8 +44,8 @@ resource "helm_release" "karpenter" {
 }
 "#,
     controller: "",
-    limits: "It needs the queue in the inputs, and is a warning, since a rule may be declared somewhere else. Of a pattern \
-             it tests the source, the type and the names of the fields.",
+    limits: "It needs the queue in the inputs, and is a warning, since a rule may be declared somewhere else. Of a \
+             pattern it tests the source, the type and the names of the fields.",
 };
 
 const EVENTS: &str = "events.amazonaws.com";
@@ -63,29 +64,48 @@ pub fn check(target: &TargetContext<'_, '_>, cluster: &ClusterContext<'_>) -> Ve
 
     let mut diagnostics: Vec<_> =
         rules.iter().filter_map(|rule| misspelt(rule, &kinds).or_else(|| never_matches(rule, &kinds))).collect();
-    // Another rule may pass AWS's events on to a bus of the user's.
-    let mut all_targets = cluster.inventory.resources_of(kinds::RULE).flat_map(targets);
-    let is_forwarded =
-        all_targets.any(|it| it.str_at(&["Arn"]).contains(":event-bus/") || it.get("Arn").unwrap_or(it).is_unknown());
-    let is_live = |rule: &&&Resource| is_enabled(rule) && (is_forwarded || is_on_default_bus(rule));
-    let missed: Vec<_> =
-        kinds.iter().filter(|kind| !rules.iter().filter(is_live).any(|rule| is_for(rule, kind))).collect();
-    // Without any of them, the queue serves nothing.
-    let is_needed = |kind: &&&&EventKind| !kind.is_optional || missed.len() == kinds.len();
-    let needed: Vec<_> = missed.iter().filter(is_needed).copied().collect();
-    let (impact, missed) = if needed.is_empty() { (Impact::Advice, missed) } else { (Impact::Risk, needed) };
-    if let Some(first) = missed.first().filter(|_| diagnostics.is_empty() || impact == Impact::Risk) {
-        let (who, types) = (capitalised(&target.who), quoted(missed.iter().map(|kind| kind.r#type.as_str())));
-        let message =
-            format!("{who} handles {types}, which no rule in the inputs sends to {}. {}", title(queue), first.missed);
-        let help = "Add an enabled EventBridge rule for each, on the default bus, with the queue as its target.";
-        diagnostics.push(RULE.diagnostic(impact, message).at(queue.declaration.span, "").help(help));
-    }
-    let is_direct = |rule: &&&Resource| {
-        targets(rule).any(|it| queue.is_named_by(it.str_at(&["Arn"])) && it.get("RoleArn").is_none_or(Value::is_null))
-    };
-    diagnostics.extend(rules.iter().filter(is_direct).find_map(|rule| refused(cluster, rule, queue)));
+    let has_broken_rule = !diagnostics.is_empty();
+    diagnostics.extend(unrouted(target, queue, &rules, &kinds).filter(|it| it.is_fault() || !has_broken_rule));
+    let mut direct = rules.iter().filter(|rule| sends_without_role(rule, queue));
+    diagnostics.extend(direct.find_map(|rule| refused(cluster, rule, queue)));
     diagnostics
+}
+
+/// Reports the kinds of event that none of the queue's rules matches.
+fn unrouted(
+    target: &TargetContext<'_, '_>,
+    queue: &Resource,
+    rules: &[&Resource],
+    kinds: &[&EventKind],
+) -> Option<Diagnostic> {
+    // Another rule may pass AWS's events on to a bus of the user's.
+    let may_be_bus =
+        |it: &Value| it.str_at(&["Arn"]).contains(":event-bus/") || it.get("Arn").unwrap_or(it).is_unknown();
+    let is_forwarded = target.installation.inventory.resources_of(kinds::RULE).flat_map(targets).any(may_be_bus);
+    let is_live = |rule: &Resource| is_enabled(rule) && (is_forwarded || is_on_default_bus(rule));
+    let is_routed = |kind: &EventKind| rules.iter().any(|rule| is_live(rule) && is_for(rule, kind));
+    let mut missed: Vec<_> = kinds.iter().filter(|kind| !is_routed(kind)).collect();
+    // If no kind at all arrives, the queue serves nothing, so the optional kinds count too.
+    let is_idle = missed.len() == kinds.len();
+    let lacks_required = missed.iter().any(|kind| !kind.is_optional);
+    if lacks_required && !is_idle {
+        missed.retain(|kind| !kind.is_optional);
+    }
+    let message = format!(
+        "{} handles {}, which no rule in the inputs sends to {}. {}",
+        capitalised(&target.who),
+        quoted(missed.iter().map(|kind| kind.r#type.as_str())),
+        title(queue),
+        missed.first()?.missed
+    );
+    let impact = if lacks_required || is_idle { Impact::Risk } else { Impact::Advice };
+    let help = "Add an enabled EventBridge rule for each, on the default bus, with the queue as its target.";
+    Some(RULE.diagnostic(impact, message).at(queue.declaration.span, "").help(help))
+}
+
+/// Whether EventBridge sends to the queue as itself, so that the queue's policy has to admit it.
+fn sends_without_role(rule: &Resource, queue: &Resource) -> bool {
+    targets(rule).any(|it| queue.is_named_by(it.str_at(&["Arn"])) && it.get("RoleArn").is_none_or(Value::is_null))
 }
 
 fn targets(rule: &Resource) -> impl Iterator<Item = &Value> {
@@ -101,7 +121,7 @@ fn is_enabled(rule: &Resource) -> bool {
     rule.properties.str_at(&["State"]) != "DISABLED"
 }
 
-/// AWS's services send their events to no other.
+/// AWS's services send their events only to the default bus.
 fn is_on_default_bus(rule: &Resource) -> bool {
     let bus = rule.properties.str_at(&["EventBusName"]);
     symbol::occurs_in(bus) || matches!(bus.rsplit('/').next(), Some("" | "default"))
@@ -138,6 +158,7 @@ fn is_for(rule: &Resource, kind: &EventKind) -> bool {
     admits("source", &kind.source) && admits("detail-type", &kind.r#type)
 }
 
+/// Reports a pattern that tests a field which none of its kinds of event has.
 fn never_matches(rule: &Resource, kinds: &[&EventKind]) -> Option<Diagnostic> {
     let pattern = rule.properties.get("EventPattern")?;
     pattern.get("detail-type")?;
@@ -174,22 +195,19 @@ fn refused(cluster: &ClusterContext<'_>, rule: &Resource, queue: &Resource) -> O
         context: vec![("aws:SourceArn", rule.arn().to_owned()), ("aws:SourceAccount", symbol::account())],
         ..Call::new(cluster, Principal::Service(EVENTS.into()), queue, &["sqs:SendMessage"])
     };
-    let refuse = |call: &Call<'_>, tested: &[&str]| {
-        let refusal = call.refusal()?;
-        Some(call.admitted(call.diagnostic(&refusal, &who, effect), &refusal, tested))
-    };
-    if let Some(diagnostic) = refuse(&call, &["aws:SourceAccount"]) {
+
+    if let Some(diagnostic) = call.check(&who, effect, &["aws:SourceAccount"]) {
         return Some(diagnostic);
     }
     let reference = queue.key()?;
     if is_aws_key(reference.str()) {
         let message = format!("{who} cannot use the AWS managed key that encrypts {}. {effect}", title(queue));
-        let diagnostic = policy::RULE.diagnostic(Impact::Failure, message).at(reference.span, "");
+        let diagnostic = policy::RULE.failure(message).at(reference.span, "");
         return Some(
             diagnostic.help("Use SQS's own encryption, or a customer managed key whose policy admits EventBridge."),
         );
     }
     let key = declared_key(cluster.inventory, reference)?;
     let call = Call { resource: key, arn: key.arn().into(), actions: &["kms:GenerateDataKey", "kms:Decrypt"], ..call };
-    Some(refuse(&call, &["aws:SourceAccount"])?.at(reference.span, "this key encrypts the queue"))
+    Some(call.check(&who, effect, &["aws:SourceAccount"])?.at(reference.span, "this key encrypts the queue"))
 }

@@ -7,15 +7,29 @@ use rolefit_model::{Resource, kinds};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
-use super::call::{Call, Refusal};
+use super::call::{Call, DeniedCall};
 use super::node_permission::{self, node_roles};
 use crate::diagnostic::{Diagnostic, Impact};
 use crate::resolve::credentials::hop::arn_of;
 use crate::resolve::{ClusterContext, RolePolicies};
 
-pub const PULL: [&str; 2] = ["ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer"];
-const IMPORT: [&str; 1] = ["ecr:BatchImportUpstreamImage"];
-const NOT_CACHED: &str = "A tag that the cache does not hold yet cannot be pulled.";
+/// What a node asks of ECR, and what follows if it is denied.
+pub struct Step {
+    pub actions: &'static [&'static str],
+    impact: Impact,
+    effect: &'static str,
+}
+
+pub const PULL: Step = Step {
+    actions: &["ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer"],
+    impact: Impact::Failure,
+    effect: "The pod never starts.",
+};
+const IMPORT: Step = Step {
+    actions: &["ecr:BatchImportUpstreamImage"],
+    impact: Impact::Risk,
+    effect: "A tag that the cache does not hold yet cannot be pulled.",
+};
 
 /// An image in ECR, and the ARN of its repository.
 struct Pull<'p> {
@@ -46,32 +60,36 @@ impl Pull<'_> {
         let inventory = self.cluster.inventory;
         let repository = inventory.resource(kinds::REPOSITORY, &self.arn);
         let is_its = |rule: &&Resource| self.arn.contains(&format!(":repository/{}/", rule.name()));
-        repository.and_then(|it| self.under_each_role(it, &PULL, "The pod never starts.")).or_else(|| {
+        repository.and_then(|it| self.under_each_role(it, &PULL)).or_else(|| {
             let cache = inventory.resources_of(kinds::CACHE_RULE).find(is_its)?;
-            let diagnostic = self.under_each_role(repository.unwrap_or(cache), &IMPORT, NOT_CACHED)?;
-            Some(Diagnostic { impact: Impact::Risk, ..diagnostic })
+            self.under_each_role(repository.unwrap_or(cache), &IMPORT)
         })
     }
 
-    /// Only where every node role is refused, since a pod may run on any node.
-    fn under_each_role(&self, resource: &Resource, actions: &[&str], effect: &str) -> Option<Diagnostic> {
+    /// Reports the step only if every node role is denied it, since a pod may run on any node.
+    fn under_each_role(&self, resource: &Resource, step: &Step) -> Option<Diagnostic> {
+        let Step { actions, impact, effect } = *step;
         let cluster = self.cluster;
         let under = |role: &RolePolicies<'_>| {
             let caller = Principal::Role(arn_of(role.name.as_ref()?, cluster.inventory, cluster.stated));
-            let call =
-                Call { policies: Some(role), arn: self.arn.clone(), ..Call::new(cluster, caller, resource, actions) };
-            let is_sure = |it: &Refusal| {
+            let call = Call {
+                policies: Some(role),
+                arn: self.arn.clone(),
+                impact,
+                ..Call::new(cluster, caller, resource, actions)
+            };
+            let is_sure = |it: &DeniedCall| {
                 it.layer == Layer::Resource || actions.iter().all(|action| node_permission::is_shown(role, action))
             };
-            let refusal = call.refusal().filter(is_sure)?;
-            let diagnostic = match refusal.layer {
+            let denied = call.denial().filter(is_sure)?;
+            let diagnostic = match denied.layer {
                 Layer::Resource => {
-                    call.admitted(call.diagnostic(&refusal, "The node that pulls this image", effect), &refusal, &[])
+                    call.admitted(call.diagnostic(&denied, "The node that pulls this image", effect), &denied, &[])
                 }
                 _ if resource.kind == kinds::CACHE_RULE => {
-                    node_permission::diagnostic(role, &refusal, resource.arn(), effect)
+                    node_permission::diagnostic(role, &denied, resource.arn(), impact, effect)
                 }
-                _ => node_permission::diagnostic(role, &refusal, &self.arn, effect),
+                _ => node_permission::diagnostic(role, &denied, &self.arn, impact, effect),
             };
             Some(diagnostic.at(self.image.span, "the image"))
         };

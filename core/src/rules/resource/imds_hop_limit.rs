@@ -1,11 +1,11 @@
 use rolefit_model::{NodeGroup, NodeKind};
 use rolefit_syntax::Value;
-use rolefit_syntax::text::Text;
-use rolefit_types::Decision;
+use rolefit_types::{Decision, Severity};
 
 use crate::diagnostic::{Diagnostic, Impact, Rule};
 use crate::resolve::Installation;
 use crate::resolve::credentials::is_for_pods;
+use crate::rules::find_in_logs;
 use crate::rules::permission::TargetContext;
 use crate::rules::wording::capitalised;
 
@@ -40,7 +40,8 @@ resource "aws_eks_addon" "ebs" {
 }
 "#,
     controller: "",
-    limits: "It does not follow a pod to its nodes, so it is a warning where other nodes have a higher or an unknown limit.",
+    limits: "It does not follow a pod to its nodes, so it is a warning where other nodes have a higher or an unknown \
+             limit.",
 };
 
 pub fn check(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
@@ -59,6 +60,7 @@ fn cause(limit: &Value) -> &'static str {
     if limit.str() == "0" { "IMDS is turned off" } else { "IMDS has a hop limit of 1" }
 }
 
+/// Reports a pod that has no role of its own, and cannot reach the node role.
 fn for_credentials(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
     let (installation, evaluation) = (target.installation, target.evaluation);
     let mut sent = evaluation.requests.iter().filter(|evaluated| evaluated.is_sent()).peekable();
@@ -74,7 +76,7 @@ fn for_credentials(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
     let first = own.first().filter(|_| own.iter().all(|group| is_closed(group)))?;
     // Beside nodes that it can use, these matter only if their role was set up for it.
     let is_everywhere = groups.iter().all(is_closed);
-    let is_meant = sent.all(|it| it.decision == Decision::Allow || it.need.severity != rolefit_types::Severity::Error);
+    let is_meant = sent.all(|it| it.decision == Decision::Allow || it.need.severity != Severity::Error);
     let limit = barrier(first, installation).filter(|_| is_everywhere || is_meant)?;
     let message = format!(
         "{} has no role of its own, and cannot get its node's, since {} there. It finds no credentials.",
@@ -93,7 +95,7 @@ fn for_credentials(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
     Some(diagnostic.unless_shown(is_everywhere, "It may run on other nodes, which let pods reach IMDS.").help(help))
 }
 
-/// It is no fault of the role or of the way to it, so it is only advice until a log shows it.
+/// Reports a pod that asks IMDS for its region or VPC. That is no fault of IAM, so it is advice until a log shows it.
 fn for_metadata(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
     let (installation, inventory) = (target.installation, target.installation.inventory);
     let metadata = installation.controller.credentials().metadata.as_ref()?;
@@ -103,10 +105,7 @@ fn for_metadata(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
     };
     let limit = inventory.node_groups.iter().find_map(|group| barrier(group, installation));
     let limit = limit.filter(|_| installation.has_pod() && !metadata.unless.iter().any(may_be_set))?;
-    let place_in = |log: &Text| {
-        metadata.logs.iter().find_map(|text| log.find(text).and_then(|at| log.span_of(at..at + text.len())))
-    };
-    let logged = inventory.logs.iter().find_map(place_in);
+    let logged = metadata.logs.iter().find_map(|message| find_in_logs(&inventory.logs, message));
     let (who, setting) = (capitalised(&target.who), &metadata.setting);
     let message = format!(
         "{who} asks IMDS for {} unless {setting} is set, and on these nodes {}. {}",
@@ -115,10 +114,8 @@ fn for_metadata(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
         metadata.breaks
     );
     let diagnostic = RULE.diagnostic(if logged.is_some() { Impact::Failure } else { Impact::Advice }, message);
-    let diagnostic = diagnostic
-        .at(installation.place(), "")
-        .at(limit.span, cause(limit))
-        .at(logged.unwrap_or_default(), "the log shows it");
+    let diagnostic =
+        diagnostic.at(installation.place(), "").at(limit.span, cause(limit)).at(logged, "the log shows it");
     Some(diagnostic.help(format!("Set {setting}.")))
 }
 

@@ -69,6 +69,7 @@ fn logs(object: &Object) -> Vec<Log<'_>> {
     ["access_logs", "connection_logs"].into_iter().filter_map(log).collect()
 }
 
+/// The `key=value` pairs of an annotation, each with the annotation's place.
 fn pairs(annotation: Option<&Value>) -> Vec<(&str, &str, Span)> {
     let Some(annotation) = annotation else { return Vec::new() };
     let pairs = annotation.str().split(',').filter_map(|pair| pair.split_once('='));
@@ -84,29 +85,27 @@ fn refused(cluster: &ClusterContext<'_>, log: &Log<'_>) -> Option<Diagnostic> {
     };
     let arn = format!("{}/{}{slash}AWSLogs/{}/*", bucket.arn(), log.prefix, symbol::account());
     let write = Call { arn, actions: &[PUT], ..on_bucket.clone() };
-    let refuse = |call: &Call<'_>, tested: &[&str]| {
-        let refusal = call.refusal()?;
-        Some(call.admitted(
-            call.diagnostic(&refusal, &format!("The service `{}`", log.service), EFFECT),
-            &refusal,
-            tested,
-        ))
-    };
-    let is_network = log.service == FOR_NETWORK;
-    // The account in the object's key already keeps other accounts' load balancers out.
-    let diagnostic = refuse(&write, &[]).filter(|_| is_network || !admits_regional_account(&write)).or_else(|| {
-        let key = bucket.key().filter(|key| is_network && !is_aws_key(key.str()));
-        let of_key = || {
-            let key = declared_key(cluster.inventory, key?)?;
-            refuse(
-                &Call { resource: key, arn: key.arn().into(), actions: &["kms:GenerateDataKey"], ..on_bucket.clone() },
-                &["aws:SourceAccount"],
-            )
-        };
-        let of_policies = is_network.then(|| refuse(&on_bucket, &["aws:SourceAccount"]).or_else(of_key)).flatten();
-        of_policies.or_else(|| under_unusable_key(bucket).filter(|_| key.is_none()))
-    })?;
+    let who = format!("The service `{}`", log.service);
+    // The account in the object's key already keeps other accounts' load balancers out, so the fix needs no condition.
+    let denied_write = write.check(&who, EFFECT, &[]);
+    let diagnostic = if log.service == FOR_NETWORK {
+        denied_write
+            .or_else(|| on_bucket.check(&who, EFFECT, &["aws:SourceAccount"]))
+            .or_else(|| network_key(&on_bucket, &who))
+    } else {
+        denied_write.filter(|_| !admits_regional_account(&write)).or_else(|| under_unusable_key(bucket))
+    }?;
     Some(diagnostic.at(log.place, "logs go there"))
+}
+
+/// A Network Load Balancer can use a customer managed key whose policy admits the log delivery service.
+fn network_key(on_bucket: &Call<'_>, who: &str) -> Option<Diagnostic> {
+    let Some(reference) = on_bucket.resource.key().filter(|key| !is_aws_key(key.str())) else {
+        return under_unusable_key(on_bucket.resource);
+    };
+    let key = declared_key(on_bucket.cluster.inventory, reference)?;
+    let call = Call { resource: key, arn: key.arn().into(), actions: &["kms:GenerateDataKey"], ..on_bucket.clone() };
+    call.check(who, EFFECT, &["aws:SourceAccount"])
 }
 
 /// An Application Load Balancer takes no KMS key at all, and a Network Load Balancer none that AWS manages.
@@ -123,28 +122,30 @@ fn under_unusable_key(bucket: &Resource) -> Option<Diagnostic> {
     )
 }
 
+/// Whether the bucket's policy lets the account of Elastic Load Balancing in the cluster's region write.
 fn admits_regional_account(write: &Call<'_>) -> bool {
     let cluster = write.cluster;
-    let (side, all, bindings) =
-        (ResourceSide::of(write.resource, cluster.inventory), allowing_all(), bindings(cluster.stated));
+    let side = ResourceSide::of(write.resource, cluster.inventory);
+    let all = allowing_all();
+    let bindings = bindings(cluster.stated);
     let request = request(cluster, PUT, &write.arn, &write.context);
     let partition = Arn::parse(&request.resource).map_or("aws", |arn| arn.partition);
-    let is_here = |(region, _): &(&str, &str)| cluster.stated.region.as_deref().is_none_or(|own| own == *region);
-    ACCOUNTS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' ')).filter(is_here).any(
-        |(_, account)| {
-            let mut access = side.access(Principal::Role(format!("arn:{partition}:iam::{account}:role/logs").into()));
-            // The bucket is in no account of AWS's own, whichever is the user's.
-            access.owner = Some("user".into());
-            let policies = Policies {
-                identity: vec![&all.compiled],
-                resource: Some(access),
-                bindings: &bindings,
-                ..Policies::default()
-            };
-            let is_own = |name: &str| name.contains(&bound(&symbol::account(), cluster));
-            let names_own =
-                policies.explain(&request).statement.is_some_and(|it| it.principals.iter().all(|it| is_own(&it.name)));
-            !policies.decide(&request).is_denied() && !names_own
-        },
-    )
+    let own_account = bound(&symbol::account(), cluster);
+    let is_admitted = |account: &str| {
+        let mut access = side.access(Principal::Role(format!("arn:{partition}:iam::{account}:role/logs").into()));
+        // Whichever account is the user's, it is not one of AWS's own.
+        access.owner = Some("user".into());
+        let policies = Policies {
+            identity: vec![&all.compiled],
+            resource: Some(access),
+            bindings: &bindings,
+            ..Policies::default()
+        };
+        let statement = policies.explain(&request).statement;
+        let names_only_own = statement.is_some_and(|it| it.principals.iter().all(|it| it.name.contains(&own_account)));
+        !policies.decide(&request).is_denied() && !names_only_own
+    };
+    let is_here = |region: &str| cluster.stated.region.as_deref().is_none_or(|own| own == region);
+    let mut rows = ACCOUNTS.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '));
+    rows.any(|(region, account)| is_here(region) && is_admitted(account))
 }

@@ -19,7 +19,7 @@ use crate::resolve::ClusterContext;
 
 pub const RULES: &[&Rule] = &[&policy::RULE, &event_rule::RULE, &imds_hop_limit::RULE, &node_permission::RULE];
 
-/// Those that hold whichever controllers run.
+/// Runs the rules that hold whichever controllers run.
 pub fn check(cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
     let rules = [
         volume_key::check,

@@ -40,7 +40,10 @@ pub fn check(target: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
     }));
     let is_key = |it: &&EvaluatedRequest<'_>| Arn::parse(&it.request.resource).is_some_and(|arn| arn.service == "kms");
     diagnostics.extend(names(&own.into_iter().filter(is_key).collect::<Vec<_>>()).map(|names| {
-        let message = format!("The inputs do not show the policy of {names}. It is taken to be AWS's default, which leaves the decision to the role's policies.");
+        let message = format!(
+            "The inputs do not show the policy of {names}. It is taken to be AWS's default, which leaves the \
+             decision to the role's policies."
+        );
         note(message, "Add the key, or paste its policy.")
     }));
     diagnostics
@@ -58,13 +61,15 @@ fn under_aws_key<'a>(target: &TargetContext<'_, 'a>, evaluated: &EvaluatedReques
         return None;
     }
     let message = format!(
-        "{} is in another account than {}, and is encrypted with an AWS managed key, which no other account can use. {}",
+        "{} is in another account than {}, and is encrypted with an AWS managed key, which no other account can use. \
+         {}",
         capitalised(&title(resource)),
         target.who,
         evaluated.need.denied
     );
     let place = resource.key().map(|key| key.span).unwrap_or_default().or(resource.declaration.span);
     let diagnostic = RULE.diagnostic(Impact::of_need(evaluated.need), message).at(place, "");
-    let help = "Encrypt it with a customer managed key, and allow the role to use that key in both the key's policy and the role's.";
-    Some(Diagnostic { requests: vec![evaluated.request.clone()], ..diagnostic.help(help) })
+    let help = "Encrypt it with a customer managed key, and allow the role to use that key in both the key's policy and the \
+         role's.";
+    Some(diagnostic.with_requests([evaluated.request.clone()]).help(help))
 }

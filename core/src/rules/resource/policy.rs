@@ -7,10 +7,11 @@ use crate::diagnostic::Rule;
 
 pub static RULE: Rule = Rule {
     name: "resource-policy",
-    summary: "Finds requests that the policy of a key, a bucket, a queue, a repository, a file system or an endpoint refuses.",
+    summary: "Finds requests that the policy of a key, a bucket, a queue, a repository, a file system or an endpoint \
+              refuses.",
     why: "The caller's own policy is half of a decision. A key admits only whom its policy names, and Auto Scaling, \
-          EventBridge and a load balancer have no policy that you could change. The failure seldom says AccessDenied: an \
-          instance or a volume just vanishes.",
+          EventBridge and a load balancer have no policy that you could change. The failure seldom says \
+          AccessDenied: an instance or a volume just vanishes.",
     bad: r#"resource "aws_kms_key" "nodes" {}
 resource "aws_launch_template" "nodes" {
   block_device_mappings {
@@ -42,8 +43,8 @@ resource "aws_eks_node_group" "general" {
 }
 "#,
     controller: "",
-    limits: "It needs the resource in the inputs. A key that is given no policy there has AWS's default, and a grant that \
-             is made at run time cannot be seen.",
+    limits: "It needs the resource in the inputs. A key that is given no policy there has AWS's default, and a grant \
+             that is made at run time cannot be seen.",
 };
 
 /// Such as "the queue `jobs`".

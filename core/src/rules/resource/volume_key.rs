@@ -26,6 +26,7 @@ pub fn check(cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
         .collect()
 }
 
+/// The KMS keys of a node group's volumes: its own, those of its images and snapshots, or the account's default.
 fn keys<'i>(group: &'i NodeGroup, inventory: &'i Inventory) -> Vec<&'i Value> {
     let source =
         |id: &Value| [kinds::IMAGE, kinds::SNAPSHOT].iter().find_map(|kind| inventory.resource(kind, id.str()));
@@ -44,9 +45,9 @@ fn refused(cluster: &ClusterContext<'_>, group: &NodeGroup, reference: &Value) -
     let context =
         vec![(VIA, format!("ec2.{}.amazonaws.com", symbol::region())), ("kms:GrantIsForAWSResource", "true".into())];
     let call = Call { context, ..Call::new(cluster, Principal::Role(role.as_str().into()), key, &LISTED) };
-    Call { actions: &NEEDED, ..call.clone() }.refusal()?;
-    let refusal = call.refusal()?;
+    Call { actions: &NEEDED, ..call.clone() }.denial()?;
+    let denial = call.denial()?;
     let who = format!("Auto Scaling's role `{}`", role_name(&role));
-    let diagnostic = call.diagnostic(&refusal, &who, "The group's instances are terminated as they launch.");
-    Some(call.admitted(diagnostic.at(reference.span, "the nodes' volumes use it"), &refusal, &[VIA]))
+    let diagnostic = call.diagnostic(&denial, &who, "The group's instances are terminated as they launch.");
+    Some(call.admitted(diagnostic.at(reference.span, "the nodes' volumes use it"), &denial, &[VIA]))
 }

@@ -20,7 +20,7 @@ pub const RULES: &[&Rule] = &[
 
 const SYNTAX_HELP: &str = "Correct the syntax, or give the rendered file if this is a template.";
 
-/// `matters` where the caller gave the file by name, or a result may depend on it.
+/// A problem is only a note unless it `matters`: the caller named its file, or a result may depend on it.
 pub fn diagnostic(problem: &Problem, matters: bool) -> Diagnostic {
     let (rule, impact) = match problem.kind {
         ProblemKind::Syntax | ProblemKind::Invalid if problem.is_depended_on => (&syntax::RULE, Impact::Failure),

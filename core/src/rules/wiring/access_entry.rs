@@ -1,16 +1,18 @@
+use rolefit_iam::Arn;
+use rolefit_model::{AccessEntry, Change, Cluster, Inventory, role_name};
+use rolefit_syntax::made::list;
+use rolefit_syntax::{Entry, Syntax, Value};
+
 use super::{Wiring, places};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::is_same_role;
-use rolefit_model::Change;
-use rolefit_model::{AccessEntry, Cluster, role_name};
-use rolefit_syntax::made::list;
-use rolefit_syntax::{Entry, Value};
+use crate::rules::policy::spelling::correct;
 
 pub static RULE: Rule = Rule {
     name: "access-entry",
     summary: "Finds access entries that EKS refuses, and mappings in `aws-auth` that the cluster ignores.",
-    why: "What worked in `aws-auth`, such as the group `system:masters`, does not carry over to an access entry, and each \
-          authentication mode reads only its own kind of mapping.",
+    why: "What worked in `aws-auth`, such as the group `system:masters`, does not carry over to an access entry, and \
+          each authentication mode reads only its own kind of mapping.",
     bad: r#"resource "aws_eks_access_entry" "admin" {
   cluster_name      = "demo"
   principal_arn     = "arn:aws:iam::111122223333:role/admin"
@@ -42,41 +44,51 @@ fn is_declared(entry: &AccessEntry) -> bool {
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
     let declared = || inventory.access_entries.iter().filter(|entry| is_declared(entry));
-    diagnostics.extend(
-        declared()
-            .filter_map(|entry| unknown_type(entry).or_else(|| system_group(entry)).or_else(|| node_groups(entry))),
-    );
-    diagnostics
-        .extend(declared().flat_map(|entry| entry.policies.iter().flatten()).filter_map(|it| iam_policy(&it.arn)));
-    for (_, roles) in places::aws_auth(inventory) {
-        diagnostics.extend(roles.items().iter().filter_map(misnamed_key));
+    for entry in declared() {
+        diagnostics.extend(unknown_type(entry).or_else(|| system_group(entry)).or_else(|| node_groups(entry)));
+    }
+    for policy in declared().flat_map(|entry| entry.policies.iter().flatten()) {
+        diagnostics.extend(iam_policy(&policy.arn));
+    }
+    for mappings in places::aws_auth(inventory) {
+        diagnostics.extend(mappings.items().iter().filter_map(misnamed_key));
     }
     let [cluster] = &inventory.clusters[..] else { return };
     diagnostics.extend(declared().filter_map(|entry| made_by_eks(entry, cluster)));
     let Some(mode) = &cluster.authentication_mode else { return };
-    if let Some(entry) = declared().next().filter(|_| mode.str() == "CONFIG_MAP" && cluster.auto_mode.is_none()) {
-        let diagnostic =
-            RULE.failure("The cluster's authentication mode is `CONFIG_MAP`, in which EKS refuses access entries.");
-        diagnostics
-            .push(with_entries(diagnostic.at_value(mode, "").at(entry.principal_arn.span, "an access entry"), mode));
-    }
-    for (_, roles) in places::aws_auth(inventory).filter(|_| mode.str() == "API") {
-        let has_entry = |role: &&Value| {
-            inventory.access_entries.iter().any(|entry| is_same_role(entry.principal_arn.as_str(), role.as_str()))
-        };
-        let Some(role) = roles.items().iter().filter_map(places::mapped_role).find(|role| !has_entry(role)) else {
-            continue;
-        };
-        let message = format!(
-            "The cluster's authentication mode is `API`, so it ignores `aws-auth`, which maps `{}`.",
-            role_name(role.str())
-        );
-        diagnostics.push(
-            RULE.risk(message).at(role.span, "").at(mode.span, "the mode").help("Give the role an access entry."),
-        );
+    match mode.str() {
+        "CONFIG_MAP" if cluster.auto_mode.is_none() => {
+            diagnostics.extend(declared().next().map(|entry| refused_in_mode(entry, mode)));
+        }
+        "API" => {
+            diagnostics.extend(places::aws_auth(inventory).filter_map(|it| ignored_mapping(&it, mode, inventory)));
+        }
+        _ => {}
     }
 }
 
+fn refused_in_mode(entry: &AccessEntry, mode: &Value) -> Diagnostic {
+    let diagnostic = RULE
+        .failure("The cluster's authentication mode is `CONFIG_MAP`, in which EKS refuses access entries.")
+        .at_value(mode, "")
+        .at(entry.principal_arn.span, "an access entry");
+    with_entries(diagnostic, mode)
+}
+
+/// Reports the first role that `aws-auth` maps and that has no access entry.
+fn ignored_mapping(mappings: &Value, mode: &Value, inventory: &Inventory) -> Option<Diagnostic> {
+    let has_entry = |role: &Value| {
+        inventory.access_entries.iter().any(|entry| is_same_role(entry.principal_arn.as_str(), role.as_str()))
+    };
+    let role = mappings.items().iter().filter_map(places::mapped_role).find(|role| !has_entry(role))?;
+    let message = format!(
+        "The cluster's authentication mode is `API`, so it ignores `aws-auth`, which maps `{}`.",
+        role_name(role.str())
+    );
+    Some(RULE.risk(message).at(role.span, "").at(mode.span, "the mode").help("Give the role an access entry."))
+}
+
+/// Adds the help and the fix that turn access entries on.
 pub fn with_entries(diagnostic: Diagnostic, mode: &Value) -> Diagnostic {
     let diagnostic = diagnostic.help("Use `API_AND_CONFIG_MAP`, which reads both. The change cannot be undone.");
     diagnostic.fix("Use the mode `API_AND_CONFIG_MAP`", vec![Change::replace(mode, "API_AND_CONFIG_MAP")])
@@ -88,7 +100,8 @@ fn misnamed_key(mapping: &Value) -> Option<Diagnostic> {
     let mut entries = mapping.entries().iter().filter(|_| places::mapped_role(mapping).is_none());
     let Entry { key, value } = entries.find(|entry| is_meant(&entry.key) && entry.value.str().contains(":role/"))?;
     let message = format!(
-        "`mapRoles` takes a role under `rolearn`, not `{key}`, so `aws-auth` does not map `{}` and the cluster refuses it.",
+        "`mapRoles` takes a role under `rolearn`, not `{key}`, so `aws-auth` does not map `{}` and the cluster \
+         refuses it.",
         role_name(value.str())
     );
     let change = Change::RenameKey { map: mapping.clone(), key: key.clone(), to: "rolearn".into() };
@@ -101,15 +114,11 @@ fn unknown_type(entry: &AccessEntry) -> Option<Diagnostic> {
     let meant = TYPES.into_iter().find(|it| *it != written && it.eq_ignore_ascii_case(&written.replace('-', "_")))?;
     let diagnostic =
         RULE.failure(format!("`{written}` is not a type of access entry, so EKS refuses it.")).at_value(kind, "");
-    Some(
-        diagnostic
-            .help(format!("Write `{meant}`."))
-            .fix(format!("Write `{meant}`"), vec![Change::replace(kind, meant)]),
-    )
+    Some(correct(diagnostic, kind, meant))
 }
 
 fn iam_policy(policy: &Value) -> Option<Diagnostic> {
-    let arn = rolefit_iam::Arn::parse(policy.str()).filter(|arn| arn.service == "iam")?;
+    let arn = Arn::parse(policy.str()).filter(|arn| arn.service == "iam")?;
     let name = role_name(arn.resource);
     let message =
         format!("`{}` is an IAM policy's ARN, but an access entry takes only EKS's access policies.", policy.str());
@@ -120,11 +129,7 @@ fn iam_policy(policy: &Value) -> Option<Diagnostic> {
         return Some(diagnostic.help("Name an access policy: `aws eks list-access-policies` lists them."));
     }
     let right = format!("arn:{}:eks::aws:cluster-access-policy/{name}", arn.partition);
-    Some(
-        diagnostic
-            .help(format!("Write `{right}`."))
-            .fix(format!("Write `{right}`"), vec![Change::replace(policy, right)]),
-    )
+    Some(correct(diagnostic, policy, &right))
 }
 
 fn system_group(entry: &AccessEntry) -> Option<Diagnostic> {
@@ -132,7 +137,7 @@ fn system_group(entry: &AccessEntry) -> Option<Diagnostic> {
     let group = groups.items().iter().find(|group| group.str().starts_with("system:"))?;
     let is_for_nodes = matches!(group.str(), "system:nodes" | "system:bootstrappers");
     // A plan or a state shows the groups that EKS gave an entry for nodes.
-    if kind_of(entry) != "STANDARD" && is_for_nodes && group.syntax == rolefit_syntax::Syntax::Json {
+    if kind_of(entry) != "STANDARD" && is_for_nodes && group.syntax == Syntax::Json {
         return None;
     }
     let message = format!(
@@ -153,7 +158,8 @@ fn system_group(entry: &AccessEntry) -> Option<Diagnostic> {
 fn node_groups(entry: &AccessEntry) -> Option<Diagnostic> {
     let (kind, groups) = (kind_of(entry), entry.groups.as_ref()?);
     let is_own = |group: &Value| !group.is_unknown() && !group.str().starts_with("system:");
-    (TYPES[2..].contains(&kind) && groups.items().iter().any(is_own)).then(|| {
+    let is_for_nodes = TYPES.contains(&kind) && !matches!(kind, "STANDARD" | "EC2");
+    (is_for_nodes && groups.items().iter().any(is_own)).then(|| {
         let message = format!(
             "An access entry of type `{kind}` takes no groups: EKS gives it those of a node, and refuses others."
         );
@@ -169,9 +175,13 @@ fn made_by_eks(entry: &AccessEntry, cluster: &Cluster) -> Option<Diagnostic> {
         .as_ref()
         .filter(|role| cluster.is_whole && is_same_role(role.as_str(), entry.principal_arn.as_str()))?;
     let message = format!(
-        "EKS makes the access entry of Auto Mode's node role `{}` by itself, so making it again fails as already in use.",
+        "EKS makes the access entry of Auto Mode's node role `{}` by itself, so making it again fails as already in \
+         use.",
         role_name(role.str())
     );
     let diagnostic = RULE.risk(message).at(entry.principal_arn.span, "").at(role.span, "the cluster's node role");
-    Some(diagnostic.help("Remove this entry, or import the one that EKS made. Only the other roles of NodeClasses need one of their own."))
+    Some(diagnostic.help(
+        "Remove this entry, or import the one that EKS made. Only the other roles of NodeClasses need one of their \
+         own.",
+    ))
 }

@@ -1,16 +1,18 @@
+use rolefit_iam::{Arn, Truth, equals};
+use rolefit_model::{Change, role_name};
+use rolefit_syntax::text::Text;
+
 use super::places::Reference;
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Impact, Rule};
 use crate::resolve::ClusterContext;
 use crate::rules::wording::capitalised;
-use rolefit_iam::{Arn, Truth, equals};
-use rolefit_model::Change;
-use rolefit_model::role_name;
-use rolefit_syntax::text::Text;
 
 pub static RULE: Rule = Rule {
     name: "arn-mismatch",
-    summary: "Finds a role's ARN or a queue's URL whose partition, account or region disagrees with the rest of the set-up.",
-    why: "An ARN that was copied from a guide or from another cluster names a role that does not exist, or that EKS may not use.",
+    summary: "Finds a role's ARN or a queue's URL whose partition, account or region disagrees with the rest of the \
+              set-up.",
+    why: "An ARN that was copied from a guide or from another cluster names a role that does not exist, or that EKS \
+          may not use.",
     bad: r#"provider "aws" { region = "cn-north-1" }
 resource "aws_eks_pod_identity_association" "uploads" {
   cluster_name    = "demo"
@@ -28,58 +30,58 @@ resource "aws_eks_pod_identity_association" "uploads" {
 }
 "#,
     controller: "",
-    limits: "The partition, the account and the region must be given or stated by an input. IRSA and `sts:AssumeRole` \
-             may cross accounts, so there another account is a finding only beside a role of the same name. ARNs inside \
-             policies are checked by `wrong-partition`.",
+    limits: "The partition, the account and the region must be given or stated by an input. IRSA and \
+             `sts:AssumeRole` may cross accounts, so there another account is a finding only beside a role of the \
+             same name. ARNs inside policies are checked by `wrong-partition`.",
 };
 
-pub fn check(reference: &Reference, subject: &ClusterContext<'_>) -> Option<Diagnostic> {
-    let (value, written, stated) = (&reference.value, reference.value.str(), subject.stated);
-    let differing =
-        |ours: &Option<Text>, theirs: &str| ours.clone().filter(|ours| equals(ours, theirs) == Truth::False);
-    let report = |is_error: bool, field: &str, theirs: &str, ours: &Text, whose: &str| {
-        let message = format!(
-            "{} names the {field} `{theirs}`, but {whose} is in `{ours}`. {}",
-            capitalised(reference.title()),
-            reference.breaks()
-        );
-        let diagnostic = if is_error { RULE.failure(message) } else { RULE.risk(message) };
-        let right = written.replacen(theirs, ours, 1);
-        let diagnostic =
-            diagnostic.at_value(value, "").at(ours.span().unwrap_or_default(), format!("the {field} is `{ours}`"));
-        Some(
-            diagnostic
-                .help(format!("Write `{right}`."))
-                .fix(format!("Use the {field} `{ours}`"), vec![Change::replace(value, right)]),
-        )
+/// A field of an ARN or a URL that disagrees with the set-up.
+struct Mismatch<'m> {
+    field: &'static str,
+    written: &'m str,
+    expected: &'m Text,
+    /// What has the expected value, as the subject of a clause.
+    owner: &'static str,
+    impact: Impact,
+}
+
+pub fn check(reference: &Reference, cluster: &ClusterContext<'_>) -> Option<Diagnostic> {
+    let Mismatch { field, written, expected, owner, impact } = mismatch(reference, cluster)?;
+    let message = format!(
+        "{} names the {field} `{written}`, but {owner} is in `{expected}`. {}",
+        capitalised(reference.title()),
+        reference.breaks()
+    );
+    let right = reference.value.str().replacen(written, expected, 1);
+    let diagnostic = RULE
+        .diagnostic(impact, message)
+        .at_value(&reference.value, "")
+        .at(expected.span(), format!("the {field} is `{expected}`"))
+        .help(format!("Write `{right}`."));
+    Some(diagnostic.fix(format!("Use the {field} `{expected}`"), vec![Change::replace(&reference.value, right)]))
+}
+
+fn mismatch<'m>(reference: &'m Reference, cluster: &ClusterContext<'m>) -> Option<Mismatch<'m>> {
+    let (text, stated) = (reference.value.str(), cluster.stated);
+    let compare = |field, written: &'m str, expected: &'m Option<Text>, owner, impact| {
+        let expected = expected.as_ref().filter(|expected| equals(expected, written) == Truth::False)?;
+        Some(Mismatch { field, written, expected, owner, impact })
     };
-    if let Some(region) = written.strip_prefix("https://sqs.").and_then(|rest| rest.split('.').next()) {
-        return report(false, "region", region, &differing(&stated.region, region)?, "the cluster");
+    if let Some(region) = text.strip_prefix("https://sqs.").and_then(|rest| rest.split('.').next()) {
+        return compare("region", region, &stated.region, "the cluster", Impact::Risk);
     }
-    let arn = Arn::parse(written).filter(|_| !reference.is_in_policy())?;
-    if let Some(ours) = differing(&stated.partition, arn.partition) {
-        return report(true, "partition", arn.partition, &ours, "the cluster");
-    }
-    if let Some(ours) = differing(&stated.account, arn.account).filter(|_| reference.place.same_account) {
-        return report(
-            true,
-            "account",
-            arn.account,
-            &ours,
-            "the role must be in the cluster's account, and the cluster",
-        );
-    }
-    let namesake = subject.inventory.role(role_name(written))?;
-    if let Some(ours) = differing(&namesake.partition, arn.partition) {
-        return report(false, "partition", arn.partition, &ours, "the role of that name");
-    }
-    // A hub assumes roles of one name in many accounts.
-    let is_only_one = subject.inventory.role(written).is_none() && reference.place.part != "assumedRole";
-    report(
-        false,
-        "account",
-        arn.account,
-        &differing(&namesake.account, arn.account).filter(|_| is_only_one)?,
-        "the role of that name",
-    )
+    let arn = Arn::parse(text).filter(|_| !reference.is_in_policy())?;
+    let with_cluster =
+        compare("partition", arn.partition, &stated.partition, "the cluster", Impact::Failure).or_else(|| {
+            let owner = "the role must be in the cluster's account, and the cluster";
+            compare("account", arn.account, &stated.account, owner, Impact::Failure)
+                .filter(|_| reference.place.same_account)
+        });
+    with_cluster.or_else(|| {
+        let (namesake, owner) = (cluster.inventory.role(role_name(text))?, "the role of that name");
+        // A hub assumes roles of one name in many accounts.
+        let is_only_one = cluster.inventory.role(text).is_none() && reference.place.part != "assumedRole";
+        compare("partition", arn.partition, &namesake.partition, owner, Impact::Risk)
+            .or_else(|| compare("account", arn.account, &namesake.account, owner, Impact::Risk).filter(|_| is_only_one))
+    })
 }

@@ -1,14 +1,16 @@
+use rolefit_model::role_name;
+
 use super::{Wiring, removal};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::{ASSUME_ROLE, Caller, Hop};
 use crate::resolve::credentials::is_same_role;
 use crate::resolve::credentials::trust::TrustDecision;
-use rolefit_model::role_name;
 
 pub static RULE: Rule = Rule {
     name: "assume-own-role",
     summary: "Finds a controller that is told to assume the role that it already has.",
-    why: "A `role` setting is for a second role. A role does not trust itself, so naming the pod's own makes every call fail.",
+    why: "A `role` setting is for a second role. A role does not trust itself, so naming the pod's own makes every \
+          call fail.",
     bad: "apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -51,23 +53,16 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for hop in wiring.hops.iter().filter(|hop| is_own(hop)) {
         let (name, Caller::Role(own)) = (role_name(hop.role.str()), &hop.caller) else { continue };
         let start = format!("This makes the pod assume `{name}`, the role that it already has.");
+        let is_logged =
+            wiring.inventory.denials.iter().any(|it| is_same_role(it.resource.as_deref(), hop.role.as_str()));
         let diagnostic = match hop.evaluate(wiring.inventory, wiring.stated).map(|evaluation| evaluation.decision) {
-            Some(TrustDecision::Denied(denial)) => {
-                let diagnostic =
-                    RULE.failure(format!("{start} The role does not trust itself, so STS refuses `{ASSUME_ROLE}`."));
-                Diagnostic { requests: vec![denial.request.into()], ..diagnostic }
-            }
+            Some(TrustDecision::Denied(denial)) => RULE
+                .failure(format!("{start} The role does not trust itself, so STS refuses `{ASSUME_ROLE}`."))
+                .with_requests([denial.request.into()]),
             Some(_) => continue,
-            None if wiring
-                .inventory
-                .denials
-                .iter()
-                .any(|it| is_same_role(it.resource.as_deref(), hop.role.as_str())) =>
-            {
-                RULE.failure(format!(
-                    "{start} The log shows that STS refuses `{ASSUME_ROLE}`: a role does not trust itself."
-                ))
-            }
+            None if is_logged => RULE.failure(format!(
+                "{start} The log shows that STS refuses `{ASSUME_ROLE}`: a role does not trust itself."
+            )),
             None => RULE.risk(format!(
                 "{start} STS refuses `{ASSUME_ROLE}` unless the role's trust policy names the role itself."
             )),

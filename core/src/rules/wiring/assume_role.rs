@@ -1,3 +1,7 @@
+use rolefit_iam::{Arn, Layer, Policies, Principal, Request, Truth, equals};
+use rolefit_model::{Change, Grant, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Text, symbol};
 use rolefit_types::Decision;
 
 use super::Wiring;
@@ -7,12 +11,8 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::RolePolicies;
 use crate::resolve::credentials::hop::{ASSUME_ROLE, Caller, Hop, TAG_SESSION, arn_of, bindings};
 use crate::resolve::credentials::trust::{TrustDecision, TrustEvaluation};
+use crate::rules::editable_policies;
 use crate::rules::wording::quoted;
-use rolefit_iam::{Arn, Layer, Policies, Principal, Request, Truth, equals};
-use rolefit_model::role_name;
-use rolefit_model::{Change, Grant};
-use rolefit_syntax::Value;
-use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "assume-role",
@@ -58,11 +58,8 @@ Statement:
 const EFFECT: &str = "STS refuses the call, so nothing that needs this role works.";
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    for hop in wiring
-        .hops
-        .iter()
-        .filter(|hop| matches!(hop.caller, Caller::Role(_) | Caller::Node | Caller::Unknown) && !is_own(hop))
-    {
+    let is_between_roles = |hop: &&Hop| matches!(hop.caller, Caller::Role(_) | Caller::Node | Caller::Unknown);
+    for hop in wiring.hops.iter().filter(is_between_roles).filter(|hop| !is_own(hop)) {
         let evaluation = hop.evaluate(wiring.inventory, wiring.stated);
         if let Caller::Role(caller) = &hop.caller {
             diagnostics.extend(not_permitted(hop, caller, evaluation.as_ref(), wiring));
@@ -85,10 +82,10 @@ fn not_the_node_role(hop: &Hop, evaluation: &TrustEvaluation, wiring: &Wiring<'_
         .collect::<Option<Vec<_>>>()?
         .first()?
         .diagnostic(&RULE, "kube2iam calls as the node's role, and is refused.");
-    Some(diagnostic.unless_shown(false, "The pod may run on nodes that the inputs do not show."))
+    Some(diagnostic.uncertain("The pod may run on nodes that the inputs do not show."))
 }
 
-/// The caller's own side of the hop.
+/// Reports a hop that the caller's own policies do not allow.
 fn not_permitted(
     hop: &Hop,
     caller: &Value,
@@ -103,26 +100,17 @@ fn not_permitted(
         hop.with_inferred_account(inventory, stated)
     };
     let own = RolePolicies::declared(inventory, caller.text()?);
-    let (from, to, bindings) =
-        (arn_of(caller.str(), inventory, stated), arn_of(hop.role.str(), inventory, stated), bindings(stated));
+    let from = arn_of(caller.str(), inventory, stated);
+    let to = arn_of(hop.role.str(), inventory, stated);
+    let bindings = bindings(stated);
     let call = hop.request(&to, Principal::Role(from.clone()));
-    let is_abroad = Arn::parse(&from)
-        .zip(Arn::parse(&to))
-        .is_some_and(|(from, to)| equals(from.account, to.account) == Truth::False);
-    let is_named = evaluation.map_or(Truth::Unknown, |evaluation| {
-        Policies { identity: vec![&evaluation.trust.compiled], bindings: &bindings, ..Policies::default() }
-            .names_caller(&call)
-    });
-    let is_refused_anyway =
-        evaluation.is_some_and(|evaluation| matches!(evaluation.decision, TrustDecision::Denied(_)));
-    if !own.are_seen() || (!is_abroad && (is_named != Truth::False || is_refused_anyway)) {
+    if !own.are_seen() || !needs_own_grant(&from, &call, evaluation, &bindings) {
         return None;
     }
     let policies = own.evaluator(&bindings);
     let actions = std::iter::once(ASSUME_ROLE).chain(hop.tagged_because.map(|_| TAG_SESSION));
     let requests = actions.map(|action| Request { action: action.into(), principal: None, ..call.clone() });
-    let denied: Vec<_> =
-        requests.filter(|it| matches!(policies.decide(it), Decision::ImplicitDeny | Decision::ExplicitDeny)).collect();
+    let denied: Vec<_> = requests.filter(|request| policies.decide(request).is_denied()).collect();
     let explanation = policies.explain(denied.first()?);
     let (name, actions) = (role_name(caller.str()), quoted(denied.iter().map(|request| request.action.as_str())));
     let why = hop
@@ -135,14 +123,14 @@ fn not_permitted(
     let is_whole = own.gap_for(ASSUME_ROLE).is_none() && own.are_complete();
     let closest = explanation.statement.map(|statement| (statement.value.clone(), explanation.failures.clone()));
     let unseen = "The role may have policies that the inputs do not show.";
-    let diagnostic = RULE.failure(message).about(role_name(&to)).unless_shown(is_whole || !is_grantable, unseen);
-    let diagnostic = diagnostic
-        .at(closest.as_ref().map(|(statement, _)| statement.span).unwrap_or_default(), "this comes closest")
-        .at(hop.role.span, "the role is asked for here");
-    let diagnostic = Diagnostic {
-        requests: denied.iter().map(|request| request.clone().into()).collect(),
-        ..diagnostic.at(own.role.map_or(caller.span, |role| role.name.span), "the caller")
-    };
+    let diagnostic = RULE
+        .failure(message)
+        .about(role_name(&to))
+        .unless_shown(is_whole || !is_grantable, unseen)
+        .at(explanation.statement.map(|statement| statement.value.span), "this comes closest")
+        .at(hop.role.span, "the role is asked for here")
+        .at(own.role.map_or(caller.span, |role| role.name.span), "the caller")
+        .with_requests(denied.iter().map(|request| request.clone().into()));
     if !is_grantable {
         return Some(diagnostic.help(
             "A Deny, a permissions boundary or a service control policy stops it, so a further Allow does nothing.",
@@ -150,17 +138,27 @@ fn not_permitted(
     }
     let grant =
         |request: Request| Grant { request, resource: to.clone(), closest: closest.clone(), ..Grant::default() };
-    let editable = own
-        .identity
-        .iter()
-        .filter(|attached| attached.upstream_name.is_none())
-        .map(|attached| attached.document.clone())
-        .collect();
-    let change =
-        Change::Grant { role: own.name.clone(), policies: editable, grants: denied.into_iter().map(grant).collect() };
+
+    let change = Change::Grant {
+        role: own.name.clone(),
+        policies: editable_policies(&own),
+        grants: denied.into_iter().map(grant).collect(),
+    };
     Some(
         diagnostic
             .help(format!("Allow `{name}` {actions} on that role."))
             .fix(format!("Allow {actions} on `{to}`"), vec![change]),
     )
+}
+
+/// Across accounts, the caller's policies must always allow the call. In one account they must only if the trust policy
+/// admits the caller without naming its role.
+fn needs_own_grant(caller: &str, call: &Request, trust: Option<&TrustEvaluation>, bindings: &[(Text, Text)]) -> bool {
+    let arns = Arn::parse(caller).zip(Arn::parse(&call.resource));
+    let is_cross_account = arns.is_some_and(|(from, to)| equals(from.account, to.account) == Truth::False);
+    is_cross_account
+        || trust.is_some_and(|evaluation| {
+            let policies = Policies { identity: vec![&evaluation.trust.compiled], bindings, ..Policies::default() };
+            policies.names_caller(call) == Truth::False && !matches!(evaluation.decision, TrustDecision::Denied(_))
+        })
 }

@@ -1,14 +1,14 @@
+use rolefit_model::catalog::Nodes;
+use rolefit_model::{Change, Cluster};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{list, text};
+use rolefit_syntax::text::symbol;
+
 use super::Wiring;
 use super::access_entry::with_entries;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::data;
 use crate::resolve::credentials::service_account::given;
-use rolefit_model::Change;
-use rolefit_model::Cluster;
-use rolefit_model::catalog::Nodes;
-use rolefit_syntax::Value;
-use rolefit_syntax::made::{list, text};
-use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "compute-config",
@@ -33,12 +33,15 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for cluster in &wiring.inventory.clusters {
         let Some(switch) = &cluster.auto_mode else { continue };
         if let Some(mode) = cluster.authentication_mode.as_ref().filter(|mode| mode.str() == "CONFIG_MAP") {
-            let diagnostic = RULE.failure("Auto Mode needs access entries, which the authentication mode `CONFIG_MAP` lacks. It takes `API` or `API_AND_CONFIG_MAP`.");
+            let diagnostic = RULE.failure(
+                "Auto Mode needs access entries, which the authentication mode `CONFIG_MAP` lacks. It takes `API` or \
+                 `API_AND_CONFIG_MAP`.",
+            );
             diagnostics.push(with_entries(diagnostic.at_value(mode, "").at(switch.span, "Auto Mode is on"), mode));
         }
         diagnostics.extend(pools_and_role(cluster));
     }
-    for installation in wiring.subject.installations {
+    for installation in wiring.cluster.installations {
         let Some(facts) = &installation.controller.facts().nodes else { continue };
         diagnostics.extend(
             data::found(&facts.classes, installation).iter().filter_map(|spec| node_class(spec, facts, wiring)),
@@ -50,12 +53,14 @@ fn pools_and_role(cluster: &Cluster) -> Option<Diagnostic> {
     let pools = cluster.node_pools.as_ref().filter(|pools| !pools.items().is_empty());
     match (given(cluster.node_role_arn.as_ref()).filter(|role| !role.is_unknown()), pools) {
         (Some(role), None) if cluster.is_whole => {
-            let diagnostic = RULE.failure("`nodeRoleArn` can be set only with a built-in node pool, and this cluster has none, so EKS refuses it.");
-            let help = "Add `general-purpose` or `system` to the node pools. Or leave the role out, and give it an access entry of type `EC2` with `AmazonEKSAutoNodePolicy`.";
-            let diagnostic = diagnostic
-                .at_value(&role, "")
-                .at(cluster.node_pools.as_ref().map(|it| it.span).unwrap_or_default(), "")
-                .help(help);
+            let diagnostic = RULE.failure(
+                "`nodeRoleArn` can be set only with a built-in node pool, and this cluster has none, so EKS refuses \
+                 it.",
+            );
+            let help = "Add `general-purpose` or `system` to the node pools. Or leave the role out, and give it an access \
+                 entry of type `EC2` with `AmazonEKSAutoNodePolicy`.";
+            let diagnostic =
+                diagnostic.at_value(&role, "").at(cluster.node_pools.as_ref().map(|it| it.span), "").help(help);
             let (path, value) = (&["ComputeConfig", "NodePools"], list(vec![text("system")]));
             let change = Change::SetProperty { resource: cluster.declaration.clone(), path, value };
             Some(diagnostic.fix("Add the built-in node pool `system`", vec![change]))
@@ -88,10 +93,7 @@ fn node_class(spec: &Value, facts: &Nodes, wiring: &Wiring<'_>) -> Option<Diagno
         "The instance profile `{name}` does not start with `{prefix}`. Auto Mode may use no other, so no node launches."
     );
     let declared = wiring.inventory.instance_profiles.iter().map(|it| &it.name).find(|theirs| theirs.str() == name);
-    let diagnostic = RULE
-        .failure(message)
-        .at_value(&profile.value, "")
-        .at(declared.map(|it| it.span).unwrap_or_default(), "the profile");
+    let diagnostic = RULE.failure(message).at_value(&profile.value, "").at(declared.map(|it| it.span), "the profile");
     let right = format!("{prefix}-{name}");
     let diagnostic = diagnostic.help(format!("Name the profile `{right}`, or use `role` and let EKS make one."));
     let Some(declared) = declared else { return Some(diagnostic) };

@@ -1,19 +1,21 @@
+use rolefit_model::catalog::{ProviderSource, Range, Version};
+use rolefit_model::{Change, Object};
+use rolefit_syntax::{Entry, Value};
+
+use super::removal;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::Target;
 use crate::resolve::credentials::provider_config::Configs;
 use crate::resolve::credentials::service_account::{self, ROLE_ANNOTATION, ServiceAccount, TOKEN_FILE, search};
 use crate::resolve::credentials::{data, package};
 use crate::rules::wording::either;
-use rolefit_model::Change;
-use rolefit_model::Object;
-use rolefit_model::catalog::{ProviderSource, Range, Version};
-use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "credential-source",
-    summary: "Finds a Crossplane ProviderConfig whose source of credentials cannot work in this release of the provider.",
-    why: "Up to 1.2.1, `source: IRSA` took whatever the SDK found, kube2iam and the node's role included. From 1.3.0 it \
-          demands a token file, and only 1.12.0 brought `source: PodIdentity` to take its place.",
+    summary: "Finds a Crossplane ProviderConfig whose source of credentials cannot work in this release of the \
+              provider.",
+    why: "Up to 1.2.1, `source: IRSA` took whatever the SDK found, kube2iam and the node's role included. From 1.3.0 \
+          it demands a token file, and only 1.12.0 brought `source: PodIdentity` to take its place.",
     bad: "apiVersion: pkg.crossplane.io/v1alpha1
 kind: ControllerConfig
 metadata: { name: kube2iam }
@@ -49,12 +51,13 @@ const NO_TOKEN: &str = "token file name cannot be empty";
 struct Provider<'p> {
     target: &'p Target<'p>,
     configs: Configs<'p>,
-    accounts: Vec<ServiceAccount>,
+    service_accounts: Vec<ServiceAccount>,
 }
 
 pub fn check(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let Some(configs) = Configs::of(target.installation) else { return };
-    let provider = Provider { target, configs, accounts: service_account::of_installation(target.installation) };
+    let provider =
+        Provider { target, configs, service_accounts: service_account::of_installation(target.installation) };
     // One fix for all the configurations, because they may share a change to the package.
     let (mut tokenless, mut too_new) = (Vec::new(), Vec::new());
     for config in provider.configs.all() {
@@ -113,8 +116,16 @@ impl Provider<'_> {
         self.target.installation.inventory.logs.iter().any(|log| log.contains(NO_TOKEN))
     }
 
+    /// The source that gives the pod's own credentials in this release.
+    fn source_for_pod(&self) -> &str {
+        let facts = &self.configs.facts;
+        if self.has_token() || !self.has_ambient_source() { &facts.token_source } else { &facts.ambient_source }
+    }
+
     fn has_token(&self) -> bool {
-        self.accounts.iter().any(|account| account.has_token(self.target.installation.inventory))
+        self.service_accounts
+            .iter()
+            .any(|service_account| service_account.has_token(self.target.installation.inventory))
     }
 
     /// Raises each package to the first release that has the ambient source.
@@ -136,74 +147,81 @@ impl Provider<'_> {
         diagnostic.at(self.target.installation.place(), format!("release {}", self.target.release()))
     }
 
+    /// Reports sources that need a web identity token file, where the pod has none.
     fn no_token(&self, sources: &[&Value]) -> Option<Diagnostic> {
-        let (installation, source) = (self.target.installation, sources.first()?.str());
-        let (inventory, ambient, since) =
-            (installation.inventory, self.configs.facts.ambient_source.as_str(), self.since(self.ambient_releases()));
+        let source = sources.first()?.str();
+        let inventory = self.target.installation.inventory;
         let is_shown = |it: &ServiceAccount| {
             it.annotations.is_some() || it.pod_role.is_some() || it.association(inventory).is_some()
         };
         let is_unconfigured = |it: &ServiceAccount| it.origin.is_some() && package::configs(inventory).next().is_none();
-        let account =
-            self.accounts.iter().find(|it| !it.has_token(inventory) && (is_shown(it) || is_unconfigured(it)))?;
-        let association = account.association(inventory);
-        let (instead, place) = match (association, &account.pod_role) {
-            (Some(association), _) => {
-                ("gets its credentials from EKS Pod Identity".to_owned(), association.role_arn.span)
-            }
-            (None, Some(role)) => ("gets its credentials from kube2iam or kiam".to_owned(), role.span),
+        let service_account = self
+            .service_accounts
+            .iter()
+            .find(|it| !it.has_token(inventory) && (is_shown(it) || is_unconfigured(it)))?;
+        let (instead, place) = match (service_account.association(inventory), &service_account.pod_role) {
+            (Some(association), _) => ("gets its credentials from EKS Pod Identity".into(), association.role_arn.span),
+            (None, Some(role)) => ("gets its credentials from kube2iam or kiam".into(), role.span),
             (None, None) => (
                 format!("has no `{ROLE_ANNOTATION}` on its service account, as far as the inputs show"),
-                account.name.span,
+                service_account.name.span,
             ),
         };
-        let is_cached = source == self.configs.facts.token_source.as_str();
-        let strict = self.since(self.token_releases());
-        let lenient = installation
-            .controller
-            .last_before(self.token_releases()?)
-            .map(|last| format!(" go back to {last},"))
-            .unwrap_or_default();
-        let (from, error) = if is_cached {
-            (format!(" from {strict}"), " Every resource fails with `token file name cannot be empty`.")
-        } else {
-            (String::new(), " Every resource fails.")
-        };
-        let (release, mut pod, mut proof) = (self.target.release(), "the pod".to_owned(), String::new());
-        match is_cached && !self.target.is_in(self.token_releases()?) {
-            true => proof = format!(" The log shows that such a release runs, though the inputs have {release}."),
-            false => pod += &format!(" of release {release}"),
-        }
-        let message = format!(
-            "`source: {source}` needs a web identity token file{from}, which {pod} lacks: it {instead}.{error}{proof}"
-        );
-        let diagnostic = if is_shown(account) { RULE.failure(message) } else { RULE.risk(message) };
+        let diagnostic = RULE.failure_if(is_shown(service_account), self.no_token_message(source, &instead)?);
         let diagnostic = self.located(diagnostic, sources).at(place, "the pod's credentials");
-        let real_irsa = format!("annotate the provider's service account with `{ROLE_ANNOTATION}`");
-        if sources.iter().any(|source| source.str() != self.configs.facts.token_source.as_str()) {
-            return Some(diagnostic.help(format!("Set `webIdentity.tokenConfig`, or {real_irsa}.")));
-        }
-        let has_ambient = self.has_ambient_source();
-        let diagnostic = diagnostic.help(match has_ambient {
-            true => format!("Use `source: {ambient}` (from {since}), which takes whatever the SDK finds, kube2iam and the node's role included. Or {real_irsa}."),
-            false => format!("No source works that way from {strict} until {since}. Upgrade to {since} and use `source: {ambient}`,{lenient} use a `Secret`, or {real_irsa}."),
-        });
         // An annotation that is only in the wrong place has a fix of its own.
-        let is_irsa_meant = place == account.name.span
+        let is_irsa_meant = place == service_account.name.span
             && package::configs(inventory).any(|it| !search(&it.value, &|key| key == ROLE_ANNOTATION).is_empty());
-        let upgrade = if has_ambient { Vec::new() } else { self.upgrade() };
-        if is_irsa_meant || (!has_ambient && upgrade.is_empty()) {
-            return Some(diagnostic);
+        let diagnostic = self.with_other_source(diagnostic, sources)?;
+        Some(if is_irsa_meant { Diagnostic { fix: None, ..diagnostic } } else { diagnostic })
+    }
+
+    /// `instead` is a predicate on where the pod gets its credentials.
+    fn no_token_message(&self, source: &str, instead: &str) -> Option<String> {
+        let (release, strict) = (self.target.release(), self.token_releases()?);
+        let needs = format!("`source: {source}` needs a web identity token file");
+        if source != self.configs.facts.token_source {
+            return Some(format!(
+                "{needs}, which the pod of release {release} lacks: it {instead}. Every resource fails."
+            ));
         }
-        let title = if has_ambient {
-            format!("Use `source: {ambient}`")
+        let needs = format!("{needs} from {}", self.since(Some(strict)));
+        let effect = format!("Every resource fails with `{NO_TOKEN}`.");
+        Some(if self.target.is_in(strict) {
+            format!("{needs}, which the pod of release {release} lacks: it {instead}. {effect}")
         } else {
-            format!("Upgrade to {since} and use `source: {ambient}`")
-        };
-        Some(
-            diagnostic
-                .fix(title, sources.iter().map(|source| Change::replace(source, ambient)).chain(upgrade).collect()),
-        )
+            format!(
+                "{needs}, which the pod lacks: it {instead}. {effect} The log shows that such a release runs, though \
+                 the inputs have {release}."
+            )
+        })
+    }
+
+    /// Adds the help and the fix for a pod without a token file.
+    fn with_other_source(&self, diagnostic: Diagnostic, sources: &[&Value]) -> Option<Diagnostic> {
+        let facts = &self.configs.facts;
+        let use_irsa = format!("annotate the provider's service account with `{ROLE_ANNOTATION}`");
+        if sources.iter().any(|source| source.str() != facts.token_source) {
+            return Some(diagnostic.help(format!("Set `webIdentity.tokenConfig`, or {use_irsa}.")));
+        }
+        let (ambient, since) = (facts.ambient_source.as_str(), self.since(self.ambient_releases()));
+        let replaced = sources.iter().map(|source| Change::replace(source, ambient));
+        if self.has_ambient_source() {
+            let help = format!(
+                "Use `source: {ambient}` (from {since}), which takes whatever the SDK finds, kube2iam and the node's \
+                 role included. Or {use_irsa}."
+            );
+            return Some(diagnostic.help(help).fix(format!("Use `source: {ambient}`"), replaced.collect()));
+        }
+        let strict = self.since(self.token_releases());
+        let last_lenient = self.target.installation.controller.last_before(self.token_releases()?);
+        let go_back = last_lenient.map(|last| format!(" go back to {last},")).unwrap_or_default();
+        let title = format!("Upgrade to {since} and use `source: {ambient}`");
+        let diagnostic = diagnostic.help(format!(
+            "No source works that way from {strict} until {since}. {title},{go_back} use a `Secret`, or {use_irsa}."
+        ));
+        let upgrade = self.upgrade();
+        Some(if upgrade.is_empty() { diagnostic } else { diagnostic.fix(title, replaced.chain(upgrade).collect()) })
     }
 
     fn too_new(&self, sources: &[&Value]) -> Option<Diagnostic> {
@@ -237,12 +255,7 @@ impl Provider<'_> {
     fn unknown_source(&self, source: &Value) -> Diagnostic {
         let known = self.configs.facts.sources.keys().map(String::as_str);
         let respelt = known.clone().find(|it| it.eq_ignore_ascii_case(source.str()));
-        let for_pod = if self.has_token() || !self.has_ambient_source() {
-            self.configs.facts.token_source.as_str()
-        } else {
-            self.configs.facts.ambient_source.as_str()
-        };
-        let right = respelt.unwrap_or(for_pod);
+        let right = respelt.unwrap_or_else(|| self.source_for_pod());
         let whose = self.configs.facts.foreign_sources.get(source.str()).map(|it| format!(" {it}")).unwrap_or_default();
         let message =
             format!("This provider has no `source: {}`, and refuses the ProviderConfig.{whose}", source.str());
@@ -254,14 +267,10 @@ impl Provider<'_> {
     }
 
     fn incomplete(&self, config: &Object, source: &Value, facts: &ProviderSource) -> Option<Diagnostic> {
-        if let Some(doubt) = &facts.gives_none {
-            let right = if self.has_token() || !self.has_ambient_source() {
-                self.configs.facts.token_source.as_str()
-            } else {
-                self.configs.facts.ambient_source.as_str()
-            };
+        if let Some(reason) = &facts.gives_none {
+            let right = self.source_for_pod();
             let diagnostic =
-                RULE.risk(format!("`source: {}` gives no credentials. {doubt}", source.str())).at_value(source, "");
+                RULE.risk(format!("`source: {}` gives no credentials. {reason}", source.str())).at_value(source, "");
             return Some(
                 diagnostic
                     .help(format!("For the pod's own credentials, use `{right}`."))
@@ -281,12 +290,18 @@ impl Provider<'_> {
         let profiles = secret.value.at(&["stringData", setting.str_at(&["key"])])?;
         let is_ini = profiles.str().to_ascii_lowercase().contains("aws_access_key_id");
         (is_ini && !profiles.str().contains("[default]")).then(|| {
-            let diagnostic = RULE.failure("The provider reads the profile `[default]` from its Secret, and this text has none, so every resource fails.");
-            diagnostic.at(profiles.span, "").at(setting.span, "it is read here").help("Put the keys under a line `[default]`.")
+            let diagnostic = RULE.failure(
+                "The provider reads the profile `[default]` from its Secret, and this text has none, so every \
+                 resource fails.",
+            );
+            diagnostic
+                .at(profiles.span, "")
+                .at(setting.span, "it is read here")
+                .help("Put the keys under a line `[default]`.")
         })
     }
 
-    fn unknown_setting(&self, setting: &rolefit_syntax::Entry) -> Option<Diagnostic> {
+    fn unknown_setting(&self, setting: &Entry) -> Option<Diagnostic> {
         let since = self.since(Some(&self.configs.facts.token_config));
         (!self.target.is_in(&self.configs.facts.token_config)).then(|| {
             let message = format!(
@@ -301,15 +316,21 @@ impl Provider<'_> {
 
     fn half_set_variables(&self, source: &Value) -> Option<Diagnostic> {
         let is_half_set = |it: &&ServiceAccount| it.role.is_none() && it.environment.get("AWS_ROLE_ARN").is_none();
-        let file = self.accounts.iter().filter(is_half_set).find_map(|account| account.environment.get(TOKEN_FILE))?;
+        let file = self
+            .service_accounts
+            .iter()
+            .filter(is_half_set)
+            .find_map(|service_account| service_account.environment.get(TOKEN_FILE))?;
         let diagnostic = RULE.failure(format!(
             "With `tokenConfig`, the provider refuses a pod that has `{TOKEN_FILE}` without `AWS_ROLE_ARN`."
         ));
         let diagnostic = diagnostic.at(file.span, "").at(source.span, "").help("Remove the variable, or set both.");
-        Some(diagnostic.fix(
-            "Remove the variable",
-            super::removal::of(file, self.target.installation.inventory).into_iter().collect(),
-        ))
+        Some(
+            diagnostic.fix(
+                "Remove the variable",
+                removal::of(file, self.target.installation.inventory).into_iter().collect(),
+            ),
+        )
     }
 
     fn broken_chain(&self, config: &Object) -> Option<Diagnostic> {
@@ -320,14 +341,14 @@ impl Provider<'_> {
                 "An `assumeRoleChain` of more than one role is reported to fail in {}.",
                 broken.describe(releases)
             );
-            let mended = releases
+            let fixed = releases
                 .iter()
                 .find(|it| **it > self.target.release() && !broken.contains(**it))
                 .map(|it| it.to_string())
                 .unwrap_or_default();
             self.located(RULE.risk(message), &[second])
-                .help(format!("Upgrade to {mended}."))
-                .fix(format!("Upgrade to {mended}"), self.upgrade_to(&mended))
+                .help(format!("Upgrade to {fixed}."))
+                .fix(format!("Upgrade to {fixed}"), self.upgrade_to(&fixed))
         })
     }
 }

@@ -1,37 +1,23 @@
-//! What the rules on trust share: a refused hop, the words for its usual causes, and the changes that mend them.
+//! What the rules on trust share: a denied hop, the words for its usual causes, and the changes that fix them.
 
 use std::rc::Rc;
 
-use super::Wiring;
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::hop::{Caller, EXTERNAL_ID, Hop, TAG_SESSION};
-use crate::resolve::credentials::trust::{TrustDecision, TrustDenial, TrustEvaluation};
-use crate::rules::wording::{either, quoted};
 use rolefit_iam::{Failure, Part, Request, Statement};
-use rolefit_model::Change;
-use rolefit_model::{Document, role_name};
+use rolefit_model::{Change, Document, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::made::{list, map, text};
-use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::text::Text;
+
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::{ASSUME_ROLE, Caller, EXTERNAL_ID, Hop, TAG_SESSION};
+use crate::resolve::credentials::token;
+use crate::resolve::credentials::trust::{TrustDecision, TrustDenial, TrustEvaluation};
+use crate::rules::wording::{either, quoted};
 
 pub struct DeniedHop<'h> {
     pub hop: &'h Hop,
     pub trust: Rc<Document>,
     pub denial: Box<TrustDenial>,
-}
-
-impl Wiring<'_> {
-    pub(super) fn denied(&self, is_wanted: fn(&Caller) -> bool) -> impl Iterator<Item = DeniedHop<'_>> {
-        let hops = self.hops.iter().filter(move |hop| is_wanted(&hop.caller));
-        hops.filter_map(|hop| DeniedHop::of(hop, hop.evaluate(self.inventory, self.stated)?))
-    }
-
-    /// The role whose trust policy this is, or a symbol for it.
-    pub(super) fn owner_of(&self, trust: &Rc<Document>) -> Value {
-        let owner =
-            self.inventory.roles.iter().find(|role| role.trust.as_ref().is_some_and(|own| Rc::ptr_eq(own, trust)));
-        Value::from_text(owner.map_or_else(|| Text::symbol("<role>"), |role| role.arn()))
-    }
 }
 
 /// The item of a list that has this text.
@@ -75,7 +61,7 @@ impl<'h> DeniedHop<'h> {
         let failures = &self.denial.failures;
         let failed = |part: Part| failures.iter().find(|failure| failure.part == part);
         self.located(match (self.statement(), failed(Part::Action), failures.first()) {
-            (Some(_), ..) if self.denial.is_explicit => self.denied(rule, effect),
+            (Some(_), ..) if self.denial.is_explicit => self.explicit_deny(rule, effect),
             (Some(_), Some(failure), _) if failed(Part::Principal).is_none() => {
                 self.lacks_action(rule, failure, effect)
             }
@@ -86,7 +72,7 @@ impl<'h> DeniedHop<'h> {
         })
     }
 
-    pub fn denied(&self, rule: &'static Rule, effect: &str) -> Diagnostic {
+    pub fn explicit_deny(&self, rule: &'static Rule, effect: &str) -> Diagnostic {
         let message =
             format!("{} has a Deny that applies to `{}`. {effect}", self.policy(), self.denial.request.action);
         rule.failure(message).help("An Allow cannot override a Deny: narrow the Deny.")
@@ -113,12 +99,9 @@ impl<'h> DeniedHop<'h> {
         diagnostic.fix(format!("Allow {names}"), vec![Change::Append { list: actions.clone(), items }])
     }
 
+    /// The actions that the trust policy has to allow. The first is the call itself.
     fn actions(&self) -> Vec<&str> {
-        let first = if matches!(self.hop.caller, Caller::Token(_)) {
-            crate::resolve::credentials::token::ACTION
-        } else {
-            crate::resolve::credentials::hop::ASSUME_ROLE
-        };
+        let first = if matches!(self.hop.caller, Caller::Token(_)) { token::ACTION } else { ASSUME_ROLE };
         std::iter::once(first).chain(self.hop.tagged_because.map(|_| TAG_SESSION)).collect()
     }
 
@@ -129,14 +112,11 @@ impl<'h> DeniedHop<'h> {
             if trusted.is_empty() { "nobody".into() } else { quoted(trusted.iter().map(|name| name.as_str())) };
         let is_unknown = matches!(self.hop.caller, Caller::Node | Caller::Unknown);
         let caller = if is_unknown { "any role or user".into() } else { format!("`{}`", self.caller()) };
-        let mut diagnostic = rule.failure(format!("{} trusts {others}, not {caller}. {effect}", self.policy()));
-        diagnostic = diagnostic.at(trusted.first().and_then(|name| name.span()).unwrap_or(Span::NOWHERE), "");
-        diagnostic.requests.extend(
-            self.actions()
-                .into_iter()
-                .skip(1)
-                .map(|action| Request { action: action.into(), ..self.denial.request.clone() }.into()),
-        );
+        let further = |action: &str| Rc::new(Request { action: action.into(), ..self.denial.request.clone() });
+        let diagnostic = rule
+            .failure(format!("{} trusts {others}, not {caller}. {effect}", self.policy()))
+            .at(trusted.first().and_then(|name| name.span()), "")
+            .with_requests(self.actions().into_iter().skip(1).map(further));
         let actions = quoted(self.actions().into_iter());
         if is_unknown {
             let whose = if matches!(self.hop.caller, Caller::Node) { "node role's" } else { "caller's" };
@@ -146,11 +126,11 @@ impl<'h> DeniedHop<'h> {
         let external_id = self.hop.external_id.as_ref().filter(|id| !id.is_unknown());
         let test = external_id.map(|id| map(vec![("StringEquals", map(vec![(EXTERNAL_ID, text(id.str()))]))]));
         let diagnostic = diagnostic.help(format!("Add a statement that allows {actions} to {caller}."));
-        diagnostic.fix(format!("Trust {caller}"), self.admission(self.caller(), test).into_iter().collect())
+        diagnostic.fix(format!("Trust {caller}"), self.new_statement(self.caller(), test).into_iter().collect())
     }
 
-    /// Adds a statement for the caller.
-    pub fn admission(&self, caller: &str, condition: Option<Value>) -> Option<Change> {
+    /// The change that adds a statement for the caller.
+    pub fn new_statement(&self, caller: &str, condition: Option<Value>) -> Option<Change> {
         let kind = self.denial.request.principal.as_ref()?.kind();
         let actions = list(self.actions().into_iter().map(text).collect());
         let mut entries =
@@ -165,9 +145,9 @@ impl<'h> DeniedHop<'h> {
         let has = sent.map_or("the call does not send that key".into(), |sent| format!("the call sends `{sent}`"));
         let message = format!("{} tests `{key}` with `{operator}` for {wanted}, but {has}. {effect}", self.policy());
         let diagnostic = rule.failure(message).at(failure.span, "");
-        let first = failure.policy_has.first();
-        if let (true, Some(setting), Some(id)) =
-            (key.eq_ignore_ascii_case(EXTERNAL_ID), &self.hop.external_id_key, first)
+        if key.eq_ignore_ascii_case(EXTERNAL_ID)
+            && let Some(setting) = &self.hop.external_id_key
+            && let Some(id) = failure.policy_has.first()
         {
             let change = match &self.hop.external_id {
                 Some(ours) => Change::replace(ours, id.as_str()),
@@ -175,10 +155,8 @@ impl<'h> DeniedHop<'h> {
                     Change::Insert { map: self.hop.site.clone(), path: vec![setting.as_str().into()], value: text(id) }
                 }
             };
-            let diagnostic = diagnostic.at(
-                self.hop.external_id.as_ref().map(|id| id.span).unwrap_or_default(),
-                "the external id that is sent",
-            );
+            let diagnostic =
+                diagnostic.at(self.hop.external_id.as_ref().map(|id| id.span), "the external id that is sent");
             return diagnostic
                 .help(format!("Set `{setting}` to `{id}` beside the role."))
                 .fix(format!("Send the external id `{id}`"), vec![change]);

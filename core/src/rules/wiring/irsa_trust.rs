@@ -1,18 +1,18 @@
+use rolefit_model::{Change, Role};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{map, text};
+use rolefit_syntax::text::symbol;
+
 use super::denied_hop::DeniedHop;
 use super::token_faults::{self, EFFECT};
 use super::{Wiring, trust_alone};
 use crate::diagnostic::{Basis, Diagnostic, Premise, Rule};
-use crate::resolve::credentials::hop::Caller;
+use crate::resolve::Installation;
+use crate::resolve::credentials::hop::{Caller, POD_IDENTITY};
 use crate::resolve::credentials::path::CredentialPath;
 use crate::resolve::credentials::service_account::ServiceAccount;
-use crate::resolve::credentials::trust_policies;
-use crate::resolve::credentials::{gives_role, token};
+use crate::resolve::credentials::{gives_role, token, trust_policies};
 use crate::rules::wording::quoted;
-use rolefit_model::Change;
-use rolefit_model::Role;
-use rolefit_syntax::Value;
-use rolefit_syntax::made::{map, text};
-use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "irsa-trust",
@@ -28,23 +28,26 @@ pub static RULE: Rule = Rule {
   "Condition": { "StringLike": { "oidc.eks.eu-west-1.amazonaws.com/id/AB12:sub": "system:serviceaccount:shop:*" } } } }"#,
     controller: "",
     limits: "Without the output of `aws eks describe-cluster`, the issuer that the policy names is taken to be the \
-             cluster's, and only its region is checked. Without a service account, the policy is tried with the service accounts \
-             that it names itself.",
+             cluster's, and only its region is checked. Without a service account, the policy is tried with the \
+             service accounts that it names itself.",
 };
 
 const MODULE_SWITCH: &str = "enable_irsa";
 const MODULE_PROVIDER: &str = "irsa_oidc_provider_arn";
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    let mut judged = Vec::new();
+    let mut reported = Vec::new();
     for hop in wiring.hops {
-        let (Caller::Token(account), Some(evaluation)) = (&hop.caller, hop.evaluate(wiring.inventory, wiring.stated))
+        let (Caller::Token(service_account), Some(evaluation)) =
+            (&hop.caller, hop.evaluate(wiring.inventory, wiring.stated))
         else {
             continue;
         };
         let trust = evaluation.trust.clone();
         let diagnostic = match DeniedHop::of(hop, evaluation) {
-            Some(denied) => Some(diagnostic(&denied, account, wiring).assuming(premise(&denied, account, wiring))),
+            Some(denied) => {
+                Some(diagnostic(&denied, service_account, wiring).assuming(premise(&denied, service_account, wiring)))
+            }
             None => wiring
                 .inventory
                 .role(hop.role.str())
@@ -52,32 +55,32 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                 .or_else(|| token_faults::other_region(&trust, wiring))
                 .map(|it| it.at(hop.role.span, "the role is asked for here")),
         };
-        judged.extend(diagnostic.as_ref().map(|_| trust.value.span));
+        reported.extend(diagnostic.as_ref().map(|_| trust.value.span));
         diagnostics.extend(diagnostic);
     }
-    let unfaulted = trust_policies(wiring.inventory).filter(|trust| !judged.contains(&trust.value.span));
+    let unfaulted = trust_policies(wiring.inventory).filter(|trust| !reported.contains(&trust.value.span));
     diagnostics.extend(unfaulted.filter_map(|trust| token_faults::other_domain(trust, wiring)));
     let is_only = trust_policies(wiring.inventory).count() == 1;
-    let others = trust_policies(wiring.inventory).filter(|trust| !judged.contains(&trust.value.span));
+    let others = trust_policies(wiring.inventory).filter(|trust| !reported.contains(&trust.value.span));
     diagnostics.extend(others.filter_map(|trust| trust_alone::check(trust, is_only, wiring)));
 }
 
-/// That some pod asks for the role, with this service account.
-fn premise(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wiring<'_>) -> Option<Premise> {
-    let mut releases = wiring.inventory.helm_releases.iter().filter(|release| gives_role(release, account));
+/// The premise that some pod asks for the role with this service account.
+fn premise(denied: &DeniedHop<'_>, service_account: &ServiceAccount, wiring: &Wiring<'_>) -> Option<Premise> {
+    let mut releases = wiring.inventory.helm_releases.iter().filter(|release| gives_role(release, service_account));
     if let Some(place) = releases.clone().find_map(|release| release.may_override(&["serviceAccount", "name"])) {
         let text = "A later layer of the release's values is not known, and may rename the service account.";
         return Some(Premise::new(Basis::GuessedSetting, text, "Give those values.").at(place));
     }
-    let is_controllers = |(owner, route): &(Option<_>, CredentialPath<'_>)| {
-        owner.is_some() && route.hops.iter().any(|hop| hop.role.span == denied.hop.role.span)
+    let is_controllers = |(owner, path): &(Option<_>, CredentialPath<'_>)| {
+        owner.is_some() && path.hops.iter().any(|hop| hop.role.span == denied.hop.role.span)
     };
     let is_used = !wiring.is_discovered(denied.hop.role.span)
         || denied.statement().is_some()
-        || wiring.has_pod(account)
+        || wiring.has_pod(service_account)
         || releases.next().is_some()
         || wiring.paths.iter().any(is_controllers);
-    match (is_bystander(denied, wiring), is_used) {
+    match (may_never_call_aws(denied, wiring), is_used) {
         (true, _) => Some(Premise::unseen("This matters only if this service account's pods call AWS.")),
         (_, false) => Some(Premise::unseen("The inputs show no pod that runs as this service account.")),
         _ => None,
@@ -85,54 +88,55 @@ fn premise(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wiring<'_>
 }
 
 /// Another workload that carries a controller's role, such as a job that installs it, may never call AWS.
-fn is_bystander(denied: &DeniedHop<'_>, wiring: &Wiring<'_>) -> bool {
-    let Caller::Token(account) = &denied.hop.caller else { return false };
-    let is_own = |(owner, route): &(Option<_>, CredentialPath<'_>)| {
-        owner.is_some() && route.binding.is_some() && route.hops.iter().any(|hop| hop.role.span == denied.hop.role.span)
+fn may_never_call_aws(denied: &DeniedHop<'_>, wiring: &Wiring<'_>) -> bool {
+    let Caller::Token(service_account) = &denied.hop.caller else { return false };
+    let is_own = |(owner, path): &(Option<_>, CredentialPath<'_>)| {
+        owner.is_some() && path.binding.is_some() && path.hops.iter().any(|hop| hop.role.span == denied.hop.role.span)
     };
-    let usual = || wiring.subject.installations.iter().filter_map(|it| it.controller.service_account.as_ref());
+    let usual = || wiring.cluster.installations.iter().filter_map(|it| it.controller.service_account.as_ref());
     let mut trusted =
         denied.statement().into_iter().flat_map(token::subjects).filter_map(|subject| token::split_subject(subject));
-    let is_idle = |it: &crate::resolve::Installation<'_>| {
-        it.controller.credentials().idle_service_account.as_deref() == Some(account.name.str())
+    let is_idle = |it: &Installation<'_>| {
+        it.controller.credentials().idle_service_account.as_deref() == Some(service_account.name.str())
     };
     trusted.any(|(_, name)| usual().any(|usual| usual.name == name))
         && !wiring.paths.iter().any(is_own)
-        && (wiring.running.iter().any(|running| running.name.str() == account.name.str())
-            || wiring.subject.installations.iter().any(is_idle))
+        && (wiring.running.iter().any(|running| running.name.str() == service_account.name.str())
+            || wiring.cluster.installations.iter().any(is_idle))
 }
 
-pub(super) fn diagnostic(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wiring<'_>) -> Diagnostic {
+pub(super) fn diagnostic(denied: &DeniedHop<'_>, service_account: &ServiceAccount, wiring: &Wiring<'_>) -> Diagnostic {
     let diagnostic = match denied.statement() {
-        Some(_) if denied.denial.is_explicit => denied.denied(&RULE, EFFECT),
-        Some(statement) => token_faults::explain(denied, statement, account, wiring),
-        None => under_aws(denied).unwrap_or_else(|| no_statement(denied, account, wiring)),
+        Some(_) if denied.denial.is_explicit => denied.explicit_deny(&RULE, EFFECT),
+        Some(statement) => token_faults::explain(denied, statement, service_account, wiring),
+        None => under_aws(denied).unwrap_or_else(|| no_statement(denied, service_account, wiring)),
     };
-    let label = account
+    let label = service_account
         .origin
         .as_ref()
-        .map_or("the service account".into(), |origin| format!("`{}`: {origin}", account.name.str()));
-    let diagnostic = denied.located(diagnostic).about(account.name.str());
-    if account.is_seen {
-        diagnostic.at(account.name.span, label).at(account.namespace.span, "its namespace")
+        .map_or("the service account".into(), |origin| format!("`{}`: {origin}", service_account.name.str()));
+    let diagnostic = denied.located(diagnostic).about(service_account.name.str());
+    if service_account.is_seen {
+        diagnostic.at(service_account.name.span, label).at(service_account.namespace.span, "its namespace")
     } else {
         diagnostic
     }
 }
 
-/// A module's call that turns IRSA on and leaves the provider's ARN out, which the module takes to be empty.
+/// Reports a module call that turns IRSA on and leaves out the provider's ARN, which the module takes to be empty.
 fn no_provider(role: &Role) -> Option<Diagnostic> {
     let call = &role.declaration;
     let switch = call.get(MODULE_SWITCH).filter(|it| it.as_bool() == Some(true) && role.is_of_known_module())?;
     let message = format!(
-        "`{MODULE_SWITCH}` is on without `{MODULE_PROVIDER}`, so the module's trust policy names no OIDC provider. {EFFECT}"
+        "`{MODULE_SWITCH}` is on without `{MODULE_PROVIDER}`, so the module's trust policy names no OIDC provider. \
+         {EFFECT}"
     );
     let diagnostic = RULE.risk(message).at(switch.span, "");
     let is_left_out = call.get(MODULE_PROVIDER).is_none_or(Value::is_null);
     is_left_out.then(|| diagnostic.help(format!("Set `{MODULE_PROVIDER}` to the ARN of the cluster's OIDC provider.")))
 }
 
-/// The provider stands under `Principal.AWS`.
+/// Reports an OIDC provider under `Principal.AWS`.
 fn under_aws(denied: &DeniedHop<'_>) -> Option<Diagnostic> {
     let principals = denied.trust.compiled.statements.iter().filter_map(|statement| statement.value.get("Principal"));
     let (map, entry) = principals
@@ -147,16 +151,17 @@ fn under_aws(denied: &DeniedHop<'_>) -> Option<Diagnostic> {
     Some(diagnostic.fix("Put the provider under `Federated`", vec![change]))
 }
 
-fn no_statement(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wiring<'_>) -> Diagnostic {
+fn no_statement(denied: &DeniedHop<'_>, service_account: &ServiceAccount, wiring: &Wiring<'_>) -> Diagnostic {
     let principals = denied.trust.compiled.statements.iter().flat_map(|statement| &statement.principals);
     let trusted = quoted(principals.clone().map(|trusted| trusted.name.as_str()));
     let message = format!(
-        "{} trusts {trusted}, not the cluster's OIDC provider, but the service account `{}` asks for the role with its token. {EFFECT}",
+        "{} trusts {trusted}, not the cluster's OIDC provider, but the service account `{}` asks for the role with \
+         its token. {EFFECT}",
         denied.policy(),
-        account.title()
+        service_account.title()
     );
-    let is_for_pods = principals.clone().any(|trusted| trusted.name == crate::resolve::credentials::hop::POD_IDENTITY);
-    let other_way = if is_for_pods {
+    let is_for_pods = principals.clone().any(|trusted| trusted.name == POD_IDENTITY);
+    let or_associate = if is_for_pods {
         ", or give the service account a Pod Identity association in place of the annotation"
     } else {
         ""
@@ -164,30 +169,24 @@ fn no_statement(denied: &DeniedHop<'_>, account: &ServiceAccount, wiring: &Wirin
     let is_of_module = wiring.inventory.role(denied.hop.role.str()).is_some_and(Role::is_of_known_module);
     let by_module = if is_of_module { " A module may add it only when asked to, as with `enable_irsa`." } else { "" };
     let help = format!(
-        "Add a statement that allows `{}` to the provider, under `Principal.Federated`{other_way}.{by_module}",
+        "Add a statement that allows `{}` to the provider, under `Principal.Federated`{or_associate}.{by_module}",
         token::ACTION
     );
     // An association that the inputs do not show would win over the annotation.
     let diagnostic = if is_for_pods { RULE.risk(message) } else { RULE.failure(message) };
-    let diagnostic =
-        diagnostic.at(principals.filter_map(|trusted| trusted.name.span()).next().unwrap_or_default(), "").help(help);
+    let diagnostic = diagnostic.at(principals.filter_map(|trusted| trusted.name.span()).next(), "").help(help);
     let call = wiring.inventory.role(denied.hop.role.str()).map(|role| &role.declaration);
     if let Some(call) = call.filter(|call| call.get(MODULE_PROVIDER).is_some()) {
         let on = Value::from_bool(true);
         let change = Change::Insert { map: call.clone(), path: vec![MODULE_SWITCH.into()], value: on };
         return diagnostic.fix("Set `enable_irsa`", vec![change]);
     }
-    let tests: Vec<_> = denied
-        .denial
-        .request
-        .context
-        .keys
-        .iter()
-        .map(|(key, value)| (key.as_str(), text(value.values().first().map_or("", |it| it))))
-        .collect();
+    let claims = denied.denial.request.context.keys.iter();
+    let tests: Vec<_> =
+        claims.map(|(key, value)| (key.as_str(), text(value.values().first().map_or("", |it| it)))).collect();
     if tests.iter().any(|(key, value)| symbol::occurs_in(key) || symbol::occurs_in(value.str())) {
         return diagnostic;
     }
-    let change = denied.admission(denied.caller(), Some(map(vec![("StringEquals", map(tests))])));
-    diagnostic.fix(format!("Trust the service account `{}`", account.title()), change.into_iter().collect())
+    let change = denied.new_statement(denied.caller(), Some(map(vec![("StringEquals", map(tests))])));
+    diagnostic.fix(format!("Trust the service account `{}`", service_account.title()), change.into_iter().collect())
 }

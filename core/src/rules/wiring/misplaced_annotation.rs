@@ -1,11 +1,11 @@
-use super::Wiring;
+use rolefit_model::catalog::glob;
+use rolefit_model::{Change, Object};
+use rolefit_syntax::Value;
+
+use super::{Wiring, removal};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::service_account::{KeyMatch, ROLE_ANNOTATION, ServiceAccount, Slot, search};
 use crate::resolve::credentials::{data, token};
-use rolefit_model::Change;
-use rolefit_model::Object;
-use rolefit_model::catalog::glob;
-use rolefit_syntax::Value;
 
 pub static RULE: Rule = Rule {
     name: "misplaced-annotation",
@@ -25,8 +25,9 @@ metadata:
   annotations: { eks.amazonaws.com/role-arn: 'arn:aws:iam::111122223333:role/uploads' }
 ",
     controller: "",
-    limits: "A spare copy beside one that works is not reported. Where the pod's service account is not in the inputs, it is a warning. \
-             Where the role trusts an issuer that is not EKS's, it may be only a note, since that cluster may read the annotation itself.",
+    limits: "A spare copy beside one that works is not reported. Where the pod's service account is not in the \
+             inputs, it is a warning. Where the role trusts an issuer that is not EKS's, it may be only a note, \
+             since that cluster may read the annotation itself.",
 };
 
 /// Where the annotation belongs in an object of this kind, if the kind has to do with pods at all.
@@ -74,14 +75,14 @@ fn misplaced(
 ) -> Option<Diagnostic> {
     let (inventory, entry) = (wiring.inventory, found.entry);
     let own = (object.kind() == "ServiceAccount").then(|| ServiceAccount::of_object(object));
-    let account = own.or_else(|| Some(ServiceAccount::of_workload(object)?.completed(inventory)));
+    let service_account = own.or_else(|| Some(ServiceAccount::of_workload(object)?.completed(inventory)));
     let is_configured = |it: &&ServiceAccount| {
         object.value.span.contains(it.naming.as_ref().map(|slot| slot.map.span).unwrap_or(it.name.span))
     };
-    let account = account.or_else(|| wiring.accounts().find(is_configured).cloned());
+    let service_account = service_account.or_else(|| wiring.service_accounts().find(is_configured).cloned());
     let has_role =
         |it: &ServiceAccount| it.role.is_some() || it.pod_role.is_some() || it.association(inventory).is_some();
-    if account.as_ref().is_some_and(has_role) {
+    if service_account.as_ref().is_some_and(has_role) {
         return None;
     }
     let message = match entry.key == key {
@@ -93,7 +94,7 @@ fn misplaced(
         false => format!("Nothing reads the annotation `{}`: its name is `{key}`. The pod gets no role.", entry.key),
     };
     let slot = match path {
-        [] => account.as_ref().and_then(|it| it.annotations.clone()).filter(|_| key == ROLE_ANNOTATION),
+        [] => service_account.as_ref().and_then(|it| it.annotations.clone()).filter(|_| key == ROLE_ANNOTATION),
         _ => Some(Slot::new(&object.value, path)),
     };
     let diagnostic = match slot {
@@ -105,11 +106,11 @@ fn misplaced(
     };
     let diagnostic = diagnostic
         .at(entry.span(), "")
-        .at(account.filter(|it| it.is_seen).map(|it| it.name.span).unwrap_or_default(), "the service account");
+        .at(service_account.filter(|it| it.is_seen).map(|it| it.name.span), "the service account");
     let Some(slot) = slot else { return Some(diagnostic.help(format!("Put it {belongs}."))) };
     let changes = match found.path == path {
         true => vec![Change::RenameKey { map: found.map.clone(), key: entry.key.clone(), to: key.into() }],
-        false => super::removal::moved(found, &object.value, &slot, key),
+        false => removal::moved(found, &object.value, &slot, key),
     };
     Some(
         diagnostic

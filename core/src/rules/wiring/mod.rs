@@ -32,16 +32,18 @@ mod unknown_name;
 mod unread_value;
 mod workload_setting;
 
+use std::rc::Rc;
+
+use rolefit_model::{Document, Inventory, Listed, Role};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Span, Text};
+
 use self::places::Reference;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::ClusterCredentials;
 use crate::resolve::credentials::hop::Hop;
 use crate::resolve::credentials::path::CredentialPath;
 use crate::resolve::credentials::service_account::ServiceAccount;
-use crate::resolve::{ClusterContext, ClusterFacts, Installation, Target};
-use rolefit_model::{Inventory, Listed};
-use rolefit_syntax::Value;
-use rolefit_syntax::text::{Span, Text};
+use crate::resolve::{ClusterContext, ClusterCredentials, ClusterFacts, Installation, Target};
 
 pub const RULES: &[&Rule] = &[
     &reference_form::RULE,
@@ -73,7 +75,7 @@ pub const RULES: &[&Rule] = &[
 
 /// A cluster and its [`ClusterCredentials`], as each rule gets them.
 struct Wiring<'a> {
-    subject: ClusterContext<'a>,
+    cluster: ClusterContext<'a>,
     inventory: &'a Inventory,
     stated: &'a ClusterFacts,
     paths: &'a [(Option<&'a Installation<'a>>, CredentialPath<'a>)],
@@ -82,10 +84,10 @@ struct Wiring<'a> {
 }
 
 /// The rules that hold whatever the release, for every service account and role in the cluster.
-pub fn check<'a>(subject: &ClusterContext<'a>, workloads: &'a ClusterCredentials<'a>) -> Vec<Diagnostic> {
-    let wiring = Wiring::of(subject, workloads);
+pub fn check<'a>(cluster: &ClusterContext<'a>, workloads: &'a ClusterCredentials<'a>) -> Vec<Diagnostic> {
+    let wiring = Wiring::of(cluster, workloads);
     let mut diagnostics = Vec::new();
-    check_references(&places::general(&wiring), subject, &mut diagnostics);
+    check_references(&places::general(&wiring), cluster, &mut diagnostics);
     let rules = [
         misplaced_annotation::check,
         unread_value::check,
@@ -110,24 +112,26 @@ pub fn check<'a>(subject: &ClusterContext<'a>, workloads: &'a ClusterCredentials
         compute_config::check,
         auto_mode_role_path::check,
     ];
-    rules.iter().for_each(|rule| rule(&wiring, &mut diagnostics));
+    for rule in rules {
+        rule(&wiring, &mut diagnostics);
+    }
     one_for_each_cause(diagnostics)
 }
 
 /// The rules that depend on a controller's release. Run for the controller's first role only.
-pub fn check_target(subject: &ClusterContext<'_>, target: &Target<'_>) -> Vec<Diagnostic> {
+pub fn check_target(cluster: &ClusterContext<'_>, target: &Target<'_>) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
-    check_references(&places::of_target(target), subject, &mut diagnostics);
+    check_references(&places::of_target(target), cluster, &mut diagnostics);
     unread_value::check_moved(target, &mut diagnostics);
-    diagnostics.extend(pod_identity_support::check_release(target, subject.stated));
-    diagnostics.extend(shadowed_role::by_key_file(target, subject.stated));
+    diagnostics.extend(pod_identity_support::check_release(target, cluster.stated));
+    diagnostics.extend(shadowed_role::by_key_file(target, cluster.stated));
     credential_source::check(target, &mut diagnostics);
     provider_config::check(target, &mut diagnostics);
-    workload_setting::check(target, subject.stated, &mut diagnostics);
+    workload_setting::check(target, cluster.stated, &mut diagnostics);
     one_for_each_cause(diagnostics)
 }
 
-/// Whether one of these rules made it, at one of the settings of a credential path.
+/// Whether a wiring rule made the diagnostic, at one of the settings of a credential path.
 pub fn is_about(diagnostic: &Diagnostic, settings: &[Span]) -> bool {
     RULES.iter().any(|rule| diagnostic.is_of(rule)) && settings.iter().any(|span| diagnostic.points_at(*span))
 }
@@ -143,16 +147,16 @@ pub fn is_on_trust(diagnostic: &Diagnostic) -> bool {
     rules.iter().any(|rule| diagnostic.is_of(rule))
 }
 
-fn check_references(references: &[Reference], subject: &ClusterContext<'_>, diagnostics: &mut Vec<Diagnostic>) {
+fn check_references(references: &[Reference], cluster: &ClusterContext<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let fault = |reference| {
-        reference_form::check(reference, subject)
-            .or_else(|| arn_mismatch::check(reference, subject))
-            .or_else(|| unknown_name::check(reference, subject.inventory))
+        reference_form::check(reference, cluster)
+            .or_else(|| arn_mismatch::check(reference, cluster))
+            .or_else(|| unknown_name::check(reference, cluster.inventory))
     };
     diagnostics.extend(references.iter().filter_map(fault));
 }
 
-/// A reference in the wrong form is the cause of whatever else fails at its place.
+/// Merges the diagnostics at one place that have the same fix. A reference in the wrong form absorbs all others there.
 fn one_for_each_cause(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut kept: Vec<Diagnostic> = Vec::new();
     for diagnostic in diagnostics {
@@ -171,14 +175,14 @@ fn one_for_each_cause(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
 }
 
 impl<'a> Wiring<'a> {
-    fn of(subject: &ClusterContext<'a>, workloads: &'a ClusterCredentials<'a>) -> Self {
+    fn of(cluster: &ClusterContext<'a>, workloads: &'a ClusterCredentials<'a>) -> Self {
         let ClusterCredentials { paths, running, hops } = workloads;
-        Self { subject: *subject, inventory: subject.inventory, stated: subject.stated, paths, running, hops }
+        Self { cluster: *cluster, inventory: cluster.inventory, stated: cluster.stated, paths, running, hops }
     }
 
-    /// Whether a walk of a folder brought the input, so that nobody chose it.
+    /// Whether the input was found by walking a folder, and not named by the caller.
     fn is_discovered(&self, span: Span) -> bool {
-        self.subject.sources.input(span.input).is_some_and(|input| input.discovered)
+        self.cluster.sources.input(span.input).is_some_and(|input| input.discovered)
     }
 
     /// The cluster that an entry or an association names, and the one in use, where they surely differ.
@@ -188,8 +192,15 @@ impl<'a> Wiring<'a> {
         (differs && self.inventory.clusters.len() < 2).then_some((theirs, ours))
     }
 
-    fn accounts(&self) -> impl Iterator<Item = &ServiceAccount> {
-        self.paths.iter().filter_map(|(_, route)| route.service_account.as_ref())
+    fn service_accounts(&self) -> impl Iterator<Item = &ServiceAccount> {
+        self.paths.iter().filter_map(|(_, path)| path.service_account.as_ref())
+    }
+
+    /// The role whose trust policy this is, or a symbol for it.
+    fn owner_of(&self, trust: &Rc<Document>) -> Value {
+        let is_owner = |role: &&Role| role.trust.as_ref().is_some_and(|own| Rc::ptr_eq(own, trust));
+        let owner = self.inventory.roles.iter().find(is_owner);
+        Value::from_text(owner.map_or_else(|| Text::symbol("<role>"), Role::arn))
     }
 
     /// Whether the inputs show every one of a kind, so that what they lack does not exist.
@@ -202,15 +213,21 @@ impl<'a> Wiring<'a> {
     }
 
     /// Whether the inputs show a pod that runs as this service account.
-    fn has_pod(&self, account: &ServiceAccount) -> bool {
-        let is_its = |route: &CredentialPath<'_>| {
-            route.service_account.as_ref().is_some_and(|it| it.name.span == account.name.span)
+    fn has_pod(&self, service_account: &ServiceAccount) -> bool {
+        let is_its = |path: &CredentialPath<'_>| {
+            path.service_account.as_ref().is_some_and(|it| it.name.span == service_account.name.span)
         };
-        self.running.iter().any(|running| is_same_account(running, account))
-            || self.paths.iter().any(|(owner, route)| owner.is_some_and(Installation::has_pod) && is_its(route))
+        self.running.iter().any(|running| is_same_service_account(running, service_account))
+            || self.paths.iter().any(|(owner, path)| owner.is_some_and(Installation::has_pod) && is_its(path))
     }
 }
 
-fn is_same_account(one: &ServiceAccount, other: &ServiceAccount) -> bool {
+fn is_same_service_account(one: &ServiceAccount, other: &ServiceAccount) -> bool {
     one.is_likely(other.namespace.str(), other.name.str())
+}
+
+/// The principals of every statement of a role's trust policy.
+fn trusted_principals(role: &Role) -> impl Iterator<Item = &Text> {
+    let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements);
+    statements.flat_map(|statement| &statement.principals).map(|principal| &principal.name)
 }

@@ -1,17 +1,19 @@
 use std::collections::BTreeMap;
 
-use super::Wiring;
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::hop::Caller;
-use rolefit_model::Change;
 use rolefit_model::Role;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol::{self, Run};
 
+use super::Wiring;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::Caller;
+use crate::rules::policy::spelling::correct;
+
 pub static RULE: Rule = Rule {
     name: "name-limit",
     summary: "Finds names, paths and external ids that IAM refuses: too long, of the wrong characters, or taken.",
-    why: "A name that is built from a cluster's name passes in one environment and fails in the next, half way through a deployment.",
+    why: "A name that is built from a cluster's name passes in one environment and fails in the next, half way \
+          through a deployment.",
     bad: r#"resource "aws_iam_role" "nodes" {
   name = "KarpenterNodeRole-payments-platform-production-eu-central-1-green"
 }
@@ -21,64 +23,82 @@ pub static RULE: Rule = Rule {
 }
 "#,
     controller: "",
-    limits: "A part of a name that is not known counts as one character. The sizes of policies are checked by `policy-limit`.",
+    limits: "A part of a name that is not known counts as one character. The sizes of policies are checked by \
+             `policy-limit`.",
 };
+
+/// The most characters that AWS allows in one kind of name.
+#[derive(Clone, Copy)]
+struct Limit {
+    what: &'static str,
+    most: usize,
+}
+
+const ROLE_NAME: Limit = Limit { what: "role's name", most: 64 };
+const POLICY_NAME: Limit = Limit { what: "policy's name", most: 128 };
+const PROFILE_NAME: Limit = Limit { what: "instance profile's name", most: 128 };
+const SESSION_NAME: Limit = Limit { what: "session's name", most: 64 };
+const EXTERNAL_ID: Limit = Limit { what: "external id", most: 1224 };
+const PATH: Limit = Limit { what: "path", most: 512 };
 
 /// The characters that Terraform adds to a `name_prefix`.
 const SUFFIX: usize = 26;
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
-    let mut name = |what: &str, value: &Value, most: usize| {
-        diagnostics.extend(too_long(what, value, most, wiring).or_else(|| stray_character(what, value)));
-    };
-    let roles = || inventory.roles.iter().filter(|role| wiring.subject.is_wanted(role.declaration.span));
-    roles().for_each(|role| name("role's name", &role.name, 64));
-    inventory
-        .policies
-        .iter()
-        .filter(|it| wiring.subject.is_wanted(it.span))
-        .filter_map(|policy| policy.name.as_ref())
-        .for_each(|it| name("policy's name", it, 128));
-    inventory
-        .instance_profiles
-        .iter()
-        .filter(|it| {
-            wiring.subject.is_wanted(it.name.span)
-                || it.role.as_ref().is_some_and(|held| roles().any(|role| role.is_named_by(held.str())))
-        })
-        .for_each(|profile| name("instance profile's name", &profile.name, 128));
-    let of_configs = inventory
-        .objects
-        .iter()
-        .filter_map(|it| it.value.at(&["spec", "credentials", "webIdentity", "roleSessionName"]));
-    let of_pods = wiring.accounts().filter_map(|account| account.environment.get("AWS_ROLE_SESSION_NAME"));
-    of_configs.chain(of_pods).for_each(|session| name("session's name", session, 64));
+    let roles: Vec<_> = inventory.roles.iter().filter(|role| wiring.cluster.is_wanted(role.declaration.span)).collect();
+    for (limit, name) in names(wiring, &roles) {
+        diagnostics.extend(too_long(limit, name, wiring).or_else(|| stray_character(limit.what, name)));
+    }
     for hop in wiring.hops {
         let is_bare_name = matches!(hop.caller, Caller::Service { .. }) && !hop.role.str().contains('/');
         if is_bare_name && inventory.role(hop.role.str()).is_none() {
-            diagnostics.extend(too_long("role's name", &hop.role, 64, wiring));
+            diagnostics.extend(too_long(ROLE_NAME, &hop.role, wiring));
         }
-        let Some(id) = &hop.external_id else { continue };
-        diagnostics.extend(too_long("external id", id, 1224, wiring));
-        if id.str().len() == 1 {
-            diagnostics.push(
-                RULE.failure(format!("The external id `{}` has 1 character, but STS requires at least 2.", id.str()))
-                    .at_value(id, "")
-                    .help("Choose a longer id, here and in the role's trust policy."),
-            );
+        if let Some(id) = &hop.external_id {
+            diagnostics.extend(too_long(EXTERNAL_ID, id, wiring).or_else(|| short_external_id(id)));
         }
     }
     let mut namesakes = BTreeMap::<String, Vec<&Role>>::new();
-    for role in roles() {
-        diagnostics.extend(too_long("path", &role.path, 512, wiring).or_else(|| unclosed_path(role)));
+    for role in roles {
+        diagnostics.extend(too_long(PATH, &role.path, wiring).or_else(|| unclosed_path(role)));
         let earlier = namesakes.entry(role.name().to_ascii_lowercase()).or_default();
         diagnostics.extend(earlier.iter().find_map(|earlier| clash(earlier, role)));
         earlier.push(role);
     }
 }
 
-fn too_long(what: &str, value: &Value, most: usize, wiring: &Wiring<'_>) -> Option<Diagnostic> {
+/// The names of the roles, policies, instance profiles and sessions to check.
+fn names<'w>(wiring: &'w Wiring<'_>, roles: &[&'w Role]) -> Vec<(Limit, &'w Value)> {
+    let inventory = wiring.inventory;
+    let mut names: Vec<_> = roles.iter().map(|role| (ROLE_NAME, &role.name)).collect();
+    for policy in inventory.policies.iter().filter(|policy| wiring.cluster.is_wanted(policy.span)) {
+        names.extend(policy.name.iter().map(|name| (POLICY_NAME, name)));
+    }
+    for profile in inventory.instance_profiles.iter() {
+        let has_wanted_role = profile.role.iter().any(|name| roles.iter().any(|role| role.is_named_by(name.str())));
+        if has_wanted_role || wiring.cluster.is_wanted(profile.name.span) {
+            names.push((PROFILE_NAME, &profile.name));
+        }
+    }
+    let setting = ["spec", "credentials", "webIdentity", "roleSessionName"];
+    let of_configs = inventory.objects.iter().filter_map(|object| object.value.at(&setting));
+    let of_pods = wiring
+        .service_accounts()
+        .filter_map(|service_account| service_account.environment.get("AWS_ROLE_SESSION_NAME"));
+    names.extend(of_configs.chain(of_pods).map(|session| (SESSION_NAME, session)));
+    names
+}
+
+fn short_external_id(id: &Value) -> Option<Diagnostic> {
+    (id.str().len() == 1).then(|| {
+        RULE.failure(format!("The external id `{}` has 1 character, but STS requires at least 2.", id.str()))
+            .at_value(id, "")
+            .help("Choose a longer id, here and in the role's trust policy.")
+    })
+}
+
+fn too_long(Limit { what, most }: Limit, value: &Value, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let cluster = wiring.stated.cluster_name.as_deref();
     let fill = |run| match run {
         Run::Literal(literal) => literal,
@@ -131,10 +151,7 @@ fn unclosed_path(role: &Role) -> Option<Diagnostic> {
         let right = format!("/{}/", path.trim_matches('/'));
         let diagnostic =
             RULE.failure(format!("The path `{path}` does not start and end with `/`, so IAM refuses the role."));
-        diagnostic
-            .at_value(&role.path, "")
-            .help(format!("Write `{right}`."))
-            .fix(format!("Write `{right}`"), vec![Change::replace(&role.path, right)])
+        correct(diagnostic.at_value(&role.path, ""), &role.path, &right)
     })
 }
 

@@ -1,20 +1,22 @@
-use super::access_entry::kind_of;
-use super::{Wiring, places};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::hop::{EC2, arn_of};
-use crate::resolve::credentials::{is_same_role, path};
-use crate::rules::wording::quoted;
 use rolefit_iam::{Truth, equals};
-use rolefit_model::Change;
 use rolefit_model::catalog::Nodes;
-use rolefit_model::{AccessEntry, Listed, NodeKind, role_name};
+use rolefit_model::{AccessEntry, Change, Cluster, Listed, NodeKind, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::made::{list, map, text};
 use rolefit_syntax::text::{Text, symbol};
 
+use super::access_entry::kind_of;
+use super::{Wiring, places, unknown_name};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::hop::{EC2, arn_of};
+use crate::resolve::credentials::{is_same_role, path};
+use crate::rules::policy::spelling::correct;
+use crate::rules::wording::quoted;
+
 pub static RULE: Rule = Rule {
     name: "node-access",
-    summary: "Finds a node role that the cluster does not admit as a node: no access entry or mapping, or one of the wrong kind.",
+    summary: "Finds a node role that the cluster does not admit as a node: no access entry or mapping, or one of the \
+              wrong kind.",
     why: "The instances start and never join. Karpenter's nodes need an entry of type `EC2_LINUX` or `EC2_WINDOWS`, or \
           two groups in `aws-auth`. Auto Mode's need the type `EC2` and `AmazonEKSAutoNodePolicy`.",
     bad: r#"resource "aws_eks_access_entry" "nodes" {
@@ -50,7 +52,7 @@ struct NodeRole<'w> {
 }
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    for installation in wiring.subject.installations {
+    for installation in wiring.cluster.installations {
         let Some(facts) = &installation.controller.facts().nodes else { continue };
         let specs = installation.controller.facts().roles.iter().filter(|spec| path::service_of(spec) == EC2);
         let mut roles: Vec<_> =
@@ -91,11 +93,12 @@ impl NodeRole<'_> {
 
     fn check(&self) -> Option<Diagnostic> {
         let inventory = self.wiring.inventory;
-        let is_it = |other: &Value| is_same_role(other.as_str(), self.role.as_str());
-        let may_be_it = |other: &Value| equals(role_name(other.str()), self.name()) != Truth::False;
+        let is_this_role = |other: &Value| is_same_role(other.as_str(), self.role.as_str());
+        let may_be_this_role = |other: &Value| equals(role_name(other.str()), self.name()) != Truth::False;
         let mut built_in = inventory.clusters.iter().filter_map(|cluster| cluster.node_role_arn.as_ref());
-        let is_built_in = self.facts.admits_built_in && built_in.any(may_be_it);
-        let entries: Vec<_> = inventory.access_entries.iter().filter(|entry| is_it(&entry.principal_arn)).collect();
+        let is_built_in = self.facts.admits_built_in && built_in.any(may_be_this_role);
+        let entries: Vec<_> =
+            inventory.access_entries.iter().filter(|entry| is_this_role(&entry.principal_arn)).collect();
         if let Some(clusters) =
             entries.iter().map(|entry| self.wiring.other_cluster(&entry.cluster)).collect::<Option<Vec<_>>>()
             && let Some((theirs, ours)) = clusters.first().filter(|_| !is_built_in)
@@ -110,15 +113,15 @@ impl NodeRole<'_> {
                 .clusters
                 .iter()
                 .all(|it| it.authentication_mode.as_ref().is_none_or(|mode| mode.str() != "API"));
-        let maps: Vec<_> = places::aws_auth(inventory).map(|(_, roles)| roles).filter(|_| reads_aws_auth).collect();
+        let maps: Vec<_> = places::aws_auth(inventory).filter(|_| reads_aws_auth).collect();
         let mut mappings = maps.iter().flat_map(Value::items);
-        if let Some(mapping) = mappings.clone().find(|mapping| places::mapped_role(mapping).is_some_and(is_it)) {
+        if let Some(mapping) = mappings.clone().find(|mapping| places::mapped_role(mapping).is_some_and(is_this_role)) {
             return self.wrong_mapping(mapping);
         }
-        let is_open = mappings.any(|mapping| places::mapped_role(mapping).is_none_or(may_be_it))
-            || inventory.access_entries.iter().any(|entry| may_be_it(&entry.principal_arn));
+        let is_open = mappings.any(|mapping| places::mapped_role(mapping).is_none_or(may_be_this_role))
+            || inventory.access_entries.iter().any(|entry| may_be_this_role(&entry.principal_arn));
         // Such a name has a finding of its own.
-        let is_prefix = inventory.roles.iter().any(|role| super::unknown_name::is_prefix_of(self.name(), role.name()));
+        let is_prefix = inventory.roles.iter().any(|role| unknown_name::is_prefix_of(self.name(), role.name()));
         if is_built_in || is_open || is_prefix { None } else { self.absent(maps.first()) }
     }
 
@@ -127,14 +130,13 @@ impl NodeRole<'_> {
         let message = format!(
             "The access entry of the node role `{name}` is for the cluster `{cluster}`, not `{ours}`. {EFFECT}"
         );
-        let diagnostic =
-            RULE.risk(message).at_value(theirs, "").at(ours.span().unwrap_or_default(), "the cluster in use");
+        let diagnostic = RULE.risk(message).at_value(theirs, "").at(ours.span(), "the cluster in use");
         diagnostic
             .at(self.role.span, "the node role")
             .help(format!("Name `{ours}`, unless that cluster has an entry of its own."))
     }
 
-    /// Nodes are no objects of a namespace.
+    /// Reports an access policy that is scoped to namespaces. Nodes belong to none.
     fn narrow_scope(&self, entry: &AccessEntry) -> Option<Diagnostic> {
         let wanted = self.facts.access_policy.as_ref()?;
         let policy = entry.policies.iter().flatten().find(|policy| *wanted == role_name(policy.arn.str()))?;
@@ -166,12 +168,13 @@ impl NodeRole<'_> {
                 "The node role `{name}` has an access entry of type `{kind}`{default}, but needs {}. {EFFECT}",
                 self.wanted()
             ));
-            let diagnostic = located(diagnostic).help("An entry's type cannot be changed: delete it and make it again. A role has only one, so other kinds of node need a role of their own.");
-            let retype = match entry
-                .kind
-                .as_ref()
-                .filter(|kind| !kind.str().is_empty() && kind.span != entry.declaration.span)
-            {
+            let diagnostic = located(diagnostic).help(
+                "An entry's type cannot be changed: delete it and make it again. A role has only one, so other kinds \
+                 of node need a role of their own.",
+            );
+            let written =
+                entry.kind.as_ref().filter(|kind| !kind.str().is_empty() && kind.span != entry.declaration.span);
+            let retype = match written {
                 Some(written) => Change::replace(written, self.kind()),
                 None => set(&["Type"], text(self.kind())),
             };
@@ -183,7 +186,7 @@ impl NodeRole<'_> {
             "The access entry of the node role `{name}` lacks the access policy `{}`. {EFFECT}",
             role_name(&policy)
         );
-        let diagnostic = if self.wiring.inventory.gaps.is_empty() { RULE.failure(message) } else { RULE.risk(message) };
+        let diagnostic = RULE.failure_if(self.wiring.inventory.gaps.is_empty(), message);
         let diagnostic = located(diagnostic).help(format!("Associate `{policy}` with it, at cluster scope."));
         Some(diagnostic.fix(format!("Associate `{}`", role_name(&policy)), association.into_iter().collect()))
     }
@@ -207,7 +210,7 @@ impl NodeRole<'_> {
             RULE.failure(format!("`aws-auth` maps the node role `{}` without {names}. {EFFECT}", self.name()));
         let diagnostic = diagnostic
             .at(places::mapped_role(mapping)?.span, "")
-            .at(mapping.get("groups").map(|it| it.span).unwrap_or_default(), "")
+            .at(mapping.get("groups").map(|it| it.span), "")
             .at(self.role.span, "the node role");
         Some(diagnostic.help(format!("Add {names} to its groups.")).fix(format!("Add {names}"), vec![change]))
     }
@@ -216,82 +219,89 @@ impl NodeRole<'_> {
         let written = username.str();
         (!written.starts_with("system:node:") && !symbol::occurs_in(written) && !written.contains("{{")).then(|| {
             let message = format!(
-                "`aws-auth` maps the node role `{}` to the user `{written}`, but Kubernetes takes only `system:node:NAME` for a node. {EFFECT}",
+                "`aws-auth` maps the node role `{}` to the user `{written}`, but Kubernetes takes only \
+                 `system:node:NAME` for a node. {EFFECT}",
                 self.name()
             );
             let diagnostic = RULE.failure(message).at_value(username, "").at(self.role.span, "the node role");
-            diagnostic.help(format!("Write `{NODE_USER}`.")).fix(format!("Write `{NODE_USER}`"), vec![Change::replace(username, NODE_USER)])
+            correct(diagnostic, username, NODE_USER)
         })
     }
 
-    fn cluster_name(&self) -> Value {
-        let declared = self.wiring.inventory.clusters.first().map(|cluster| cluster.name.clone());
-        declared.unwrap_or_else(|| {
-            text(self.wiring.stated.cluster_name.as_deref().unwrap_or(&symbol::named("<cluster name>")))
-        })
-    }
-
+    /// Reports a node role that neither an access entry nor `aws_auth` admits.
     fn absent(&self, aws_auth: Option<&Value>) -> Option<Diagnostic> {
-        let Wiring { inventory, stated, .. } = *self.wiring;
-        let (name, wanted, role) = (self.name(), self.wanted(), inventory.role(self.role.str()));
+        let inventory = self.wiring.inventory;
+        let (name, wanted) = (self.name(), self.wanted());
         let takes_aws_auth = self.facts.takes_aws_auth;
-        let mode =
-            inventory.clusters.first().and_then(|cluster| cluster.authentication_mode.as_ref()).map_or("", Value::str);
+        let cluster = inventory.clusters.first();
+        let mode = cluster.and_then(|cluster| cluster.authentication_mode.as_ref()).map_or("", Value::str);
         let shows_entries = self.wiring.shows_all(Listed::AccessEntries) || mode == "CONFIG_MAP";
         if !shows_entries && aws_auth.is_none() {
-            let message = format!("Cannot verify that the node role `{name}` has {wanted}.");
             return (!takes_aws_auth).then(|| {
-                RULE.advice(message)
+                RULE.advice(format!("Cannot verify that the node role `{name}` has {wanted}."))
                     .at(self.role.span, "")
                     .help("Add the output of `aws eks list-access-entries` and `aws eks describe-access-entry`.")
             });
         }
-        let is_listed = inventory.listings.iter().any(|listing| listing.of == Listed::AccessEntries);
-        let is_certain =
-            shows_entries && (role.is_some() || is_listed) && (!takes_aws_auth || aws_auth.is_some() || mode == "API");
-        let or_mapping = if takes_aws_auth && mode != "API" { ", or a mapping in `aws-auth`" } else { "" };
+        let role = inventory.role(self.role.str());
+        let shows_role = role.is_some() || self.wiring.listing(Listed::AccessEntries).is_some();
+        let may_be_mapped = takes_aws_auth && mode != "API";
+        let shows_mappings = !may_be_mapped || aws_auth.is_some();
+        let or_mapping = if may_be_mapped { ", or a mapping in `aws-auth`" } else { "" };
         let message =
             format!("Nothing in the inputs admits the node role `{name}`, which needs {wanted}{or_mapping}. {EFFECT}");
-        let diagnostic = if is_certain { RULE.failure(message) } else { RULE.risk(message) };
-        let diagnostic =
-            diagnostic.at_value(self.role, "").at(role.map(|role| role.name.span).unwrap_or_default(), "the role");
-        let arn = arn_of(self.role.str(), inventory, stated);
-        if let Some(roles) = aws_auth {
-            let pathless = format!("{}:role/{name}", arn.split(":role/").next()?);
-            let mapping = map(vec![
-                ("rolearn", text(&pathless)),
-                ("username", text(NODE_USER)),
-                ("groups", list(NODE_GROUPS.map(text).into())),
-            ]);
-            let diagnostic = diagnostic
-                .at(roles.span, "`aws-auth` does not map it")
-                .help(format!("Map it to the groups {}.", quoted(NODE_GROUPS.into_iter())));
-            return Some(diagnostic.fix(
+        let diagnostic = RULE
+            .failure_if(shows_entries && shows_role && shows_mappings, message)
+            .at_value(self.role, "")
+            .at(role.map(|role| role.name.span), "the role");
+        Some(match aws_auth {
+            Some(mappings) => self.with_mapping(diagnostic, mappings),
+            None => self.with_entry(diagnostic, cluster.filter(|_| mode != "CONFIG_MAP")),
+        })
+    }
+
+    fn arn(&self) -> Text {
+        arn_of(self.role.str(), self.wiring.inventory, self.wiring.stated)
+    }
+
+    fn with_mapping(&self, diagnostic: Diagnostic, mappings: &Value) -> Diagnostic {
+        let (arn, name) = (self.arn(), self.name());
+        let pathless = format!("{}:role/{name}", arn.split(":role/").next().unwrap_or_default());
+        let mapping = map(vec![
+            ("rolearn", text(&pathless)),
+            ("username", text(NODE_USER)),
+            ("groups", list(NODE_GROUPS.map(text).into())),
+        ]);
+        diagnostic
+            .at(mappings.span, "`aws-auth` does not map it")
+            .help(format!("Map it to the groups {}.", quoted(NODE_GROUPS.into_iter())))
+            .fix(
                 format!("Map `{name}` in `aws-auth`"),
-                vec![Change::Append { list: roles.clone(), items: vec![mapping] }],
-            ));
+                vec![Change::Append { list: mappings.clone(), items: vec![mapping] }],
+            )
+    }
+
+    /// The fix declares the entry beside `cluster`.
+    fn with_entry(&self, diagnostic: Diagnostic, cluster: Option<&Cluster>) -> Diagnostic {
+        let mut help = format!("Give it {}.", self.wanted());
+        if !self.facts.takes_aws_auth {
+            help += " EKS does so by itself only for the node role of the built-in node pools.";
         }
-        let why = if takes_aws_auth {
-            ""
-        } else {
-            " EKS does so by itself only for the node role of the built-in node pools."
-        };
-        let diagnostic = diagnostic.help(format!("Give it {wanted}.{why}"));
-        let Some(cluster) = inventory.clusters.first().filter(|_| mode != "CONFIG_MAP") else {
-            return Some(diagnostic);
-        };
-        let mut properties =
-            vec![("ClusterName", self.cluster_name()), ("PrincipalArn", text(&arn)), ("Type", text(self.kind()))];
+        let diagnostic = diagnostic.help(help);
+        let Some(cluster) = cluster else { return diagnostic };
+        let mut properties = vec![
+            ("ClusterName", cluster.name.clone()),
+            ("PrincipalArn", text(&self.arn())),
+            ("Type", text(self.kind())),
+        ];
         properties.extend(self.policy().map(|arn| ("AccessPolicies", access_policies(&arn))));
         let change = Change::Declare {
             beside: cluster.declaration.clone(),
             kind: "AWS::EKS::AccessEntry",
             properties: map(properties),
         };
-        Some(
-            diagnostic
-                .at(cluster.auto_mode.as_ref().unwrap_or(&cluster.name).span, "the cluster")
-                .fix(format!("Add an access entry for `{name}`"), vec![change]),
-        )
+        diagnostic
+            .at(cluster.auto_mode.as_ref().unwrap_or(&cluster.name).span, "the cluster")
+            .fix(format!("Add an access entry for `{}`", self.name()), vec![change])
     }
 }

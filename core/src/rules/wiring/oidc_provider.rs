@@ -1,19 +1,20 @@
+use rolefit_iam::{Truth, equals};
+use rolefit_model::{Change, Document, Listed, OidcProvider};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{list, map, text};
+
 use super::Wiring;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::Caller;
 use crate::resolve::credentials::token::{self, bare_issuer};
 use crate::rules::wording::quoted;
-use rolefit_iam::{Truth, equals};
-use rolefit_model::Change;
-use rolefit_model::{Document, Listed, OidcProvider};
-use rolefit_syntax::Value;
-use rolefit_syntax::made::{list, map, text};
 
 pub static RULE: Rule = Rule {
     name: "oidc-provider",
-    summary: "Finds an IAM OIDC provider that does not list the tokens' audience, and a cluster whose issuer has no provider.",
-    why: "STS then answers `Incorrect token audience` or `No OpenIDConnect provider found`, whatever the trust policy says. \
-          The audience is `sts.amazonaws.com` in China too.",
+    summary: "Finds an IAM OIDC provider that does not list the tokens' audience, and a cluster whose issuer has no \
+              provider.",
+    why: "STS then answers `Incorrect token audience` or `No OpenIDConnect provider found`, whatever the trust \
+          policy says. The audience is `sts.amazonaws.com` in China too.",
     bad: r#"resource "aws_iam_openid_connect_provider" "cluster" {
   url            = "https://oidc.eks.cn-north-1.amazonaws.com.cn/id/AB12"
   client_id_list = ["sts.amazonaws.com.cn"]
@@ -32,7 +33,7 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
     let mut used = Vec::new();
     for hop in wiring.hops {
-        let Caller::Token(account) = &hop.caller else { continue };
+        let Caller::Token(service_account) = &hop.caller else { continue };
         let trust = hop.evaluate(inventory, wiring.stated).map(|evaluation| evaluation.trust);
         let statements =
             trust.iter().flat_map(|trust| &trust.compiled.statements).filter(|it| token::is_for_a_cluster(it));
@@ -48,10 +49,10 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
         if let Some(provider) = inventory.oidc_providers.iter().find(|provider| fit(provider) == Truth::True) {
             used.push(provider.url.span);
             let diagnostic =
-                lacks_audience(provider, account.audience.as_ref().map_or(token::AUDIENCE, Value::str), true);
+                lacks_audience(provider, service_account.audience.as_ref().map_or(token::AUDIENCE, Value::str), true);
             diagnostics.extend(diagnostic.map(|diagnostic| {
                 diagnostic.at(
-                    account.audience.as_ref().unwrap_or(&hop.role).span,
+                    service_account.audience.as_ref().unwrap_or(&hop.role).span,
                     "this service account's token has that audience",
                 )
             }));
@@ -77,9 +78,10 @@ fn lacks_audience(provider: &OidcProvider, audience: &str, is_used: bool) -> Opt
     }
     let listed = if ids.items().is_empty() { "no audience".into() } else { quoted(ids.items().iter().map(Value::str)) };
     let message = format!(
-        "The OIDC provider lists {listed}, but tokens carry the audience `{audience}`. STS refuses them with `Incorrect token audience`."
+        "The OIDC provider lists {listed}, but tokens carry the audience `{audience}`. STS refuses them with \
+         `Incorrect token audience`."
     );
-    let diagnostic = if is_used { RULE.failure(message) } else { RULE.risk(message) };
+    let diagnostic = RULE.failure_if(is_used, message);
     let diagnostic = diagnostic.at_value(ids, "").help(format!("Add `{audience}` to the provider's client ids."));
     Some(
         diagnostic
@@ -87,7 +89,8 @@ fn lacks_audience(provider: &OidcProvider, audience: &str, is_used: bool) -> Opt
     )
 }
 
-/// Only where the inputs list the providers, or hold the cluster and show it whole or show other providers of EKS.
+/// Reports an issuer without a provider. The inputs must list the providers, or hold the cluster and show either all
+/// of it or another provider of EKS.
 fn missing(issuers: &[&str], trust: &Document, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let inventory = wiring.inventory;
     let mut urls = inventory.clusters.iter().filter_map(|cluster| Some((cluster, cluster.issuer.as_ref()?)));
@@ -102,16 +105,18 @@ fn missing(issuers: &[&str], trust: &Document, wiring: &Wiring<'_>) -> Option<Di
         _ => return None,
     };
     let message = format!(
-        "The inputs have no IAM OIDC provider for the issuer {whose}. Without one, STS answers `No OpenIDConnect provider found`."
+        "The inputs have no IAM OIDC provider for the issuer {whose}. Without one, STS answers `No OpenIDConnect \
+         provider found`."
     );
-    let help = "Create one in the role's account (with eksctl, `iam.withOIDC: true`), unless `aws iam list-open-id-connect-providers` shows it.";
+    let help = "Create one in the role's account (with eksctl, `iam.withOIDC: true`), unless `aws iam \
+         list-open-id-connect-providers` shows it.";
     let principal = trust.compiled.statements.iter().flat_map(token::providers).find_map(|provider| provider.span());
     let diagnostic = RULE
         .risk(message)
-        .at(cluster.map(|(cluster, url)| url.span.or(cluster.name.span)).unwrap_or_default(), "")
-        .at(principal.unwrap_or_default(), "the role trusts it")
-        .at(listing.unwrap_or_default(), "this does not have it")
-        .at(other.map(|other| other.url.span).unwrap_or_default(), "this one is for another issuer")
+        .at(cluster.map(|(cluster, url)| url.span.or(cluster.name.span)), "")
+        .at(principal, "the role trusts it")
+        .at(listing, "this does not have it")
+        .at(other.map(|other| other.url.span), "this one is for another issuer")
         .help(help);
     let Some((cluster, url)) = cluster else { return Some(diagnostic) };
     let properties = map(vec![("Url", url.clone()), ("ClientIdList", list(vec![text(token::AUDIENCE)]))]);

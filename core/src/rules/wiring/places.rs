@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use super::Wiring;
-use crate::resolve::Target;
-use crate::resolve::credentials::data;
-use crate::resolve::credentials::hop::Caller;
-use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
 use rolefit_iam::Statement;
 use rolefit_model::catalog::ReferenceSite;
-use rolefit_model::{Inventory, Object, PolicyKind, role_name};
+use rolefit_model::{Document, Inventory, Object, Policy, PolicyKind, Role, role_name};
 use rolefit_syntax::{Value, parse_nested};
+
+use super::{Wiring, misplaced_annotation};
+use crate::resolve::Target;
+use crate::resolve::credentials::hop::Caller;
+use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
+use crate::resolve::credentials::{data, trust_policies};
 
 /// A value that should mean a role, an instance profile or a queue.
 pub struct Reference {
@@ -73,11 +74,12 @@ pub fn of_target(target: &Target<'_>) -> Vec<Reference> {
     found
 }
 
-/// The `aws-auth` ConfigMaps, each with its `mapRoles` parsed.
-pub fn aws_auth(inventory: &Inventory) -> impl Iterator<Item = (&Object, Value)> {
-    let is_it = |object: &&Object| object.kind() == "ConfigMap" && object.name().is_some_and(|name| name == "aws-auth");
-    let roles = |object: &Object| parse_nested(object.value.at(&["data", "mapRoles"])?).documents.pop();
-    inventory.objects.iter().filter(is_it).filter_map(move |object| Some((object, roles(object)?)))
+/// The parsed `mapRoles` of each `aws-auth` ConfigMap.
+pub fn aws_auth(inventory: &Inventory) -> impl Iterator<Item = Value> {
+    let is_aws_auth =
+        |object: &&Object| object.kind() == "ConfigMap" && object.name().is_some_and(|name| name == "aws-auth");
+    let mappings = |object: &Object| parse_nested(object.value.at(&["data", "mapRoles"])?).documents.pop();
+    inventory.objects.iter().filter(is_aws_auth).filter_map(mappings)
 }
 
 /// The role of an entry of `mapRoles`. The authenticator takes the key in any case.
@@ -86,80 +88,79 @@ pub fn mapped_role(mapping: &Value) -> Option<&Value> {
     Some(&entry.value).filter(|role| !role.is_null())
 }
 
+/// The values in the part of the set-up that a row of the table names.
 fn part(name: &str, wiring: &Wiring<'_>) -> Vec<Value> {
     let inventory = wiring.inventory;
-    let mut values = Vec::new();
-    let mut add = |value: Option<&Value>| values.extend(value.into_iter().flat_map(Value::items).cloned());
-    match name {
-        "awsAuth" => {
-            for (_, mappings) in aws_auth(inventory) {
-                let roles = || mappings.items().iter().filter_map(mapped_role);
-                // Mapping a role both with and without its path is a common way to be sure.
-                let has_twin = |role: &Value| {
-                    let pathless = role
-                        .str()
-                        .split_once(":role/")
-                        .map(|(start, _)| format!("{start}:role/{}", role_name(role.str())));
-                    roles().any(|other| Some(other.str()) == pathless.as_deref() && other.str() != role.str())
-                };
-                roles().filter(|role| !has_twin(role)).for_each(|role| add(Some(role)));
-            }
-        }
+    let values: Vec<&Value> = match name {
+        "awsAuth" => return aws_auth(inventory).flat_map(|mappings| mapped_roles(&mappings)).collect(),
         // EKS makes a node group's entry itself, and `aws-auth` wants that role without its path.
         "accessEntry" => {
-            let declared = inventory.access_entries.iter().filter(|entry| !entry.is_of_node_group);
-            declared.for_each(|entry| add(Some(&entry.principal_arn)));
+            inventory.access_entries.iter().filter(|it| !it.is_of_node_group).map(|it| &it.principal_arn).collect()
         }
-        "roleAnnotation" | "podAnnotation" => {
-            let key = if name == "roleAnnotation" { ROLE_ANNOTATION } else { POD_ANNOTATION };
-            let objects = inventory
-                .objects
-                .iter()
-                .filter(|object| super::misplaced_annotation::right_path(key, object).is_some());
-            for tree in objects.map(|it| &it.value).chain(inventory.helm_releases.iter().map(|it| &it.values)) {
-                search(tree, &|theirs| theirs == key).iter().for_each(|found| add(Some(&found.entry.value)));
-            }
+        "roleAnnotation" => annotations(ROLE_ANNOTATION, inventory),
+        "podAnnotation" => annotations(POD_ANNOTATION, inventory),
+        "addon" => inventory.addons.iter().flat_map(|addon| &addon.role_arn).collect(),
+        "association" => inventory.associations.iter().map(|association| &association.role_arn).collect(),
+        "clusterRole" => inventory.clusters.iter().flat_map(|cluster| &cluster.role_arn).collect(),
+        "nodeRole" => inventory.clusters.iter().flat_map(|cluster| &cluster.node_role_arn).collect(),
+        "instanceProfile" => inventory.instance_profiles.iter().flat_map(|profile| &profile.role).collect(),
+        // `name-limit` checks a role's bare name.
+        "policyOwner" => {
+            inventory.policy_role_names.iter().filter(|it| it.is_unknown() || it.str().starts_with("arn:")).collect()
         }
-        "addon" => inventory.addons.iter().for_each(|addon| add(addon.role_arn.as_ref())),
-        "association" => inventory.associations.iter().for_each(|association| add(Some(&association.role_arn))),
-        "clusterRole" => inventory.clusters.iter().for_each(|cluster| add(cluster.role_arn.as_ref())),
-        "nodeRole" => inventory.clusters.iter().for_each(|cluster| add(cluster.node_role_arn.as_ref())),
-        "instanceProfile" => inventory.instance_profiles.iter().for_each(|profile| add(profile.role.as_ref())),
-        // A role's own name has a rule of its own.
-        "policyOwner" => inventory
-            .policy_role_names
-            .iter()
-            .filter(|it| it.is_unknown() || it.str().starts_with("arn:"))
-            .for_each(|role| add(Some(role))),
         "assumedRole" => {
             let later = wiring.hops.iter().filter(|hop| matches!(hop.caller, Caller::Role(_) | Caller::Unknown));
-            later.for_each(|hop| add(Some(&hop.role)));
+            later.map(|hop| &hop.role).collect()
         }
-        "trustPrincipal" => {
-            let is_unrelated = |trust: &&Rc<rolefit_model::Document>| {
-                let mut owners =
-                    inventory.roles.iter().filter(|role| role.trust.as_ref().is_some_and(|own| Rc::ptr_eq(own, trust)));
-                owners.any(|role| {
-                    !wiring.subject.is_wanted(role.declaration.span)
-                        && !wiring.hops.iter().any(|hop| role.is_named_by(hop.role.str()))
-                })
-            };
-            let statements = crate::resolve::credentials::trust_policies(inventory)
-                .filter(|trust| !is_unrelated(trust))
-                .flat_map(|trust| &trust.compiled.statements);
-            statements.for_each(|statement| add(statement.value.at(&["Principal", "AWS"])));
-        }
-        "roleResource" => {
-            // The requests of a controller show this fault in the policies that it runs under.
-            let is_unlinked = |span| !wiring.subject.linked_policies.contains(span);
-            let policies = inventory.policies.iter().filter(|it| it.kind != PolicyKind::Scp && is_unlinked(&it.span));
-            let is_about_roles = |statement: &&Statement| {
-                statement.allows && statement.actions.iter().any(|it| it == "iam:PassRole" || it == "sts:AssumeRole")
-            };
-            let statements = policies.flat_map(|policy| &policy.document.compiled.statements).filter(is_about_roles);
-            statements.for_each(|statement| add(statement.value.get("Resource")));
-        }
-        _ => {}
-    }
-    values
+        "trustPrincipal" => trusted_arns(wiring),
+        "roleResource" => role_resources(wiring),
+        _ => Vec::new(),
+    };
+    values.into_iter().flat_map(Value::items).cloned().collect()
+}
+
+/// Leaves out a role that is also mapped without its path, which is a common way to be sure.
+fn mapped_roles(mappings: &Value) -> Vec<Value> {
+    let roles = || mappings.items().iter().filter_map(mapped_role);
+    let has_pathless_twin = |role: &str| {
+        let pathless = role.split_once(":role/").map(|(start, _)| format!("{start}:role/{}", role_name(role)));
+        pathless.is_some_and(|pathless| pathless != role && roles().any(|other| other.str() == pathless))
+    };
+    roles().filter(|role| !has_pathless_twin(role.str())).flat_map(Value::items).cloned().collect()
+}
+
+fn annotations<'i>(key: &str, inventory: &'i Inventory) -> Vec<&'i Value> {
+    let objects = inventory.objects.iter().filter(|object| misplaced_annotation::right_path(key, object).is_some());
+    let trees = objects.map(|object| &object.value).chain(inventory.helm_releases.iter().map(|it| &it.values));
+    trees.flat_map(|tree| search(tree, &|theirs| theirs == key)).map(|found| &found.entry.value).collect()
+}
+
+/// `Principal.AWS` in the trust policies, apart from those of roles that have nothing to do with the cluster.
+fn trusted_arns<'w>(wiring: &Wiring<'w>) -> Vec<&'w Value> {
+    let is_unrelated = |role: &Role| {
+        !wiring.cluster.is_wanted(role.declaration.span)
+            && !wiring.hops.iter().any(|hop| role.is_named_by(hop.role.str()))
+    };
+    let has_unrelated_owner = |trust: &Rc<Document>| {
+        let mut roles = wiring.inventory.roles.iter();
+        roles.any(|role| role.trust.as_ref().is_some_and(|own| Rc::ptr_eq(own, trust)) && is_unrelated(role))
+    };
+    trust_policies(wiring.inventory)
+        .filter(|trust| !has_unrelated_owner(trust))
+        .flat_map(|trust| &trust.compiled.statements)
+        .filter_map(|statement| statement.value.at(&["Principal", "AWS"]))
+        .collect()
+}
+
+/// The roles that policies let a caller pass or assume. A controller's own policies are left out, because its denied
+/// requests show the same fault.
+fn role_resources<'w>(wiring: &Wiring<'w>) -> Vec<&'w Value> {
+    let is_unlinked =
+        |policy: &&Policy| policy.kind != PolicyKind::Scp && !wiring.cluster.linked_policies.contains(&policy.span);
+    let is_about_roles = |statement: &&Statement| {
+        statement.allows && statement.actions.iter().any(|it| it == "iam:PassRole" || it == "sts:AssumeRole")
+    };
+    let statements =
+        wiring.inventory.policies.iter().filter(is_unlinked).flat_map(|it| &it.document.compiled.statements);
+    statements.filter(is_about_roles).filter_map(|statement| statement.value.get("Resource")).collect()
 }

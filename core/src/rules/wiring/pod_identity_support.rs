@@ -1,21 +1,24 @@
-use super::{Wiring, is_same_account};
+use rolefit_iam::{Truth, equals, like};
+use rolefit_model::{Addon, Association, Change, GapKind, Inventory, Listed, Object, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{map, text};
+use rolefit_syntax::text::Span;
+
+use super::{Wiring, is_same_service_account};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::{Caller, Hop};
 use crate::resolve::credentials::path::{self, CredentialPath};
 use crate::resolve::credentials::service_account::ServiceAccount;
 use crate::resolve::credentials::{data, is_same_role};
 use crate::resolve::{ClusterFacts, Installation, Target, stated_release};
-use rolefit_iam::{Truth, equals, like};
-use rolefit_model::Change;
-use rolefit_model::{Addon, Association, GapKind, Inventory, Listed, Object, role_name};
-use rolefit_syntax::Value;
-use rolefit_syntax::made::{map, text};
-use rolefit_syntax::text::Span;
+use crate::rules::find_in_logs;
 
 pub static RULE: Rule = Rule {
     name: "pod-identity-support",
-    summary: "Finds a Pod Identity association that cannot work: on Fargate, on Windows, without the agent, with too old a release, or beside another.",
-    why: "EKS accepts most of these, and the pod then finds no credentials. The agent that hands them out runs only on Linux EC2 nodes.",
+    summary: "Finds a Pod Identity association that cannot work: on Fargate, on Windows, without the agent, with too \
+              old a release, or beside another.",
+    why: "EKS accepts most of these, and the pod then finds no credentials. The agent that hands them out runs only \
+          on Linux EC2 nodes.",
     bad: "apiVersion: eksctl.io/v1alpha5
 kind: ClusterConfig
 metadata: { name: demo, region: eu-west-1 }
@@ -37,58 +40,72 @@ iam:
     - { metadata: { namespace: shop, name: uploads }, attachRoleARN: 'arn:aws:iam::111122223333:role/uploads' }
 ",
     controller: "",
-    limits: "A Fargate selector with labels counts only where the pod's labels are in the inputs, or a label names the \
-             service account. A missing agent is reported only where the inputs declare the cluster or list its add-ons.",
+    limits: "A Fargate selector with labels counts only where the pod's labels are in the inputs, or a label names \
+             the service account. A missing agent is reported only where the inputs declare the cluster or list its \
+             add-ons.",
 };
 
 const AGENT: &str = Addon::AGENT;
-const USE_IRSA: &str = "Use IRSA for this service account: the annotation `eks.amazonaws.com/role-arn`, and a role that trusts the cluster's OIDC provider.";
+const USE_IRSA: &str = "Use IRSA for this service account: the annotation `eks.amazonaws.com/role-arn`, and a role that trusts the \
+     cluster's OIDC provider.";
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
     let mut for_the_agent = Vec::new();
     for (index, association) in inventory.associations.iter().enumerate() {
-        let account = ServiceAccount::of_association(association);
+        let service_account = ServiceAccount::of_association(association);
         let runs_as_it = |object: &&Object| {
-            ServiceAccount::of_workload(object).is_some_and(|theirs| is_same_account(&theirs, &account))
+            ServiceAccount::of_workload(object).is_some_and(|theirs| is_same_service_account(&theirs, &service_account))
         };
         let workload = inventory.objects.iter().find(runs_as_it);
-        match on_fargate(association, &account, workload, wiring)
-            .or_else(|| on_windows(association, &account, workload?))
+        match on_fargate(association, &service_account, workload, wiring)
+            .or_else(|| on_windows(association, &service_account, workload?))
         {
             Some(diagnostic) => diagnostics.push(diagnostic),
             None => for_the_agent.push(association),
         }
         diagnostics.extend(as_pattern(association));
-        let is_rival = |other: &&Association| {
-            account.is(other.namespace.str(), other.service_account.str()) == Truth::True
-                && !is_same_role(other.role_arn.as_str(), association.role_arn.as_str())
-                && !other.role_arn.is_unknown()
-                && !other.is_in_other_cluster(association, &inventory.clusters)
-        };
-        let is_one_cluster = inventory.clusters.len() <= 1 && !association.role_arn.is_unknown();
-        if let Some(rival) = inventory.associations.iter().take(index).find(is_rival).filter(|_| is_one_cluster) {
-            let (one, other) = (role_name(rival.role_arn.str()), role_name(association.role_arn.str()));
-            let message = format!(
-                "The service account `{}` is associated with both `{one}` and `{other}`, and a cluster takes one role for it.",
-                account.title()
-            );
-            let diagnostic =
-                RULE.risk(message).at(association.role_arn.span, "").at(rival.role_arn.span, "the other association");
-            diagnostics.push(diagnostic.help("Keep one association, and give its role the policies of both."));
-        }
+        diagnostics.extend(second_role(index, association, &service_account, inventory));
     }
     diagnostics.extend(no_agent(&for_the_agent, wiring));
     diagnostics.extend(only_logged(wiring));
 }
 
-/// A release that cannot take credentials from the agent.
+/// Reports an association that gives a service account another role than one before `index` does.
+fn second_role(
+    index: usize,
+    association: &Association,
+    service_account: &ServiceAccount,
+    inventory: &Inventory,
+) -> Option<Diagnostic> {
+    if inventory.clusters.len() > 1 || association.role_arn.is_unknown() {
+        return None;
+    }
+    let conflicts = |other: &&Association| {
+        service_account.is(other.namespace.str(), other.service_account.str()) == Truth::True
+            && !is_same_role(other.role_arn.as_str(), association.role_arn.as_str())
+            && !other.role_arn.is_unknown()
+            && !other.is_in_other_cluster(association, &inventory.clusters)
+    };
+    let earlier = inventory.associations.iter().take(index).find(conflicts)?;
+    let message = format!(
+        "The service account `{}` is associated with both `{}` and `{}`, and a cluster takes one role for it.",
+        service_account.title(),
+        role_name(earlier.role_arn.str()),
+        role_name(association.role_arn.str())
+    );
+    let diagnostic =
+        RULE.risk(message).at(association.role_arn.span, "").at(earlier.role_arn.span, "the other association");
+    Some(diagnostic.help("Keep one association, and give its role the policies of both."))
+}
+
+/// Reports a release that cannot take credentials from the agent.
 pub(super) fn check_release(target: &Target<'_>, stated: &ClusterFacts) -> Option<Diagnostic> {
     let Installation { inventory, controller, .. } = target.installation;
     let facts =
         controller.credentials().without_pod_identity.as_ref().filter(|_| !inventory.associations.is_empty())?;
-    let routes = path::of_installation(target.installation, None, stated);
-    let (hop, releases) = (routes.iter().find_map(through_agent)?, &facts.releases);
+    let paths = path::of_installation(target.installation, None, stated);
+    let (hop, releases) = (paths.iter().find_map(through_agent)?, &facts.releases);
     if !target.is_in(releases) {
         return None;
     }
@@ -100,35 +117,33 @@ pub(super) fn check_release(target: &Target<'_>, stated: &ClusterFacts) -> Optio
         role_name(hop.role.str())
     );
     let next = controller.releases.iter().find(|it| **it > release && !releases.contains(**it))?;
-    let diagnostic = if inventory.clusters.len() <= 1 { RULE.failure(message) } else { RULE.risk(message) };
+    let diagnostic = RULE.failure_if(inventory.clusters.len() <= 1, message);
     let diagnostic = diagnostic.at(target.installation.place(), "").at(hop.role.span, "the association");
-    let diagnostic =
-        diagnostic.at(old_sdk_in_logs(inventory).unwrap_or_default(), "the SDK refuses the agent's address");
+    let diagnostic = diagnostic.at(old_sdk_in_logs(inventory), "the SDK refuses the agent's address");
     Some(diagnostic.help(format!("Upgrade to {next}, or use IRSA in place of the association.")))
 }
 
 /// The first hop, if the pod has no access keys that would come before it.
-fn through_agent<'r>(route: &'r CredentialPath<'_>) -> Option<&'r Hop> {
-    let has_keys = route.service_account.as_ref()?.access_key().is_some();
-    route.hops.first().filter(|hop| matches!(hop.caller, Caller::PodIdentity) && !has_keys)
+fn through_agent<'r>(path: &'r CredentialPath<'_>) -> Option<&'r Hop> {
+    let has_keys = path.service_account.as_ref()?.access_key().is_some();
+    path.hops.first().filter(|hop| matches!(hop.caller, Caller::PodIdentity) && !has_keys)
 }
 
 fn old_sdk_in_logs(inventory: &Inventory) -> Option<Span> {
     let facts = data::pod_identity("oldSdk");
     let signs = facts.items_at(&["logs"]);
     let log = inventory.logs.iter().find(|log| signs.iter().all(|sign| log.contains(sign.str())))?;
-    let first = signs.first()?.str();
-    log.find(first).and_then(|at| log.span_of(at..at + first.len()))
+    find_in_logs([log], signs.first()?.str())
 }
 
-/// An old SDK that shows in a log, and that no controller's stated release accounts for.
+/// Reports an old SDK that shows in a log, and that no controller's stated release accounts for.
 fn only_logged(wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let place = old_sdk_in_logs(wiring.inventory)?;
     let is_old = |owner: &Installation<'_>| {
         let (facts, release) = (owner.controller.credentials().without_pod_identity.as_ref(), stated_release(owner));
         facts.zip(release.and_then(|it| it.checked())).is_some_and(|(facts, release)| facts.releases.contains(release))
     };
-    if wiring.paths.iter().any(|(owner, route)| through_agent(route).is_some() && owner.is_some_and(is_old)) {
+    if wiring.paths.iter().any(|(owner, path)| through_agent(path).is_some() && owner.is_some_and(is_old)) {
         return None;
     }
     let message =
@@ -139,14 +154,13 @@ fn only_logged(wiring: &Wiring<'_>) -> Option<Diagnostic> {
 
 fn on_fargate(
     association: &Association,
-    account: &ServiceAccount,
+    service_account: &ServiceAccount,
     workload: Option<&Object>,
     wiring: &Wiring<'_>,
 ) -> Option<Diagnostic> {
-    let mut owners = wiring
-        .paths
-        .iter()
-        .filter(|(_, route)| route.service_account.as_ref().is_some_and(|it| is_same_account(it, account)));
+    let mut owners = wiring.paths.iter().filter(|(_, path)| {
+        path.service_account.as_ref().is_some_and(|it| is_same_service_account(it, service_account))
+    });
     let is_daemon = owners.any(|(owner, _)| owner.is_some_and(|it| it.controller.credentials().is_daemon_set));
     if is_daemon || workload.is_some_and(|workload| workload.kind() == "DaemonSet") {
         return None;
@@ -156,20 +170,21 @@ fn on_fargate(
         let wanted = selector.get("labels").map_or(&[][..], Value::entries).iter();
         let has = |key: &str, value: &str| match labels {
             Some(labels) => like(value, labels.str_at(&[key])) == Truth::True,
-            None => value == account.name.str(),
+            None => value == service_account.name.str(),
         };
-        like(selector.str_at(&["namespace"]), account.namespace.str()) == Truth::True
+        like(selector.str_at(&["namespace"]), service_account.namespace.str()) == Truth::True
             && wanted.clone().all(|it| has(&it.key, it.value.str()))
     };
     let selector =
         wiring.inventory.fargate_profiles.iter().flat_map(|profile| &profile.selectors).find(|it| selects(it))?;
     let message = format!(
-        "A Fargate profile selects the pods of `{}`, which has a Pod Identity association. Pod Identity does not work on Fargate, so they get no credentials.",
-        account.title()
+        "A Fargate profile selects the pods of `{}`, which has a Pod Identity association. Pod Identity does not \
+         work on Fargate, so they get no credentials.",
+        service_account.title()
     );
     let is_certain = wiring.inventory.clusters.len() <= 1
         && (labels.is_some() || selector.get("labels").is_none_or(|it| it.entries().is_empty()));
-    let diagnostic = if is_certain { RULE.failure(message) } else { RULE.risk(message) };
+    let diagnostic = RULE.failure_if(is_certain, message);
     let diagnostic =
         diagnostic.at(association.service_account.span, "the association").at(association.namespace.span, "");
     Some(
@@ -179,11 +194,13 @@ fn on_fargate(
     )
 }
 
-fn on_windows(association: &Association, account: &ServiceAccount, workload: &Object) -> Option<Diagnostic> {
+fn on_windows(association: &Association, service_account: &ServiceAccount, workload: &Object) -> Option<Diagnostic> {
     let system =
         workload.pod()?.at(&["spec", "nodeSelector", "kubernetes.io/os"]).filter(|system| system.str() == "windows")?;
-    let message =
-        format!("The pods of `{}` run on Windows, where EKS Pod Identity gives them no credentials.", account.title());
+    let message = format!(
+        "The pods of `{}` run on Windows, where EKS Pod Identity gives them no credentials.",
+        service_account.title()
+    );
     Some(
         RULE.failure(message)
             .at(association.service_account.span, "the association")
@@ -196,28 +213,23 @@ fn no_agent(associations: &[&Association], wiring: &Wiring<'_>) -> Option<Diagno
     let (association, others) = associations.split_first()?;
     let inventory = wiring.inventory;
     let cluster = inventory.clusters.first();
-    let charts = inventory.helm_releases.iter().filter_map(|release| release.chart.as_ref());
-    let mut names = inventory.addons.iter().map(|addon| &addon.name).chain(charts).map(Value::str).chain(
-        inventory.objects.iter().filter(|it| it.kind() == "DaemonSet").filter_map(|it| Some(it.name()?.as_str())),
-    );
-    let is_beside_module = inventory.gaps.iter().any(|gap| gap.kind == GapKind::Module);
     let is_shown = crate::resolve::shows_all(inventory, Listed::Addons, &[AGENT]);
-    if !(is_shown || matches!(&inventory.clusters[..], [only] if only.is_whole || is_beside_module))
-        || inventory.clusters.iter().any(|cluster| cluster.auto_mode.is_some())
-        || names.any(|name| name.ends_with(AGENT) || equals(name, AGENT) != Truth::False)
-    {
+    let is_beside_module = inventory.gaps.iter().any(|gap| gap.kind == GapKind::Module);
+    let is_declared = matches!(&inventory.clusters[..], [only] if only.is_whole || is_beside_module);
+    if !(is_shown || is_declared) || may_have_agent(inventory) {
         return None;
     }
     let name = cluster.map(|cluster| format!(" `{}`", cluster.name.str())).unwrap_or_default();
     let message = format!(
-        "The cluster{name} has Pod Identity associations, but the inputs do not install the add-on `{AGENT}`. Without it, pods get no credentials."
+        "The cluster{name} has Pod Identity associations, but the inputs do not install the add-on `{AGENT}`. \
+         Without it, pods get no credentials."
     );
     let addons = wiring.listing(Listed::Addons).or(inventory.addons.first().map(|addon| addon.name.span));
     let diagnostic = RULE
         .failure(message)
         .unless_shown(is_shown, "Something that rolefit could not read may install it.")
         .at(association.service_account.span, "an association")
-        .at(addons.unwrap_or_default(), "it is not among the add-ons")
+        .at(addons, "it is not among the add-ons")
         .help("Add it, unless the cluster runs in Auto Mode or `aws eks list-addons` shows that it is there.");
     let diagnostic =
         others.iter().fold(diagnostic, |all, other| all.at(other.service_account.span, "another association"));
@@ -225,6 +237,19 @@ fn no_agent(associations: &[&Association], wiring: &Wiring<'_>) -> Option<Diagno
     let properties = map(vec![("ClusterName", cluster.name.clone()), ("AddonName", text(AGENT))]);
     let change = Change::Declare { beside: cluster.declaration.clone(), kind: "AWS::EKS::Addon", properties };
     Some(diagnostic.at(cluster.name.span, "the cluster").fix(format!("Install `{AGENT}`"), vec![change]))
+}
+
+/// Auto Mode has the agent built in. Elsewhere it is an add-on, a chart or a DaemonSet.
+fn may_have_agent(inventory: &Inventory) -> bool {
+    let addons = inventory.addons.iter().map(|addon| addon.name.str());
+    let charts = inventory.helm_releases.iter().flat_map(|release| &release.chart).map(Value::str);
+    let daemon_sets =
+        inventory.objects.iter().filter(|it| it.kind() == "DaemonSet").filter_map(|it| Some(it.name()?.as_str()));
+    inventory.clusters.iter().any(|cluster| cluster.auto_mode.is_some())
+        || addons
+            .chain(charts)
+            .chain(daemon_sets)
+            .any(|name| name.ends_with(AGENT) || equals(name, AGENT) != Truth::False)
 }
 
 fn as_pattern(association: &Association) -> Option<Diagnostic> {

@@ -1,16 +1,19 @@
+use rolefit_iam::{Truth, equals};
+use rolefit_model::{Change, Object};
+use rolefit_syntax::made::{map, text};
+use rolefit_syntax::text::symbol;
+
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::Target;
 use crate::resolve::credentials::provider_config::{Configs, serves};
 use crate::resolve::credentials::service_account::Slot;
-use rolefit_model::Change;
-use rolefit_model::Object;
-use rolefit_syntax::made::{map, text};
 
 pub static RULE: Rule = Rule {
     name: "provider-config",
     summary: "Finds a Crossplane managed resource that looks for another ProviderConfig than the one beside it.",
-    why: "There are three kinds, with no fallback between them. A namespaced resource reads the `ClusterProviderConfig` \
-          named `default` unless it says otherwise, and a cluster-scoped one reads only the older API group.",
+    why: "There are three kinds, with no fallback between them. A namespaced resource reads the \
+          `ClusterProviderConfig` named `default` unless it says otherwise, and a cluster-scoped one reads only the \
+          older API group.",
     bad: "apiVersion: aws.m.upbound.io/v1beta1
 kind: ProviderConfig
 metadata: { name: default, namespace: shop }
@@ -56,8 +59,7 @@ pub fn check(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
             releases.describe(&installation.controller.releases),
             target.release()
         );
-        let diagnostic =
-            RULE.failure(message).at(object.value.get("apiVersion").map(|it| it.span).unwrap_or_default(), "");
+        let diagnostic = RULE.failure(message).at(object.value.get("apiVersion").map(|it| it.span), "");
         let help = format!(
             "Upgrade the provider and Crossplane to 2.0 or later, or use the cluster-scoped kinds of `{}`.",
             configs.group(false)
@@ -89,22 +91,10 @@ fn describe(config: &Object, configs: &Configs<'_>) -> String {
 fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Diagnostic> {
     let wanted = configs.wanted(resource);
     let reference = resource.value.at(&["spec", "providerConfigRef"]);
-    if reference.is_some_and(|it| it.is_unknown()) || rolefit_syntax::text::symbol::occurs_in(wanted.name) {
+    if reference.is_some_and(|it| it.is_unknown()) || symbol::occurs_in(wanted.name) {
         return None;
     }
-    let is_usable = |config: &&Object| {
-        let is_near =
-            config.kind() != "ProviderConfig" || !wanted.is_namespaced || config.namespace() == resource.namespace();
-        configs.is_namespaced(config) == wanted.is_namespaced && is_near
-    };
-    let namesakes = || configs.all().filter(|config| config.name().is_some_and(|name| name == wanted.name));
-    let unused = || {
-        configs
-            .all()
-            .filter(is_usable)
-            .find(|config| reference.is_none() && !configs.resources().any(|it| configs.is_read_by(config, it)))
-    };
-    let likely = namesakes().find(is_usable).or_else(|| namesakes().next()).or_else(unused);
+
     let own_namespace = resource
         .namespace()
         .filter(|_| wanted.is_namespaced && wanted.kind == "ProviderConfig")
@@ -120,7 +110,7 @@ fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Diagnost
     );
     let (place, label) =
         reference.map_or((resource.value.get("kind")?.span, "this has no `providerConfigRef`"), |it| (it.span, ""));
-    let Some(config) = likely else {
+    let Some(config) = likely_config(resource, configs) else {
         let diagnostic = RULE
             .advice(format!("{start}, which is not in the inputs, so its requests were not checked."))
             .at(place, label);
@@ -131,17 +121,59 @@ fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Diagnost
         describe(config, configs)
     );
     let diagnostic = RULE.risk(message).at(place, label).at(config.value.get("kind")?.span, "this one is not read");
-    if !is_usable(&config) {
-        let diagnostic = diagnostic.at(config.value.get("apiVersion")?.span, "");
-        let group = configs.group(wanted.is_namespaced);
-        let diagnostic = diagnostic.help(format!("Add a `{}` of `{group}` with the same credentials.", wanted.kind));
-        let is_read = configs.resources().any(|it| configs.is_read_by(config, it));
-        return Some(if is_read {
-            diagnostic
-        } else {
-            diagnostic.fix(format!("Make it a `{}` of `{group}`", wanted.kind), convert(config, resource, configs))
-        });
+    if is_usable(config, resource, configs) {
+        with_reference(diagnostic, config, resource, configs)
+    } else {
+        with_conversion(diagnostic, config, resource, configs)
     }
+}
+
+/// Whether the resource could refer to the configuration: both are namespaced or neither, and in one namespace.
+fn is_usable<'a>(config: &Object, resource: &'a Object, configs: &Configs<'a>) -> bool {
+    let is_namespaced = configs.wanted(resource).is_namespaced;
+    let is_near = config.kind() != "ProviderConfig" || !is_namespaced || config.namespace() == resource.namespace();
+    configs.is_namespaced(config) == is_namespaced && is_near
+}
+
+/// The configuration that was likely meant: one of the wanted name, or else a usable one that no resource reads.
+fn likely_config<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<&'a Object> {
+    let wanted = configs.wanted(resource);
+    let namesakes = || configs.all().filter(|config| config.name().is_some_and(|name| name == wanted.name));
+    let has_reference = resource.value.at(&["spec", "providerConfigRef"]).is_some();
+    let is_spare = |config: &'a Object| !has_reference && !configs.resources().any(|it| configs.is_read_by(config, it));
+    namesakes()
+        .find(|config| is_usable(config, resource, configs))
+        .or_else(|| namesakes().next())
+        .or_else(|| configs.all().find(|config| is_usable(config, resource, configs) && is_spare(config)))
+}
+
+/// Offers to turn the configuration into the kind that the resource asks for, unless another resource reads it.
+fn with_conversion<'a>(
+    diagnostic: Diagnostic,
+    config: &'a Object,
+    resource: &'a Object,
+    configs: &Configs<'a>,
+) -> Option<Diagnostic> {
+    let wanted = configs.wanted(resource);
+    let group = configs.group(wanted.is_namespaced);
+    let diagnostic = diagnostic
+        .at(config.value.get("apiVersion")?.span, "")
+        .help(format!("Add a `{}` of `{group}` with the same credentials.", wanted.kind));
+    if configs.resources().any(|it| configs.is_read_by(config, it)) {
+        return Some(diagnostic);
+    }
+    Some(diagnostic.fix(format!("Make it a `{}` of `{group}`", wanted.kind), convert(config, resource, configs)))
+}
+
+/// Offers to name the configuration in the resource's `providerConfigRef`.
+fn with_reference<'a>(
+    diagnostic: Diagnostic,
+    config: &Object,
+    resource: &'a Object,
+    configs: &Configs<'a>,
+) -> Option<Diagnostic> {
+    let wanted = configs.wanted(resource);
+    let reference = resource.value.at(&["spec", "providerConfigRef"]);
     let mut entries = vec![("kind", text(config.kind())), ("name", text(config.name()?))];
     entries.retain(|(key, _)| wanted.is_namespaced || *key == "name");
     let change = match reference {
@@ -159,16 +191,19 @@ fn not_found<'a>(resource: &'a Object, configs: &Configs<'a>) -> Option<Diagnost
     Some(diagnostic.fix(format!("Read {}", describe(config, configs)), vec![change]))
 }
 
-/// The only configuration is that of another provider for AWS, which has no resource here.
+/// Reports a configuration that belongs to the other provider for AWS, which has no resource here.
 fn of_other_provider<'a>(resource: &'a Object, configs: &Configs<'a>, target: &Target<'_>) -> Option<Diagnostic> {
     let (foreign, wanted) = (configs.facts.foreign_group.as_ref()?, configs.wanted(resource));
     let mut theirs =
         target.installation.inventory.objects.iter().filter(|object| object.group().ends_with(foreign.as_str()));
-    theirs.clone().all(|object| object.kind() == "ProviderConfig").then_some(())?;
+    if theirs.clone().any(|object| object.kind() != "ProviderConfig") {
+        return None;
+    }
     let config = theirs.find(|config| config.name().is_some_and(|name| name == wanted.name))?;
     let (name, group) = (wanted.name, configs.group(wanted.is_namespaced));
     let message = format!(
-        "The {} `{}` reads the `{}.{group}` named `{name}`, but the one in the inputs is of `{foreign}`, which belongs to the other AWS provider. So it is never created.",
+        "The {} `{}` reads the `{}.{group}` named `{name}`, but the one in the inputs is of `{foreign}`, which \
+         belongs to the other AWS provider. So it is never created.",
         resource.kind(),
         resource.value.str_at(&["metadata", "name"]),
         wanted.kind
@@ -193,13 +228,12 @@ fn convert<'a>(config: &Object, resource: &'a Object, configs: &Configs<'a>) -> 
 fn secret_elsewhere(config: &Object, configs: &Configs<'_>) -> Option<Diagnostic> {
     let own = config.namespace().filter(|_| configs.is_namespaced(config) && config.kind() == "ProviderConfig")?;
     let theirs = config.value.at(&["spec", "credentials", "secretRef", "namespace"])?;
-    (rolefit_iam::equals(own, theirs.str()) == rolefit_iam::Truth::False).then(|| {
+    (equals(own, theirs.str()) == Truth::False).then(|| {
         let message = format!(
             "A namespaced ProviderConfig reads its Secret in its own namespace, `{own}`, and not in `{}`.",
             theirs.str()
         );
-        let diagnostic =
-            RULE.risk(message).at_value(theirs, "").at(own.span().unwrap_or_default(), "its own namespace");
+        let diagnostic = RULE.risk(message).at_value(theirs, "").at(own.span(), "its own namespace");
         diagnostic.help(format!("Put the Secret in `{own}`, or use a `ClusterProviderConfig`."))
     })
 }

@@ -1,13 +1,12 @@
+use rolefit_iam::Arn;
+use rolefit_model::{Change, Inventory, Role, role_name};
+use rolefit_syntax::text::{shell_word, symbol};
+
 use super::places::Reference;
-use crate::diagnostic::{Diagnostic, Impact, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::ClusterContext;
 use crate::resolve::credentials::hop::arn_of;
 use crate::rules::wording::capitalised;
-use rolefit_iam::Arn;
-use rolefit_model::Change;
-use rolefit_model::{Inventory, Role, role_name};
-use rolefit_syntax::text::shell_word;
-use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "reference-form",
@@ -34,9 +33,11 @@ spec:
 const SSO_PATH: &str = "/aws-reserved/sso.amazonaws.com/";
 
 struct Fault<'a> {
-    /// What the place takes, and what it has instead.
+    /// What the place takes, as a noun phrase.
     takes: String,
+    /// What the value is instead, as a predicate.
     has: String,
+    /// The text to write in its place.
     right: Option<String>,
     help: Option<String>,
     is_certain: bool,
@@ -49,16 +50,16 @@ impl Fault<'_> {
     }
 }
 
-pub fn check(reference: &Reference, subject: &ClusterContext<'_>) -> Option<Diagnostic> {
+pub fn check(reference: &Reference, cluster: &ClusterContext<'_>) -> Option<Diagnostic> {
     let (value, written) = (&reference.value, reference.value.str());
     let fault = match reference.takes() {
         _ if value.is_unknown() => by_variable(reference),
         "name" => not_a_name(reference),
         "url" => not_a_url(written),
-        "path-and-name" if !written.starts_with("arn:") => under_base(written, subject.inventory),
+        "path-and-name" if !written.starts_with("arn:") => under_base(written, cluster.inventory),
         _ if written.starts_with(symbol::is_reserved) => None,
-        _ if reference.is_in_policy() => Arn::parse(written).and_then(|arn| wrong_path(reference, arn, subject)),
-        _ => not_an_arn(reference, subject),
+        _ if reference.is_in_policy() => Arn::parse(written).and_then(|arn| wrong_path(reference, arn, cluster)),
+        _ => not_an_arn(reference, cluster),
     }?;
     let is_error = fault.is_certain && !reference.place.warns;
     let message = format!(
@@ -68,8 +69,7 @@ pub fn check(reference: &Reference, subject: &ClusterContext<'_>) -> Option<Diag
         fault.has,
         reference.breaks()
     );
-    let mut diagnostic =
-        RULE.diagnostic(if is_error { Impact::Failure } else { Impact::Risk }, message).at_value(value, "");
+    let mut diagnostic = RULE.failure_if(is_error, message).at_value(value, "");
     if let Some(role) = fault.role {
         diagnostic = diagnostic.at(role.path.span.or(role.name.span), format!("the role's path is `{}`", role.path()));
     }
@@ -80,11 +80,11 @@ pub fn check(reference: &Reference, subject: &ClusterContext<'_>) -> Option<Diag
     })
 }
 
-/// Such as a remote module's output `iam_role_arn` where a name belongs.
+/// Judges an unknown value by its name, such as a remote module's output `iam_role_arn` where a name belongs.
 fn by_variable(reference: &Reference) -> Option<Fault<'static>> {
     let name = symbol::name_of(reference.value.str())?.to_ascii_lowercase();
     let ends_with = |end: &str| name.trim_end_matches(['}', '>']).ends_with(end);
-    let doubt = |fault, help: &str| Some(Fault { is_certain: false, help: Some(help.into()), ..fault });
+    let likely = |fault, help: &str| Some(Fault { is_certain: false, help: Some(help.into()), ..fault });
     let is_from = |source: &str| name.strip_prefix("${data.").is_some_and(|rest| rest.starts_with(source));
     let fault = match reference.takes() {
         "arn-without-path" if is_from("aws_iam_roles.") && name.contains("sso") && name.contains(".arns") => {
@@ -93,12 +93,12 @@ fn by_variable(reference: &Reference) -> Option<Fault<'static>> {
                 format!("looks like an SSO role's, which has `{SSO_PATH}`"),
                 None,
             );
-            return doubt(fault, "Build the ARN from the data source's `names`.");
+            return likely(fault, "Build the ARN from the data source's `names`.");
         }
         "principal" | "arn-without-path" if is_from("aws_caller_identity.") && ends_with(".arn") => {
             let fault =
                 Fault::new("a role's or a user's ARN", "is a session's whenever Terraform runs under a role", None);
-            return doubt(fault, "Pass it to `data \"aws_iam_session_context\"`, and use its `issuer_arn`.");
+            return likely(fault, "Pass it to `data \"aws_iam_session_context\"`, and use its `issuer_arn`.");
         }
         "name" if ends_with("_arn") || ends_with(".arn") => Fault::new("a name", "looks like an ARN", None),
         "name" if ends_with("_url") => Fault::new("a name", "looks like a URL", None),
@@ -108,7 +108,7 @@ fn by_variable(reference: &Reference) -> Option<Fault<'static>> {
         _ => return None,
     };
     let help = format!("Use the output or the attribute that gives {}.", fault.takes);
-    doubt(fault, &help)
+    likely(fault, &help)
 }
 
 fn not_a_name(reference: &Reference) -> Option<Fault<'static>> {
@@ -150,10 +150,10 @@ fn under_base<'a>(written: &str, inventory: &'a Inventory) -> Option<Fault<'a>> 
     (!right.eq_ignore_ascii_case(written)).then_some(Fault { is_certain: base.is_some(), role: Some(role), ..fault })
 }
 
-fn not_an_arn<'a>(reference: &Reference, subject: &ClusterContext<'a>) -> Option<Fault<'a>> {
-    let (written, inventory) = (reference.value.str(), subject.inventory);
+fn not_an_arn<'a>(reference: &Reference, cluster: &ClusterContext<'a>) -> Option<Fault<'a>> {
+    let (written, inventory) = (reference.value.str(), cluster.inventory);
     let of_role = |role: &str| {
-        let arn = arn_of(role, inventory, subject.stated);
+        let arn = arn_of(role, inventory, cluster.stated);
         match (reference.takes(), arn.split_once(":role/")) {
             ("arn-without-path", Some((start, _))) => format!("{start}:role/{}", role_name(&arn)),
             _ => arn.to_string(),
@@ -169,26 +169,26 @@ fn not_an_arn<'a>(reference: &Reference, subject: &ClusterContext<'a>) -> Option
         return fault("has quotes or white space around it", Some(trimmed.into()));
     }
     if !written.starts_with("arn:") {
-        // Anything else than a role's name is more likely a note to fill something in.
+        // Any other word than a role's name is more likely a placeholder.
         let is_known = inventory.role(written).is_some();
         let is_name = is_known || written.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_/".contains(&it));
-        let is_shouted =
+        let is_placeholder =
             !written.bytes().any(|byte| byte.is_ascii_lowercase()) || written.to_ascii_lowercase().contains("arn");
-        let right = (is_known || subject.stated.account.is_some()).then(|| of_role(written));
+        let right = (is_known || cluster.stated.account.is_some()).then(|| of_role(written));
         // Guides put a bare word where a role to assume goes.
         let is_certain = is_known || reference.place.part != "assumedRole";
-        let fault = fault("is a name", right).filter(|_| is_known || (is_name && !is_shouted))?;
+        let fault = fault("is a name", right).filter(|_| is_known || (is_name && !is_placeholder))?;
         return Some(Fault { is_certain, ..fault });
     }
-    let is_sound =
+    let is_well_formed =
         |arn: &Arn<'_>| matches!(arn.service, "iam" | "sts") && arn.region.is_empty() && !arn.account.is_empty();
-    let Some(arn) = Arn::parse(written).filter(is_sound) else {
+    let Some(arn) = Arn::parse(written).filter(is_well_formed) else {
         let is_open = symbol::occurs_in(written) && !written.contains(":role/");
-        return fault("is not of the form `arn:aws:iam::ACCOUNT:role/NAME`", mended(written)).filter(|_| !is_open);
+        return fault("is not of the form `arn:aws:iam::ACCOUNT:role/NAME`", respelled(written)).filter(|_| !is_open);
     };
     let in_account = |name: &str| of_role(&format!("arn:{}:iam::{}:role/{name}", arn.partition, arn.account));
     match (arn.service, arn.resource.split('/').next()?) {
-        ("iam", "role") => wrong_path(reference, arn, subject),
+        ("iam", "role") => wrong_path(reference, arn, cluster),
         ("iam", "user" | "root") if reference.takes() != "arn" && reference.takes() != "path-and-name" => None,
         (_, "assumed-role" | "role") => fault("is a session's", Some(in_account(role_name(written)))),
         (_, "instance-profile") => {
@@ -202,22 +202,22 @@ fn not_an_arn<'a>(reference: &Reference, subject: &ClusterContext<'a>) -> Option
     }
 }
 
-/// A role's ARN with a colon too few or too many, or with a region.
-fn mended(written: &str) -> Option<String> {
+/// Corrects a role's ARN that has a colon too few or too many, or a region.
+fn respelled(written: &str) -> Option<String> {
     let (start, name) = written.split_once("role/")?;
     let fields: Vec<_> = start.split(':').filter(|field| !field.is_empty()).collect();
     let (partition, account) = (fields.get(1)?, fields.last().filter(|_| fields.len() > 3)?);
     Some(format!("arn:{partition}:iam::{account}:role/{name}"))
 }
 
-fn wrong_path<'a>(reference: &Reference, arn: Arn<'_>, subject: &ClusterContext<'a>) -> Option<Fault<'a>> {
+fn wrong_path<'a>(reference: &Reference, arn: Arn<'_>, cluster: &ClusterContext<'a>) -> Option<Fault<'a>> {
     let written = reference.value.str();
     let name = role_name(written);
     let path = arn.resource.strip_prefix("role")?.strip_suffix(name).filter(|_| !arn.resource.contains(['*', '?']))?;
     let with_path = |path: &str| format!("arn:{}:iam::{}:role{path}{name}", arn.partition, arn.account);
-    let is_abroad =
-        subject.stated.account.as_ref().is_some_and(|ours| ours != arn.account && !symbol::occurs_in(arn.account));
-    let role = subject.inventory.role(written).filter(|role| role.account.is_some() || !is_abroad);
+    let is_in_other_account =
+        cluster.stated.account.as_ref().is_some_and(|ours| ours != arn.account && !symbol::occurs_in(arn.account));
+    let role = cluster.inventory.role(written).filter(|role| role.account.is_some() || !is_in_other_account);
     let has = if path == "/" { "has none".to_owned() } else { format!("has `{path}`") };
     if reference.takes() == "arn-without-path" {
         let fault = Fault { role, ..Fault::new("the role's ARN without its path", has, Some(with_path("/"))) };
@@ -236,7 +236,8 @@ fn wrong_path<'a>(reference: &Reference, arn: Arn<'_>, subject: &ClusterContext<
         }
         None if name.starts_with("AWSReservedSSO_") && !path.starts_with(SSO_PATH) => {
             let help = format!(
-                "Some have a region after that path. `aws iam get-role --role-name {} --query Role.Arn` prints the whole ARN.",
+                "Some have a region after that path. `aws iam get-role --role-name {} --query Role.Arn` prints the \
+                 whole ARN.",
                 shell_word(name)
             );
             Some(Fault {

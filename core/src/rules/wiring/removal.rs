@@ -1,12 +1,11 @@
 //! The changes that take a setting out of, or move it in, the manifest or the values that hold it.
 
-use crate::resolve::credentials::service_account::{KeyMatch, Slot};
-use rolefit_model::Change;
-use rolefit_model::Inventory;
 use rolefit_model::catalog::documents;
-use rolefit_syntax::Value;
-use rolefit_syntax::made;
+use rolefit_model::{Change, Inventory};
 use rolefit_syntax::text::Text;
+use rolefit_syntax::{Value, made};
+
+use crate::resolve::credentials::service_account::{KeyMatch, Slot};
 
 /// Keys that are the whole point of their list item, which goes with them.
 const ITEM_KEYS: [&str; 2] = ["roleARN", "value"];
@@ -18,25 +17,27 @@ pub fn of(setting: &Value, inventory: &Inventory) -> Option<Change> {
 }
 
 fn within(map: &Value, setting: &Value) -> Option<Change> {
-    let is_it = |value: &Value| value.text().is_some() && value.span.contains(setting.span);
+    let is_setting = |value: &Value| value.text().is_some() && value.span.contains(setting.span);
     map.entries().iter().find_map(|entry| {
         // A string may hold a whole document, of which only the setting goes.
-        if is_it(&entry.value) && entry.value.str().contains(['{', '\n']) {
+        if is_setting(&entry.value) && entry.value.str().contains(['{', '\n']) {
             return documents(&entry.value).iter().find_map(|document| within(document, setting));
         }
         let items = entry.value.items();
-        let holds_it = |item: &Value| {
-            is_it(item) || (entry.value.is_list() && ITEM_KEYS.iter().any(|key| item.get(key).is_some_and(is_it)))
+        let has_setting = |item: &Value| {
+            is_setting(item)
+                || (entry.value.is_list() && ITEM_KEYS.iter().any(|key| item.get(key).is_some_and(is_setting)))
         };
-        let Some(index) = items.iter().position(holds_it) else {
+        let Some(index) = items.iter().position(has_setting) else {
             return items.iter().find_map(|item| within(item, setting));
         };
         // A flag may have its value in the next item.
         let is_flag = |item: &Value| item.str().starts_with("--") && !item.str().contains('=');
-        let first = index
-            .checked_sub(1)
-            .filter(|before| matches!(items.get(*before..=index), Some([flag, value]) if is_flag(flag) && !value.str().starts_with('-')))
-            .unwrap_or(index);
+        let follows_flag = |before: &usize| match items.get(*before..=index) {
+            Some([flag, value]) => is_flag(flag) && !value.str().starts_with('-'),
+            _ => false,
+        };
+        let first = index.checked_sub(1).filter(follows_flag).unwrap_or(index);
         Some(match (first..index + 1).len() == items.len() {
             true => Change::Remove { map: map.clone(), key: entry.key.clone() },
             false => Change::RemoveItems { list: entry.value.clone(), items: first..index + 1 },

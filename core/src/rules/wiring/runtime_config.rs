@@ -1,12 +1,12 @@
+use rolefit_model::{Change, Inventory, Object};
+use rolefit_syntax::Value;
+use rolefit_syntax::made::{map, text};
+
 use super::Wiring;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::Installation;
 use crate::resolve::credentials::package::{self, Runtime};
 use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
-use rolefit_model::Change;
-use rolefit_model::{Inventory, Object};
-use rolefit_syntax::Value;
-use rolefit_syntax::made::{map, text};
 
 pub static RULE: Rule = Rule {
     name: "runtime-config",
@@ -48,15 +48,17 @@ spec:
 };
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    for installation in wiring.subject.installations {
+    for installation in wiring.cluster.installations {
         for runtime in package::runtimes(installation) {
-            let diagnostic = other_core(&runtime, installation).or_else(|| unreferenced(&runtime, wiring.inventory));
-            diagnostics.extend(diagnostic.or_else(|| discarded_account(&runtime, wiring.inventory)));
+            let diagnostic =
+                unsupported_kind(&runtime, installation).or_else(|| unreferenced(&runtime, wiring.inventory));
+            diagnostics.extend(diagnostic.or_else(|| discarded_service_account(&runtime, wiring.inventory)));
         }
     }
 }
 
-fn other_core(runtime: &Runtime<'_>, installation: &Installation<'_>) -> Option<Diagnostic> {
+/// Reports a kind of configuration that this version of Crossplane does not have.
+fn unsupported_kind(runtime: &Runtime<'_>, installation: &Installation<'_>) -> Option<Diagnostic> {
     let (version, stated) = package::core(installation).1?;
     let reference = runtime.package.map(package::reference).and_then(|(kind, name)| Some((kind, name?)));
     let kind = runtime.config.map(Object::kind).or(reference.map(|(kind, _)| kind))?;
@@ -66,11 +68,8 @@ fn other_core(runtime: &Runtime<'_>, installation: &Installation<'_>) -> Option<
         "Crossplane {version} has no `{kind}`: {}. The provider's pod gets none of its settings.",
         facts.history
     );
-    let diagnostic = RULE
-        .failure(message)
-        .at(runtime.config.and_then(|it| it.value.get("kind")).map(|it| it.span).unwrap_or_default(), "");
-    let diagnostic =
-        diagnostic.at(reference.map(|(_, name)| name.span).unwrap_or_default(), "the provider asks for it");
+    let diagnostic = RULE.failure(message).at(runtime.config.and_then(|it| it.value.get("kind")).map(|it| it.span), "");
+    let diagnostic = diagnostic.at(reference.map(|(_, name)| name.span), "the provider asks for it");
     let diagnostic = diagnostic.at(stated.span, "Crossplane's version").help(format!("Use {}.", facts.instead));
     Some(
         diagnostic
@@ -78,36 +77,38 @@ fn other_core(runtime: &Runtime<'_>, installation: &Installation<'_>) -> Option<
     )
 }
 
-/// For a ControllerConfig that holds nothing but its service account's name and annotations.
+/// The changes that turn a ControllerConfig into a DeploymentRuntimeConfig, if it holds nothing but its service
+/// account's name and annotations.
 fn converted(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Vec<Change>> {
     let config = runtime.config.filter(|config| config.kind() == "ControllerConfig")?;
     let (value, metadata) = (&config.value, config.value.get("metadata")?);
     let settings = value.get("spec").map_or(&[][..], Value::entries);
-    settings.iter().all(|setting| setting.key == "serviceAccountName").then_some(())?;
-    let mut account: Vec<_> = settings.iter().map(|name| ("name", name.value.clone())).collect();
-    account.push(("annotations", metadata.get("annotations")?.clone()));
-    let spec = map(vec![("serviceAccountTemplate", map(vec![("metadata", map(account))]))]);
+    if settings.iter().any(|setting| setting.key != "serviceAccountName") {
+        return None;
+    }
+    let mut service_account: Vec<_> = settings.iter().map(|name| ("name", name.value.clone())).collect();
+    service_account.push(("annotations", metadata.get("annotations")?.clone()));
+    let spec = map(vec![("serviceAccountTemplate", map(vec![("metadata", map(service_account))]))]);
     let mut changes = vec![
         Change::replace(value.get("apiVersion")?, "pkg.crossplane.io/v1beta1"),
         Change::replace(value.get("kind")?, "DeploymentRuntimeConfig"),
         Change::Remove { map: metadata.clone(), key: metadata.entry("annotations")?.key.clone() },
         Change::Insert { map: value.clone(), path: vec!["spec".into()], value: spec },
     ];
-    for user in inventory
-        .objects
-        .iter()
-        .filter(|it| package::config_of(it, inventory).is_some_and(|its| std::ptr::eq(its, config)))
-    {
-        let Some((spec, entry)) =
-            user.value.get("spec").and_then(|spec| Some((spec, spec.entry("controllerConfigRef")?)))
-        else {
-            continue;
-        };
-        changes.push(Change::RenameKey { map: spec.clone(), key: entry.key.clone(), to: "runtimeConfigRef".into() });
+    let uses_config = |it: &&Object| package::config_of(it, inventory).is_some_and(|its| std::ptr::eq(its, config));
+    for spec in inventory.objects.iter().filter(uses_config).filter_map(|user| user.value.get("spec")) {
+        if let Some(entry) = spec.entry("controllerConfigRef") {
+            changes.push(Change::RenameKey {
+                map: spec.clone(),
+                key: entry.key.clone(),
+                to: "runtimeConfigRef".into(),
+            });
+        }
     }
     Some(changes)
 }
 
+/// Reports a provider that does not refer to the configuration with the role.
 fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnostic> {
     let package = runtime
         .package
@@ -131,7 +132,8 @@ fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnost
     let (own, name) = (package.value.at(&["metadata", "name"])?, config.value.at(&["metadata", "name"])?);
     let key = if config.kind() == "ControllerConfig" { "controllerConfigRef" } else { "runtimeConfigRef" };
     let message = format!(
-        "The provider `{}` takes the {kind} `{}`, but the role is in the {} `{}`. Its pod gets no role: each provider needs its own `{key}`.",
+        "The provider `{}` takes the {kind} `{}`, but the role is in the {} `{}`. Its pod gets no role: each \
+         provider needs its own `{key}`.",
         own.str(),
         asked.map_or("default", |name| name.str()),
         config.kind(),
@@ -156,14 +158,15 @@ fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnost
     Some(diagnostic.fix(format!("Refer to `{}`", name.str()), changes))
 }
 
-fn discarded_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnostic> {
-    let (named, account) = (runtime.foreign_service_account()?, runtime.service_account().completed(inventory));
+fn discarded_service_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnostic> {
+    let (named, service_account) = (runtime.foreign_service_account()?, runtime.service_account().completed(inventory));
     let template = runtime.config?.value.at(&["spec", "serviceAccountTemplate", "metadata"])?;
     let role = template
         .at(&["annotations", ROLE_ANNOTATION])
-        .filter(|_| account.role.is_none() && account.association(inventory).is_none())?;
+        .filter(|_| service_account.role.is_none() && service_account.association(inventory).is_none())?;
     let message = format!(
-        "The pod template's `serviceAccountName` is `{}`, which is not the name in `serviceAccountTemplate`. Crossplane then creates no service account, and the role annotation goes nowhere.",
+        "The pod template's `serviceAccountName` is `{}`, which is not the name in `serviceAccountTemplate`. \
+         Crossplane then creates no service account, and the role annotation goes nowhere.",
         named.str()
     );
     let diagnostic = RULE

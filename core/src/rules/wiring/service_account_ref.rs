@@ -1,18 +1,19 @@
-use super::Wiring;
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::client::{self, Client};
-use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount, given};
-use crate::resolve::credentials::token;
-use crate::resolve::credentials::trust_policies;
 use rolefit_iam::{Truth, equals, like};
-use rolefit_model::Change;
-use rolefit_model::Object;
+use rolefit_model::{Change, Object};
 use rolefit_syntax::Value;
 use rolefit_syntax::made::text;
 
+use super::Wiring;
+use super::role_not_bound::role_trusting;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::client::{self, Client};
+use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount, given};
+use crate::resolve::credentials::{token, trust_policies};
+
 pub static RULE: Rule = Rule {
     name: "service-account-ref",
-    summary: "Finds a `serviceAccountRef` to a service account that has no role annotation, or that is in another namespace.",
+    summary: "Finds a `serviceAccountRef` to a service account that has no role annotation, or that is in another \
+              namespace.",
     why: "That setting uses IRSA: the controller reads the role from the service account's annotation. A Pod \
           Identity association gives credentials to pods alone, so it does not serve here.",
     bad: "apiVersion: v1
@@ -42,76 +43,64 @@ spec:
 };
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    for installation in wiring.subject.installations {
+    for installation in wiring.cluster.installations {
         for client in client::clients(installation, None) {
             let Some(source) = client.spec.service_account().filter(|source| !source.takes_role) else { continue };
-            let path = source.at.as_str();
-            let Some((account, reference)) =
-                client.service_account(installation).zip(client.service_account_reference())
-            else {
-                continue;
-            };
-            if let Some(diagnostic) =
-                foreign(&client, reference).or_else(|| elsewhere(&client, reference, &account, wiring))
-            {
-                let binding = account.role.as_ref().unwrap_or(&account.name);
-                diagnostics.push(diagnostic.at(binding.span, format!("`{}` is looked up", account.title())));
-                continue;
-            }
-            if account.role.is_some() {
-                continue;
-            }
-            let association = account.association(wiring.inventory);
-            let Some(auth) = path.split('.').next().and_then(|key| client.site.entry(key)) else { continue };
-            let only = if association.is_some() { "only a Pod Identity association, and " } else { "" };
-            let message = format!(
-                "`{path}` takes its role from the annotation `{ROLE_ANNOTATION}`, but `{}` has {only}no such annotation. The {} gets no credentials.",
-                account.title(),
-                client.object.kind()
-            );
-            let diagnostic = match (&account.annotations, association) {
-                (Some(_), _) => RULE.failure(message),
-                (None, Some(_)) => RULE.risk(message),
-                (None, None) => continue,
-            };
-            let reference = reference.get("name").unwrap_or(&auth.value);
-            let diagnostic = diagnostic.at(reference.span, "").at(
-                account
-                    .annotations
-                    .as_ref()
-                    .and_then(|it| it.map.at(&["metadata", "name"]))
-                    .unwrap_or(&account.name)
-                    .span,
-                "the service account",
-            );
-            let diagnostic =
-                diagnostic.at(association.map(|it| it.role_arn.span).unwrap_or_default(), "the association");
-            let waiting = super::role_not_bound::role_trusting(&account, wiring).zip(account.annotations.as_ref());
-            diagnostics.push(match (association, waiting) {
-                (Some(_), _) => {
-                    let diagnostic = diagnostic.help(format!(
-                        "Leave `{}` out, so that the controller uses its pod's own credentials.",
-                        auth.key
-                    ));
-                    diagnostic.fix(
-                        format!("Leave `{}` out", auth.key),
-                        vec![Change::Remove { map: client.site.clone(), key: auth.key.clone() }],
-                    )
+            let Some(service_account) = client.service_account(installation) else { continue };
+            let Some(reference) = client.service_account_reference() else { continue };
+            match foreign(&client, reference).or_else(|| elsewhere(&client, reference, &service_account, wiring)) {
+                Some(diagnostic) => {
+                    let binding = service_account.role.as_ref().unwrap_or(&service_account.name);
+                    diagnostics
+                        .push(diagnostic.at(binding.span, format!("`{}` is looked up", service_account.title())));
                 }
-                (None, Some(((arn, _, guess), slot))) => {
-                    let diagnostic =
-                        diagnostic.help(format!("Annotate the service account with `{ROLE_ANNOTATION}: {arn}`."));
-                    diagnostic
-                        .assuming(guess)
-                        .fix("Annotate the service account", vec![slot.set(ROLE_ANNOTATION, text(&arn))])
-                }
-                (None, None) => diagnostic.help("Annotate the service account with a role that trusts it."),
-            });
+                None => diagnostics.extend(not_annotated(&client, &source.at, reference, &service_account, wiring)),
+            }
         }
     }
 }
 
-/// A store in one namespace that names an account in another.
+/// Reports a reference, under the key `setting`, to a service account that has no role annotation.
+fn not_annotated(
+    client: &Client<'_>,
+    setting: &str,
+    reference: &Value,
+    service_account: &ServiceAccount,
+    wiring: &Wiring<'_>,
+) -> Option<Diagnostic> {
+    let association = service_account.association(wiring.inventory);
+    if service_account.role.is_some() || (service_account.annotations.is_none() && association.is_none()) {
+        return None;
+    }
+    let auth = client.site.entry(setting.split('.').next()?)?;
+    let only = if association.is_some() { "only a Pod Identity association, and " } else { "" };
+    let message = format!(
+        "`{setting}` takes its role from the annotation `{ROLE_ANNOTATION}`, but `{}` has {only}no such annotation. \
+         The {} gets no credentials.",
+        service_account.title(),
+        client.object.kind()
+    );
+    let declared_name = service_account.annotations.as_ref().and_then(|slot| slot.map.at(&["metadata", "name"]));
+    let diagnostic = RULE
+        .failure_if(service_account.annotations.is_some(), message)
+        .at(reference.get("name").unwrap_or(&auth.value).span, "")
+        .at(declared_name.unwrap_or(&service_account.name).span, "the service account")
+        .at(association.map(|it| it.role_arn.span), "the association");
+    if association.is_some() {
+        let help = format!("Leave `{}` out, so that the controller uses its pod's own credentials.", auth.key);
+        let change = Change::Remove { map: client.site.clone(), key: auth.key.clone() };
+        return Some(diagnostic.help(help).fix(format!("Leave `{}` out", auth.key), vec![change]));
+    }
+    Some(match role_trusting(service_account, wiring).zip(service_account.annotations.as_ref()) {
+        Some(((arn, _, guess), slot)) => diagnostic
+            .assuming(guess)
+            .help(format!("Annotate the service account with `{ROLE_ANNOTATION}: {arn}`."))
+            .fix("Annotate the service account", vec![slot.set(ROLE_ANNOTATION, text(&arn))]),
+        None => diagnostic.help("Annotate the service account with a role that trusts it."),
+    })
+}
+
+/// Reports a store in one namespace that names a service account in another.
 fn foreign(client: &Client<'_>, reference: &Value) -> Option<Diagnostic> {
     let (own, named) = (given(client.object.namespace_value())?, given(reference.get("namespace"))?);
     if client.is_cluster_wide() || equals(own.str(), named.str()) != Truth::False {
@@ -127,18 +116,18 @@ fn foreign(client: &Client<'_>, reference: &Value) -> Option<Diagnostic> {
     Some(RULE.failure(message).at_value(&named, "").at(own.span, "the store's namespace").help(help))
 }
 
-/// An account that nothing shows, beside one of its name in another namespace that has a role or is trusted by one.
+/// Reports a service account that the inputs show only in another namespace, where it has a role or is trusted by one.
 fn elsewhere(
     client: &Client<'_>,
     reference: &Value,
-    account: &ServiceAccount,
+    service_account: &ServiceAccount,
     wiring: &Wiring<'_>,
 ) -> Option<Diagnostic> {
-    if account.annotations.is_some() {
+    if service_account.annotations.is_some() {
         return None;
     }
-    let (namespace, name) = (account.namespace.str(), account.name.str());
-    let annotated = wiring.accounts().filter(|it| it.role.is_some());
+    let (namespace, name) = (service_account.namespace.str(), service_account.name.str());
+    let annotated = wiring.service_accounts().filter(|it| it.role.is_some());
     let annotated = annotated.map(|it| (it.namespace.str(), it.name.str(), it.namespace.span));
     let statements = trust_policies(wiring.inventory).flat_map(|trust| &trust.compiled.statements);
     let trusted = statements.flat_map(token::subjects).filter_map(|subject| {
@@ -153,11 +142,15 @@ fn elsewhere(
     let kind = client.object.kind();
     let why = client.referrers.first().map_or(String::new(), |it| format!(", the namespace of the {}", it.kind()));
     let message = format!(
-        "The {kind} looks for the service account `{name}` in `{namespace}`{why}, but the inputs have it only in `{other}`. Without it there are no credentials."
+        "The {kind} looks for the service account `{name}` in `{namespace}`{why}, but the inputs have it only in \
+         `{other}`. Without it there are no credentials."
     );
-    let diagnostic = RULE.risk(message).at(account.name.span, "").at(account.namespace.span, "it is looked for here");
+    let diagnostic = RULE
+        .risk(message)
+        .at(service_account.name.span, "")
+        .at(service_account.namespace.span, "it is looked for here");
     let diagnostic = diagnostic.at(place, "it is here");
-    // Where the other namespace uses the store too, its account is one tenant's, and no other may have it.
+    // Where the other namespace uses the store too, its service account is one tenant's, and no other may have it.
     let is_in_other = |it: &Object| it.kind().ends_with("Secret") && it.namespace().is_some_and(|own| own == other);
     let is_tenants = wiring.inventory.objects.iter().filter(|it| it.kind() != "Secret").any(is_in_other);
     if !client.is_cluster_wide() || is_tenants || other.contains(['*', '?']) {

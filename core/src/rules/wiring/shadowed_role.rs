@@ -1,10 +1,11 @@
-use super::Wiring;
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount, Slot};
-use crate::resolve::credentials::{data, is_same_role, path};
-use crate::resolve::{ClusterFacts, Target};
 use rolefit_model::role_name;
 use rolefit_syntax::Value;
+
+use super::{Wiring, removal};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, Slot};
+use crate::resolve::credentials::{data, is_same_role, path};
+use crate::resolve::{ClusterFacts, Target};
 
 pub static RULE: Rule = Rule {
     name: "shadowed-role",
@@ -33,17 +34,18 @@ resource "aws_eks_pod_identity_association" "uploads" {
 }
 "#,
     controller: "",
-    limits: "Both for one role is usual during a migration, and is not reported. Keys from `envFrom` or in a file are not \
-             seen, but a chart that points at a file which nothing fills is.",
+    limits: "Both for one role is usual during a migration, and is not reported. Keys from `envFrom` or in a file \
+             are not seen, but a chart that points at a file which nothing fills is.",
 };
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    for (_, route) in wiring.paths.iter().filter(|(_, route)| route.binding.is_some()) {
-        let Some((account, first)) = route.service_account.as_ref().zip(route.hops.first()) else { continue };
+    for (_, path) in wiring.paths.iter().filter(|(_, path)| path.binding.is_some()) {
+        let Some((service_account, first)) = path.service_account.as_ref().zip(path.hops.first()) else { continue };
         let used = role_name(first.role.str());
-        if let Some(key) = account.access_key() {
+        if let Some(key) = service_account.access_key() {
             let message = format!(
-                "The pod has `AWS_ACCESS_KEY_ID` in its environment. The SDK takes access keys first, so it never uses the role `{used}`."
+                "The pod has `AWS_ACCESS_KEY_ID` in its environment. The SDK takes access keys first, so it never \
+                 uses the role `{used}`."
             );
             let diagnostic = RULE
                 .risk(message)
@@ -51,29 +53,34 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                 .at(first.role.span, "this role is not used");
             diagnostics.push(diagnostic.help("Remove the access keys from the pod's environment."));
         }
-        let is_other = |role: &&_| {
-            !is_same_role(Value::as_str(role), first.role.as_str())
-                && !wiring.inventory.role(first.role.str()).is_some_and(|own| own.is_named_by(Value::str(role)))
+        let is_other = |role: &&Value| {
+            !is_same_role(role.as_str(), first.role.as_str())
+                && !wiring.inventory.role(first.role.str()).is_some_and(|own| own.is_named_by(role.str()))
                 && !role.is_unknown()
                 && !first.role.is_unknown()
         };
-        if let Some(annotated) =
-            account.role.as_ref().filter(is_other).filter(|_| account.association(wiring.inventory).is_some())
+        if let Some(annotated) = service_account
+            .role
+            .as_ref()
+            .filter(is_other)
+            .filter(|_| service_account.association(wiring.inventory).is_some())
         {
             let message = format!(
-                "The service account `{}` has the annotation `{ROLE_ANNOTATION}` for `{}`, and a Pod Identity association for `{used}`. EKS ignores the annotation.",
-                account.title(),
+                "The service account `{}` has the annotation `{ROLE_ANNOTATION}` for `{}`, and a Pod Identity \
+                 association for `{used}`. EKS ignores the annotation.",
+                service_account.title(),
                 role_name(annotated.str())
             );
             let diagnostic = RULE.risk(message).at_value(annotated, "").at(first.role.span, "the pod gets this role");
             let diagnostic = diagnostic
                 .help("Remove the annotation, or the association if the annotation's role is the one that you mean.");
-            diagnostics.push(without_annotation(diagnostic, account, wiring));
+            let changes = removal::of(annotated, wiring.inventory).into_iter().collect();
+            diagnostics.push(diagnostic.fix("Remove the annotation", changes));
         }
     }
 }
 
-/// A chart that by default points the controller at a file of access keys, and values that put none in it.
+/// Reports a chart that by default points the controller at a file of access keys, where the values put none in it.
 pub(super) fn by_key_file(target: &Target<'_>, stated: &ClusterFacts) -> Option<Diagnostic> {
     let installation = target.installation;
     let facts = installation.controller.credentials().key_file.as_ref()?;
@@ -88,27 +95,20 @@ pub(super) fn by_key_file(target: &Target<'_>, stated: &ClusterFacts) -> Option<
     {
         return None;
     }
-    let routes = path::of_installation(installation, None, stated);
-    let role = &routes.iter().find(|route| route.binding == Some(ROLE_ANNOTATION))?.hops.first()?.role;
+    let paths = path::of_installation(installation, None, stated);
+    let role = &paths.iter().find(|path| path.binding == Some(ROLE_ANNOTATION))?.hops.first()?.role;
     if !target.is_in(&facts.releases) {
         return None;
     }
     let message = format!(
-        "Unless `{switch}` is false, the chart points {} {} at a file of access keys, which these values do not fill. It looks there and does not use the role `{}`.",
+        "Unless `{switch}` is false, the chart points {} {} at a file of access keys, which these values do not \
+         fill. It looks there and does not use the role `{}`.",
         installation.controller.name,
         target.release(),
         role_name(role.str())
     );
     let values = installation.values().find(|values| values.get(section).is_some()).unwrap_or(&helm.values);
     let change = Slot::new(values, &[section]).set(key, Value::from_bool(false));
-    let diagnostic =
-        RULE.risk(message).at(set.map(|it| it.span).unwrap_or_default(), "").at(role.span, "this role is not used");
+    let diagnostic = RULE.risk(message).at(set.map(|it| it.span), "").at(role.span, "this role is not used");
     Some(diagnostic.help(format!("Set `{switch}` to `false`.")).fix(format!("Turn `{switch}` off"), vec![change]))
-}
-
-fn without_annotation(diagnostic: Diagnostic, account: &ServiceAccount, wiring: &Wiring<'_>) -> Diagnostic {
-    match account.role.as_ref().and_then(|role| super::removal::of(role, wiring.inventory)) {
-        Some(change) => diagnostic.fix("Remove the annotation", vec![change]),
-        None => diagnostic,
-    }
 }

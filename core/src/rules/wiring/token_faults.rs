@@ -1,5 +1,11 @@
 //! Why a statement refuses a service account's token, for `irsa-trust`.
 
+use rolefit_iam::{Arn, Failure, Part, Statement, Truth, equals, like};
+use rolefit_model::{Change, Document, Role, role_name};
+use rolefit_syntax::made::{list, map, text};
+use rolefit_syntax::text::{Text, symbol};
+use rolefit_syntax::{Syntax, Value};
+
 use super::Wiring;
 use super::denied_hop::{DeniedHop, entry};
 use super::irsa_trust::RULE;
@@ -7,31 +13,27 @@ use crate::diagnostic::Diagnostic;
 use crate::resolve::credentials::package::DIGEST;
 use crate::resolve::credentials::service_account::ServiceAccount;
 use crate::resolve::credentials::token::{self, SUBJECT, bare_issuer};
+use crate::rules::policy::literal_wildcard::like_operator;
 use crate::rules::wording::either;
-use rolefit_iam::{Arn, Failure, Part, Statement, Truth, equals, like};
-use rolefit_model::Change;
-use rolefit_model::{Document, role_name};
-use rolefit_syntax::Value;
-use rolefit_syntax::made::{list, map, text};
-use rolefit_syntax::text::{Text, symbol};
 
 pub const EFFECT: &str = "STS refuses the token, so the pod has no credentials.";
 const ASK_FOR_ISSUER: &str =
     "`aws eks describe-cluster --name NAME --query cluster.identity.oidc.issuer` prints the issuer: check its id too.";
 
-struct Case<'c> {
+/// A service account's token, and the statement that came closest to admitting it.
+struct DeniedToken<'c> {
     denied: &'c DeniedHop<'c>,
     statement: &'c Statement,
-    account: &'c ServiceAccount,
+    service_account: &'c ServiceAccount,
     wiring: &'c Wiring<'c>,
-    /// Those of the token.
+    // The token's claims.
     issuer: &'c str,
     subject: &'c str,
     audience: &'c str,
 }
 
 /// A failing test: its operator and key, the map that holds the key, and the key's value.
-struct Test<'c> {
+struct FailedCondition<'c> {
     failure: &'c Failure,
     operator: &'c Text,
     key: &'c Text,
@@ -39,25 +41,26 @@ struct Test<'c> {
     values: &'c Value,
 }
 
-/// Tells of the first part that fails, and points at and mends them all.
+/// Describes the first part of the statement that fails. The places and the fix cover all that do.
 pub(super) fn explain(
     denied: &DeniedHop<'_>,
     statement: &Statement,
-    account: &ServiceAccount,
+    service_account: &ServiceAccount,
     wiring: &Wiring<'_>,
 ) -> Diagnostic {
     let claim = |index: usize| denied.denial.request.context.keys.get(index);
     let value = |index| claim(index).and_then(|(_, value)| value.values().first()).map_or("", Text::as_str);
     let issuer = claim(0).and_then(|(key, _)| key.strip_suffix(":sub")).unwrap_or_default();
-    let case = Case { denied, statement, account, wiring, issuer, subject: value(0), audience: value(1) };
+    let denied_token =
+        DeniedToken { denied, statement, service_account, wiring, issuer, subject: value(0), audience: value(1) };
     let merge = |mut all: Diagnostic, next: Diagnostic| {
         if let Some((fix, more)) = all.fix.as_mut().zip(next.fix) {
             fix.changes.extend(more.changes);
         }
         next.labels.into_iter().fold(all, |all, label| all.at(label.span, label.text))
     };
-    let faults = denied.denial.failures.iter().map(|failure| case.fault(failure));
-    let diagnostic = case
+    let faults = denied.denial.failures.iter().map(|failure| denied_token.fault(failure));
+    let diagnostic = denied_token
         .two_issuers()
         .or_else(|| faults.reduce(merge))
         .unwrap_or_else(|| RULE.failure(format!("{} does not allow the token. {EFFECT}", denied.policy())));
@@ -67,7 +70,7 @@ pub(super) fn explain(
     diagnostic
 }
 
-impl Case<'_> {
+impl DeniedToken<'_> {
     fn error(&self, failure: &Failure, fault: &str) -> Diagnostic {
         RULE.failure(format!("{} {fault}. {EFFECT}", self.denied.policy())).at(failure.span, "")
     }
@@ -82,11 +85,11 @@ impl Case<'_> {
         let Some((block, values)) = block.and_then(|block| Some((block, block.get(key)?))) else {
             return self.denied.fails_test(&RULE, failure, EFFECT);
         };
-        let test = Test { failure, operator, key, block, values };
-        let names_accounts = failure.policy_has.iter().any(|value| value.starts_with(SUBJECT));
+        let test = FailedCondition { failure, operator, key, block, values };
+        let names_service_accounts = failure.policy_has.iter().any(|value| value.starts_with(SUBJECT));
         let names_audience = failure.policy_has.iter().any(|value| value == self.audience);
         let (issuer, claim) = token::claim(key).unwrap_or((key, ""));
-        let meant = if names_accounts {
+        let meant = if names_service_accounts {
             "sub"
         } else if names_audience {
             "aud"
@@ -97,7 +100,9 @@ impl Case<'_> {
             "sub" | "aud" if meant != claim || equals(issuer, self.issuer) == Truth::False => {
                 self.wrong_key(&test, meant)
             }
-            "sub" if !operator.contains("Not") => self.wrong_subject(&test),
+            "sub" if !operator.contains("Not") => {
+                self.literal_pattern(&test).unwrap_or_else(|| self.wrong_subject(&test))
+            }
             "aud" if !operator.contains("Not") => self.wrong_audience(&test),
             _ => self.denied.fails_test(&RULE, failure, EFFECT),
         }
@@ -122,8 +127,7 @@ impl Case<'_> {
         };
         let cluster =
             token::known_issuers(self.wiring.inventory).into_iter().find(|url| bare_issuer(url.str()) == self.issuer);
-        let diagnostic =
-            self.error(failure, &fault).at(cluster.map(|url| url.span).unwrap_or_default(), "the cluster's issuer");
+        let diagnostic = self.error(failure, &fault).at(cluster.map(|url| url.span), "the cluster's issuer");
         let change =
             entry(self.statement.value.at(&["Principal", "Federated"]), written).map(|it| Change::replace(it, right));
         let diagnostic = diagnostic
@@ -131,7 +135,8 @@ impl Case<'_> {
         diagnostic.fix(format!("Trust the issuer `{}`", self.issuer), change.into_iter().collect())
     }
 
-    /// Where the provider's account differs from the role's because the role's is no account id, the role's ARN is at fault.
+    /// Where the provider's account differs from the role's because the role's is no account id, the role's ARN is at
+    /// fault.
     fn malformed_account(&self, failure: &Failure, provider: &str) -> Option<Diagnostic> {
         let role = &self.denied.hop.role;
         let (trusted, written) = (Arn::parse(provider)?.account, Arn::parse(role.str())?.account);
@@ -153,17 +158,16 @@ impl Case<'_> {
         )
     }
 
-    fn wrong_key(&self, test: &Test<'_>, claim: &str) -> Diagnostic {
+    fn wrong_key(&self, test: &FailedCondition<'_>, claim: &str) -> Diagnostic {
         let (key, right) = (test.key, format!("{}:{claim}", self.issuer));
         let what = if claim == "sub" { "service account" } else { "audience" };
-        let mut diagnostic =
-            self.error(test.failure, &format!("tests `{key}`, but a token has its {what} under `{right}`"));
-        if key.strip_prefix("https://") == Some(&right) {
-            diagnostic.impact = crate::diagnostic::Impact::Risk;
-        }
+        let message =
+            format!("{} tests `{key}`, but a token has its {what} under `{right}`. {EFFECT}", self.denied.policy());
+        let differs_in_scheme_only = key.strip_prefix("https://") == Some(&right);
+        let mut diagnostic = RULE.failure_if(!differs_in_scheme_only, message).at(test.failure.span, "");
         if !key.contains(self.issuer) {
             let provider = token::providers(self.statement).find(|it| it.contains(self.issuer)).and_then(Text::span);
-            diagnostic = diagnostic.at(provider.unwrap_or_default(), "the principal names that issuer");
+            diagnostic = diagnostic.at(provider, "the principal names that issuer");
         }
         // Where the two keys are swapped, the other one is renamed too.
         let is_renamed = |failure: &Failure| {
@@ -177,7 +181,7 @@ impl Case<'_> {
         diagnostic.help(format!("Write the key as `{right}`.")).fix(format!("Test `{right}`"), vec![change])
     }
 
-    /// A statement that tests this token's claims and another issuer's too.
+    /// Reports a statement that tests this token's claims and another issuer's too.
     fn two_issuers(&self) -> Option<Diagnostic> {
         let of_issuer = |key: &'_ str| token::claim(key).map(|(issuer, _)| issuer.to_owned());
         let conditions = &self.statement.conditions;
@@ -189,7 +193,8 @@ impl Case<'_> {
         let other = other.filter(|_| conditions.iter().any(|it| of_issuer(&it.key).as_deref() == Some(self.issuer)))?;
         let (mut changes, mut operators) = (Vec::new(), Vec::new());
         let mut diagnostic = RULE.failure(format!(
-            "{} tests the issuers `{}` and `{}` in one statement. All its tests must hold, and a token has one issuer. {EFFECT}",
+            "{} tests the issuers `{}` and `{}` in one statement. All its tests must hold, and a token has one \
+             issuer. {EFFECT}",
             self.denied.policy(),
             self.issuer,
             bare_issuer(other)
@@ -204,50 +209,54 @@ impl Case<'_> {
             let tests: Vec<_> = theirs.map(|test| (test.key.as_str(), test.value.clone())).collect();
             operators.extend((!tests.is_empty()).then(|| (block.key.as_str(), map(tests))));
         }
-        changes.extend(self.denied.admission(other, Some(map(operators))));
+        changes.extend(self.denied.new_statement(other, Some(map(operators))));
         Some(diagnostic.help("Give each cluster a statement of its own.").fix("Split the statement by issuer", changes))
     }
 
-    fn wrong_audience(&self, test: &Test<'_>) -> Diagnostic {
+    fn wrong_audience(&self, test: &FailedCondition<'_>) -> Diagnostic {
         let (theirs, ours) = (either(test.failure.policy_has.iter().map(Text::as_str)), self.audience);
         let diagnostic =
             self.error(test.failure, &format!("requires the audience {theirs}, but the token's is `{ours}`"));
         let help = format!(
-            "Test for `{ours}`. The audience is `{}` in every partition, unless the annotation `eks.amazonaws.com/audience` changes it.",
+            "Test for `{ours}`. The audience is `{}` in every partition, unless the annotation \
+             `eks.amazonaws.com/audience` changes it.",
             token::AUDIENCE
         );
         let diagnostic =
-            diagnostic.at(self.account.audience.as_ref().map(|it| it.span).unwrap_or_default(), "the token's audience");
+            diagnostic.at(self.service_account.audience.as_ref().map(|it| it.span), "the token's audience");
         let change = test.values.items().first().map(|first| Change::replace(first, ours));
         diagnostic.help(help).fix(format!("Test for the audience `{ours}`"), change.into_iter().collect())
     }
 
-    fn wrong_subject(&self, test: &Test<'_>) -> Diagnostic {
-        let trusted = &test.failure.policy_has;
-        let is_exact = test.operator.contains("Equals");
-        if let Some(pattern) =
-            trusted.iter().find(|it| is_exact && it.contains(['*', '?']) && like(it, self.subject) != Truth::False)
-        {
-            let fault = format!(
-                "tests the pattern `{pattern}` with `{}`, under which `*` and `?` are plain characters",
-                test.operator
-            );
-            let diagnostic = self.error(test.failure, &fault).help("Test the subject with `StringLike`.");
-            let role = self.wiring.inventory.role(self.denied.hop.role.str());
-            if role.is_some_and(|role| role.is_of_known_module() && role.operator_argument.is_none()) {
-                return diagnostic.help(
-                    "Test the subject with `StringLike`. terraform-aws-iam does so for `oidc_subjects_with_wildcards` (from version 6, `oidc_wildcard_subjects`).",
-                );
+    /// Reports a pattern that would admit the token, under an operator that takes no wildcards.
+    fn literal_pattern(&self, test: &FailedCondition<'_>) -> Option<Diagnostic> {
+        let would_admit = |pattern: &&Text| pattern.contains(['*', '?']) && like(pattern, self.subject) != Truth::False;
+        let pattern = test.failure.policy_has.iter().find(would_admit).filter(|_| test.operator.contains("Equals"))?;
+        let fault = format!(
+            "tests the pattern `{pattern}` with `{}`, under which `*` and `?` are plain characters",
+            test.operator
+        );
+        let diagnostic = self.error(test.failure, &fault);
+        let role = self.wiring.inventory.role(self.denied.hop.role.str());
+        let help = match role.and_then(|role| role.operator_argument) {
+            Some(argument) => format!("Set the module's `{argument}` to `StringLike`."),
+            None if role.is_some_and(Role::is_of_known_module) => {
+                return Some(diagnostic.help(
+                    "Test the subject with `StringLike`. terraform-aws-iam does so for \
+                     `oidc_subjects_with_wildcards` (from version 6, `oidc_wildcard_subjects`).",
+                ));
             }
-            let diagnostic = match role.and_then(|role| role.operator_argument) {
-                Some(argument) => diagnostic.help(format!("Set the module's `{argument}` to `StringLike`.")),
-                None => diagnostic,
-            };
-            return diagnostic.fix("Test the subject with `StringLike`", self.as_pattern(test, None));
-        }
+            None => "Test the subject with `StringLike`.".into(),
+        };
+        Some(diagnostic.help(help).fix("Test the subject with `StringLike`", self.as_pattern(test, None)))
+    }
+
+    fn wrong_subject(&self, test: &FailedCondition<'_>) -> Diagnostic {
+        let trusted = &test.failure.policy_has;
+
         let nearest = trusted.first().map_or("", Text::as_str);
         let (namespace, name) = token::split_subject(nearest).unwrap_or_default();
-        let ours = &self.account;
+        let ours = &self.service_account;
         let own_namespace =
             if ours.namespace.is_unknown() && !namespace.is_empty() { namespace } else { ours.namespace.str() };
         let shown = format!("{SUBJECT}{own_namespace}:{}", ours.name.str());
@@ -257,11 +266,10 @@ impl Case<'_> {
         for (theirs, own) in [(namespace, own_namespace), (name, ours.name.str())] {
             let place = trusted.first().filter(|_| theirs != own).and_then(|subject| subject.part(theirs).span());
             let place = place.filter(|place| !test.failure.span.contains(*place) && !place.contains(test.failure.span));
-            diagnostic =
-                diagnostic.at(place.unwrap_or_default(), format!("the trust policy takes `{theirs}` from here"));
+            diagnostic = diagnostic.at(place, format!("the trust policy takes `{theirs}` from here"));
         }
         // A key that is joined from parts begins far above its value.
-        if test.key.has_symbol() && test.values.syntax == rolefit_syntax::Syntax::Json {
+        if test.key.has_symbol() && test.values.syntax == Syntax::Json {
             diagnostic = diagnostic.at(test.values.span, "the subject");
         }
         if let Some(start) = shown.strip_suffix(&symbol::named(DIGEST)) {
@@ -274,7 +282,7 @@ impl Case<'_> {
         }
         let is_used = self
             .wiring
-            .accounts()
+            .service_accounts()
             .any(|other| other.role.is_some() && like(nearest, &token::subject(other, None)) == Truth::True);
         let change = match entry(Some(test.values), nearest) {
             Some(value) if !is_used && trusted.len() == 1 => Change::replace(value, shown.as_str()),
@@ -285,7 +293,8 @@ impl Case<'_> {
         diagnostic.fix(format!("Trust `{shown}`"), vec![change])
     }
 
-    fn generated_name(&self, mut diagnostic: Diagnostic, test: &Test<'_>, start: &str) -> Diagnostic {
+    /// Adds the fix for a service account whose name is `start` and then a Crossplane package's digest.
+    fn generated_name(&self, mut diagnostic: Diagnostic, test: &FailedCondition<'_>, start: &str) -> Diagnostic {
         let is_digest = |rest: &str| rest.len() == 12 && rest.bytes().all(|byte| byte.is_ascii_hexdigit());
         if let Some(pinned) = test.failure.policy_has.iter().find(|it| it.strip_prefix(start).is_some_and(is_digest)) {
             let message = format!(
@@ -300,13 +309,13 @@ impl Case<'_> {
     }
 
     /// Moves a test under `StringLike`, perhaps with one more value.
-    fn as_pattern(&self, test: &Test<'_>, added: Option<&str>) -> Vec<Change> {
+    fn as_pattern(&self, test: &FailedCondition<'_>, added: Option<&str>) -> Vec<Change> {
         let append = added.map(|added| Change::Append { list: test.values.clone(), items: vec![text(added)] });
         let Some(conditions) = self.statement.value.get("Condition").filter(|_| test.operator.contains("Equals"))
         else {
             return append.into_iter().collect();
         };
-        let like = test.operator.replace("EqualsIgnoreCase", "Like").replace("Equals", "Like");
+        let like = like_operator(test.operator);
         let role = self.wiring.inventory.role(self.denied.hop.role.str());
         let change = if let Some((role, argument)) = role.and_then(|role| Some((role, role.operator_argument?))) {
             Change::Insert { map: role.declaration.clone(), path: vec![argument.into()], value: text(&like) }
@@ -325,26 +334,29 @@ impl Case<'_> {
     }
 }
 
-/// Where the cluster's issuer is not known, its region still is.
+/// Reports an issuer in another region than the cluster's, where the cluster's own issuer is not known.
 pub(super) fn other_region(trust: &Document, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let ours = wiring.stated.region.as_ref().filter(|_| token::known_issuers(wiring.inventory).is_empty())?;
     let mut statements = trust.compiled.statements.iter().filter(|statement| token::is_for_a_cluster(statement));
     let region = |provider: &'_ Text| {
         token::region_of(bare_issuer(provider)).filter(|it| equals(it, ours) == Truth::False).map(str::to_owned)
     };
-    statements.clone().flat_map(token::providers).all(|provider| region(provider).is_some()).then_some(())?;
+    if statements.clone().flat_map(token::providers).any(|provider| region(provider).is_none()) {
+        return None;
+    }
     let statement = statements.next()?;
     let provider = token::providers(statement).next()?;
     let theirs = region(provider)?;
     let message = format!(
-        "The trust policy names the issuer `{}`, which is in `{theirs}`, but the cluster is in `{ours}`, so its issuer is `{}`. {EFFECT}",
+        "The trust policy names the issuer `{}`, which is in `{theirs}`, but the cluster is in `{ours}`, so its \
+         issuer is `{}`. {EFFECT}",
         bare_issuer(provider),
         bare_issuer(provider).replace(&theirs, ours).split("/id/").next()?.to_owned() + "/id/..."
     );
     let diagnostic = RULE
         .risk(message)
         .at(provider.span().unwrap_or(statement.value.span), "")
-        .at(ours.span().unwrap_or_default(), "the cluster's region");
+        .at(ours.span(), "the cluster's region");
     Some(
         diagnostic
             .help(ASK_FOR_ISSUER)
@@ -352,7 +364,7 @@ pub(super) fn other_region(trust: &Document, wiring: &Wiring<'_>) -> Option<Diag
     )
 }
 
-/// An issuer in China that lacks the ending of China's hosts.
+/// Reports an issuer in China whose host lacks the ending `.cn`.
 pub(super) fn other_domain(trust: &Document, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     const ELSEWHERE: &str = ".amazonaws.com/id/";
     const CHINA: &str = ".amazonaws.com.cn/id/";
@@ -366,7 +378,8 @@ pub(super) fn other_domain(trust: &Document, wiring: &Wiring<'_>) -> Option<Diag
     let (statement, provider) =
         statements().filter(|_| is_open).find_map(|it| Some((it, token::providers(it).find(is_short)?)))?;
     let message = format!(
-        "The trust policy names the issuer `{}`, but the host of an issuer in China ends in `amazonaws.com.cn`. {EFFECT}",
+        "The trust policy names the issuer `{}`, but the host of an issuer in China ends in `amazonaws.com.cn`. \
+         {EFFECT}",
         bare_issuer(provider)
     );
     let diagnostic = RULE.risk(message).at(provider.span().unwrap_or(statement.value.span), "").help(ASK_FOR_ISSUER);

@@ -1,6 +1,11 @@
-//! What an IRSA trust policy says by itself, for `irsa-trust`: it is tried with an account that it is meant for.
+//! What an IRSA trust policy says by itself, for `irsa-trust`: it is tried with a service account that it is meant for.
 
 use std::rc::Rc;
+
+use rolefit_iam::Statement;
+use rolefit_model::{Change, Document, Inventory};
+use rolefit_syntax::made::text;
+use rolefit_syntax::text::{Span, Text, symbol};
 
 use super::denied_hop::DeniedHop;
 use super::{Wiring, irsa_trust, token_faults};
@@ -8,11 +13,6 @@ use crate::diagnostic::Diagnostic;
 use crate::resolve::credentials::hop::Hop;
 use crate::resolve::credentials::service_account::{ServiceAccount, implied};
 use crate::resolve::credentials::{is_same_role, token};
-use rolefit_iam::Statement;
-use rolefit_model::Change;
-use rolefit_model::{Document, Inventory};
-use rolefit_syntax::made::text;
-use rolefit_syntax::text::{Span, Text, symbol};
 
 pub(super) fn check(trust: &Rc<Document>, is_only: bool, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     if let Some(diagnostic) =
@@ -24,26 +24,28 @@ pub(super) fn check(trust: &Rc<Document>, is_only: bool, wiring: &Wiring<'_>) ->
     let is_chosen = !wiring.is_discovered(trust.value.span);
     let is_used = || wiring.hops.iter().any(|hop| is_same_role(hop.role.as_str(), owner.as_str()));
     // The cluster is left out: the role may serve another.
-    let denial = |account: &ServiceAccount| {
-        let hop = Hop::by_token(account, &owner);
+    let denial = |service_account: &ServiceAccount| {
+        let hop = Hop::by_token(service_account, &owner);
         let denied = DeniedHop::of(&hop, hop.against(trust, &Inventory::default(), wiring.stated))?;
-        Some(irsa_trust::diagnostic(&denied, account, wiring))
+        Some(irsa_trust::diagnostic(&denied, service_account, wiring))
     };
-    let doubted = |diagnostic: Diagnostic| diagnostic.unless_shown(false, "");
+    let uncertain = |diagnostic: Diagnostic| diagnostic.uncertain("");
     let statements = trust.compiled.statements.iter().filter(|statement| token::is_for_a_cluster(statement));
-    let accounts: Vec<_> = statements.filter_map(implied_account).collect();
-    if let Some(diagnostic) = accounts.iter().find_map(denial) {
-        return Some(if is_used() || !is_chosen { doubted(diagnostic) } else { diagnostic });
+    let service_accounts: Vec<_> = statements.filter_map(implied_service_account).collect();
+    if let Some(diagnostic) = service_accounts.iter().find_map(denial) {
+        return Some(if is_used() || !is_chosen { uncertain(diagnostic) } else { diagnostic });
     }
-    // A regional or a Chinese endpoint of STS is seldom an audience that an account asks for.
-    let is_endpoint = |account: &&ServiceAccount| {
-        let audience = account.audience.as_ref().map_or("", |it| it.str());
+    // A regional or a Chinese endpoint of STS is seldom an audience that a service account asks for.
+    let is_endpoint = |service_account: &&ServiceAccount| {
+        let audience = service_account.audience.as_ref().map_or("", |it| it.str());
         audience.starts_with("sts.")
             && !symbol::occurs_in(audience)
-            && !wiring.accounts().any(|it| it.audience.as_ref().is_some_and(|asked| asked.str() == audience))
+            && !wiring.service_accounts().any(|it| it.audience.as_ref().is_some_and(|asked| asked.str() == audience))
     };
-    let usual = |account: &ServiceAccount| denial(&ServiceAccount { audience: None, ..account.clone() }).map(doubted);
-    let diagnostic = accounts.iter().filter(is_endpoint).find_map(usual);
+    let usual = |service_account: &ServiceAccount| {
+        denial(&ServiceAccount { audience: None, ..service_account.clone() }).map(uncertain)
+    };
+    let diagnostic = service_accounts.iter().filter(is_endpoint).find_map(usual);
     diagnostic.or_else(|| token_faults::other_region(trust, wiring).filter(|_| is_only && is_chosen))
 }
 
@@ -63,7 +65,8 @@ fn issuer_as_principal(statement: &Statement, wiring: &Wiring<'_>) -> Option<Dia
     Some(diagnostic.fix("Name the provider's ARN", vec![Change::replace(principal, right)]))
 }
 
-fn implied_account(statement: &Statement) -> Option<ServiceAccount> {
+/// A service account that the statement is written to admit, with `x` for each wildcard.
+fn implied_service_account(statement: &Statement) -> Option<ServiceAccount> {
     let tested = |claim: &'static str| {
         statement
             .conditions
@@ -84,8 +87,10 @@ fn implied_account(statement: &Statement) -> Option<ServiceAccount> {
     let namespace = start.rsplit(':').next().filter(|it| *it != "serviceaccount");
     let namespace = namespace.map(|namespace| implied(namespace, Span::NOWHERE));
     // One symbol may stand for both the namespace and the name.
-    (namespace.is_some() || !symbol::occurs_in(name)).then_some(())?;
-    // An account may ask for any audience.
+    if namespace.is_none() && symbol::occurs_in(name) {
+        return None;
+    }
+    // A service account may ask for any audience.
     let audience = tested(":aud").find(|it| !it.starts_with(token::SUBJECT)).map(|it| text(it));
     Some(ServiceAccount {
         audience,

@@ -1,21 +1,23 @@
+use rolefit_iam::{Truth, equals};
+use rolefit_model::{Inventory, Role, role_name};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::symbol;
+
 use super::Wiring;
 use super::places::Reference;
 use super::role_not_bound::is_given;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::{Caller, arn_of};
 use crate::resolve::credentials::token;
+use crate::rules::policy::spelling::suggest;
 use crate::rules::wording::capitalised;
-use rolefit_iam::{Truth, equals};
-use rolefit_model::Change;
-use rolefit_model::{Inventory, Role, role_name};
-use rolefit_syntax::Value;
-use rolefit_syntax::text::symbol;
 
 pub static RULE: Rule = Rule {
     name: "unknown-name",
-    summary: "Finds a name that no role, instance profile or queue in the inputs has, beside one that was likely meant.",
-    why: "Nothing checks such a name when it is applied. Common causes are a typo, a name prefix to which Terraform adds \
-          a suffix, and an instance profile's name in place of its role's.",
+    summary: "Finds a name that no role, instance profile or queue in the inputs has, beside one that was likely \
+              meant.",
+    why: "Nothing checks such a name when it is applied. Common causes are a typo, a name prefix to which Terraform \
+          adds a suffix, and an instance profile's name in place of its role's.",
     bad: r#"resource "aws_iam_role" "uploads" { name = "shop-uploads" }
 resource "aws_eks_access_entry" "uploads" {
   cluster_name  = "demo"
@@ -29,7 +31,8 @@ resource "aws_eks_access_entry" "uploads" {
 }
 "#,
     controller: "",
-    limits: "Always a warning: a thing of that name may exist outside the inputs. A name that resembles none is not reported.",
+    limits: "Always a warning: a thing of that name may exist outside the inputs. A name that resembles none is not \
+             reported.",
 };
 
 pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Diagnostic> {
@@ -66,9 +69,7 @@ pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Diagnostic>
     Some(match symbol::occurs_in(meant.str()) {
         true => diagnostic
             .help(format!("The {thing}'s name is generated when it is created. Refer to it, or give it a fixed name.")),
-        false => diagnostic
-            .help(format!("Did you mean `{right}`?"))
-            .fix(format!("Write `{right}`"), vec![Change::replace(value, right)]),
+        false => suggest(diagnostic, value, &right),
     })
 }
 
@@ -78,7 +79,8 @@ pub fn is_prefix_of(name: &str, theirs: &str) -> bool {
     theirs.strip_prefix(name).is_some_and(|rest| is_made_up(rest.trim_start_matches('-')))
 }
 
-/// Names that differ in a digit or in their last letters are likely siblings.
+/// Whether two names are one edit apart. Short names, and names that differ in a digit or in a short last word, are
+/// more likely siblings.
 pub fn is_typo(name: &str, theirs: &str) -> bool {
     let digits = |text: &str| text.replace(|it: char| !it.is_ascii_digit(), "");
     let stem = |text: &'_ str| text.rsplit_once('-').filter(|(_, end)| end.len() <= 3).map(|(stem, _)| stem.to_owned());
@@ -90,12 +92,12 @@ pub fn is_typo(name: &str, theirs: &str) -> bool {
         && strsim::osa_distance(name, theirs) == 1
 }
 
-/// An annotation that names an unseen role, while a role that nothing uses trusts that very account.
+/// Reports an annotation that names an unseen role, while a role that nothing uses trusts that service account.
 pub(super) fn check_trusted(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
     for hop in wiring.hops.iter().filter(|hop| inventory.role(role_name(hop.role.str())).is_none()) {
-        let (Caller::Token(account), name) = (&hop.caller, role_name(hop.role.str())) else { continue };
-        let subject = token::subject(account, None);
+        let (Caller::Token(service_account), name) = (&hop.caller, role_name(hop.role.str())) else { continue };
+        let subject = token::subject(service_account, None);
         let is_meant = |role: &&Role| {
             let statements = role.trust.iter().flat_map(|trust| &trust.compiled.statements);
             statements.flat_map(token::subjects).any(|theirs| *theirs == *subject)
@@ -111,15 +113,11 @@ pub(super) fn check_trusted(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnosti
         let right = arn_of(&hop.role.str().replace(name, role.name()), inventory, wiring.stated);
         let message = format!(
             "The service account `{}` is given the role `{name}`, but the role that trusts it is `{}`.",
-            account.title(),
+            service_account.title(),
             role.name()
         );
         let diagnostic =
             RULE.risk(message).at_value(&hop.role, "").at(role.name.span, "this role trusts the service account");
-        diagnostics.push(
-            diagnostic
-                .help(format!("Did you mean `{right}`?"))
-                .fix(format!("Write `{right}`"), vec![Change::replace(&hop.role, right)]),
-        );
+        diagnostics.push(suggest(diagnostic, &hop.role, &right));
     }
 }

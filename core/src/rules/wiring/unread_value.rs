@@ -1,15 +1,13 @@
+use rolefit_model::{Change, HelmRelease};
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Syntax, Value, made};
+
 use super::misplaced_annotation::resembles;
 use super::{Wiring, removal};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::chart;
-use crate::resolve::credentials::data;
-use crate::resolve::credentials::service_account::{KeyMatch, ROLE_ANNOTATION, ServiceAccount, Slot, search};
+use crate::resolve::credentials::service_account::{self, KeyMatch, ROLE_ANNOTATION, ServiceAccount, Slot, search};
+use crate::resolve::credentials::{chart, data};
 use crate::resolve::{Installation, Target};
-use rolefit_model::Change;
-use rolefit_model::HelmRelease;
-use rolefit_syntax::made;
-use rolefit_syntax::text::{Span, Text};
-use rolefit_syntax::{Syntax, Value};
 
 pub static RULE: Rule = Rule {
     name: "unread-value",
@@ -26,34 +24,35 @@ rbac:
     annotations: { eks.amazonaws.com/role-arn: 'arn:aws:iam::111122223333:role/autoscaler' }
 ",
     controller: "cluster-autoscaler@1.32.0",
-    limits: "It knows the controllers' own charts, and only the keys that bear on credentials and on the names in policies.",
+    limits: "It knows the controllers' own charts, and only the keys that bear on credentials and on the names in \
+             policies.",
 };
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    for installation in wiring.subject.installations {
+    for installation in wiring.cluster.installations {
         let Some(usual) = installation.controller.service_account.as_ref().filter(|it| !it.values_key.is_empty())
         else {
             continue;
         };
         let right: Vec<_> = usual.values_key.iter().map(String::as_str).collect();
-        let account =
-            crate::resolve::credentials::service_account::of_installation(installation).pop().unwrap_or_default();
-        if account.role.is_none() && account.association(wiring.inventory).is_none() {
+        let service_account = service_account::of_installation(installation).pop().unwrap_or_default();
+        if service_account.role.is_none() && service_account.association(wiring.inventory).is_none() {
             let check = |values| {
-                annotation(values, &right, &account, installation)
+                annotation(values, &right, &service_account, installation)
                     .or_else(|| as_list(values, &right))
                     .or_else(|| section(values, &right))
             };
-            diagnostics.extend(installation.values().find_map(check).map(|it| it.at(account.name.span, "")));
+            diagnostics.extend(installation.values().find_map(check).map(|it| it.at(service_account.name.span, "")));
         }
     }
     diagnostics.extend(wiring.inventory.helm_releases.iter().filter_map(split_key));
 }
 
+/// Reports a role annotation outside the chart's section for its service account, which is at the keys `right`.
 fn annotation(
     values: &Value,
     right: &[&str],
-    account: &ServiceAccount,
+    service_account: &ServiceAccount,
     installation: &Installation<'_>,
 ) -> Option<Diagnostic> {
     let others = &installation.controller.credentials().other_service_accounts;
@@ -68,26 +67,8 @@ fn annotation(
     };
     let found = search(values, &|key| resembles(key, ROLE_ANNOTATION)).into_iter().find(|found| !is_read(found))?;
     let (written, key) = (found.path.join("."), &found.entry.key);
-    let report = |message: String| {
-        let diagnostic = if account.annotations.is_some() { RULE.failure(message) } else { RULE.risk(message) };
-        diagnostic.at(found.entry.span(), "")
-    };
     if found.path == right_path && key == ROLE_ANNOTATION {
-        let create = values.at(right)?.get("create").filter(|create| chart::is_off(create))?;
-        let message = format!(
-            "With `{}.create` off, the chart makes no service account, so its annotation `{key}` goes nowhere.",
-            right.join(".")
-        );
-        let diagnostic = report(message).at(create.span, "").help(format!(
-            "Let the chart create the service account, or annotate `{}` where it is made.",
-            account.title()
-        ));
-        let change = Change::Replace { value: create.clone(), with: Value::from_bool(true) };
-        return Some(if account.annotations.is_some() {
-            diagnostic
-        } else {
-            diagnostic.fix("Let the chart create the service account", vec![change])
-        });
+        return not_created(values, right, &found, service_account);
     }
     let set_name = installation.helm.and_then(|helm| text_at(&helm.declaration, key.span()?));
     let set_name = set_name.filter(|name| name.str().starts_with(&format!("{written}.")));
@@ -104,14 +85,41 @@ fn annotation(
         Some(name) => vec![Change::replace(name, format!("{wanted}.{}", ROLE_ANNOTATION.replace('.', r"\.")))],
         None => removal::moved(&found, values, &Slot::new(values, &right_path), ROLE_ANNOTATION),
     };
-    let diagnostic = report(if written == wanted {
+    let message = if written == wanted {
         format!("Nothing reads the annotation `{key}`: its name is `{ROLE_ANNOTATION}`. The pods get no role.")
     } else {
         format!(
-            "`{key}` is under `{written}`, but the chart reads the annotations of the controller's service account from `{wanted}`. Its pods get no role."
+            "`{key}` is under `{written}`, but the chart reads the annotations of the controller's service account \
+             from `{wanted}`. Its pods get no role."
         )
-    });
+    };
+    let diagnostic = RULE.failure_if(service_account.annotations.is_some(), message).at(found.entry.span(), "");
     Some(diagnostic.help(format!("Move it to `{wanted}`.")).fix(format!("Move the annotation to `{wanted}`"), changes))
+}
+
+/// Reports an annotation in the right section of a chart that is told to create no service account.
+fn not_created(
+    values: &Value,
+    section: &[&str],
+    found: &KeyMatch<'_>,
+    service_account: &ServiceAccount,
+) -> Option<Diagnostic> {
+    let create = values.at(section)?.get("create").filter(|create| chart::is_off(create))?;
+    let message = format!(
+        "With `{}.create` off, the chart makes no service account, so its annotation `{ROLE_ANNOTATION}` goes nowhere.",
+        section.join(".")
+    );
+    let is_made_elsewhere = service_account.annotations.is_some();
+    let diagnostic =
+        RULE.failure_if(is_made_elsewhere, message).at(found.entry.span(), "").at(create.span, "").help(format!(
+            "Let the chart create the service account, or annotate `{}` where it is made.",
+            service_account.title()
+        ));
+    if is_made_elsewhere {
+        return Some(diagnostic);
+    }
+    let change = Change::Replace { value: create.clone(), with: Value::from_bool(true) };
+    Some(diagnostic.fix("Let the chart create the service account", vec![change]))
 }
 
 fn as_list(values: &Value, right: &[&str]) -> Option<Diagnostic> {
@@ -129,7 +137,7 @@ fn as_list(values: &Value, right: &[&str]) -> Option<Diagnostic> {
     })
 }
 
-/// The usual `serviceAccount` section, in a chart that has its own elsewhere.
+/// Reports the usual `serviceAccount` section, in a chart that has its own elsewhere.
 fn section(values: &Value, right: &[&str]) -> Option<Diagnostic> {
     let name = values
         .at(&["serviceAccount", "name"])
@@ -174,7 +182,8 @@ fn split_key(release: &HelmRelease) -> Option<Diagnostic> {
     let found = search(&release.values, &|key| key.starts_with("com/role-arn")).pop()?;
     let place = found.entry.key.span().unwrap_or(found.entry.value.span);
     let message = format!(
-        "The dots in `{ROLE_ANNOTATION}` are not escaped, so Helm makes nested maps of the key, and the service account gets no role."
+        "The dots in `{ROLE_ANNOTATION}` are not escaped, so Helm makes nested maps of the key, and the service \
+         account gets no role."
     );
     let diagnostic = RULE.failure(message).at(place, "");
     let diagnostic =
@@ -195,6 +204,7 @@ fn text_at(tree: &Value, place: Span) -> Option<&Value> {
         .or_else(|| parts.find_map(|part| text_at(part, place)))
 }
 
+/// Reports a setting that this release of the chart reads under another key.
 pub fn check_moved(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let installation = target.installation;
     for row in &installation.controller.facts().moved_values {
@@ -220,7 +230,7 @@ pub fn check_moved(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
             target.release()
         );
         let is_whole = installation.helm.is_some_and(|helm| helm.has_all_values) && row.is_required;
-        let diagnostic = if is_whole { RULE.failure(message) } else { RULE.risk(message) };
+        let diagnostic = RULE.failure_if(is_whole, message);
         diagnostics
             .push(diagnostic.at(entry.span(), "").help(format!("Set `{to}`.")).fix(format!("Set `{to}`"), changes));
     }

@@ -6,13 +6,13 @@ use rolefit_syntax::made::text;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::Caller;
 use crate::resolve::credentials::{client, path};
-use crate::resolve::{ClusterFacts, Target};
+use crate::resolve::{ClusterFacts, ObjectSet, Target};
 
 pub static RULE: Rule = Rule {
     name: "workload-setting",
     summary: "Finds a setting that keeps a workload from using its role, whatever that role is allowed.",
-    why: "Some workloads use the pod's role only when they are told to, and otherwise look for access keys. The role and \
-          its policy are right, so the search for the fault starts in the wrong place.",
+    why: "Some workloads use the pod's role only when they are told to, and otherwise look for access keys. The role \
+          and its policy are right, so the search for the fault starts in the wrong place.",
     bad: "apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
 metadata: { name: worker }
@@ -46,20 +46,20 @@ pub(super) fn check(target: &Target<'_>, stated: &ClusterFacts, diagnostics: &mu
     }
 }
 
-/// The objects in which it is a mistake, unless that is all.
-fn concerned(mistake: &Mistake, target: &Target<'_>, stated: &ClusterFacts) -> Option<crate::resolve::ObjectSet> {
+/// The objects in which the setting is a mistake. `None` means all.
+fn concerned(mistake: &Mistake, target: &Target<'_>, stated: &ClusterFacts) -> Option<ObjectSet> {
     let installation = target.installation;
     if let Some(test) = &mistake.client {
         let clients = client::clients(installation, None).into_iter().filter(|client| test.holds(&client.site));
         return Some(clients.flat_map(|client| client.all_referrers()).collect());
     }
     mistake.with_pod_identity.then(|| {
-        let routes = path::of_installation(installation, None, stated).into_iter();
+        let paths = path::of_installation(installation, None, stated).into_iter();
         let is_associated = |it: &path::CredentialPath<'_>| {
             it.hops.first().is_some_and(|hop| matches!(hop.caller, Caller::PodIdentity))
-                && it.service_account.as_ref().is_some_and(|account| account.role.is_none())
+                && it.service_account.as_ref().is_some_and(|service_account| service_account.role.is_none())
         };
-        routes.filter(is_associated).flat_map(|route| route.users).collect()
+        paths.filter(is_associated).flat_map(|path| path.users).collect()
     })
 }
 
