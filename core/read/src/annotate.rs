@@ -1,8 +1,9 @@
 //! `kubectl annotate`, by which a script or a provisioner gives a service account its role after it is made.
 
-use crate::aws_cli::words;
 use rolefit_model::ROLE_ANNOTATION;
 use rolefit_syntax::text::Text;
+
+use crate::shell::words;
 
 const VERB: &str = " annotate ";
 
@@ -13,7 +14,8 @@ pub fn service_accounts(commands: &str) -> impl Iterator<Item = Text> {
 }
 
 fn name_in(arguments: &str) -> Option<Text> {
-    let (mut words, mut names) = (words(&arguments.into(), 0).into_iter(), Vec::new());
+    let mut words = words(&arguments.into(), 0).into_iter();
+    let mut names = Vec::new();
     while let Some(word) = words.next() {
         match word.as_str() {
             "-n" | "--namespace" | "--context" | "--kubeconfig" => drop(words.next()),

@@ -3,13 +3,13 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
+use rolefit_model::Problem;
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{InputId, Text};
 use rolefit_types::{CheckCall, PolicyUse};
 
 use super::paste;
 use super::paths::{file_name, normalized};
-use rolefit_model::Problem;
-use rolefit_syntax::Value;
-use rolefit_syntax::text::{InputId, Text};
 
 /// How many parts of a paste are searched for the file that a command names.
 const MAX_HEREDOCS: usize = 200;

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use crate::kubernetes::walk;
 use rolefit_iam::Statement;
 use rolefit_model::{Document, Gap, GapKind, Inventory, MayGrant};
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Entry, Kind, Value};
+
+use crate::tree::walk;
 
 /// Adds the gap once for each role that it is told of or that may be among its `outputs`, or else once.
 pub fn add_module_gap(gap: Gap, arguments: &[Entry], outputs: Vec<Text>, inventory: &mut Inventory) {

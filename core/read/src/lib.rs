@@ -2,11 +2,11 @@
 
 mod annotate;
 mod aws_cli;
-pub mod cloudformation;
+mod cloudformation;
 pub mod eval;
 mod files;
 mod gaps;
-pub mod kubernetes;
+mod kubernetes;
 mod log;
 mod loose;
 mod paste;
@@ -15,14 +15,15 @@ mod placeholder;
 mod policy;
 mod problems;
 mod resources;
+mod shell;
 pub mod terraform;
+pub mod tree;
 
 pub use files::{Content, File, Files, Obstacle};
 pub use placeholder::{symbol_for, text_with_symbols, with_symbols};
 pub use policy::{find_duplicate_keys, policy_document};
-use rolefit_types::CheckCall;
-
 use rolefit_model::Scope;
+use rolefit_types::CheckCall;
 
 /// `is_chart` says whether a name is a known chart's, which tells a wrapper chart's values from a chart's own.
 pub fn read(call: &CheckCall, is_chart: &dyn Fn(&str) -> bool) -> Vec<Scope> {
@@ -34,6 +35,8 @@ pub fn read(call: &CheckCall, is_chart: &dyn Fn(&str) -> bool) -> Vec<Scope> {
     scopes.extend(aws_cli::read(&files));
     kubernetes::read(&files, &mut scopes);
     scopes.extend(rest.chunk_by(|one, other| one.id == other.id).filter_map(loose::read));
-    scopes.iter_mut().for_each(|scope| resources::finish(&mut scope.inventory));
+    for scope in &mut scopes {
+        resources::finish(&mut scope.inventory);
+    }
     scopes
 }

@@ -1,13 +1,13 @@
 //! Policy documents, wherever they are held.
 
-use crate::problems;
 use std::rc::Rc;
 
-use super::with_symbols;
-use rolefit_model::Problem;
-use rolefit_model::{Document, Gap, Inventory, MayGrant};
+use rolefit_model::{Document, Gap, Inventory, MayGrant, Problem};
 use rolefit_syntax::text::{Text, symbol};
 use rolefit_syntax::{Kind, Value, parse_nested};
+
+use super::with_symbols;
+use crate::problems;
 
 /// The policy document that a value holds in any nesting, compiled. What is wrong with its text goes into `inventory`.
 pub fn policy_document(value: &Value, inventory: &mut Inventory) -> Rc<Document> {

@@ -32,8 +32,6 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rolefit_types::Input;
-
 pub use credentials::*;
 pub use describe::controllers;
 pub use embedded::documents;
@@ -43,6 +41,7 @@ pub use naming::{Naming, NamingKey};
 pub use notation::Pattern;
 pub use query::{Query, Source, Test, glob};
 pub use resolve::COMMON_VALUES;
+use rolefit_types::Input;
 pub use settings::*;
 pub use template::{Segment, Template};
 pub use tree::from_tree;

@@ -1,8 +1,10 @@
 //! The `aws` command above an output, which names what the output often does not.
 
-use crate::text_with_symbols;
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Entry, MAX_DEPTH, Value};
+
+use crate::shell::words;
+use crate::text_with_symbols;
 
 const SERVICES: [&str; 11] =
     ["iam", "eks", "kms", "s3api", "sqs", "secretsmanager", "ssm", "ecr", "efs", "ec2", "events"];
@@ -89,32 +91,4 @@ fn key(option: &str, is_iam: bool) -> String {
         key.extend([&first.to_ascii_uppercase(), rest]);
     }
     key
-}
-
-/// The shell's words, without the quotes around them.
-pub fn words(line: &Text, start: usize) -> Vec<Text> {
-    let mut words = Vec::new();
-    let mut rest = line.get(start..).unwrap_or_default();
-    loop {
-        rest = rest.trim_start_matches(|next: char| next.is_whitespace() || matches!(next, '\\' | '`'));
-        let (mut open, mut last) = (None, ' ');
-        let end = rest.find(|next: char| {
-            let closer = match (std::mem::replace(&mut last, next), next) {
-                (_, '"' | '\'') => Some(next),
-                ('$', '(') => Some(')'),
-                _ => None,
-            };
-            open = if open == Some(next) { None } else { open.or(closer) };
-            open.is_none() && next.is_whitespace()
-        });
-        let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
-        let inner = ['"', '\'']
-            .iter()
-            .find_map(|quote| word.strip_prefix(*quote).map(|it| it.strip_suffix(*quote).unwrap_or(it)));
-        if word.is_empty() {
-            return words;
-        }
-        words.push(line.part(inner.unwrap_or(word)));
-        rest = after;
-    }
 }

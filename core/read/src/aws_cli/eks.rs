@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use rolefit_model::{AccessEntry, AccessPolicy, Addon, Association, Inventory, Listed, Listing};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::snake_case;
+
 use super::record::{Kind, Record, unseen};
 use crate::resources::types::{self, Property, Type};
 use crate::resources::{self, spelled};
 use crate::with_symbols;
-use rolefit_model::{AccessEntry, AccessPolicy, Addon, Association, Inventory, Listed, Listing};
-use rolefit_syntax::Value;
-use rolefit_syntax::text::snake_case;
 
 const KINDS: &[(Kind, Type)] = &[
     (Kind::Cluster, types::CLUSTER),

@@ -9,13 +9,12 @@ mod roles;
 
 use std::rc::Rc;
 
-pub use self::command::words;
+use rolefit_model::{Inventory, Scope, ScopeKind};
 
 use self::command::Command;
 use self::record::Record;
 use super::paths::{normalized, parent};
 use super::{Content, File, Files};
-use rolefit_model::{Inventory, Scope, ScopeKind};
 
 /// Reads and claims the files that are its own. Outputs complete each other, so those of one folder make one scope.
 pub fn read<'a>(files: &'a Files<'a>) -> Vec<Scope> {

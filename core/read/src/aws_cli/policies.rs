@@ -1,14 +1,14 @@
 //! Managed policies. `get-policy-version` prints no name, so the outputs around it must say whose document it is.
 
-use crate::problems;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::record::{Kind, Record, unseen};
-use crate::{Files, policy_document};
 use rolefit_model::{Document, Gap, Inventory, MayGrant, Policy, PolicyKind};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
+
+use super::record::{Kind, Record, unseen};
+use crate::{Files, policy_document, problems};
 
 pub fn read<'a>(records: &[Record<'a>], files: &'a Files<'a>, inventory: &mut Inventory) {
     // The ARNs that are in use, each with whether its document was seen.

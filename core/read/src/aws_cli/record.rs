@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::command::Command;
-use crate::{File, with_symbols};
 use rolefit_syntax::text::{Span, Text, symbol};
 use rolefit_syntax::{Entry, Value};
+
+use super::command::Command;
+use crate::{File, with_symbols};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

@@ -1,10 +1,11 @@
 //! Keys, buckets, queues and the like, as each service's commands print them.
 
+use rolefit_model::{Inventory, kinds};
+use rolefit_syntax::Value;
+
 use super::command::Command;
 use crate::resources::types::{self, Property, Type};
 use crate::resources::{self, spelled};
-use rolefit_model::{Inventory, kinds};
-use rolefit_syntax::Value;
 
 /// A type, the key that its records stand under, and the keys that the record or the command's options must have.
 const OUTPUTS: &[(&str, &str, &str)] = &[

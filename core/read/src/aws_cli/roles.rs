@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::policies::{self, document};
-use super::record::{Kind, Record, unseen};
-use crate::{Files, policy_document, with_symbols};
 use rolefit_iam::Arn;
 use rolefit_model::{
     Attachment, Gap, InstanceProfile, Inventory, Listed, Listing, MayGrant, OidcProvider, Policy, PolicyKind, Role,
 };
 use rolefit_syntax::Value;
-use rolefit_syntax::text::shell_word;
-use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::text::{Span, Text, shell_word};
+
+use super::policies::{self, document};
+use super::record::{Kind, Record, unseen};
+use crate::{Files, policy_document, with_symbols};
 
 /// How many roles a list that names none is tried against.
 const MAX_GUESSES: usize = 100;

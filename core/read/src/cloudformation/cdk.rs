@@ -1,10 +1,11 @@
 //! What `cdk synth` writes beside its templates.
 
+use rolefit_model::Setting;
+use rolefit_syntax::Value;
+
 use super::templates::Template;
 use crate::paths::file_name;
 use crate::{File, Files};
-use rolefit_model::Setting;
-use rolefit_syntax::Value;
 
 pub fn wrote(template: &Template<'_>) -> bool {
     let (name, body) = (template.file.name, &template.body);

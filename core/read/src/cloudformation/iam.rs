@@ -1,10 +1,11 @@
 //! IAM's resources.
 
-use super::resource::Resource;
-use crate::{policy_document, with_symbols};
 use rolefit_model::{Attachment, Policy, PolicyKind, Role};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
+
+use super::resource::Resource;
+use crate::{policy_document, with_symbols};
 
 pub fn role(resource: &mut Resource<'_, '_>) {
     let name = resource.attribute("");

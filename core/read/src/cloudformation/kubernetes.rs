@@ -1,9 +1,11 @@
 //! The custom resources with which CDK and AWS's Quick Start extensions install charts and manifests.
 
-use super::resource::Resource;
-use crate::kubernetes::{merge_values, read_manifest, set_value};
 use rolefit_model::HelmRelease;
 use rolefit_syntax::Value;
+
+use super::resource::Resource;
+use crate::kubernetes::read_manifest;
+use crate::tree::{merge_values, set_value};
 
 pub fn chart(resource: &mut Resource<'_, '_>) {
     let mut sources = resource.documents("ValueYaml");

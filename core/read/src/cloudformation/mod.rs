@@ -7,11 +7,12 @@ mod resource;
 mod stacks;
 mod templates;
 
-use super::Files;
-use crate::eval::cloudformation::{Arguments, Evaluation, Section, has_calls};
 use rolefit_model::{Assumption, Inventory, Scope};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Span;
+
+use super::Files;
+use crate::eval::cloudformation::{Arguments, Evaluation, Section, has_calls};
 
 /// Reads and claims the files that are its own. Each stack is a scope, with those that it nests.
 pub fn read(files: &Files<'_>) -> Vec<Scope> {

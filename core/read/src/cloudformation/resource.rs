@@ -1,19 +1,17 @@
 //! One resource of a stack, and which reader takes it.
 
+use rolefit_model::{Gap, Inventory, Problem};
+use rolefit_syntax::text::Text;
+use rolefit_syntax::{Entry, Value, parse_nested};
+
 use super::stacks::template_address;
 use super::templates::Template;
 use super::{cdk, iam, kubernetes};
 use crate::eval::cloudformation::{Evaluation, StackId, is_cluster, is_oidc_provider};
 use crate::gaps::add_module_gap;
-use crate::resources::{
-    self,
-    types::{self, Form, Property, Type},
-};
+use crate::resources::types::{self, Form, Property, Type};
+use crate::resources::{self};
 use crate::with_symbols;
-use rolefit_model::Problem;
-use rolefit_model::{Gap, Inventory};
-use rolefit_syntax::text::Text;
-use rolefit_syntax::{Entry, Value, parse_nested};
 
 pub struct Resource<'r, 'e> {
     evaluation: &'r mut Evaluation<'e>,

@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
+use rolefit_model::{Scope, ScopeKind, Variant, VariantKind};
+use rolefit_syntax::{Entry, Kind, Value};
+
 use super::cdk;
 use super::templates::{Template, parameters_in};
 use crate::eval::cloudformation::{Arguments, Evaluation, Section, StackId};
 use crate::kubernetes::read_manifest;
 use crate::paths::{file_name, normalized};
 use crate::{File, Files};
-use rolefit_model::{Scope, ScopeKind, Variant, VariantKind};
-use rolefit_syntax::{Entry, Kind, Value};
 
 /// CloudFormation takes 2,500 resources in one operation, each of which could be a stack.
 const MAX_NESTED: usize = 2500;

@@ -1,8 +1,9 @@
 //! Finds the templates among the inputs, and the files that give their parameters.
 
+use rolefit_syntax::{Entry, Value, parse_nested};
+
 use super::cdk;
 use crate::{File, Files};
-use rolefit_syntax::{Entry, Value, parse_nested};
 
 pub struct Template<'f> {
     pub file: &'f File<'f>,

@@ -1,18 +1,20 @@
 //! Argo CD's ApplicationSets, expanded as far as the inputs show what their generators give.
 
-use super::render::{Render, add_gap};
-use super::selector::selects;
-use super::template::fill;
-use super::tree::{is_on, made, map, map_texts, merge_values, part, with};
-use crate::paths::{file_name, parent, under};
 use rolefit_iam::Truth;
 use rolefit_model::Inventory;
 use rolefit_model::catalog::glob;
 use rolefit_syntax::Value;
 
+use super::budget::{Budget, STEP};
+use super::render::{Render, add_gap};
+use super::selector::selects;
+use super::template::fill;
+use crate::paths::{file_name, parent, under};
+use crate::tree::{is_on, map, merge_values, text_value, value_at, with};
+
 impl Render<'_> {
     pub fn application_set(&mut self, set: &Value, notes: &mut Inventory) {
-        let template = part(set, &["spec", "template"]);
+        let template = value_at(set, &["spec", "template"]);
         for generator in set.items_at(&["spec", "generators"]) {
             let own = generator.entries().iter().find_map(|entry| entry.value.get("template"));
             let template = merge_values(&template, own.unwrap_or(&Value::default()));
@@ -21,25 +23,30 @@ impl Render<'_> {
                 notes.repeated.push(template.span);
             }
             for parameters in &generated {
-                if self.affords(8, set.span, notes) {
-                    self.application(&filled(&template, parameters));
+                let application = filled(&template, parameters, &self.budget);
+                if self.budget.spend(8 * STEP) {
+                    self.application(&application);
                 }
             }
         }
     }
 
-    /// The sets of parameters. A generator that asks a live system gives one set, in which the rest is unknown.
+    /// The sets of parameters that a generator gives. One that queries a live system gives a single set, whose
+    /// parameters are unknown.
     fn generated(&mut self, generator: &Value, outer: &Value, notes: &mut Inventory) -> Vec<Value> {
         let Some(entry) = generator.entries().iter().find(|entry| entry.key != "selector") else { return Vec::new() };
+        if !self.budget.spend(STEP) {
+            return Vec::new();
+        }
         let spec = &entry.value;
         let inner = spec.items_at(&["generators"]);
         let mut sets = match entry.key.as_str() {
             "list" if spec.get("elementsYaml").is_none() => spec
                 .items_at(&["elements"])
                 .iter()
-                .map(|set| if outer.is_null() { set.clone() } else { filled(set, outer) })
+                .map(|set| if outer.is_null() { set.clone() } else { filled(set, outer, &self.budget) })
                 .collect(),
-            "git" => self.git(&filled(spec, outer)),
+            "git" => self.git(&filled(spec, outer, &self.budget)),
             "matrix" => inner.iter().fold(vec![outer.clone()], |sets, next| {
                 sets.iter().flat_map(|set| self.generated(next, set, notes)).collect()
             }),
@@ -49,25 +56,14 @@ impl Render<'_> {
         if sets.is_empty() && inner.is_empty() && !is_listed(generator) {
             sets.push(map(spec.span, &[]));
         }
-        if !self.affords(sets.len(), spec.span, notes) {
-            return Vec::new();
-        }
         let complete = |set: &Value| {
             let set = merge_values(outer, set);
-            spec.get("values").map_or_else(|| set.clone(), |values| with(&set, &["values"], &filled(values, &set)))
+            spec.get("values")
+                .map_or_else(|| set.clone(), |values| with(&set, &["values"], &filled(values, &set, &self.budget)))
         };
-        let mut sets: Vec<_> = sets.iter().map(complete).collect();
+        let mut sets: Vec<_> = sets.iter().map(complete).take_while(|set| self.budget.spend_on(set)).collect();
         if let Some(selector) = generator.get("selector") {
-            let mut is_open = false;
-            sets.retain(|set| {
-                let truth = selects(selector, set, is_listed(generator) && outer.is_null());
-                is_open |= truth == Truth::Unknown;
-                truth != Truth::False
-            });
-            if is_open && notes.gaps.iter().all(|known| known.span != selector.span) {
-                let instead = "Every Application that it may select is checked. For the exact ones, give the output of `argocd appset generate`.";
-                add_gap(notes, "what this generator's `selector` tests".into(), instead, selector.span);
-            }
+            retain_selected(&mut sets, selector, is_listed(generator) && outer.is_null(), notes);
         }
         sets
     }
@@ -76,7 +72,7 @@ impl Render<'_> {
         let Some((first, others)) = spec.items_at(&["generators"]).split_first() else { return Vec::new() };
         let mut sets = self.generated(first, outer, notes);
         let overrides: Vec<Value> = others.iter().flat_map(|other| self.generated(other, outer, notes)).collect();
-        if !self.affords(sets.len().saturating_mul(overrides.len()) / 16, spec.span, notes) {
+        if !self.budget.spend(sets.len().saturating_mul(overrides.len())) {
             return Vec::new();
         }
         for set in &mut sets {
@@ -91,7 +87,8 @@ impl Render<'_> {
     }
 
     fn git(&mut self, spec: &Value) -> Vec<Value> {
-        let (repository, mut sets) = (self.repository, Vec::new());
+        let repository = self.repository;
+        let mut sets = Vec::new();
         let wants_files = spec.get("files").is_some();
         let rules = spec.items_at(&[if wants_files { "files" } else { "directories" }]);
         for rule in rules.iter().filter(|rule| !is_on(rule, &["exclude"])) {
@@ -99,7 +96,10 @@ impl Render<'_> {
             let fixed = parent(pattern.split('*').next().unwrap_or_default());
             let Some(root) = repository.locate(self.origin, fixed) else { continue };
             let mut last = String::new();
-            for source in repository.under(&root).take_while(|_| repository.affords(1)) {
+            for source in repository.under(&root) {
+                if !self.budget.spend(STEP) {
+                    return sets;
+                }
                 let below = under(&source.path, &root).unwrap_or_default();
                 let path = format!("{fixed}/{below}");
                 let path = path.trim_start_matches('/');
@@ -126,6 +126,21 @@ impl Render<'_> {
     }
 }
 
+/// Keeps the sets that a selector may match, with a gap if that depends on a parameter that is not known.
+fn retain_selected(sets: &mut Vec<Value>, selector: &Value, has_all_parameters: bool, notes: &mut Inventory) {
+    let mut is_uncertain = false;
+    sets.retain(|set| {
+        let truth = selects(selector, set, has_all_parameters);
+        is_uncertain |= truth == Truth::Unknown;
+        truth != Truth::False
+    });
+    if is_uncertain && notes.gaps.iter().all(|known| known.span != selector.span) {
+        let instead = "Every Application that it may select is checked. For the exact ones, give the output of \
+                       `argocd appset generate`.";
+        add_gap(notes, "what this generator's `selector` tests", instead, selector.span);
+    }
+}
+
 /// Whether the file spells out every parameter that a generator gives.
 fn is_listed(generator: &Value) -> bool {
     let is_made_of_lists =
@@ -134,12 +149,12 @@ fn is_listed(generator: &Value) -> bool {
         || ["matrix", "merge"].into_iter().any(is_made_of_lists)
 }
 
-fn filled(template: &Value, parameters: &Value) -> Value {
-    map_texts(template, &|text| fill(text, parameters, false).text)
+fn filled(template: &Value, parameters: &Value, budget: &Budget) -> Value {
+    budget.map_texts(template, &|text| fill(text, parameters, budget).text)
 }
 
 fn path_parameters(folder: &str, file: &str, spec: &Value) -> Value {
-    let text = |text: &str| made(text, spec.span);
+    let text = |text: &str| text_value(text, spec.span);
     let segments = Value::from_items(folder.split('/').map(text).collect(), spec.span);
     let (name, normalized) = (text(file_name(folder)), text(&file_name(folder).replace('_', "-").to_ascii_lowercase()));
     let names = [

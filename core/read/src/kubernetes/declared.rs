@@ -1,22 +1,26 @@
 //! Follows the Applications and the local charts that Terraform or CloudFormation installs into the repository.
 
+use rolefit_model::{Inventory, Scope, ScopeKind, Variant, VariantKind};
+use rolefit_syntax::text::{InputId, Span};
+
 use super::argo::applications_of;
 use super::render::{Render, is_deployer};
 use super::repository::Repository;
 use crate::paths::joined;
-use rolefit_model::{Inventory, Scope, ScopeKind, Variant, VariantKind};
-use rolefit_syntax::text::InputId;
 
-/// Adds what a scope deploys to it. Gives a scope for each further cluster, and the files that were reached.
+/// Adds what a scope deploys to its inventory. Returns a scope for each further cluster, and the files that were
+/// reached.
 pub fn follow(scope: &mut Scope, repository: &Repository<'_>) -> (Vec<Scope>, Vec<InputId>) {
     let Scope { inventory, path, .. } = scope;
     let origin = joined(path, "main.tf");
     let mut render = Render::new(repository, &origin, None);
     let objects = inventory.objects.extract_if(.., |object| is_deployer(&object.value)).collect();
     let mut built = Inventory { objects, ..Inventory::default() };
+    let mut entry_point = built.objects.first().map_or(Span::NOWHERE, |object| object.value.span);
     for release in std::mem::take(&mut inventory.helm_releases) {
         let folder = release.chart.as_ref().map(|chart| joined(path, chart.str()));
         if folder.as_ref().is_some_and(|it| repository.chart(it).is_some()) || applications_of(&release).is_some() {
+            entry_point = entry_point.or(release.declaration.span);
             render.install(folder.as_deref(), release, &mut built);
         } else {
             inventory.helm_releases.push(release);
@@ -24,9 +28,11 @@ pub fn follow(scope: &mut Scope, repository: &Repository<'_>) -> (Vec<Scope>, Ve
     }
     let own = render.cluster("");
     render.deploy(own, built);
-    let (mut others, mut clusters) = (Vec::new(), render.finish());
+    let clusters = render.finish(entry_point);
+    let mut others = Vec::new();
+    // A single named destination is taken to be the cluster that the scope declares.
     let has_several = clusters.len() > 2;
-    for (cluster, inventory) in clusters.drain(..) {
+    for (cluster, inventory) in clusters {
         if cluster.is_empty() || !has_several {
             scope.inventory.extend(inventory);
             continue;

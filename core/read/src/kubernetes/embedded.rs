@@ -1,17 +1,18 @@
 //! IAM policies inside kinds that rolefit does not know.
 
-use super::manifest::kind;
-use super::tree::{part, walk};
-use crate::policy_document;
 use rolefit_model::{Inventory, Policy, PolicyKind};
 use rolefit_syntax::{Value, parse_nested};
 
+use super::manifest::kind;
+use crate::policy_document;
+use crate::tree::{value_at, walk};
+
 /// Kinds that hold patterns for policies, or policies that bind no controller's role.
-const PASSED_OVER: [&str; 7] =
+const SKIPPED_KINDS: [&str; 7] =
     ["Composition", "Definition", "Template", "ClusterPolicy", "Configuration", "Bucket", "User"];
 
 pub fn read(object: &Value, inventory: &mut Inventory) {
-    if PASSED_OVER.iter().any(|word| kind(object).contains(word)) {
+    if SKIPPED_KINDS.iter().any(|word| kind(object).contains(word)) {
         return;
     }
     walk("", object, &mut |key, value| {
@@ -25,7 +26,8 @@ pub fn read(object: &Value, inventory: &mut Inventory) {
         // Only resource policies and trust policies name a principal, and nothing here says whose they are.
         let is_identity = |statement: &Value| statement.get("Principal").or(statement.get("NotPrincipal")).is_none();
         if statements.iter().any(|statement| statement.get("Effect").is_some()) && statements.iter().all(is_identity) {
-            let (name, document) = (Some(part(object, &["metadata", "name"])), policy_document(value, inventory));
+            let name = Some(value_at(object, &["metadata", "name"]));
+            let document = policy_document(value, inventory);
             inventory.policies.push(Policy { kind: PolicyKind::Loose, name, document, span: value.span });
         }
         statements.is_empty()

@@ -2,23 +2,24 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rolefit_model::{HelmRelease, Inventory, Scope, ScopeKind, Variant, VariantKind};
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{InputId, Span};
+
 use super::eksctl::is_cluster_config;
 use super::helmfile::is_helmfile;
 use super::manifest::{kind, objects_in};
 use super::peers::Peers;
 use super::render::{Render, add_gap, add_objects, is_deployer};
 use super::repository::{Repository, Source};
-use super::tree::merge_values;
 use super::values::{base_of, releases_of, values_in, values_in_part};
 use super::{declared, helm_command};
 use crate::paths::{normalized, parent};
+use crate::tree::merge_values;
 use crate::{File, Files};
-use rolefit_model::{HelmRelease, Inventory, Scope, ScopeKind, Variant, VariantKind};
-use rolefit_syntax::Value;
-use rolefit_syntax::text::{InputId, Span};
 
-/// In the order in which they are tried: each may take in files of the kinds after it.
-#[derive(Clone, Copy, PartialEq)]
+/// The kinds of entry point, in the order in which they are tried. Each may deploy files of the later kinds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Entry {
     /// A Flux Kustomization in a cluster's folder, all of which Flux applies.
     ClusterFolder,
@@ -31,26 +32,17 @@ enum Entry {
     Plain,
 }
 
-const ENTRIES: [Entry; 7] = [
-    Entry::ClusterFolder,
-    Entry::Deployer,
-    Entry::Helmfile,
-    Entry::Kustomization,
-    Entry::Variant,
-    Entry::Chart,
-    Entry::Plain,
-];
-
+/// An entry point that has been followed.
 struct Root {
     entry: InputId,
     reached: Vec<InputId>,
     scopes: Vec<Scope>,
 }
 
-/// Reads and claims the files that are its own, beginning with those that the earlier `scopes` deploy.
+/// Reads and claims the Kubernetes files, beginning with those that the earlier `scopes` deploy.
 pub fn read(files: &Files<'_>, scopes: &mut Vec<Scope>) {
     let repository = Repository::new(files);
-    // For each input, the entry point of the last root that reached it. A root that a later one reaches was none.
+    // For each input, the last entry point that reached it. An entry point that a later one reaches is dropped.
     let mut reached_by = HashMap::new();
     let (others, declared): (Vec<_>, Vec<_>) =
         scopes.iter_mut().map(|scope| declared::follow(scope, &repository)).unzip();
@@ -58,7 +50,7 @@ pub fn read(files: &Files<'_>, scopes: &mut Vec<Scope>) {
     scopes.extend(others.into_iter().flatten().chain(helm_command::read(files)));
     let is_free =
         |source: &&Source<'_>| source.file.used_as.is_none() && source.parts.iter().any(|part| !part.is_claimed());
-    let entries: Vec<_> = repository
+    let mut entries: Vec<_> = repository
         .sources
         .iter()
         .filter(is_free)
@@ -66,10 +58,13 @@ pub fn read(files: &Files<'_>, scopes: &mut Vec<Scope>) {
         .collect();
     let mut neighbours = HashMap::<&str, Peers<'_>>::new();
     for (_, source) in &entries {
-        source.objects.iter().for_each(|object| neighbours.entry(neighbourhood(source)).or_default().add(object));
+        for object in &source.objects {
+            neighbours.entry(neighbourhood(source)).or_default().add(object);
+        }
     }
+    entries.sort_by_key(|(entry, _)| *entry);
     let mut roots = Vec::new();
-    for (entry, source) in ENTRIES.iter().flat_map(|wanted| entries.iter().filter(move |(entry, _)| entry == wanted)) {
+    for (entry, source) in &entries {
         if !reached_by.contains_key(&source.file.id) {
             let root =
                 root(*entry, source, Render::new(&repository, &source.path, neighbours.get(neighbourhood(source))));
@@ -79,8 +74,12 @@ pub fn read(files: &Files<'_>, scopes: &mut Vec<Scope>) {
     }
     for source in &repository.sources {
         let Some(entry) = reached_by.get(&source.file.id) else { continue };
-        source.parts.iter().filter(|part| is_ours(part, source)).for_each(|part| files.claim(part));
-        source.parts.iter().for_each(|part| part.is_referred_to.set(*entry != source.file.id));
+        for part in source.parts {
+            part.is_referred_to.set(*entry != source.file.id);
+            if is_ours(part, source) {
+                files.claim(part);
+            }
+        }
     }
     roots.retain(|root| reached_by.get(&root.entry) == Some(&root.entry));
     scopes.extend(mark_shared(roots.into_iter().flat_map(|root| root.scopes).collect()));
@@ -122,8 +121,43 @@ fn is_in_cluster_folder(source: &Source<'_>, repository: &Repository<'_>) -> boo
 }
 
 fn root<'r>(entry: Entry, source: &'r Source<'r>, mut render: Render<'r>) -> Root {
-    let (repository, mut built) = (render.repository, Inventory::default());
+    let repository = render.repository;
+    let start = Span::new(source.file.id, 0..0);
     let cluster = render.cluster("");
+    let built = build(entry, source, &mut render);
+    render.reach(source);
+    render.deploy(cluster, built);
+    let mut clusters = render.finish(start);
+    if let Some(what) = not_deployed(entry, source, repository).filter(|_| source.file.is_discovered) {
+        let mut inventory = Inventory::default();
+        let mentions_aws = render.reached.iter().filter_map(|id| repository.source(*id)).any(Source::mentions_aws);
+        if mentions_aws || clusters.iter().any(|(_, inventory)| !inventory.helm_releases.is_empty()) {
+            add_gap(&mut inventory, what, "If it is deployed as it stands, give its files by name.", start);
+        }
+        clusters = vec![(String::new(), inventory)];
+    }
+    // The entry point comes first.
+    let mut listed = HashSet::new();
+    let mut reached = [vec![source.file.id], render.reached].concat();
+    reached.retain(|id| listed.insert(*id));
+    let path = scope_path(entry, source);
+    let has_several = clusters.len() > 1;
+    let scope = |(cluster, inventory): (String, Inventory)| Scope {
+        name: if cluster.is_empty() { path.into() } else { format!("{path} ({cluster})") },
+        path: normalized(path),
+        variant: variant(entry, source, cluster, has_several),
+        kind: scope_kind(entry, source),
+        inputs: reached.clone(),
+        inventory,
+        ..Scope::default()
+    };
+    Root { entry: source.file.id, scopes: clusters.into_iter().map(scope).collect(), reached }
+}
+
+/// What an entry point applies to its own cluster.
+fn build<'r>(entry: Entry, source: &'r Source<'r>, render: &mut Render<'r>) -> Inventory {
+    let repository = render.repository;
+    let mut built = Inventory::default();
     // What a script adds with `--set` is not in the repository.
     let release = |values: &Value| HelmRelease {
         values: values.clone(),
@@ -145,58 +179,38 @@ fn root<'r>(entry: Entry, source: &'r Source<'r>, mut render: Render<'r>) -> Roo
             built.helm_releases.extend(values_in(source).flat_map(|values| releases_of(release(values), repository)));
         }
     }
-    render.reach(source);
-    render.deploy(cluster, built);
-    let mut clusters = render.finish();
-    if let Some(what) = not_deployed(entry, source, repository).filter(|_| source.file.is_discovered) {
-        let mut inventory = Inventory::default();
-        let mut reached = render.reached.iter().filter_map(|id| repository.sources.get(*id as usize));
-        if reached.any(Source::mentions_aws)
-            || clusters.iter().any(|(_, inventory)| !inventory.helm_releases.is_empty())
-        {
-            let start = Span::new(source.file.id, 0..0);
-            add_gap(&mut inventory, what, "If it is deployed as it stands, give its files by name.", start);
-        }
-        clusters = vec![(String::new(), inventory)];
+    if matches!(entry, Entry::ClusterFolder | Entry::Kustomization) {
+        render.finish_build(&mut built);
     }
-    let kind = match entry {
+    built
+}
+
+fn scope_kind(entry: Entry, source: &Source<'_>) -> ScopeKind {
+    match entry {
         Entry::Plain if source.objects.iter().any(is_cluster_config) => ScopeKind::Infrastructure,
         Entry::Plain => ScopeKind::Loose,
         _ => ScopeKind::Manifests,
-    };
+    }
+}
+
+/// The file or folder that users know an entry point by. For Flux's bootstrap files, that is the cluster's folder.
+fn scope_path<'s>(entry: Entry, source: &'s Source<'_>) -> &'s str {
     let path = match entry {
         Entry::ClusterFolder | Entry::Kustomization | Entry::Chart => parent(source.file.name),
         _ => source.file.name.trim_end_matches("/gotk-sync.yaml"),
     };
-    let path = path.trim_end_matches("/flux-system");
-    // The entry point comes first.
-    let mut listed = HashSet::new();
-    let mut reached = [vec![source.file.id], render.reached].concat();
-    reached.retain(|id| listed.insert(*id));
-    let has_several = clusters.len() > 1;
-    let variant = |cluster: String| {
-        let (kind, of, name) = match entry {
-            Entry::Variant => (VariantKind::ValuesFile, source.folder().to_owned(), source.path.clone()),
-            _ if cluster.is_empty() && !has_several => return None,
-            Entry::Helmfile => (VariantKind::Environment, source.path.clone(), cluster),
-            _ if cluster.is_empty() => (VariantKind::Destination, source.path.clone(), "in-cluster".to_owned()),
-            _ => (VariantKind::Destination, source.path.clone(), cluster),
-        };
-        Some(Variant { kind, of, name })
-    };
-    let scope = |(cluster, inventory): (String, Inventory)| {
-        let name = if cluster.is_empty() { path.into() } else { format!("{path} ({cluster})") };
-        Scope {
-            name,
-            path: normalized(path),
-            variant: variant(cluster),
-            kind,
-            inputs: reached.clone(),
-            inventory,
-            ..Scope::default()
-        }
-    };
-    Root { entry: source.file.id, scopes: clusters.into_iter().map(scope).collect(), reached }
+    path.trim_end_matches("/flux-system")
+}
+
+fn variant(entry: Entry, source: &Source<'_>, cluster: String, has_several_clusters: bool) -> Option<Variant> {
+    let of = source.path.clone();
+    Some(match entry {
+        Entry::Variant => Variant { kind: VariantKind::ValuesFile, of: source.folder().to_owned(), name: of },
+        _ if cluster.is_empty() && !has_several_clusters => return None,
+        Entry::Helmfile => Variant { kind: VariantKind::Environment, of, name: cluster },
+        _ if cluster.is_empty() => Variant { kind: VariantKind::Destination, of, name: "in-cluster".to_owned() },
+        _ => Variant { kind: VariantKind::Destination, of, name: cluster },
+    })
 }
 
 /// Describes a file that nothing deploys and that is not meant to be deployed by itself.
@@ -220,7 +234,9 @@ fn mark_shared(mut scopes: Vec<Scope>) -> Vec<Scope> {
     scopes.retain(|Scope { inventory, .. }| {
         inventory.declares_something() || !inventory.gaps.is_empty() || !inventory.problems.is_empty()
     });
-    scopes.iter().flat_map(|scope| &scope.inputs).for_each(|id| *uses.entry(*id).or_default() += 1);
+    for id in scopes.iter().flat_map(|scope| &scope.inputs) {
+        *uses.entry(*id).or_default() += 1;
+    }
     for scope in &mut scopes {
         let shared = scope.inputs.iter().filter(|id| uses.get(id) > Some(&1));
         scope.inventory.repeated.extend(shared.map(|id| Span { input: *id, start: 0, end: u32::MAX }));

@@ -1,14 +1,15 @@
 //! A `helm install` or `helm upgrade`, in a paste or a script.
 
-use super::chart::{Layers, add_values_gap};
-use super::tree::{set_value, typed};
-use super::values::values_in_part;
-use crate::aws_cli::words;
-use crate::paths::normalized;
-use crate::{File, Files, with_symbols};
 use rolefit_model::{Gap, HelmRelease, Inventory, Scope};
-use rolefit_syntax::text::Text;
+use rolefit_syntax::text::{Text, TextBuilder};
 use rolefit_syntax::{Value, parse_nested};
+
+use super::chart::{Layers, add_values_gap};
+use super::values::values_in_part;
+use crate::paths::normalized;
+use crate::shell::words;
+use crate::tree::{set_value, typed};
+use crate::{File, Files, with_symbols};
 
 /// The options that take no value. Any other is followed by one.
 const SWITCHES: &str = "-i -g --install --atomic --wait --wait-for-jobs --create-namespace --debug --devel --dry-run \
@@ -21,11 +22,16 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
         let start = arguments_start(&file.command)?;
         let release = release(&words(&file.command, start), file, files, &mut inventory)?;
         inventory.helm_releases.push(release);
-        if file.text.trim().is_empty() || file.documents().is_empty() && !crate::paste::has_trouble(&file.text) {
+        if file.text.trim().is_empty() || file.documents().is_empty() && !crate::paste::mentions_failure(&file.text) {
             files.claim(file);
         }
-        let (name, inputs) = (file.name.to_owned(), vec![file.id]);
-        Some(Scope { path: normalized(&name), name, inputs, inventory, ..Scope::default() })
+        Some(Scope {
+            name: file.name.to_owned(),
+            path: normalized(file.name),
+            inputs: vec![file.id],
+            inventory,
+            ..Scope::default()
+        })
     };
     files.files.iter().filter(|file| !file.is_discovered || file.text.is_empty()).filter_map(scope).collect()
 }
@@ -51,7 +57,8 @@ fn is_switch(word: &str) -> bool {
 
 fn release(words: &[Text], file: &File<'_>, files: &Files<'_>, inventory: &mut Inventory) -> Option<HelmRelease> {
     let span = file.command.narrow(str::trim).span().unwrap_or_default();
-    let (mut options, mut names) = (Vec::new(), Vec::new());
+    let mut options = Vec::new();
+    let mut names = Vec::new();
     let mut words = words.iter().take_while(|word| !["&&", "|", ";"].contains(&word.as_str()));
     while let Some(word) = words.next() {
         match word.split_once('=') {
@@ -109,7 +116,7 @@ fn values_file(path: &str, from: &File<'_>, files: &Files<'_>) -> Option<Value> 
 
 /// A word without the shell's quotes, and with `\\` as the one backslash that the shell leaves of it.
 fn unquoted(word: &Text) -> Text {
-    let mut built = rolefit_syntax::text::TextBuilder::default();
+    let mut built = TextBuilder::default();
     for part in word.split(['"', '\'']) {
         for (place, piece) in part.split("\\\\").enumerate() {
             built.push_str(if place > 0 { "\\" } else { "" }).push(&word.part(piece));
@@ -118,10 +125,11 @@ fn unquoted(word: &Text) -> Text {
     built.finish()
 }
 
-/// Each `path=value` of an option. A comma parts them, unless it is escaped or in braces.
+/// Each `path=value` of an option. A comma separates them, unless it is escaped or in braces.
 fn assignments(option: &Text, has_commas: bool) -> Vec<(Text, Value)> {
     let all = if has_commas { unquoted(option) } else { option.clone() };
-    let (mut is_inside, mut last) = (false, ' ');
+    let mut is_inside = false;
+    let mut last = ' ';
     let parts = all.split(|character| {
         is_inside = character == '{' || is_inside && character != '}';
         std::mem::replace(&mut last, character) != '\\' && has_commas && character == ',' && !is_inside

@@ -1,12 +1,13 @@
 //! Kubernetes objects: what they are, and what each adds to the set-up.
 
-use super::peers::Peers;
-use super::tree::{part, with};
-use super::{aws_resources, eksctl, embedded};
-use crate::resources::add_node_role;
-use crate::with_symbols;
 use rolefit_model::{Inventory, NodeKind, Object};
 use rolefit_syntax::{Value, parse_nested};
+
+use super::peers::Peers;
+use super::{aws_resources, eksctl, embedded};
+use crate::resources::add_node_role;
+use crate::tree::{value_at, with};
+use crate::with_symbols;
 
 const CLUSTER_SCOPED: &str = "Namespace NodePool NodeClass EC2NodeClass Provisioner AWSNodeTemplate StorageClass \
     IngressClass IngressClassParams VolumeSnapshotClass PersistentVolume Provider ControllerConfig DeploymentRuntimeConfig";
@@ -49,7 +50,7 @@ pub fn objects_in(document: &Value) -> Vec<Value> {
     // The API server leaves the kind out of the items of a typed list.
     let typed = |item: &Value| match item.get("kind") {
         None if item.is_map() && !item_kind.is_empty() => {
-            let item = with(item, &["apiVersion"], &part(document, &["apiVersion"]));
+            let item = with(item, &["apiVersion"], &value_at(document, &["apiVersion"]));
             with(&item, &["kind"], &Value::from_text(item_kind))
         }
         _ => item.clone(),
@@ -73,17 +74,22 @@ pub fn read_object(value: Value, peers: &Peers<'_>, inventory: &mut Inventory) {
 
 /// The roles that a node class gives its nodes, or that `aws-auth` admits as nodes.
 fn add_node_roles(object: &Value, inventory: &mut Inventory) {
-    let role = || part(object, &["spec", "role"]);
+    let role = || value_at(object, &["spec", "role"]);
     match (kind(object), name(object)) {
         ("EC2NodeClass", _) => add_node_role(role(), None, NodeKind::Karpenter, inventory),
         ("NodeClass", _) => add_node_role(role(), None, NodeKind::AutoMode, inventory),
         ("ConfigMap", "aws-auth") => {
-            let mappings = parse_nested(&part(object, &["data", "mapRoles"])).documents.pop().unwrap_or_default();
+            let mappings = parse_nested(&value_at(object, &["data", "mapRoles"])).documents.pop().unwrap_or_default();
             for mapping in mappings.items() {
                 let is_in = |wanted| mapping.items_at(&["groups"]).iter().any(|group| group.str() == wanted);
                 // Fargate's pod execution roles are mapped as nodes too, and no pod can use one.
                 if is_in("system:nodes") && !is_in("system:node-proxier") {
-                    add_node_role(with_symbols(&part(mapping, &["rolearn"])), None, NodeKind::SelfManaged, inventory);
+                    add_node_role(
+                        with_symbols(&value_at(mapping, &["rolearn"])),
+                        None,
+                        NodeKind::SelfManaged,
+                        inventory,
+                    );
                 }
             }
         }

@@ -3,32 +3,29 @@
 mod application_set;
 mod argo;
 mod aws_resources;
+mod budget;
 mod chart;
 mod composition;
 mod declared;
 mod eksctl;
 mod embedded;
 mod entry;
+mod field_path;
 mod flux;
 mod helm_command;
 mod helmfile;
 mod kustomize;
 mod manifest;
-mod patch;
 mod peers;
 mod render;
 mod repository;
 mod selector;
 mod template;
-mod transformers;
-mod tree;
 mod values;
 
 pub use chart::Layers;
 pub use entry::read;
 pub(crate) use helm_command::arguments_start as helm_arguments_start;
-pub use tree::{merge_values, set_value, typed, walk, with};
-
 use rolefit_model::Inventory;
 use rolefit_syntax::Value;
 
@@ -36,12 +33,15 @@ use rolefit_syntax::Value;
 pub fn read_manifest(manifest: &Value, inventory: &mut Inventory) {
     let repository = repository::Repository::default();
     let mut render = render::Render::new(&repository, "", None);
-    let (cluster, mut built) = (render.cluster(""), Inventory::default());
-    // What deploys more is followed later, when the repository is at hand.
+    let cluster = render.cluster("");
+    let mut built = Inventory::default();
+    // Deployers are followed later, in `declared`, which has the repository.
     let (deployers, others): (Vec<_>, Vec<_>) =
         manifest::objects_in(manifest).into_iter().partition(render::is_deployer);
     render::add_objects(inventory, &deployers);
     render::add_objects(&mut built, &others);
     render.deploy(cluster, built);
-    render.finish().into_iter().for_each(|(_, own)| inventory.extend(own));
+    for (_, own) in render.finish(manifest.span) {
+        inventory.extend(own);
+    }
 }

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::manifest::{kind, name, namespace};
-use super::tree::entries_at;
 use rolefit_syntax::Value;
+
+use super::manifest::{kind, name, namespace};
+use crate::tree::entries_at;
 
 /// Objects that are deployed together.
 #[derive(Default)]
 pub struct Peers<'a> {
-    /// By `Kind/name`, and by `Kind/` alone.
-    objects: BTreeMap<String, Vec<Value>>,
-    /// Asked where these have no answer: the files beside a loose one.
+    by_kind: BTreeMap<String, Vec<Value>>,
+    /// By `Kind/name`.
+    by_name: BTreeMap<String, Vec<Value>>,
+    /// The objects in the files beside a loose one, which are searched if these have no match.
     neighbours: Option<&'a Peers<'a>>,
 }
 
@@ -21,18 +23,20 @@ impl<'a> Peers<'a> {
     }
 
     pub fn add(&mut self, object: &Value) {
-        for name in [name(object), ""] {
-            self.objects.entry(format!("{}/{name}", kind(object))).or_default().push(object.clone());
-        }
+        self.by_kind.entry(kind(object).to_owned()).or_default().push(object.clone());
+        self.by_name.entry(format!("{}/{}", kind(object), name(object))).or_default().push(object.clone());
     }
 
-    fn find(&self, key: &str, fits: &dyn Fn(&Value) -> bool) -> Vec<&Value> {
-        let listed = self.objects.get(key).into_iter().flatten();
-        let found: Vec<_> = listed.filter(|object| fits(object)).collect();
+    fn find(&self, kind: &str, name: Option<&str>, fits: &dyn Fn(&Value) -> bool) -> Vec<&Value> {
+        let listed = match name {
+            Some(name) => self.by_name.get(&format!("{kind}/{name}")),
+            None => self.by_kind.get(kind),
+        };
+        let found: Vec<_> = listed.into_iter().flatten().filter(|object| fits(object)).collect();
         match self.neighbours {
-            // Of several neighbours, none is known to be the one that is deployed.
+            // If several neighbours match, it is not known which one is deployed.
             Some(neighbours) if found.is_empty() => {
-                Some(neighbours.find(key, fits)).filter(|found| found.len() == 1).unwrap_or_default()
+                Some(neighbours.find(kind, name, fits)).filter(|found| found.len() == 1).unwrap_or_default()
             }
             _ => found,
         }
@@ -41,7 +45,7 @@ impl<'a> Peers<'a> {
     /// The object of this kind and name. A namespace that either side leaves out fits any.
     pub fn named(&self, kind: &str, name: &str, within: &str) -> Option<&Value> {
         let fits = |object: &Value| within.is_empty() || ["", within].contains(&namespace(object));
-        self.find(&format!("{kind}/{name}"), &fits).pop().filter(|_| !name.is_empty())
+        self.find(kind, Some(name), &fits).pop().filter(|_| !name.is_empty())
     }
 
     /// The one object of this kind that has a selector's `matchLabels`.
@@ -50,17 +54,13 @@ impl<'a> Peers<'a> {
         let fits = |object: &Value| {
             labels.iter().all(|label| object.str_at(&["metadata", "labels", &label.key]) == label.value.str())
         };
-        let mut found = self.find(&format!("{kind}/"), &fits);
+        let mut found = self.find(kind, None, &fits);
         found.pop().filter(|_| found.is_empty())
     }
 
     /// The objects of this kind, or else those in the files beside.
     pub fn all(&self, kind: &str) -> &[Value] {
-        let own = self.objects.get(&format!("{kind}/")).map(Vec::as_slice);
+        let own = self.by_kind.get(kind).map(Vec::as_slice);
         own.or_else(|| Some(self.neighbours?.all(kind))).unwrap_or_default()
-    }
-
-    pub fn has(&self, kind: &str) -> bool {
-        self.objects.contains_key(&format!("{kind}/")) || self.neighbours.is_some_and(|neighbours| neighbours.has(kind))
     }
 }

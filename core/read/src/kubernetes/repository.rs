@@ -1,18 +1,16 @@
 //! The inputs as a tree of folders, for the tools that name folders and paths from a repository's root.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use super::manifest::objects_in;
-use crate::paths::{ancestors, file_name, joined, normalized, parent};
-use crate::{File, Files};
 use rolefit_model::catalog::glob;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol::{self, Run};
-use rolefit_syntax::text::{Text, TextBuilder};
+use rolefit_syntax::text::{InputId, Text, TextBuilder};
 
-/// Bounds the work of overlays and generators that multiply each other, beyond what the inputs themselves hold.
-const MAX_STEPS: usize = 200_000;
+use super::manifest::{group, objects_in};
+use crate::paths::{ancestors, file_name, joined, normalized, parent};
+use crate::{File, Files};
+
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// One input, with all its parts.
@@ -29,7 +27,8 @@ pub struct Repository<'f> {
     pub sources: Vec<Source<'f>>,
     is_known_chart: Option<&'f dyn Fn(&str) -> bool>,
     by_path: BTreeMap<String, usize>,
-    steps: Cell<usize>,
+    /// The size of all inputs together.
+    pub bytes: usize,
 }
 
 impl Source<'_> {
@@ -61,9 +60,11 @@ impl Source<'_> {
     }
 
     pub fn is_kustomization(&self) -> bool {
-        let is_pasted = |object: &Value| super::manifest::group(object) == "kustomize.config.k8s.io";
-        KUSTOMIZATIONS.contains(&self.name()) && self.objects.iter().all(|object| object.get("spec").is_none())
-            || !self.file.is_discovered && matches!(&self.objects[..], [only] if is_pasted(only))
+        // A Flux Kustomization is often saved under the same name, and has a `spec`.
+        let is_named = KUSTOMIZATIONS.contains(&self.name()) && self.objects.iter().all(|it| it.get("spec").is_none());
+        let is_pasted =
+            !self.file.is_discovered && matches!(&self.objects[..], [only] if group(only) == "kustomize.config.k8s.io");
+        is_named || is_pasted
     }
 }
 
@@ -73,7 +74,9 @@ impl<'f> Repository<'f> {
         for parts in files.files.chunk_by(|one, other| one.id == other.id) {
             let Some(file) = parts.first().filter(|file| file.obstacle().is_none()) else { continue };
             let documents: Vec<Value> = parts.iter().flat_map(File::documents).cloned().collect();
-            let (path, objects) = (normalized(file.name), documents.iter().flat_map(objects_in).collect());
+            let objects = documents.iter().flat_map(objects_in).collect();
+            let path = normalized(file.name);
+            repository.bytes += parts.iter().map(|part| part.text.len()).sum::<usize>();
             repository.by_path.insert(path.clone(), repository.sources.len());
             repository.sources.push(Source { path, file, parts, documents, objects });
         }
@@ -84,15 +87,8 @@ impl<'f> Repository<'f> {
         self.is_known_chart.is_some_and(|is_known| is_known(name))
     }
 
-    /// Each entry point may do as much work as any other.
-    pub fn start_afresh(&self) {
-        self.steps.set(0);
-    }
-
-    /// Counts work, and says whether the limit still allows it.
-    pub fn affords(&self, steps: usize) -> bool {
-        self.steps.set(self.steps.get().saturating_add(steps));
-        self.steps.get() <= MAX_STEPS
+    pub fn source(&self, id: InputId) -> Option<&Source<'f>> {
+        self.sources.get(self.sources.binary_search_by_key(&id, |source| source.file.id).ok()?)
     }
 
     pub fn file(&self, path: &str) -> Option<&Source<'f>> {
@@ -109,7 +105,7 @@ impl<'f> Repository<'f> {
     pub fn may_have(&self, path: &str) -> bool {
         let wildcard = |run| if let Run::Literal(literal) = run { literal } else { "*" };
         let pattern: String = ["*"].into_iter().chain(symbol::runs(path).map(wildcard)).collect();
-        self.affords(self.sources.len() / 256) && self.sources.iter().any(|source| glob(&pattern, &source.path))
+        self.sources.iter().any(|source| glob(&pattern, &source.path))
     }
 
     /// The files in a folder and below it, in order.

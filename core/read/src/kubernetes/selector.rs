@@ -1,17 +1,18 @@
 //! The `selector` of an ApplicationSet's generator, which filters the sets of parameters.
 
-use super::tree::entries_at;
 use rolefit_iam::Truth;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
-/// With `is_whole`, a parameter that the set lacks is known to be absent.
-pub fn selects(selector: &Value, parameters: &Value, is_whole: bool) -> Truth {
+use crate::tree::entries_at;
+
+/// With `has_all_parameters`, a parameter that the set lacks is known to be absent.
+pub fn selects(selector: &Value, parameters: &Value, has_all_parameters: bool) -> Truth {
     let holds = |key: &str, operator: &str, values: &[Value]| {
         // Argo CD flattens nested parameters into keys with dots.
         let nested = || key.split('.').try_fold(parameters, |value, step| value.get(step));
         let is_met = match parameters.get(key).or_else(nested) {
-            None if is_whole => false,
+            None if has_all_parameters => false,
             Some(_) if operator.contains("Exist") => true,
             Some(value) if value.as_str().is_some_and(|it| !symbol::occurs_in(it) && !it.contains("{{")) => {
                 values.iter().any(|wanted| wanted.str() == value.str())

@@ -1,11 +1,12 @@
 //! Helm values files that nothing refers to.
 
+use rolefit_model::HelmRelease;
+use rolefit_syntax::{Entry, Value};
+
 use super::manifest::objects_in;
 use super::repository::{Repository, Source};
 use crate::File;
 use crate::paths::joined;
-use rolefit_model::HelmRelease;
-use rolefit_syntax::{Entry, Value};
 
 /// Top-level keys of the controllers' own charts.
 const CHART_KEYS: &str = "serviceAccount settings rbac controller clusterName autoDiscovery provider configuration";
@@ -71,8 +72,9 @@ pub fn releases_of(release: HelmRelease, repository: &Repository<'_>) -> Vec<Hel
             wrappers.flat_map(|source| &source.documents).flat_map(|chart| chart.items_at(&["dependencies"]));
         let mut own = dependencies.filter(|dependency| entry.key == dependency.str_at(&["name"]));
         let version = own.next().filter(|_| own.next().is_none()).and_then(|only| only.get("version")).cloned();
-        let (chart, values) = (Some(Value::from_text(entry.key.clone())), entry.value.clone());
-        // The wrapper's own defaults lie beneath these.
+        let chart = Some(Value::from_text(entry.key.clone()));
+        let values = entry.value.clone();
+        // The wrapper chart's defaults were not read, so the release does not have all its values.
         HelmRelease { chart, version, declaration: values.clone(), values, ..HelmRelease::default() }
     };
     charts.into_iter().filter(|entry| entry.value.str_at(&["enabled"]) != "false").map(wrapped).collect()

@@ -1,13 +1,14 @@
 //! CloudTrail events and decoded authorization messages.
 
-use super::action::action_of_call;
-use super::words::Words;
-use super::{LoggedDenials, is_refusal, messages};
-use crate::text_with_symbols;
 use rolefit_iam::Arn;
 use rolefit_model::LoggedDenial;
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Entry, Value, parse_nested};
+
+use super::action::action_of_call;
+use super::words::Words;
+use super::{LoggedDenials, is_refusal, messages};
+use crate::text_with_symbols;
 
 /// Where a log file, `lookup-events`, EventBridge and `decode-authorization-message` put them.
 const HOLDERS: [&str; 5] = ["Records", "Events", "CloudTrailEvent", "detail", "DecodedMessage"];

@@ -1,12 +1,13 @@
 //! Denials as AWS words them and as the SDKs print them.
 
+use rolefit_iam::Arn;
+use rolefit_model::LoggedDenial;
+use rolefit_syntax::text::{Span, Text, symbol};
+
 use super::action::action_of_call;
 use super::words::{Words, bare};
 use super::{LoggedDenials, is_refusal};
 use crate::text_with_symbols;
-use rolefit_iam::Arn;
-use rolefit_model::LoggedDenial;
-use rolefit_syntax::text::{Span, Text, symbol};
 
 /// The most bytes between the parts of one message: the call, the error's code, and the sentence that explains it.
 const REACH: usize = 400;

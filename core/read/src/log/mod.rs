@@ -5,11 +5,12 @@ mod events;
 mod messages;
 mod words;
 
-use super::paste::has_trouble;
-use super::{Content, File};
 use rolefit_model::{Inventory, LoggedDenial, role_name};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Kind, Value};
+
+use super::paste::has_trouble;
+use super::{Content, File};
 
 /// A controller retries without end, so a log holds few different denials however long it is.
 const MAX_DENIALS: usize = 100;

@@ -2,14 +2,12 @@
 
 mod policies;
 
-use crate::problems;
+use rolefit_model::{Gap, GapKind, Inventory, MayGrant, Problem, Scope, ScopeKind};
+use rolefit_syntax::text::Span;
 
 use super::log::{self, LoggedDenials};
-
 use super::{Content, File};
-use rolefit_model::Problem;
-use rolefit_model::{Gap, GapKind, Inventory, MayGrant, Scope, ScopeKind};
-use rolefit_syntax::text::Span;
+use crate::problems;
 
 const LOG_WORDS: &[&str] = &["AccessDenied", "authorized", "\"error", "\"level\"", "Events:", "Conditions:"];
 const TEMPLATE_MARKS: &[&str] = &["{{", "%{", "<%", "{%", "%s"];

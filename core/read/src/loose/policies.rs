@@ -1,10 +1,10 @@
 //! A policy with nothing around it, or only some of its statements.
 
-use crate::cloudformation::without_functions;
-use crate::problems;
-use crate::{File, policy_document};
 use rolefit_model::{Inventory, Policy, PolicyKind};
 use rolefit_syntax::{Entry, Value};
+
+use crate::cloudformation::without_functions;
+use crate::{File, policy_document, problems};
 
 /// Reads a policy, or puts lone statements aside to make one. Says whether the document is either.
 pub fn read(document: &Value, file: &File<'_>, statements: &mut Vec<Value>, inventory: &mut Inventory) -> bool {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use rolefit_syntax::text::{Text, TextBuilder, printable_length};
+
 use super::MAX_PARTS;
 use super::lines::{heredoc_end, is_comment, is_telling, lines, opens_hcl_block, opens_json};
-use rolefit_syntax::text::{Text, TextBuilder, printable_length};
 
 const PROGRAMS: &[&str] = &[
     "aws",

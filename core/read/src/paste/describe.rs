@@ -1,9 +1,10 @@
 //! What `kubectl describe` prints, which looks like YAML and is none.
 
-use super::Part;
-use crate::Content;
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Entry, Value};
+
+use super::Part;
+use crate::Content;
 
 pub fn is_description(text: &str) -> bool {
     text.starts_with("Name:  ") && text.contains("\nAnnotations:  ")

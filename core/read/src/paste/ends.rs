@@ -1,7 +1,9 @@
 //! Where a section of YAML or HCL gives way to something else. Only what cannot be a slip of the hand ends it.
 
-use super::lines::{HCL_BLOCKS, is_separator, opens_values};
-use super::lines::{is_comment, is_hcl_attribute, is_log, is_yaml, lines, opens_hcl_block, opens_json};
+use super::lines::{
+    HCL_BLOCKS, is_comment, is_hcl_attribute, is_log, is_separator, is_yaml, lines, opens_hcl_block, opens_json,
+    opens_values,
+};
 
 const MANIFEST_KEYS: [&str; 4] = ["apiVersion:", "kind:", "metadata:", "spec:"];
 

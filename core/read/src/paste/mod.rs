@@ -11,13 +11,13 @@ mod templated;
 mod unreadable;
 mod yaml;
 
+use rolefit_model::Problem;
+use rolefit_syntax::hcl;
+use rolefit_syntax::text::{InputId, Text};
 use rolefit_types::Input;
 
 pub use self::lines::has_trouble;
 use super::Content;
-use rolefit_model::Problem;
-use rolefit_syntax::hcl;
-use rolefit_syntax::text::{InputId, Text};
 
 /// A folder's prose and programs hold examples, which are no part of its set-up.
 const NOT_SET_UP: &[&str] = &["md", "mdx", "rst", "adoc", "html", "ps1", "ts", "js", "mjs", "py", "go"];

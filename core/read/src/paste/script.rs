@@ -1,10 +1,11 @@
 //! What a folder's shell script says of the set-up. Nothing runs it, so only what its order cannot change is taken.
 
+use rolefit_syntax::parse_json;
+use rolefit_syntax::text::Text;
+
 use super::Part;
 use super::lines::{heredoc_end, lines, opens_json};
 use crate::Content;
-use rolefit_syntax::parse_json;
-use rolefit_syntax::text::Text;
 
 /// The policies in its heredocs with the charts that it installs beside them, and its `kubectl annotate` commands.
 pub fn parts(script: &Text) -> Vec<Part> {

@@ -1,14 +1,17 @@
 //! Tells the JSON, YAML, HCL, logs and prose of a block apart.
 
-use super::blocks::{Block, without_margin};
-use super::ends::{end_of_hcl, end_of_indented, end_of_yaml};
-use super::lines::{has_trouble, is_comment, is_hcl_attribute, is_log, is_yaml, lines, opens_hcl_block, opens_json};
-use super::lines::{is_separator, opens_events, opens_values};
-use super::{MAX_PARTS, Part, yaml};
-use crate::Content;
 use rolefit_model::Problem;
 use rolefit_syntax::text::{Text, TextBuilder};
 use rolefit_syntax::{Value, parse_json, parse_json_at, parse_nested};
+
+use super::blocks::{Block, without_margin};
+use super::ends::{end_of_hcl, end_of_indented, end_of_yaml};
+use super::lines::{
+    has_trouble, is_comment, is_hcl_attribute, is_log, is_separator, is_yaml, lines, opens_events, opens_hcl_block,
+    opens_json, opens_values,
+};
+use super::{MAX_PARTS, Part, yaml};
+use crate::Content;
 
 /// The lines of a title that may look like YAML, such as `Policy:`.
 const MAX_TITLE_LINES: usize = 8;

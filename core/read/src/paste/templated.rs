@@ -1,10 +1,11 @@
 //! A CloudFormation template that is itself a Go or Jinja template, which some tool fills in before it is deployed.
 
+use rolefit_syntax::parse_yaml;
+use rolefit_syntax::text::{Text, TextBuilder, symbol};
+
 use super::Part;
 use super::lines::lines;
 use crate::{Content, text_with_symbols};
-use rolefit_syntax::parse_yaml;
-use rolefit_syntax::text::{Text, TextBuilder, symbol};
 
 /// The stack with every branch taken and each loop run once, and with a symbol for each value that is filled in.
 pub fn stack(text: &Text) -> Option<Part> {

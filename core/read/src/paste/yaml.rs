@@ -1,12 +1,12 @@
 //! YAML that a strict parser refuses, or misreads, for how it was pasted.
 
+use rolefit_model::{Problem, ProblemKind};
+use rolefit_syntax::text::{Text, TextBuilder};
+use rolefit_syntax::{Parsed, Value, parse_json_at, parse_yaml};
+
 use super::lines::lines;
 use super::{Part, describe};
 use crate::{Content, text_with_symbols};
-use rolefit_model::Problem;
-use rolefit_model::ProblemKind;
-use rolefit_syntax::text::{Text, TextBuilder};
-use rolefit_syntax::{Parsed, Value, parse_json_at, parse_yaml};
 
 const HELM_NAMES: [&str; 5] = [".Values", ".Release.", ".Chart.", "include \"", "template \""];
 const TAB_WIDTHS: [usize; 3] = [2, 4, 8];

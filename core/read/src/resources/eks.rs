@@ -1,14 +1,15 @@
 //! Clusters, and the resources that give a pod or a node its role.
 
-use super::types::ASSOCIATION;
-use super::{add_made, loosely};
-use crate::{policy_document, with_symbols};
 use rolefit_model::{
     AccessEntry, AccessPolicy, Addon, Association, Cluster, FargateProfile, Inventory, NodeKind, NodeRole, Problem,
     Resource, role_name,
 };
 use rolefit_syntax::text::{Spelling, Text};
 use rolefit_syntax::{Entry, Value, parse_nested};
+
+use super::types::ASSOCIATION;
+use super::{add_made, loosely};
+use crate::{policy_document, with_symbols};
 
 /// The add-ons that EKS puts in a namespace of their own name. Others that use IAM run in `kube-system`.
 const IN_OWN_NAMESPACE: [&str; 4] = ["external-dns", "cert-manager", "fluent-bit", "kube-state-metrics"];

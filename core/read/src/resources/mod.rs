@@ -9,14 +9,14 @@ pub mod types;
 
 pub use eks::{add_node_role, addon_namespace};
 pub use nodes::node_group;
-
-use self::types::{Form, Property, Type};
-use crate::kubernetes::{walk, with};
-use crate::{policy_document, with_symbols};
 use rolefit_iam::Arn;
 use rolefit_model::{InstanceProfile, Inventory, OidcProvider, Queue, Resource, kinds};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{snake_case, symbol};
+
+use self::types::{Form, Property, Type};
+use crate::tree::{walk, with};
+use crate::{policy_document, with_symbols};
 
 /// A resource whose properties `find` looks up in their own format.
 pub fn resource(kind: &Type, declaration: &Value, find: &mut dyn FnMut(&Property) -> Option<Value>) -> Resource {

@@ -1,8 +1,9 @@
 //! Groups of nodes, with what decides whether a pod reaches IMDS and which keys their volumes use.
 
-use super::{all_within, loosely};
 use rolefit_model::{Inventory, NodeGroup, NodeKind, Object, Resource, kinds};
 use rolefit_syntax::Value;
+
+use super::{all_within, loosely};
 
 fn one_hop(cause: &Value) -> Value {
     Value::from_text("1").used_at(cause.span)

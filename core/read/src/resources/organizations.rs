@@ -1,9 +1,10 @@
 //! Service control policies, and where they are attached.
 
-use crate::policy_document;
 use rolefit_model::{Gap, GapKind, Inventory, MayGrant, OrgTarget, OrgTargetKind, Resource, Scp};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Span, symbol};
+
+use crate::policy_document;
 
 pub fn policy(Resource { properties, declaration, .. }: &Resource, inventory: &mut Inventory) {
     let (Some(name), Some(content)) = (properties.get("Name"), properties.get("Content")) else { return };

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::types::{self, Form};
-use super::{loosely, named};
-use crate::kubernetes::with;
-use crate::with_symbols;
 use rolefit_model::{Inventory, Resource, kinds};
 use rolefit_syntax::{Entry, Value, parse_nested};
+
+use super::types::{self, Form};
+use super::{loosely, named};
+use crate::tree::with;
+use crate::with_symbols;
 
 pub fn join(inventory: &mut Inventory) {
     let owner_of = |part: &Resource| types::named(part.kind)?.adds_to;

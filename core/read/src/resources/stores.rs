@@ -1,7 +1,8 @@
 //! The rows for keys, for what is stored or sent under them, and for the resources that only add to one of those.
 
-use super::types::{ARN, PLAIN, Type, attribute, document, id, key, name, plain, policy, reference};
 use rolefit_model::kinds;
+
+use super::types::{ARN, PLAIN, Type, attribute, document, id, key, name, plain, policy, reference};
 
 const OWN_POLICY: &[&str] = &["policy"];
 const BUCKET_ENCRYPTION: &[&str] = &["BucketEncryption", "server_side_encryption_configuration", "encryption"];

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rolefit_model::catalog::Controller;
 use rolefit_model::{Inventory, Object, Scope, kinds};
-use rolefit_read::kubernetes::walk;
+use rolefit_read::tree::walk;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
 

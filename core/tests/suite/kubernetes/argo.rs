@@ -16,7 +16,7 @@ fn parameters_win_over_inline_values_and_those_over_files() {
     );
     let report = check_folder(&format!(
         "\n# apps/k.yaml\n{app}\n# config/k.yaml\nsettings: {{ interruptionQueue: file }}\n{}",
-        account("scaler")
+        service_account_values("scaler")
     ));
     assert_eq!(targets(&report), ["karpenter@1.6.0 as scaler for blue"]);
     assert_eq!(report.targets[0].values["queueName"].value, "inline");
@@ -27,7 +27,7 @@ fn parameters_win_over_inline_values_and_those_over_files() {
 fn a_values_file_that_is_pasted_beside_its_application_is_found() {
     let app =
         application("karpenter", &format!("sources: [{{ {CHART}, helm: {{ valueFiles: [$own/a/b/values.yaml] }} }}]"));
-    let report = run(&given(&format!("\n# app.yaml\n{app}\n# values.yaml\n{}", account("scaler"))));
+    let report = run(&given(&format!("\n# app.yaml\n{app}\n# values.yaml\n{}", service_account_values("scaler"))));
     assert_eq!(targets(&report), ["karpenter@1.6.0 as scaler"]);
 }
 
@@ -67,7 +67,7 @@ fn a_git_generator_finds_folders_and_leaves_out_the_excluded() {
     let listing = set(generator, &format!("source: {{ {CHART}, {helm} }}"));
     let report = check_folder(&format!(
         "{listing}\n# sites/blue/k.yaml\n{}\n# sites/green/k.yaml\nreplicas: 1",
-        account("scaler")
+        service_account_values("scaler")
     ));
     assert_eq!(targets(&report), ["karpenter@1.6.0 as scaler for blue"]);
 }
@@ -80,7 +80,7 @@ fn what_a_cluster_generator_gives_stays_unknown() {
         "{ clusters: { values: { tag: 1.4.0 } } }",
         &format!("source: {{ chart: karpenter, targetRevision: '{{{{values.tag}}}}', {helm} }}"),
     );
-    let report = check_folder(&format!("{listing}\n# default/k.yaml\n{}", account("scaler")));
+    let report = check_folder(&format!("{listing}\n# default/k.yaml\n{}", service_account_values("scaler")));
     assert_eq!(
         (report.targets[0].release.as_deref(), report.targets[0].role.as_deref()),
         (Some("1.4.0"), Some("scaler"))

@@ -25,7 +25,7 @@ fn each_cluster_fills_in_its_own_variables() {
     };
     let chart = release(&format!(
         "values: {{ settings: {{ clusterName: '${{NAME}}' }}, {} }}",
-        account("${ROLE:=scaler}-${NAME}")
+        service_account_values("${ROLE:=scaler}-${NAME}")
     ));
     let report = check_folder(&format!("{}{}\n# apps/karpenter.yaml\n{chart}", cluster("blue"), cluster("green")));
     let expected =
@@ -73,7 +73,7 @@ fn values_come_from_a_generated_config_map_under_the_inline_ones() {
     );
     let report = check_folder(&format!(
         "\n# app/kustomization.yaml\nresources: [k.yaml]\nconfigMapGenerator: [{{ name: own, files: [values.yaml=own.yaml] }}]\n# app/k.yaml\n{chart}\n# app/own.yaml\nsettings: {{ clusterName: base }}\n{}",
-        account("scaler")
+        service_account_values("scaler")
     ));
     assert_eq!(targets(&report), ["karpenter@1.6.0 as scaler for blue"]);
     assert_eq!(gaps(&report), ["the values in the Secret `sealed`"]);
@@ -95,8 +95,8 @@ fn the_root_of_another_repository_is_not_this_one() {
 }
 
 #[test]
-fn broken_values_in_a_config_map_are_a_fault() {
-    let is_faulted = |values: &str| {
+fn broken_values_in_a_config_map_are_a_syntax_error() {
+    let has_syntax_error = |values: &str| {
         let data = format!(
             "apiVersion: v1\nkind: ConfigMap\nmetadata: {{ name: it, namespace: kube-system }}\ndata:\n  values.yaml: |\n{values}"
         );
@@ -106,6 +106,6 @@ fn broken_values_in_a_config_map_are_a_fault() {
         )));
         report.findings.iter().any(|finding| finding.rule == "syntax")
     };
-    assert!(is_faulted("    settings:\n      clusterName: a\n       interruptionQueue: b"));
-    assert!(!is_faulted("    settings:\n      clusterName: a\n      interruptionQueue: b"));
+    assert!(has_syntax_error("    settings:\n      clusterName: a\n       interruptionQueue: b"));
+    assert!(!has_syntax_error("    settings:\n      clusterName: a\n      interruptionQueue: b"));
 }

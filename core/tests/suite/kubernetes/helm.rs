@@ -128,7 +128,10 @@ releases:
 #[test]
 fn a_wrappers_values_are_recognised_away_from_their_chart() {
     let values = |key: &str| {
-        format!("\n# sites/blue.yaml\n{key}:\n  settings: {{ clusterName: blue }}\n  {}", account("scaler"))
+        format!(
+            "\n# sites/blue.yaml\n{key}:\n  settings: {{ clusterName: blue }}\n  {}",
+            service_account_values("scaler")
+        )
     };
     assert_eq!(targets(&run(&given(&values("karpenter")))), ["karpenter as scaler for blue"]);
     assert!(run(&given(&values("shop"))).targets.is_empty());

@@ -23,7 +23,7 @@ resource "aws_eks_pod_identity_association" "this" {{
 }
 
 fn chart(folder: &str, role: Option<&str>) -> String {
-    let values = role.map(|role| format!("values: {{ {} }}", account(role))).unwrap_or_default();
+    let values = role.map(|role| format!("values: {{ {} }}", service_account_values(role))).unwrap_or_default();
     format!("\n# {folder}/karpenter.yaml\n{}", release(&values))
 }
 

@@ -106,7 +106,7 @@ helmCharts:
 # app/values.yaml
 settings: {{ clusterName: base }}
 {}",
-        account("blue")
+        service_account_values("blue")
     ));
     assert_eq!(targets(&report), ["karpenter@1.6.0 as blue for blue"]);
 }
@@ -169,4 +169,55 @@ resource "aws_iam_role" "it" {
     let is_noted =
         |path: &str| overlay(&format!("bases: [{path}]{policy}")).targets[0].missing.iter().any(|it| it.contains(path));
     assert!(is_noted("../classes") && !is_noted("github.com/acme/extras"));
+}
+
+#[test]
+fn a_variable_is_read_after_the_last_overlay_has_patched_its_object() {
+    let role = |reference: &str, literal: &str| {
+        let report = check_folder(&format!(
+            "\n# base/app.yaml\n{}
+# base/kustomization.yaml
+resources: [app.yaml]
+configMapGenerator: [{{ name: settings, literals: [role=base] }}]
+vars: [{{ name: ROLE, objref: {{ kind: ConfigMap, name: settings }}, fieldref: {{ fieldpath: data.role }} }}]
+# prod/kustomization.yaml
+resources: [../base]
+configMapGenerator: [{{ name: settings, behavior: merge, literals: ['{literal}'] }}]",
+            DEPLOYMENT.replace("role/base", &format!("role/{reference}")).replace("value: base", "value: $(ROLE)")
+        ));
+        targets(&report).concat()
+    };
+    assert_eq!(role("$(ROLE)-1", "role=blue"), "karpenter@1.5.0 as blue-1 for blue");
+    assert_eq!(role("$(OTHER)", "role=blue"), "karpenter@1.5.0 as $(OTHER) for blue");
+    assert!(role("$(ROLE)", "role=").contains(" as $(ROLE)"));
+}
+
+#[test]
+fn local_config_feeds_a_replacement_and_is_not_deployed() {
+    let built = |mark: &str| {
+        let listing = format!(
+            "\n# base/app.yaml
+kind: ServiceAccount
+metadata: {{ name: settings, annotations: {{ config.kubernetes.io/local-config: '{mark}' }} }}
+---
+kind: Pod
+metadata: {{ name: app }}
+# base/kustomization.yaml
+resources: [app.yaml]
+# prod/kustomization.yaml
+resources: [../base]
+replacements: [{{ source: {{ kind: ServiceAccount }}, targets: [{{ select: {{ kind: Pod }}, fieldPaths: [metadata.name] }}] }}]"
+        );
+        let objects = rolefit_core::read(&folder(&listing)).into_iter().flat_map(|scope| scope.inventory.objects);
+        objects.map(|object| format!("{} {}", object.kind(), object.name().unwrap())).collect::<Vec<_>>()
+    };
+    assert_eq!(built("true"), ["Pod settings"]);
+    assert_eq!(built("false"), ["ServiceAccount settings", "Pod settings"]);
+}
+
+#[test]
+fn an_unreadable_file_does_not_hide_the_note_on_an_unused_base() {
+    let base = format!("\n# base/app.yaml\n{DEPLOYMENT}\n# base/kustomization.yaml\nresources: [app.yaml]");
+    let report = check_folder(&format!("\n# a.yaml\n$ANSIBLE_VAULT;1.1\n# b.yaml\n$ANSIBLE_VAULT;1.1{base}"));
+    assert!(gaps(&report).iter().any(|gap| gap.contains("which no overlay in the inputs uses")));
 }

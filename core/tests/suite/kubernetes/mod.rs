@@ -82,7 +82,7 @@ spec:
 }
 
 /// Helm values, on one line, that give a chart's service account a role.
-fn account(role: &str) -> String {
+fn service_account_values(role: &str) -> String {
     format!(
         "serviceAccount: {{ annotations: {{ eks.amazonaws.com/role-arn: 'arn:aws:iam::111122223333:role/{role}' }} }}"
     )

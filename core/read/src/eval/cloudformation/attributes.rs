@@ -1,9 +1,10 @@
 //! What `Ref` and `Fn::GetAtt` give for a resource, as far as that follows from its properties.
 
-use super::{Evaluation, Section, StackId};
-use crate::resources::arn_of;
 use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Value, parse_nested};
+
+use super::{Evaluation, Section, StackId};
+use crate::resources::arn_of;
 
 #[derive(Clone, Copy, PartialEq)]
 enum RefGives {

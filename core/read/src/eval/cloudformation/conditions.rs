@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::references::GIVE_PARAMETER;
-use super::{Evaluation, MAX_DEPTH, Section, StackId, unknown};
 use rolefit_iam::{Truth, equals};
 use rolefit_model::{Gap, MayGrant};
 use rolefit_syntax::text::{Span, symbol};
 use rolefit_syntax::{Entry, Kind, Value, to_json};
+
+use super::references::GIVE_PARAMETER;
+use super::{Evaluation, MAX_DEPTH, Section, StackId, unknown};
 
 /// How the types end without which the rest would deploy, and not work.
 const GRANTING: [&str; 3] = ["Policy", "AccessEntry", "Association"];

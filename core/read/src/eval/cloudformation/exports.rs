@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{Evaluation, Section, StackId};
 use rolefit_iam::{Truth, equals};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
+
+use super::{Evaluation, Section, StackId};
 
 pub struct Export {
     stack: StackId,

@@ -1,13 +1,12 @@
 //! The functions that compute with their arguments.
 
-use rolefit_model::Problem;
-use rolefit_model::ProblemKind;
 use std::rc::Rc;
 
-use super::{BYTES_PER_STEP, Evaluation, Section, StackId, result, seen_from, unknown};
-use rolefit_model::MayGrant;
+use rolefit_model::{MayGrant, Problem, ProblemKind};
 use rolefit_syntax::text::{Spelling, Text, TextBuilder, symbol};
 use rolefit_syntax::{Kind, Syntax, Value, to_json};
+
+use super::{BYTES_PER_STEP, Evaluation, Section, StackId, result, seen_from, unknown};
 
 /// What each function takes, for the finding on one that is given something else.
 const SIGNATURES: [(&str, &str); 9] = [

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{BYTES_PER_STEP, Evaluation, MAX_DEPTH, StackId, as_call};
 use rolefit_model::MayGrant;
 use rolefit_syntax::text::{Spelling, Text, TextBuilder};
 use rolefit_syntax::{Entry, Kind, Value};
+
+use super::{BYTES_PER_STEP, Evaluation, MAX_DEPTH, StackId, as_call};
 
 pub const FOR_EACH: &str = "Fn::ForEach::";
 

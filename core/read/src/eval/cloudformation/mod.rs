@@ -8,17 +8,14 @@ mod loops;
 mod references;
 mod stack;
 
-use rolefit_model::ProblemKind;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use attributes::{is_cluster, is_oidc_provider};
-pub use stack::{Arguments, Section, Stack, StackId};
-
-use rolefit_model::Problem;
-use rolefit_model::{Gap, Inventory, MayGrant};
+use rolefit_model::{Gap, Inventory, MayGrant, Problem, ProblemKind};
 use rolefit_syntax::text::{Span, Spelling, Text, symbol};
 use rolefit_syntax::{Entry, Kind, Value};
+pub use stack::{Arguments, Section, Stack, StackId};
 
 /// Values being evaluated at once, through every reference. WebAssembly has a small stack.
 const MAX_DEPTH: usize = 200;

@@ -1,11 +1,12 @@
 //! `Ref` to parameters and pseudo parameters.
 
-use super::functions::split;
-use super::{Evaluation, Section, StackId};
-use crate::symbol_for;
 use rolefit_syntax::text::symbol::{self, Run};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Kind, Value};
+
+use super::functions::split;
+use super::{Evaluation, Section, StackId};
+use crate::symbol_for;
 
 pub const GIVE_PARAMETER: &str = "Give the stack's parameter file too, or give the parameter a default.";
 /// Owns the symbols that stand for a parameter whose default is empty.

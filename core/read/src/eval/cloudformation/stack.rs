@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Evaluation;
 use rolefit_syntax::{Entry, Value};
+
+use super::Evaluation;
 
 /// An index into [`Evaluation::stacks`].
 pub type StackId = usize;

@@ -5,7 +5,7 @@ use std::fmt;
 use super::collection::{boolean, integer};
 use super::config::address_of;
 use super::{Evaluation, Scope};
-use crate::kubernetes::with;
+use crate::tree::with;
 use rolefit_syntax::Value;
 use rolefit_syntax::hcl::{Expr, ExprKind, Step};
 

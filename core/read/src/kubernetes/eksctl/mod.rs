@@ -3,17 +3,20 @@
 mod addons;
 mod roles;
 
-use super::manifest::kind;
-use super::tree::{is_on, made, map, part, stated};
-use crate::resources::types::{ACCESS_ENTRY, ASSOCIATION, FARGATE_PROFILE, OIDC_PROVIDER, Type};
-use crate::resources::{add_made, add_node_role};
 use rolefit_model::{
     AccessEntry, Cluster, Inventory, Listed, Listing, NodeGroup, NodeKind, Object, ROLE_ANNOTATION, Setting,
 };
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Kind, Syntax, Value, parse_yaml};
 
-const FACTS: &str = include_str!("../../../../data/eksctl.yaml");
+use super::manifest::kind;
+use crate::resources::types::{ACCESS_ENTRY, ASSOCIATION, FARGATE_PROFILE, OIDC_PROVIDER, Type};
+use crate::resources::{add_made, add_node_role};
+use crate::tree::{is_on, map, non_empty, text_value, value_at};
+
+thread_local! {
+    static FACTS: Value = parse_yaml(&include_str!("../../../../data/eksctl.yaml").into()).documents.pop().unwrap_or_default();
+}
 
 struct Eksctl<'a> {
     config: &'a Value,
@@ -28,20 +31,22 @@ pub fn is_cluster_config(manifest: &Value) -> bool {
 }
 
 pub fn read(config: &Value, inventory: &mut Inventory) {
-    let facts = parse_yaml(&FACTS.into()).documents.pop().unwrap_or_default();
+    let facts = FACTS.with(Value::clone);
     let mut eksctl = Eksctl { config, cluster: config.str_at(&["metadata", "name"]), facts, inventory };
     eksctl.cluster();
     eksctl.access();
     eksctl.identity_mappings();
     eksctl.installed_chart();
     for (key, kind) in [("nodeGroups", NodeKind::SelfManaged), ("managedNodeGroups", NodeKind::ManagedGroup)] {
-        config.items_at(&[key]).iter().for_each(|group| eksctl.node_group(group, kind));
+        for group in config.items_at(&[key]) {
+            eksctl.node_group(group, kind);
+        }
     }
-    for account in config.items_at(&["iam", "serviceAccounts"]) {
-        eksctl.service_account(account);
+    for service_account in config.items_at(&["iam", "serviceAccounts"]) {
+        eksctl.service_account(service_account);
     }
     for association in config.items_at(&["iam", "podIdentityAssociations"]) {
-        eksctl.association(association, &part(association, &["namespace"]));
+        eksctl.association(association, &value_at(association, &["namespace"]));
     }
     for addon in config.items_at(&["addons"]) {
         eksctl.addon(addon);
@@ -50,7 +55,7 @@ pub fn read(config: &Value, inventory: &mut Inventory) {
 
 fn object(kind: &str, metadata: &Value, data: &Value) -> Object {
     let span = metadata.span;
-    let (version, kind) = (made("v1", span), made(kind, span));
+    let (version, kind) = (text_value("v1", span), text_value(kind, span));
     Object { value: map(span, &[("apiVersion", &version), ("kind", &kind), ("metadata", metadata), ("data", data)]) }
 }
 
@@ -60,7 +65,7 @@ impl Eksctl<'_> {
     }
 
     fn cluster_name(&self) -> Value {
-        part(self.config, &["metadata", "name"])
+        value_at(self.config, &["metadata", "name"])
     }
 
     /// Adds a resource in this cluster.
@@ -70,18 +75,20 @@ impl Eksctl<'_> {
     }
 
     fn cluster(&mut self) {
-        let (config, name) = (self.config, part(self.config, &["metadata", "name"]));
-        let get = |path: &[&str]| stated(config, path).cloned();
+        let config = self.config;
+        let name = self.cluster_name();
+        let get = |path: &[&str]| non_empty(config, path).cloned();
         if let Some(region) = config.text_at(&["metadata", "region"]).filter(|region| !region.is_empty()) {
             self.inventory.settings.push(Setting { id: "region", value: region.clone() });
         }
-        let issuer = made(&format!("https://{}", self.issuer()), name.span);
+        let issuer = text_value(&format!("https://{}", self.issuer()), name.span);
         if self.has_oidc() {
-            let client_ids = Value::from_items(vec![made("sts.amazonaws.com", name.span)], name.span);
+            let client_ids = Value::from_items(vec![text_value("sts.amazonaws.com", name.span)], name.span);
             self.add(&OIDC_PROVIDER, &name, &[("Url", &issuer), ("ClientIdList", &client_ids)]);
-        } else if let Some(accounts) = config.get("iam").and_then(|iam| iam.entry("serviceAccounts")) {
-            // eksctl refuses service accounts without `withOIDC`, whatever providers the account has.
-            let span = get(&["iam", "withOIDC"]).map_or(accounts.key.span().unwrap_or_default(), |off| off.span);
+        } else if let Some(service_accounts) = config.get("iam").and_then(|iam| iam.entry("serviceAccounts")) {
+            // eksctl refuses service accounts without `withOIDC`, whatever providers the AWS account has.
+            let span =
+                get(&["iam", "withOIDC"]).map_or(service_accounts.key.span().unwrap_or_default(), |off| off.span);
             self.inventory.listings.push(Listing { of: Listed::OidcProviders, span });
         }
         if let Some(addons) = config.entry("addons") {
@@ -96,9 +103,9 @@ impl Eksctl<'_> {
             role_arn: get(&["iam", "serviceRoleARN"]),
             auto_mode: get(&["autoModeConfig", "enabled"]).filter(|enabled| is_on(enabled, &[])),
             authentication_mode: get(&["accessConfig", "authenticationMode"])
-                .or_else(|| Some(made("API_AND_CONFIG_MAP", name.span))),
+                .or_else(|| Some(text_value("API_AND_CONFIG_MAP", name.span))),
             ip_family: get(&["kubernetesNetworkConfig", "ipFamily"])
-                .map(|family| made(&family.str().to_ascii_lowercase(), family.span)),
+                .map(|family| text_value(&family.str().to_ascii_lowercase(), family.span)),
             issuer: Some(issuer),
             is_whole: compute.iter().any(|key| config.get(key).is_some()),
             declaration: config.clone(),
@@ -106,7 +113,7 @@ impl Eksctl<'_> {
             ..Cluster::default()
         };
         if cluster.auto_mode.is_some() {
-            self.auto_mode(&part(config, &["autoModeConfig"]), &mut cluster);
+            self.auto_mode(&value_at(config, &["autoModeConfig"]), &mut cluster);
         }
         self.inventory.clusters.push(cluster);
     }
@@ -118,13 +125,14 @@ impl Eksctl<'_> {
             self.attach(&arn, policy, span);
             arn
         };
-        let built_in = || Value::from_items(vec![made("general-purpose", span), made("system", span)], span);
+        let built_in =
+            || Value::from_items(vec![text_value("general-purpose", span), text_value("system", span)], span);
         let pools = section.get("nodePools").cloned().unwrap_or_else(built_in);
         cluster
             .role_arn
             .get_or_insert_with(|| default_role("the cluster", &map(span, &[]), "cluster", "autoModeCluster"));
         if !pools.items().is_empty() {
-            let own = stated(section, &["nodeRoleARN"]).cloned();
+            let own = non_empty(section, &["nodeRoleARN"]).cloned();
             cluster.node_role_arn = own.or_else(|| Some(default_role("nodes", section, "node", "autoModeNode")));
         }
         if let Some(role) = cluster.node_role_arn.clone() {
@@ -146,20 +154,21 @@ impl Eksctl<'_> {
         let span = mappings.span;
         let role = |mapping: &Value| {
             let arn = mapping.get("arn").filter(|arn| !arn.str().contains(":user/"))?;
-            let (username, groups) = (part(mapping, &["username"]), part(mapping, &["groups"]));
+            let (username, groups) = (value_at(mapping, &["username"]), value_at(mapping, &["groups"]));
             Some(map(mapping.span, &[("rolearn", arn), ("username", &username), ("groups", &groups)]))
         };
         let roles = Value::from_items(mappings.items().iter().filter_map(role).collect(), span);
         let roles = Value::new(Kind::Encoded(roles.into()), span, Syntax::Computed);
-        let metadata = map(span, &[("name", &made("aws-auth", span)), ("namespace", &made("kube-system", span))]);
+        let metadata =
+            map(span, &[("name", &text_value("aws-auth", span)), ("namespace", &text_value("kube-system", span))]);
         self.inventory.objects.push(object("ConfigMap", &metadata, &map(span, &[("mapRoles", &roles)])));
     }
 
-    /// Lets the nodes of a role join, as eksctl does by itself in whichever way the cluster allows.
+    /// Lets the nodes of a role join, as eksctl does by itself by whichever means the cluster allows.
     fn admit_nodes(&mut self, role: &Value, kind: NodeKind) {
         add_node_role(role.clone(), Some(self.cluster_name()), kind, self.inventory);
         if self.config.str_at(&["accessConfig", "authenticationMode"]) != "CONFIG_MAP" {
-            let (principal_arn, kind) = (role.clone(), Some(made("EC2_LINUX", role.span)));
+            let (principal_arn, kind) = (role.clone(), Some(text_value("EC2_LINUX", role.span)));
             let declaration = map(role.span, &[]);
             self.inventory.access_entries.push(AccessEntry {
                 principal_arn,
@@ -171,11 +180,12 @@ impl Eksctl<'_> {
     }
 
     fn node_group(&mut self, group: &Value, kind: NodeKind) {
-        let (iam, span) = (part(group, &["iam"]), group.span);
-        if let Some(existing) = stated(&iam, &["instanceRoleARN"]) {
+        let iam = value_at(group, &["iam"]);
+        let span = group.span;
+        if let Some(existing) = non_empty(&iam, &["instanceRoleARN"]) {
             return self.add_nodes(group, existing, kind);
         }
-        let own_name = stated(&iam, &["instanceRoleName"]);
+        let own_name = non_empty(&iam, &["instanceRoleName"]);
         let name = own_name.cloned().unwrap_or_else(|| self.made_up_name(group.str_at(&["name"]), span));
         let arn = self.role(&name, &iam.used_at(iam.span.or(span)), "node", &Text::default());
         if iam.items_at(&["attachPolicyARNs"]).is_empty() {
@@ -191,9 +201,9 @@ impl Eksctl<'_> {
             role: role.clone(),
             cluster: Some(self.cluster_name()),
             kind,
-            hop_limit: closed.map(|switch| made("1", switch.span)),
-            volume_keys: Vec::from_iter(stated(group, &["volumeKmsKeyID"]).cloned()),
-            volume_sources: Vec::from_iter(stated(group, &["ami"]).cloned()),
+            hop_limit: closed.map(|switch| text_value("1", switch.span)),
+            volume_keys: Vec::from_iter(non_empty(group, &["volumeKmsKeyID"]).cloned()),
+            volume_sources: Vec::from_iter(non_empty(group, &["ami"]).cloned()),
             default_key_encryption: group
                 .get("volumeEncrypted")
                 .filter(|it| is_on(it, &[]) && group.get("volumeKmsKeyID").is_none())
@@ -203,17 +213,19 @@ impl Eksctl<'_> {
         });
     }
 
-    fn service_account(&mut self, account: &Value) {
-        let (metadata, span) = (part(account, &["metadata"]), account.span);
-        let name = part(&metadata, &["name"]);
-        let namespace = stated(&metadata, &["namespace"]).cloned().unwrap_or_else(|| made("default", name.span));
-        let role = stated(account, &["attachRoleARN"]).cloned().unwrap_or_else(|| {
+    fn service_account(&mut self, service_account: &Value) {
+        let metadata = value_at(service_account, &["metadata"]);
+        let span = service_account.span;
+        let name = value_at(&metadata, &["name"]);
+        let namespace =
+            non_empty(&metadata, &["namespace"]).cloned().unwrap_or_else(|| text_value("default", name.span));
+        let role = non_empty(service_account, &["attachRoleARN"]).cloned().unwrap_or_else(|| {
             let (trust, pattern) =
-                stated(account, &["subjectPattern"]).map_or(("irsa", &name), |own| ("irsaPattern", own));
-            let role_name = self.role_name(account, &name);
-            self.role(&role_name, account, trust, &roles::subject(&namespace, pattern))
+                non_empty(service_account, &["subjectPattern"]).map_or(("irsa", &name), |own| ("irsaPattern", own));
+            let role_name = self.role_name(service_account, &name);
+            self.role(&role_name, service_account, trust, &roles::subject(&namespace, pattern))
         });
-        if !is_on(account, &["roleOnly"]) {
+        if !is_on(service_account, &["roleOnly"]) {
             let annotations = map(span, &[(ROLE_ANNOTATION, &role)]);
             let metadata =
                 map(metadata.span, &[("name", &name), ("namespace", &namespace), ("annotations", &annotations)]);
@@ -221,13 +233,13 @@ impl Eksctl<'_> {
         }
     }
 
-    fn role_name(&self, spec: &Value, account: &Value) -> Value {
-        stated(spec, &["roleName"]).cloned().unwrap_or_else(|| self.made_up_name(account.str(), spec.span))
+    fn role_name(&self, spec: &Value, service_account: &Value) -> Value {
+        non_empty(spec, &["roleName"]).cloned().unwrap_or_else(|| self.made_up_name(service_account.str(), spec.span))
     }
 
     fn association(&mut self, spec: &Value, namespace: &Value) {
-        let service_account = part(spec, &["serviceAccountName"]);
-        let role_arn = stated(spec, &["roleARN"])
+        let service_account = value_at(spec, &["serviceAccountName"]);
+        let role_arn = non_empty(spec, &["roleARN"])
             .cloned()
             .unwrap_or_else(|| self.role(&self.role_name(spec, &service_account), spec, "pods", &Text::default()));
         if is_on(spec, &["createServiceAccount"]) {

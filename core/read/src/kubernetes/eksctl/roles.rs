@@ -1,13 +1,14 @@
 //! The roles and policies that eksctl makes, from the facts in `data/eksctl.yaml`.
 
-use super::Eksctl;
-use crate::kubernetes::tree::{made, map, map_texts, merge_values, part, stated, with_entries, with_items};
-use crate::policy_document;
 use rolefit_model::{Attachment, Document, Policy, PolicyKind, Role};
 use rolefit_syntax::text::{Span, Text, TextBuilder, symbol};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
-/// The same tree, standing for the user's words at `span` and for no text that a fix could edit.
+use super::Eksctl;
+use crate::policy_document;
+use crate::tree::{map, map_texts, merge_values, non_empty, text_value, value_at, with_entries, with_items};
+
+/// A copy of a tree whose nodes point at `span`, and that no fix may edit.
 fn placed(value: &Value, span: Span) -> Value {
     let entry = |entry: &Entry| Entry::new(entry.key.clone(), placed(&entry.value, span));
     let tree = match &value.kind {
@@ -19,24 +20,24 @@ fn placed(value: &Value, span: Span) -> Value {
 }
 
 fn allowing(statements: &[Value], span: Span) -> Value {
-    let allow = map(span, &[("Effect", &made("Allow", span))]);
+    let allow = map(span, &[("Effect", &text_value("Allow", span))]);
     let statements = statements.iter().map(|statement| placed(&merge_values(&allow, statement), span)).collect();
-    map(span, &[("Version", &made("2012-10-17", span)), ("Statement", &Value::from_items(statements, span))])
+    map(span, &[("Version", &text_value("2012-10-17", span)), ("Statement", &Value::from_items(statements, span))])
 }
 
 fn statement(grant: &Value, span: Span) -> Value {
     let mut actions = Vec::new();
     for service in grant.entries().iter().filter(|entry| entry.key != "on" && entry.key != "when") {
         let names = service.value.str().split(' ');
-        actions.extend(names.map(|name| made(&format!("{}:{name}", service.key), span)));
+        actions.extend(names.map(|name| text_value(&format!("{}:{name}", service.key), span)));
     }
-    let arn = |rest: &str| made(&format!("arn:{}:{rest}", symbol::partition()), span);
+    let arn = |rest: &str| text_value(&format!("arn:{}:{rest}", symbol::partition()), span);
     let resources = match grant.text_at(&["on"]) {
         Some(on) => Value::from_items(on.split(' ').map(arn).collect(), span),
-        None => made("*", span),
+        None => text_value("*", span),
     };
     let actions = Value::from_items(actions, span);
-    map(span, &[("Action", &actions), ("Resource", &resources), ("Condition", &part(grant, &["when"]))])
+    map(span, &[("Action", &actions), ("Resource", &resources), ("Condition", &value_at(grant, &["when"]))])
 }
 
 /// The subject of a service account's token, whose pieces are the user's own namespace and name.
@@ -59,7 +60,7 @@ impl Eksctl<'_> {
             ("$cluster", self.cluster.to_owned()),
             ("$issuer", self.issuer()),
         ];
-        map_texts(&part(&self.facts, path), &|text| match text.as_str() {
+        map_texts(&value_at(&self.facts, path), &|text| match text.as_str() {
             "$subject" => subject.clone(),
             text if text.contains('$') => {
                 names.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value)).into()
@@ -75,7 +76,7 @@ impl Eksctl<'_> {
     /// A name that CloudFormation makes up from the name of eksctl's stack.
     pub(super) fn made_up_name(&self, purpose: &str, span: Span) -> Value {
         let shown = format!("<role for {}>", symbol::spell_out(purpose));
-        made(&format!("eksctl-{}", symbol::scoped(&shown, &format!("{}:{}", span.input, span.start))), span)
+        text_value(&format!("eksctl-{}", symbol::scoped(&shown, &format!("{}:{}", span.input, span.start))), span)
     }
 
     /// Declares a role with the policies that `spec` names, and gives its ARN.
@@ -84,12 +85,13 @@ impl Eksctl<'_> {
         let role = Role {
             name: name.clone(),
             trust: Some(Document::new(allowing(&[self.fact(&["trust", trust], subject)], spec.span))),
-            boundary: boundaries.iter().find_map(|key| stated(spec, &[key])).cloned(),
+            boundary: boundaries.iter().find_map(|key| non_empty(spec, &[key])).cloned(),
             has_all_policies: true,
             declaration: spec.clone(),
             ..Role::default()
         };
-        let (arn, role_name) = (made(&role.arn(), name.span), Text::from(role.name()));
+        let arn = text_value(&role.arn(), name.span);
+        let role_name = Text::from(role.name());
         self.inventory.roles.push(role);
         for Entry { key, value } in spec.entries().iter().filter(|entry| !entry.value.is_null()) {
             match key.as_str() {
@@ -98,9 +100,9 @@ impl Eksctl<'_> {
                     self.inventory.attachments.extend(value.items().iter().map(attach));
                 }
                 "attachPolicy" | "permissionPolicy" => {
-                    let (document, span) = (policy_document(value, self.inventory), value.span);
+                    let document = policy_document(value, self.inventory);
                     let kind = PolicyKind::Inline { role: role_name.clone() };
-                    self.inventory.policies.push(Policy { kind, name: None, document, span });
+                    self.inventory.policies.push(Policy { kind, name: None, document, span: value.span });
                 }
                 "wellKnownPolicies" | "withAddonPolicies" => {
                     for entry in value.entries().iter().filter(|entry| entry.value.as_bool() == Some(true)) {
@@ -120,14 +122,15 @@ impl Eksctl<'_> {
         for item in self.fact(&["policies", name], &Text::default()).items() {
             match item.text() {
                 Some(managed) => {
-                    let policy = made(&format!("arn:{}:iam::aws:policy/{managed}", symbol::partition()), span);
+                    let policy = text_value(&format!("arn:{}:iam::aws:policy/{managed}", symbol::partition()), span);
                     self.inventory.attachments.push(Attachment { role: role.clone(), policy });
                 }
                 None => statements.push(statement(item, span)),
             }
         }
         if !statements.is_empty() {
-            let (name, document) = (Some(made(name, span)), Document::new(allowing(&statements, span)));
+            let name = Some(text_value(name, span));
+            let document = Document::new(allowing(&statements, span));
             self.inventory.policies.push(Policy { kind: PolicyKind::Inline { role }, name, document, span });
         }
     }

@@ -3,13 +3,13 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use regex_lite::{Regex, RegexBuilder};
-
-use super::MAX_TEXT;
-use crate::eval::terraform::to_yaml;
-use crate::kubernetes::tree::{merge_values, with_entries};
 use rolefit_syntax::made::list;
 use rolefit_syntax::text::{Span, Text, TextBuilder};
 use rolefit_syntax::{Entry, Kind, Value, parse_yaml, to_json};
+
+use super::MAX_TEXT;
+use crate::eval::terraform::to_yaml;
+use crate::tree::{merge_values, with_entries};
 
 const MAX_INDENT: usize = 128;
 /// Bytes of a compiled regular expression. Matching takes time in step with it.
@@ -19,6 +19,7 @@ pub fn number(number: i64) -> Value {
     Value { kind: Kind::Number(number.to_string().into()), ..Value::default() }
 }
 
+/// Whether `if` takes a value as true, if that is known.
 pub fn is_set(value: &Value) -> Option<bool> {
     match &value.kind {
         _ if value.is_unknown() => None,
@@ -36,7 +37,9 @@ pub fn shown(value: &Value) -> Option<Text> {
 
 /// Go's `Sprintf`, for the verbs that write a value as it is.
 pub fn printf(format: &Text, values: &[Value]) -> Option<Text> {
-    let (mut built, mut rest, mut next) = (TextBuilder::default(), format.as_str(), 0);
+    let mut built = TextBuilder::default();
+    let mut rest = format.as_str();
+    let mut next = 0;
     while let Some((before, after)) = rest.split_once('%') {
         built.push(&format.part(before));
         let numbered = after.strip_prefix('[').and_then(|inner| inner.split_once(']'));
@@ -50,7 +53,9 @@ pub fn printf(format: &Text, values: &[Value]) -> Option<Text> {
             _ => return None,
         };
         next += usize::from(verb != "%");
-        (built.as_str().len() < MAX_TEXT).then_some(())?;
+        if built.as_str().len() >= MAX_TEXT {
+            return None;
+        }
     }
     Some(built.push(&format.part(rest)).finish())
 }
@@ -58,7 +63,7 @@ pub fn printf(format: &Text, values: &[Value]) -> Option<Text> {
 pub fn apply(name: &str, arguments: &[Value]) -> Option<Value> {
     let truth = |truth| Some(Value::from_bool(truth));
     let integer = |value: &Value| value.str().parse::<i64>().ok();
-    // Each `must` function differs from its namesake only in how it fails.
+    // Each `must` function differs from the plain one only in how it fails.
     let plain = name.strip_prefix("must").and_then(|rest| rest.split_at_checked(1));
     if let Some((first, rest)) = plain {
         return apply(&(first.to_ascii_lowercase() + rest), arguments);
@@ -86,6 +91,25 @@ pub fn apply(name: &str, arguments: &[Value]) -> Option<Value> {
             "invalid" => truth(value.is_null()),
             _ => None,
         },
+        ("add", _) => arguments.iter().try_fold(0_i64, |sum, it| sum.checked_add(integer(it)?)).map(number),
+        ("sub", [left, right]) => integer(left)?.checked_sub(integer(right)?).map(number),
+        ("regexMatch", [pattern, whole]) => truth(regex(pattern)?.is_match(shown(whole)?.literal()?)),
+        ("contains" | "hasPrefix" | "hasSuffix", [part, whole]) => {
+            let (part, whole) = (shown(part)?, shown(whole)?);
+            let holds = match name {
+                "contains" => whole.contains(part.as_str()),
+                "hasPrefix" => whole.starts_with(part.as_str()),
+                _ => whole.ends_with(part.as_str()),
+            };
+            truth(holds).filter(|_| holds || !(part.has_symbol() || whole.has_symbol()))
+        }
+        _ => collection(name, arguments),
+    }
+}
+
+/// The functions that take or make lists and maps.
+fn collection(name: &str, arguments: &[Value]) -> Option<Value> {
+    match (name, arguments) {
         ("list" | "tuple", _) => Some(list(arguments.to_vec())),
         ("concat", _) => Some(list(arguments.iter().flat_map(Value::items).cloned().collect())),
         ("append", [all, item]) => Some(list(all.items().iter().chain([item]).cloned().collect())),
@@ -96,14 +120,13 @@ pub fn apply(name: &str, arguments: &[Value]) -> Option<Value> {
         ("compact", [all]) if all.is_list() => {
             Some(list(all.items().iter().filter(|item| is_set(item) != Some(false)).cloned().collect()))
         }
-        ("add", _) => arguments.iter().try_fold(0_i64, |sum, it| sum.checked_add(integer(it)?)).map(number),
-        ("sub", [left, right]) => integer(left)?.checked_sub(integer(right)?).map(number),
-        ("regexMatch", [pattern, whole]) => truth(regex(pattern)?.is_match(shown(whole)?.literal()?)),
         ("first", [all]) if all.is_list() => all.items().first().cloned(),
         ("last", [all]) if all.is_list() => all.items().last().cloned(),
         ("len", [all]) if all.is_list() => Some(number(all.items().len() as i64)),
         ("len", [all]) if all.is_map() => Some(number(all.entries().len() as i64)),
-        ("has", [item, all]) if !all.is_unknown() => truth(all.items().iter().any(|own| own.str() == item.str())),
+        ("has", [item, all]) if !all.is_unknown() => {
+            Some(Value::from_bool(all.items().iter().any(|own| own.str() == item.str())))
+        }
         ("dict", _) => {
             let entry = |pair: &[Value]| Some(Entry::new(shown(pair.first()?)?, pair.get(1)?.clone()));
             Some(Value::from_entries(arguments.chunks(2).map(entry).collect::<Option<_>>()?, Span::NOWHERE))
@@ -120,19 +143,11 @@ pub fn apply(name: &str, arguments: &[Value]) -> Option<Value> {
             let whole = whole.text().filter(|whole| !whole.has_symbol() && !separator.str().is_empty())?;
             Some(list(whole.split(separator.str()).map(|part| Value::from_text(whole.part(part))).collect()))
         }
-        ("contains" | "hasPrefix" | "hasSuffix", [part, whole]) => {
-            let (part, whole) = (shown(part)?, shown(whole)?);
-            let holds = match name {
-                "contains" => whole.contains(part.as_str()),
-                "hasPrefix" => whole.starts_with(part.as_str()),
-                _ => whole.ends_with(part.as_str()),
-            };
-            truth(holds).filter(|_| holds || !(part.has_symbol() || whole.has_symbol()))
-        }
         _ => text(name, arguments).map(Value::from_text),
     }
 }
 
+/// The functions that return a string. A pipeline passes its value as the last argument.
 fn text(name: &str, arguments: &[Value]) -> Option<Text> {
     let (last, before) = arguments.split_last()?;
     let first = before.first().map_or("", Value::str);
@@ -147,8 +162,8 @@ fn text(name: &str, arguments: &[Value]) -> Option<Text> {
         "quote" => to_json(&Value::from_text(shown(last)?)),
         "squote" => TextBuilder::default().push_str("'").push(&shown(last)?).push_str("'").finish(),
         "indent" | "nindent" if !last.is_unknown() => {
-            let (whole, margin) =
-                (shown(last)?, format!("\n{}", " ".repeat(first.parse::<usize>().ok()?.min(MAX_INDENT))));
+            let whole = shown(last)?;
+            let margin = format!("\n{}", " ".repeat(first.parse::<usize>().ok()?.min(MAX_INDENT)));
             let lines = joined([""].into_iter().chain(whole.split('\n')).map(|line| Some(whole.part(line))), &margin)?;
             lines.slice(usize::from(name == "indent")..lines.len())
         }
@@ -197,7 +212,9 @@ fn joined(parts: impl Iterator<Item = Option<Text>>, separator: &str) -> Option<
     let mut built = TextBuilder::default();
     for (place, part) in parts.enumerate() {
         built.push_str(if place > 0 { separator } else { "" }).push(&part?);
-        (built.as_str().len() < MAX_TEXT).then_some(())?;
+        if built.as_str().len() >= MAX_TEXT {
+            return None;
+        }
     }
     Some(built.finish())
 }

@@ -7,19 +7,22 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use functions::printf;
-
-use self::functions::{is_set, shown};
-use self::syntax::{Action, Expr, Node};
-use crate::symbol_for;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Spelling, Text, TextBuilder, symbol};
 
+use self::functions::{is_set, shown};
+use self::syntax::{Action, Block, BlockKind, Expr, Node};
+use super::budget::Budget;
+use crate::symbol_for;
+
 /// Nothing is filled in past this length, so that values which repeat each other cannot grow without bound.
 pub const MAX_TEXT: usize = 1 << 18;
+/// The work that one template may do, so that a runaway one does not use up the budget of the others.
 const MAX_STEPS: usize = 100_000;
 /// Blocks, calls and named templates that are being run at once. WebAssembly has a small stack.
 const MAX_DEPTH: usize = 96;
-const BYTES_PER_STEP: usize = 256;
+/// A step of a template is cheap, and this many cost the entry point as much as one value.
+const STEPS_PER_VALUE: usize = 4;
 
 pub struct Filled {
     /// An action whose result is not known is a symbol.
@@ -29,7 +32,7 @@ pub struct Filled {
 }
 
 /// The named templates of a chart.
-#[derive(Default, Clone)]
+#[derive(Default)]
 pub struct Definitions(HashMap<String, Rc<Vec<Node>>>);
 
 impl Definitions {
@@ -42,24 +45,36 @@ impl Definitions {
     }
 }
 
-/// With `has_all`, a value that the context lacks is known not to be set.
-pub fn fill(template: &Text, context: &Value, has_all: bool) -> Filled {
-    fill_with(&Definitions::default(), template, context, has_all)
+/// Fills in a template whose context may have more values than are known.
+pub fn fill(template: &Text, context: &Value, budget: &Budget) -> Filled {
+    fill_with(&Definitions::default(), template, context, false, budget)
 }
 
-pub fn fill_with(definitions: &Definitions, template: &Text, context: &Value, has_all: bool) -> Filled {
+/// With `has_all`, a value that the context lacks is known not to be set.
+pub fn fill_with(
+    definitions: &Definitions,
+    template: &Text,
+    context: &Value,
+    has_all: bool,
+    budget: &Budget,
+) -> Filled {
     if !template.contains("{{") {
         return Filled { text: template.clone(), is_whole: true };
     }
-    let mut run = Run { definitions, has_all, steps: 0, depth: 0, frame: Frame::default() };
+    let unknown = || Filled { text: Text::symbol("<template>"), is_whole: false };
+    if !budget.spend_on_text(template) {
+        return unknown();
+    }
+    let mut run = Run { definitions, has_all, steps: Budget::new(MAX_STEPS), depth: 0, frame: Frame::default() };
     let filled = run.template(&syntax::parse(template), Some(context.clone()));
-    filled.unwrap_or_else(|| Filled { text: Text::symbol("<template>"), is_whole: false })
+    budget.spend((MAX_STEPS - run.steps.left()) / STEPS_PER_VALUE);
+    filled.filter(|filled| budget.spend_on_text(&filled.text)).unwrap_or_else(unknown)
 }
 
 struct Run<'d> {
     definitions: &'d Definitions,
     has_all: bool,
-    steps: usize,
+    steps: Budget,
     depth: usize,
     frame: Frame,
 }
@@ -74,7 +89,7 @@ struct Frame {
 }
 
 impl Run<'_> {
-    /// Nothing where it is past a limit.
+    /// Returns `None` past a limit.
     fn template(&mut self, nodes: &[Node], dot: Option<Value>) -> Option<Filled> {
         let own = Frame { variables: vec![("$".into(), dot.clone())], dot, ..Frame::default() };
         let outer = std::mem::replace(&mut self.frame, own);
@@ -84,10 +99,8 @@ impl Run<'_> {
     }
 
     fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        self.steps += 1;
         self.depth += 1;
-        let is_allowed =
-            self.steps < MAX_STEPS && self.depth < MAX_DEPTH && self.frame.output.as_str().len() < MAX_TEXT;
+        let is_allowed = self.steps.spend(1) && self.depth < MAX_DEPTH && self.frame.output.as_str().len() < MAX_TEXT;
         let result = if is_allowed { work(self) } else { None };
         self.depth -= 1;
         result
@@ -111,23 +124,33 @@ impl Run<'_> {
                     None => self.frame.variables.push((name.clone(), value)),
                 }
             }
-            Node::Block { word, names, subject, body, otherwise } => {
-                let Some((subject, truth)) = self.evaluate(subject).and_then(|it| Some((it.clone(), is_set(&it)?)))
-                else {
-                    self.frame.has_holes = true;
-                    return Some(());
-                };
-                let turns = if word == "range" && truth { turns(&subject) } else { vec![(Value::default(), subject)] };
-                for (key, value) in turns {
-                    let (outer, declared) = (self.frame.dot.clone(), self.frame.variables.len());
-                    self.frame.variables.extend(names.iter().rev().cloned().zip([Some(value.clone()), Some(key)]));
-                    self.frame.dot = if word == "if" || !truth { outer.clone() } else { Some(value) };
-                    self.steps += 1;
-                    self.nodes(if truth { body } else { otherwise })?;
-                    self.frame.dot = outer;
-                    self.frame.variables.truncate(declared);
-                }
+            Node::Block(block) => self.block(block)?,
+        }
+        Some(())
+    }
+
+    fn block(&mut self, block: &Block) -> Option<()> {
+        let subject = self.evaluate(&block.subject);
+        let (Some(truth), Some(subject)) = (subject.as_ref().and_then(is_set), subject) else {
+            self.frame.has_holes = true;
+            return Some(());
+        };
+        let iterates = truth && block.kind == BlockKind::Range;
+        let moves_dot = truth && block.kind != BlockKind::If;
+        let iterations = if iterates { iterations(&subject) } else { vec![(Value::default(), subject)] };
+        if !self.steps.spend(iterations.len()) {
+            return None;
+        }
+        for (key, value) in iterations {
+            let outer_dot = self.frame.dot.clone();
+            let outer_variables = self.frame.variables.len();
+            self.frame.variables.extend(block.names.iter().rev().cloned().zip([Some(value.clone()), Some(key)]));
+            if moves_dot {
+                self.frame.dot = Some(value);
             }
+            self.nodes(if truth { &block.body } else { &block.otherwise })?;
+            self.frame.dot = outer_dot;
+            self.frame.variables.truncate(outer_variables);
         }
         Some(())
     }
@@ -159,20 +182,29 @@ impl Run<'_> {
         })
     }
 
+    /// `and` or `or`, which stop at the first operand whose truth is `decisive`. That operand decides even after unknown
+    /// ones, though only the result's truth is then certain.
+    fn logical(&mut self, operands: &[Expr], decisive: bool) -> Option<Value> {
+        let mut last = None;
+        let mut has_unknown = false;
+        for operand in operands {
+            last = self.evaluate(operand);
+            match last.as_ref().and_then(is_set) {
+                Some(truth) if truth == decisive => return if has_unknown && truth { None } else { last },
+                truth => has_unknown |= truth.is_none(),
+            }
+        }
+        last.filter(|_| !has_unknown)
+    }
+
     fn call(&mut self, name: &str, written: &[Expr]) -> Option<Value> {
         if matches!(name, "and" | "or") {
-            // One operand can decide, whatever those before it are. Only its truth is then certain.
-            let (mut last, mut is_open) = (None, false);
-            for operand in written {
-                last = self.evaluate(operand);
-                match last.as_ref().and_then(is_set) {
-                    Some(truth) if truth == (name == "or") => return if is_open && truth { None } else { last },
-                    truth => is_open |= truth.is_none(),
-                }
-            }
-            return last.filter(|_| !is_open);
+            return self.logical(written, name == "or");
         }
         let arguments = written.iter().map(|argument| self.evaluate(argument)).collect::<Option<Vec<_>>>()?;
+        if !arguments.iter().all(|argument| self.steps.spend(reading_cost(name, argument))) {
+            return None;
+        }
         let whole = |filled: Filled| filled.is_whole.then(|| Value::from_text(filled.text));
         let result = match (name, &arguments[..]) {
             ("include" | "template", [name, dot @ ..]) => {
@@ -193,8 +225,8 @@ impl Run<'_> {
             ("hasKey", [map, _]) => (self.has_all && !map.is_unknown()).then(|| Value::from_bool(false)),
             _ => functions::apply(name, &arguments),
         }?;
-        self.steps = self.steps.saturating_add(weight(&result, MAX_STEPS, 0));
-        (self.steps < MAX_STEPS).then_some(result)
+        // A list may hold another twice, and so double at each call.
+        self.steps.spend_on(&result).then_some(result)
     }
 
     fn path(&self, word: &str) -> Option<Value> {
@@ -225,7 +257,7 @@ impl Run<'_> {
     }
 }
 
-/// Gives back the actions that an earlier reader took for placeholders.
+/// Restores the actions that an earlier reader took for placeholders.
 fn with_actions(text: &Text) -> Text {
     let mut built = TextBuilder::default();
     for symbol::Run::Symbol(run) | symbol::Run::Literal(run) in symbol::runs(text) {
@@ -237,24 +269,20 @@ fn with_actions(text: &Text) -> Text {
     built.finish()
 }
 
-/// The key and the value of each turn of a `range`.
-fn turns(all: &Value) -> Vec<(Value, Value)> {
+/// The key and the value of each iteration of a `range`.
+fn iterations(all: &Value) -> Vec<(Value, Value)> {
     let mut entries: Vec<_> = all.entries().iter().filter(|entry| !entry.value.is_null()).collect();
     entries.sort_by(|one, other| one.key.cmp(&other.key));
-    match all.is_map() {
-        true => entries.into_iter().map(|entry| (Value::from_text(entry.key.clone()), entry.value.clone())).collect(),
-        false => (0..).map(functions::number).zip(all.items().iter().cloned()).collect(),
+    if all.is_map() {
+        entries.into_iter().map(|entry| (Value::from_text(entry.key.clone()), entry.value.clone())).collect()
+    } else {
+        (0..).map(functions::number).zip(all.items().iter().cloned()).collect()
     }
 }
 
-/// What it costs to go through a value, up to `limit`. A list may hold another twice, and so double at each step.
-fn weight(value: &Value, limit: usize, depth: usize) -> usize {
-    let mut total = if depth > MAX_DEPTH { limit } else { value.text().map_or(0, |text| text.len() / BYTES_PER_STEP) };
-    let items = if value.is_list() { value.items() } else { &[] };
-    for inner in items.iter().chain(value.entries().iter().map(|entry| &entry.value)) {
-        if total < limit {
-            total += 1 + weight(inner, limit - total - 1, depth + 1);
-        }
-    }
-    total
+/// The steps that a function takes to go through an argument. A regular expression does far more for each byte.
+fn reading_cost(function: &str, argument: &Value) -> usize {
+    let bytes = argument.str().len();
+    let is_regex = function.contains("regex") || function.contains("Regex");
+    (argument.items().len() + argument.entries().len()) / 8 + if is_regex { bytes } else { bytes / 32 }
 }

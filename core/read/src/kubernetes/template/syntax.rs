@@ -1,9 +1,11 @@
 //! A Go template as a tree. An action that does not parse is kept as one whose result is not known.
 
+use std::rc::Rc;
+
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Kind, Value};
 
-/// Of blocks, and of parentheses and pipes within an action.
+/// How deeply blocks may nest, and parentheses and pipes within an action.
 const MAX_DEPTH: usize = 24;
 
 pub enum Node {
@@ -15,15 +17,24 @@ pub enum Node {
         is_new: bool,
         value: Expr,
     },
-    /// An `if`, a `with` or a `range`, with the variables that it declares.
-    Block {
-        word: String,
-        names: Vec<String>,
-        subject: Expr,
-        body: Vec<Node>,
-        otherwise: Vec<Node>,
-    },
-    Define(String, std::rc::Rc<Vec<Node>>),
+    Block(Block),
+    Define(String, Rc<Vec<Node>>),
+}
+
+pub struct Block {
+    pub kind: BlockKind,
+    /// The variables that it declares.
+    pub names: Vec<String>,
+    pub subject: Expr,
+    pub body: Vec<Node>,
+    pub otherwise: Vec<Node>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum BlockKind {
+    If,
+    With,
+    Range,
 }
 
 pub struct Action {
@@ -50,7 +61,8 @@ struct Parser<'t> {
 }
 
 pub fn parse(template: &Text) -> Vec<Node> {
-    let (mut parser, mut nodes) = (Parser { template, rest: template }, Vec::new());
+    let mut parser = Parser { template, rest: template };
+    let mut nodes = Vec::new();
     // Helmfile's layers are read one by one, so an `end` may close nothing.
     while parser.nodes(&mut nodes, 0).is_some() {}
     nodes
@@ -60,8 +72,8 @@ impl<'t> Parser<'t> {
     /// Reads up to an `end` or an `else`, and gives that action.
     fn nodes(&mut self, nodes: &mut Vec<Node>, depth: usize) -> Option<&'t str> {
         while let Some((before, inner, after)) = next_action(self.rest) {
-            let (start, end) =
-                (self.template.len() - self.rest.len() + before.len(), self.template.len() - after.len());
+            let start = self.template.len() - self.rest.len() + before.len();
+            let end = self.template.len() - after.len();
             let line_start = self.template.get(..start)?.trim_end_matches([' ', '\t']);
             let is_alone = (line_start.is_empty() || line_start.ends_with('\n'))
                 && after.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
@@ -105,7 +117,12 @@ impl<'t> Parser<'t> {
             None => {}
         }
         let names = names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
-        Node::Block { word: word.to_owned(), names, subject: expression(subject), body, otherwise }
+        let kind = match word {
+            "with" => BlockKind::With,
+            "range" => BlockKind::Range,
+            _ => BlockKind::If,
+        };
+        Node::Block(Block { kind, names, subject: expression(subject), body, otherwise })
     }
 }
 
@@ -145,7 +162,10 @@ fn expression(source: &str) -> Expr {
 fn pipeline(rest: &mut &str, mut depth: usize) -> Option<Expr> {
     let mut piped = None;
     loop {
-        depth = Some(depth + 1).filter(|depth| *depth < MAX_DEPTH)?;
+        depth += 1;
+        if depth >= MAX_DEPTH {
+            return None;
+        }
         let mut operands = Vec::new();
         *rest = rest.trim_start();
         while !rest.is_empty() && !rest.starts_with(['|', ')']) {
@@ -198,7 +218,8 @@ fn operand(rest: &mut &str, depth: usize) -> Option<Expr> {
 }
 
 fn quoted(rest: &mut &str) -> Option<String> {
-    let (mut characters, mut text) = (rest.strip_prefix('"')?.chars(), String::new());
+    let mut characters = rest.strip_prefix('"')?.chars();
+    let mut text = String::new();
     loop {
         text.push(match characters.next()? {
             '"' => break,

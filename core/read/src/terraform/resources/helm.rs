@@ -2,7 +2,8 @@
 
 use super::{Fields, documents};
 use crate::eval::terraform::unknown;
-use crate::kubernetes::{Layers, set_value, typed};
+use crate::kubernetes::Layers;
+use crate::tree::{set_value, typed};
 use crate::with_symbols;
 use rolefit_model::{GapKind, HelmRelease, Inventory};
 use rolefit_syntax::Value;

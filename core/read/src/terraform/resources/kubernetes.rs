@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::{Fields, documents};
 use crate::eval::terraform::unknown;
-use crate::kubernetes::{merge_values, read_manifest, set_value};
+use crate::kubernetes::read_manifest;
+use crate::tree::{merge_values, set_value};
 use crate::with_symbols;
 use rolefit_model::Inventory;
 use rolefit_syntax::text::{Spelling, Text, symbol};

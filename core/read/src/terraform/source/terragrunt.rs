@@ -6,7 +6,7 @@ use super::paths::{ancestors, joined, parent, under};
 use super::project::{Project, SourceKind};
 use super::root::{Root, Roots};
 use crate::eval::terraform::{Config, Evaluation, unknown};
-use crate::kubernetes::merge_values;
+use crate::tree::merge_values;
 use rolefit_syntax::hcl::{Attribute, Block, Body, Expr, ExprKind, Step};
 use rolefit_syntax::text::{Span, Text, symbol};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};

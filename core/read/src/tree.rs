@@ -10,7 +10,7 @@ use rolefit_syntax::{Entry, Kind, Syntax, Value};
 const MAX_STEPS: usize = 24;
 const MAX_INDEX: usize = 1024;
 
-/// The same place, with other entries.
+/// A copy of a map, at the same span, with other entries.
 pub fn with_entries(map: &Value, entries: Vec<Entry>) -> Value {
     Value { kind: Kind::Map(Rc::new(entries)), ..map.clone() }
 }
@@ -38,12 +38,14 @@ fn merge_value(base: &Value, over: &Value) -> Value {
     }
 }
 
+/// Whether [`set_value`] made the list, as nulls followed by the one item that it sets.
 fn is_indexed(list: &Value) -> bool {
     let padding = list.items().split_last().map(|(_, padding)| padding);
     !list.span.is_somewhere() && padding.is_some_and(|padding| padding.iter().all(Value::is_null))
 }
 
-/// Joins two maps, with `merge` for the keys that both have. A fix adds keys to the later one, if it has a text.
+/// Joins two maps, calling `merge` for the keys that both have. The result has the span of the later map if that is
+/// written in an input, so that a fix adds keys there.
 pub fn merge_maps(base: &Value, over: &Value, merge: &dyn Fn(&str, &Value, &Value) -> Value) -> Value {
     let mut entries = base.entries().to_vec();
     let places: HashMap<&str, usize> = base.entries().iter().map(|entry| entry.key.as_str()).zip(0..).collect();
@@ -96,7 +98,9 @@ fn last_index(step: &str) -> Option<(&str, usize)> {
 
 /// Splits at the dots that no backslash escapes. Quotes are kept, as Helm keeps them.
 fn steps(path: &Text) -> Vec<Text> {
-    let (mut steps, mut step, mut is_escaped) = (Vec::new(), TextBuilder::default(), false);
+    let mut steps = Vec::new();
+    let mut step = TextBuilder::default();
+    let mut is_escaped = false;
     for (at, character) in path.char_indices() {
         match (character, std::mem::take(&mut is_escaped)) {
             ('\\', false) => is_escaped = true,
@@ -115,17 +119,17 @@ pub fn map(span: Span, entries: &[(&str, &Value)]) -> Value {
 }
 
 /// A text that a reader makes, standing for what is written at `span`.
-pub fn made(text: &str, span: Span) -> Value {
+pub fn text_value(text: &str, span: Span) -> Value {
     Value::new(Kind::Text(text.into()), span, Syntax::Computed)
 }
 
 /// The value at `path`, unless it is null or an empty string.
-pub fn stated<'v>(value: &'v Value, path: &[&str]) -> Option<&'v Value> {
+pub fn non_empty<'v>(value: &'v Value, path: &[&str]) -> Option<&'v Value> {
     value.at(path).filter(|value| value.as_str() != Some(""))
 }
 
 /// The value at `path`, or null.
-pub fn part(value: &Value, path: &[&str]) -> Value {
+pub fn value_at(value: &Value, path: &[&str]) -> Value {
     value.at(path).cloned().unwrap_or_default()
 }
 
@@ -143,6 +147,11 @@ pub fn with(tree: &Value, path: &[&str], value: &Value) -> Value {
     merge_values(tree, &nested)
 }
 
+/// A copy of a map without `key`.
+pub fn without(map: &Value, key: &str) -> Value {
+    with_entries(map, map.entries().iter().filter(|entry| entry.key != key).cloned().collect())
+}
+
 /// The tree with each string and key changed.
 pub fn map_texts(value: &Value, change: &dyn Fn(&Text) -> Text) -> Value {
     let entry = |entry: &Entry| Entry { key: change(&entry.key), value: map_texts(&entry.value, change) };
@@ -155,7 +164,7 @@ pub fn map_texts(value: &Value, change: &dyn Fn(&Text) -> Text) -> Value {
     }
 }
 
-/// Calls `visit` with each value and the key above it, and goes into those for which it returns true.
+/// Calls `visit` with each value and the key above it, and descends into a value if `visit` returns true.
 pub fn walk(key: &str, value: &Value, visit: &mut dyn FnMut(&str, &Value) -> bool) {
     match &value.kind {
         _ if !visit(key, value) => {}

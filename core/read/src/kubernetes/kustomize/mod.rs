@@ -1,17 +1,28 @@
 //! Builds a kustomization, or a folder that has none, as Kustomize, Flux and Argo CD do.
 
-use super::manifest::{in_namespace, kind, name};
-use super::render::{Render, add_objects, missing};
-use super::repository::Source;
-use super::tree::{made, map, merge_values, part, stated, with, with_items};
-use super::{patch, transformers};
-use crate::paths::{ancestors, file_name, joined, under};
+mod images;
+mod patch;
+mod replacements;
+mod target;
+mod transformers;
+mod vars;
+
+use std::collections::HashSet;
+
 use rolefit_model::catalog::Version;
 use rolefit_model::{Gap, HelmRelease, Inventory, MayGrant, Object};
 use rolefit_syntax::text::{Span, Text, TextBuilder};
 use rolefit_syntax::{Entry, Kind, Syntax, Value, parse_nested};
 
-const POD: [&str; 3] = ["spec", "template", "spec"];
+use super::budget::STEP;
+use super::manifest::{in_namespace, kind, name};
+use super::render::{Render, add_objects, missing};
+use super::repository::Source;
+use crate::paths::{ancestors, file_name, joined, under};
+use crate::tree::{map, merge_values, non_empty, text_value, value_at, with, with_items};
+
+/// Marks an object that only feeds replacements and variables, and is left out of the output.
+const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
 
 impl<'r> Render<'r> {
     /// Adds what a kustomization builds. A component also changes what is there already.
@@ -19,11 +30,16 @@ impl<'r> Render<'r> {
         let (spec, folder) = (source.document(), source.folder());
         let mut built = if kind(&spec) == "Component" { std::mem::take(inventory) } else { Inventory::default() };
         self.within(source, &mut built, &mut |render, built| {
+            if !render.budget.spend_on(&spec) {
+                return;
+            }
             for resource in ["bases", "resources"].iter().flat_map(|key| spec.items_at(&[key])) {
                 render.resource(folder, resource, built);
             }
             for (key, kind) in [("configMapGenerator", "ConfigMap"), ("secretGenerator", "Secret")] {
-                spec.items_at(&[key]).iter().for_each(|generator| render.generate(folder, kind, generator, built));
+                for generator in spec.items_at(&[key]) {
+                    render.generate(folder, kind, generator, built);
+                }
             }
             for chart in spec.items_at(&["helmCharts"]) {
                 render.inflate(folder, &spec, chart, built);
@@ -37,15 +53,29 @@ impl<'r> Render<'r> {
             for transformer in spec.items_at(&["transformers"]) {
                 render.transformer(folder, transformer, built);
             }
+            for var in spec.items_at(&["vars"]) {
+                if render.budget.spend(built.objects.len()) {
+                    vars::declare(var, &mut built.objects);
+                }
+            }
         });
         inventory.extend(built);
     }
 
+    /// The last steps of `kustomize build`, which come after every overlay has been applied.
+    pub fn finish_build(&self, inventory: &mut Inventory) {
+        vars::substitute(&mut inventory.objects, &self.budget);
+        inventory.objects.retain(|object| {
+            object.value.at(&["metadata", "annotations", LOCAL_CONFIG]).is_none_or(|mark| mark.str() == "false")
+        });
+    }
+
     /// Applies an entry of `transformers`. A plugin that is not built in may change any object.
     fn transformer(&mut self, folder: &str, entry: &Value, inventory: &mut Inventory) {
-        let documents = match entry.str().contains('\n') {
-            true => Some(parse_nested(entry).documents),
-            false => self.open_file(&joined(folder, entry.str())).map(|source| source.documents.clone()),
+        let documents = if entry.str().contains('\n') {
+            Some(parse_nested(entry).documents)
+        } else {
+            self.open_file(&joined(folder, entry.str())).map(|source| source.documents.clone())
         };
         let fields = documents.and_then(|all| all.iter().map(transformers::as_fields).collect::<Option<Vec<_>>>());
         match fields.filter(|fields| !fields.is_empty()) {
@@ -55,6 +85,9 @@ impl<'r> Render<'r> {
     }
 
     fn resource(&mut self, folder: &str, resource: &Value, inventory: &mut Inventory) {
+        if !self.budget.spend(STEP) {
+            return;
+        }
         let path = joined(folder, resource.str());
         if let Some(kustomization) = self.repository.kustomization(&path) {
             self.kustomization(kustomization, inventory);
@@ -71,8 +104,8 @@ impl<'r> Render<'r> {
         }
     }
 
-    pub fn manifests(&mut self, source: &'r Source<'r>, inventory: &mut Inventory) {
-        if !source.objects.is_empty() && self.affords(source.objects.len(), source.document().span, inventory) {
+    fn manifests(&mut self, source: &'r Source<'r>, inventory: &mut Inventory) {
+        if !source.objects.is_empty() && self.budget.spend(STEP * source.objects.len()) {
             add_objects(inventory, &self.reach(source).objects);
         }
     }
@@ -88,7 +121,7 @@ impl<'r> Render<'r> {
             let relative = under(&source.path, folder).unwrap_or_default();
             let owner = above.filter_map(|inner| repository.kustomization(inner).or(repository.chart(inner))).last();
             match owner {
-                _ if !self.affords(1, source.document().span, inventory) => return,
+                _ if !self.budget.spend(STEP) => return,
                 _ if !wanted(relative) => {}
                 None => self.manifests(source, inventory),
                 Some(owner) if owner.path == source.path && source.is_kustomization() => {
@@ -105,48 +138,71 @@ impl<'r> Render<'r> {
             self.resource(folder, component, inventory);
         }
         self.patch(folder, spec, &["patchesStrategicMerge", "patches"], inventory);
-        let namespace = stated(spec, &["namespace"]).or(stated(spec, &["targetNamespace"]));
-        let annotations = spec.get("commonAnnotations").or(spec.at(&["commonMetadata", "annotations"]));
-        for Object { value } in &mut inventory.objects {
-            *value = patch::remembering(value, spec, namespace.is_some());
-            if let Some(namespace) = namespace {
-                *value = in_namespace(value, namespace);
+        self.transform_metadata(spec, inventory);
+        let images = spec.items_at(&["images"]);
+        if !inventory.gaps.is_empty() {
+            // The image may be in a remote base, and its tag then gives the release.
+            let tagged = images.iter().filter(|rule| rule.get("newTag").is_some());
+            inventory
+                .remote_manifests
+                .extend(tagged.filter_map(|rule| images::replaced(rule.text_at(&["name"])?, rule)));
+        }
+        self.patch(folder, spec, &["patchesJson6902"], inventory);
+        if !images.is_empty() && self.budget.spend(images.len().saturating_mul(inventory.objects.len())) {
+            for Object { value } in &mut inventory.objects {
+                *value = with_containers(value, &|container| images::applied(container, images));
             }
-            let pairs = spec.items_at(&["labels"]).iter().filter_map(|item| item.get("pairs"));
-            for labels in spec.get("commonLabels").into_iter().chain(pairs) {
+        }
+        for item in spec.items_at(&["replacements"]) {
+            let is_in_file = item.get("path").is_some();
+            let listed = if is_in_file { self.documents_of(folder, item, "", inventory) } else { vec![item.clone()] };
+            for replacement in listed.iter().flat_map(Value::items) {
+                replacements::apply(replacement, &self.budget, inventory);
+            }
+        }
+    }
+
+    /// Applies the name prefix and suffix, the namespace, the labels and the annotations.
+    fn transform_metadata(&self, spec: &Value, inventory: &mut Inventory) {
+        let (prefix, suffix) = (spec.str_at(&["namePrefix"]), spec.str_at(&["nameSuffix"]));
+        let renames = !prefix.is_empty() || !suffix.is_empty();
+        let namespace = non_empty(spec, &["namespace"]).or(non_empty(spec, &["targetNamespace"]));
+        let pairs = spec.items_at(&["labels"]).iter().filter_map(|item| item.get("pairs"));
+        let labels: Vec<_> = spec.get("commonLabels").into_iter().chain(pairs).collect();
+        let annotations = spec.get("commonAnnotations").or(spec.at(&["commonMetadata", "annotations"]));
+        if !renames && namespace.is_none() && labels.is_empty() && annotations.is_none() {
+            return;
+        }
+        for Object { value } in &mut inventory.objects {
+            if renames {
+                *value = target::record_rename(value, prefix, suffix);
+            }
+            if let Some(namespace) = namespace {
+                *value = in_namespace(&target::record_namespace(value), namespace);
+            }
+            for labels in &labels {
                 *value = with(value, &["metadata", "labels"], labels);
             }
             if let Some(annotations) = annotations {
                 *value = with(value, &["metadata", "annotations"], annotations);
             }
+            if !self.budget.spend_on(&value_at(value, &["metadata"])) {
+                return;
+            }
         }
         for release in inventory.helm_releases.iter_mut().filter(|release| release.namespace.is_none()) {
             release.namespace = namespace.cloned();
         }
-        if !inventory.gaps.is_empty() {
-            let images = spec.items_at(&["images"]).iter().filter(|rule| rule.get("newTag").is_some());
-            inventory.remote_manifests.extend(images.filter_map(|rule| new_image(rule.text_at(&["name"])?, rule)));
-        }
-        rename_accounts(spec, inventory);
-        self.patch(folder, spec, &["patchesJson6902"], inventory);
-        for Object { value } in &mut inventory.objects {
-            *value = with_images(value, spec.items_at(&["images"]));
-        }
-        for item in spec.items_at(&["replacements"]) {
-            let listed = if item.get("path").is_some() {
-                self.documents_of(folder, item, "", inventory)
-            } else {
-                vec![item.clone()]
-            };
-            listed.iter().flat_map(Value::items).for_each(|replacement| patch::replace(replacement, inventory));
+        if renames {
+            rename_service_accounts(prefix, suffix, &mut inventory.objects);
         }
     }
 
     fn patch(&mut self, folder: &str, spec: &Value, keys: &[&str], inventory: &mut Inventory) {
         for item in keys.iter().flat_map(|key| spec.items_at(&[key])) {
             for patch in self.documents_of(folder, item, "patch", inventory) {
-                if self.affords(inventory.objects.len() / 16, patch.span, inventory) {
-                    patch::apply(&patch, item, inventory);
+                if self.budget.spend(STEP + inventory.objects.len()) {
+                    patch::apply(&patch, item, &self.budget, inventory);
                 }
             }
         }
@@ -167,11 +223,14 @@ impl<'r> Render<'r> {
     }
 
     fn generate(&mut self, folder: &str, kind: &str, generator: &Value, inventory: &mut Inventory) {
-        let (span, mut data) = (generator.span, Vec::new());
+        let span = generator.span;
         let literals = generator.items_at(&["literals"]).iter().filter_map(Value::text);
-        data.extend(literals.filter_map(|literal| assignment(literal, literal)));
+        let mut data: Vec<_> = literals.filter_map(|literal| assignment(literal, literal)).collect();
         for path in generator.items_at(&["envs"]) {
             let text = self.open_file(&joined(folder, path.str())).map(Source::text).unwrap_or_default();
+            if !self.budget.spend(text.len()) {
+                return;
+            }
             data.extend(text.lines().filter_map(|line| assignment(&text, line)));
             if text.is_empty() {
                 // Marks the map as one that has more keys than are known.
@@ -188,11 +247,23 @@ impl<'r> Render<'r> {
                 ));
             }
         }
-        let metadata =
-            map(span, &[("name", &part(generator, &["name"])), ("namespace", &part(generator, &["namespace"]))]);
+        let metadata = map(
+            span,
+            &[("name", &value_at(generator, &["name"])), ("namespace", &value_at(generator, &["namespace"]))],
+        );
         let data = (if kind == "Secret" { "stringData" } else { "data" }, &Value::from_entries(data, span));
-        let value =
-            map(span, &[("apiVersion", &made("v1", span)), ("kind", &made(kind, span)), ("metadata", &metadata), data]);
+        let value = map(
+            span,
+            &[
+                ("apiVersion", &text_value("v1", span)),
+                ("kind", &text_value(kind, span)),
+                ("metadata", &metadata),
+                data,
+            ],
+        );
+        if !self.budget.spend(inventory.objects.len()) {
+            return;
+        }
         match inventory.objects.iter_mut().find(|old| old.kind() == kind && name(&old.value) == name(&value)) {
             Some(old) if generator.str_at(&["behavior"]) == "merge" => old.value = merge_values(&old.value, &value),
             Some(old) if generator.str_at(&["behavior"]) == "replace" => old.value = value,
@@ -203,9 +274,9 @@ impl<'r> Render<'r> {
     fn inflate(&mut self, folder: &str, spec: &Value, chart: &Value, inventory: &mut Inventory) {
         let mut release = HelmRelease {
             chart: chart.get("name").cloned(),
-            version: stated(chart, &["version"]).cloned(),
-            name: stated(chart, &["releaseName"]).cloned(),
-            namespace: stated(chart, &["namespace"]).cloned(),
+            version: non_empty(chart, &["version"]).cloned(),
+            name: non_empty(chart, &["releaseName"]).cloned(),
+            namespace: non_empty(chart, &["namespace"]).cloned(),
             has_all_values: true,
             declaration: chart.clone(),
             ..HelmRelease::default()
@@ -216,7 +287,7 @@ impl<'r> Render<'r> {
             }
         };
         add_files(self, "valuesFile", &mut release, inventory);
-        let inline = part(chart, &["valuesInline"]);
+        let inline = value_at(chart, &["valuesInline"]);
         release.values = match chart.str_at(&["valuesMerge"]) {
             "merge" => merge_values(&inline, &release.values),
             "replace" if !inline.is_null() => inline,
@@ -250,57 +321,31 @@ fn assignment(text: &Text, line: &str) -> Option<Entry> {
 }
 
 /// Of all names, only a service account's matters to IAM. The others keep theirs, as do the references to them.
-fn rename_accounts(spec: &Value, inventory: &mut Inventory) {
-    let (prefix, suffix) = (spec.str_at(&["namePrefix"]), spec.str_at(&["nameSuffix"]));
-    if prefix.is_empty() && suffix.is_empty() {
-        return;
-    }
-    let accounts = inventory.objects.iter().filter(|object| object.kind() == "ServiceAccount");
-    let accounts: Vec<Text> = accounts.filter_map(Object::name).cloned().collect();
-    for Object { value } in &mut inventory.objects {
-        let path: &[&str] = match kind(value) {
-            "ServiceAccount" => &["metadata", "name"],
-            "Pod" => &["spec", "serviceAccountName"],
-            "CronJob" => &["spec", "jobTemplate", "spec", "template", "spec", "serviceAccountName"],
-            _ => &["spec", "template", "spec", "serviceAccountName"],
+fn rename_service_accounts(prefix: &str, suffix: &str, objects: &mut [Object]) {
+    let service_accounts = objects.iter().filter(|object| object.kind() == "ServiceAccount");
+    let names: HashSet<String> = service_accounts.filter_map(Object::name).map(Text::to_string).collect();
+    for Object { value } in objects {
+        let path = match kind(value) {
+            "ServiceAccount" => vec!["metadata", "name"],
+            _ => [pod_spec_path(value), &["serviceAccountName"]].concat(),
         };
-        if let Some(old) = value.at(path).filter(|old| old.text().is_some_and(|old| accounts.contains(old))) {
-            *value = with(value, path, &made(&format!("{prefix}{}{suffix}", old.str()), old.span));
+        if let Some(old) = value.at(&path).filter(|old| names.contains(old.str())) {
+            *value = with(value, &path, &text_value(&format!("{prefix}{}{suffix}", old.str()), old.span));
         }
     }
 }
 
-fn with_images(object: &Value, images: &[Value]) -> Value {
-    let Some(containers) = object.at(&POD).and_then(|pod| pod.get("containers")).filter(|_| !images.is_empty()) else {
-        return object.clone();
-    };
-    let changed = |container: &Value| {
-        let image = container.text_at(&["image"]).and_then(|old| images.iter().find_map(|rule| new_image(old, rule)));
-        image.map_or_else(|| container.clone(), |image| with(container, &["image"], &image))
-    };
-    let containers = with_items(containers, containers.items().iter().map(changed).collect());
-    with(object, &POD, &map(containers.span, &[("containers", &containers)]))
-}
-
-fn repository_of(image: &str) -> &str {
-    let image = image.split('@').next().unwrap_or(image);
-    image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(image, |(repository, _)| repository)
-}
-
-fn new_image(old: &Text, rule: &Value) -> Option<Value> {
-    let repository = repository_of(old);
-    // Argo CD writes a rule as `name=new:tag` or `name:tag`.
-    if let Some(rule) = rule.text() {
-        let (name, new) = rule.split_once('=').unwrap_or((rule, rule));
-        return (repository_of(name) == repository).then(|| Value::from_text(rule.part(new)));
+fn pod_spec_path(object: &Value) -> &'static [&'static str] {
+    match kind(object) {
+        "Pod" => &["spec"],
+        "CronJob" => &["spec", "jobTemplate", "spec", "template", "spec"],
+        _ => &["spec", "template", "spec"],
     }
-    rule.text_at(&["name"]).filter(|name| repository_of(name) == repository)?;
-    let mut image = TextBuilder::default();
-    image.push(rule.text_at(&["newName"]).unwrap_or(&old.part(repository)));
-    match (rule.text_at(&["newTag"]), rule.text_at(&["digest"])) {
-        (Some(tag), _) => image.push_str(":").push(tag),
-        (None, Some(digest)) => image.push_str("@").push(digest),
-        (None, None) => image.push_slice(old, repository.len()..old.len()),
-    };
-    Some(Value::new(Kind::Text(image.finish()), rule.get("newTag").unwrap_or(rule).span, Syntax::Computed))
+}
+
+/// The object with each container of its pods changed.
+fn with_containers(object: &Value, change: &dyn Fn(&Value) -> Value) -> Value {
+    let path = [pod_spec_path(object), &["containers"]].concat();
+    let Some(containers) = object.at(&path) else { return object.clone() };
+    with(object, &path, &with_items(containers, containers.items().iter().map(change).collect()))
 }

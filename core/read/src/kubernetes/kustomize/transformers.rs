@@ -2,12 +2,12 @@
 
 use rolefit_syntax::Value;
 
-use super::manifest::kind;
-use super::tree::{map, part};
+use crate::kubernetes::manifest::kind;
+use crate::tree::{map, value_at};
 
-/// Nothing for another plugin, and for one that is set to do what no field does.
+/// Returns `None` for any other plugin, and for a transformer with options that no field has.
 pub fn as_fields(transformer: &Value) -> Option<Value> {
-    let own = |key| part(transformer, &[key]);
+    let own = |key| value_at(transformer, &[key]);
     let field_specs = transformer.items_at(&["fieldSpecs"]);
     let changes_all = |path: &str| {
         let is_for_all = |spec: &Value| spec.get("kind").is_none() && spec.str_at(&["path"]) == path;
@@ -24,7 +24,7 @@ pub fn as_fields(transformer: &Value) -> Option<Value> {
         "LabelTransformer" if changes_all("metadata/labels") => ("commonLabels", own("labels")),
         "AnnotationsTransformer" if changes_all("metadata/annotations") => ("commonAnnotations", own("annotations")),
         "NamespaceTransformer" if changes_all("metadata/namespace") && own("unsetOnly").as_bool() != Some(true) => {
-            ("namespace", part(transformer, &["metadata", "namespace"]))
+            ("namespace", value_at(transformer, &["metadata", "namespace"]))
         }
         _ => return None,
     };
