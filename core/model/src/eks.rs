@@ -58,14 +58,6 @@ pub struct AccessPolicy {
     pub scope: Option<Value>,
 }
 
-impl AccessPolicy {
-    /// Reads a map that has the policy's ARN under `key`, as the EKS API spells it.
-    pub fn under(key: &str, policy: &Value) -> Option<Self> {
-        let scope = policy.at(&["accessScope", "type"]).or(policy.at(&["AccessScope", "Type"])).cloned();
-        Some(Self { arn: policy.get(key)?.clone(), scope })
-    }
-}
-
 /// An EKS Pod Identity association.
 #[derive(Debug, Clone, Default)]
 pub struct Association {

@@ -20,18 +20,18 @@ pub struct File<'a> {
     pub id: InputId,
     pub name: &'a str,
     pub used_as: Option<PolicyUse>,
-    /// Found in a folder, so that what is none of rolefit's business gives no finding.
+    /// The file was found in a folder rather than named, so it gives no finding if rolefit does not recognise it.
     pub is_discovered: bool,
     /// Placeholders such as `${CLUSTER_NAME}` are still as written, for `templatefile`, `Fn::Sub` and Flux.
     pub text: Text,
     pub content: Content,
     /// The shell command that was pasted above it, if any.
     pub command: Text,
-    /// Its documents were read past a template engine's tags.
+    /// The documents were read with a template engine's tags skipped.
     pub(super) is_templated: bool,
-    /// What is wrong with its text.
+    /// Syntax errors and other problems in the text.
     pub(super) problems: Vec<Problem>,
-    /// AWS printed it and nothing will apply it, so that a slip made in cutting it short does no harm.
+    /// The text is output of the AWS CLI. Nothing applies it, so a syntax error from cutting it short does no harm.
     pub(super) is_output: Cell<bool>,
     /// A kustomization, a chart or an Application deploys it.
     pub(super) is_referred_to: Cell<bool>,
@@ -46,7 +46,7 @@ pub enum Content {
     Log,
     /// A Helm template or a program's source, which a tool must run first.
     Program,
-    /// Its text is left empty.
+    /// The file's `text` is empty.
     Unreadable(Obstacle),
     Other,
 }
@@ -98,7 +98,8 @@ impl File<'_> {
 
 impl<'a> Files<'a> {
     pub(super) fn new(call: &'a CheckCall, is_chart: &'a dyn Fn(&str) -> bool) -> Self {
-        let (mut files, mut by_path) = (Vec::new(), BTreeMap::new());
+        let mut files = Vec::new();
+        let mut by_path = BTreeMap::new();
         for (id, input) in (0..).zip(&call.inputs) {
             by_path.entry(normalized(&input.name)).or_insert(files.len());
             files.extend(paste::parts(id, input).into_iter().map(|part| File {

@@ -10,16 +10,19 @@ use rolefit_syntax::{Entry, Kind, Value};
 
 use crate::tree::walk;
 
-/// Adds the gap once for each role that it is told of or that may be among its `outputs`, or else once.
+/// Adds the gap once for each role that the arguments name or that may be among the `outputs`, or once if there is
+/// none.
 pub fn add_module_gap(gap: Gap, arguments: &[Entry], outputs: Vec<Text>, inventory: &mut Inventory) {
     let mut mentions = Vec::new();
-    arguments.iter().for_each(|argument| add_strings(&argument.key, &argument.value, &mut mentions));
+    for argument in arguments {
+        add_strings(&argument.key, &argument.value, &mut mentions);
+    }
     let mut seen = HashSet::new();
     mentions.retain(|mention| seen.insert(mention.to_string()));
     let documents = if outputs.is_empty() { Vec::new() } else { identity_policies(arguments) };
     let gap = Gap { kind: GapKind::Module, mentions, documents, ..gap };
 
-    // It may make access entries, associations and add-ons in a cluster that it is told of.
+    // The module may create access entries, associations and add-ons in a cluster that its arguments name.
     for cluster in inventory.clusters.iter_mut().filter(|cluster| gap.mentions_name(cluster.name.str())) {
         cluster.is_whole = false;
     }
@@ -39,8 +42,10 @@ fn identity_policies(arguments: &[Entry]) -> Vec<Rc<Document>> {
     for argument in arguments {
         walk(&argument.key, &argument.value, &mut |_, value| {
             let is_encoded = matches!(value.kind, Kind::Encoded(_)) || value.str().contains("\"Statement\"");
-            // What is wrong with its text is the module's to say.
-            documents.extend(is_encoded.then(|| crate::policy_document(value, &mut Inventory::default())));
+            // The module may not use the text as a policy, so problems in it are dropped.
+            if is_encoded {
+                documents.push(crate::policy_document(value, &mut Inventory::default()));
+            }
             !is_encoded
         });
     }

@@ -41,7 +41,7 @@ pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| parent(folder)))
 }
 
-/// Each is the words for one environment.
+/// The spellings of each common environment.
 const ENVIRONMENTS: [&str; 8] = [
     "dev development develop",
     "staging stage stg",

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rolefit_syntax::text::{Span, Spelling, Text, TextBuilder, cut, symbol};
 use rolefit_syntax::{Entry, Kind, Value};
 
+/// The longest placeholder, in bytes. It keeps the search for a closing bracket short.
 const MAX_LENGTH: usize = 120;
 const REDACTIONS: &[&str] =
     &["redacted", "removed", "hidden", "masked", "censored", "snip", "omitted", "obfuscated", "sanitized", "scrubbed"];
@@ -13,7 +14,7 @@ const FILLERS: &[&str] = &[
     "aws", "amazon", "your", "my", "the", "var", "local", "data", "current", "default", "caller", "identity", "id",
     "name", "number", "num", "no", "code", "here", "env", "token", "values", "this", "eks", "cluster", "redacted",
 ];
-/// An account or a region that is named so is not the one deployed to.
+/// An account or a region with one of these words in its name is not the one deployed to.
 const ELSEWHERE: &[&str] = &["other", "target", "source", "remote", "hub", "spoke", "shared", "dns", "dest", "master"];
 /// What EKS itself fills in, in `aws-auth` and access entries.
 const EKS_TEMPLATES: &[&str] = &["EC2PrivateDNSName", "SessionName", "SessionNameRaw", "AccountID", "AccessKeyID"];
@@ -33,7 +34,7 @@ pub fn symbol_for(name: &str, shown: &str) -> String {
     well_known(name).unwrap_or_else(|| symbol::named(shown))
 }
 
-/// The value of `key` with its symbols, if it has any.
+/// The value with symbols for its placeholders, or `None` if it has none. `key` is the key that it stands under.
 fn changed(value: &Value, key: &str) -> Option<Value> {
     let kind = match &value.kind {
         Kind::Text(text) => Kind::Text(changed_text(text, key)?),
@@ -104,7 +105,7 @@ fn changed_text(text: &Text, key: &str) -> Option<Text> {
     (copied > 0).then(|| result.push_slice(text, copied..text.len()).finish())
 }
 
-/// Whether an ARN's partition, region and account are as real ones are, and so no words that stand for one.
+/// Whether an ARN's partition, region and account all look real, so that none of them is a placeholder.
 fn has_real_fields(arn: &[u8]) -> bool {
     let mut fields = arn.split(|byte| *byte == b':');
     let is_real = |field: Option<&[u8]>| {
@@ -116,7 +117,7 @@ fn has_real_fields(arn: &[u8]) -> bool {
     is_real(fields.next()) && is_real(fields.nth(1)) && is_real(fields.next())
 }
 
-/// Whether it has a bracket, a mask, an upper-case word, an odd ARN or `redacted`. Most texts have none.
+/// A quick test for a bracket, a mask, an upper-case word, an odd ARN or `redacted`. Most texts have none.
 fn may_hold_placeholder(mut rest: &[u8]) -> bool {
     loop {
         while let [b'b' | b'c' | b'e'..=b'z' | b'*'..=b'/' | b':' | 0x80.., after @ ..] = rest {
@@ -147,6 +148,7 @@ fn scan<'a>(before: &str, rest: &'a str, key: &str) -> (usize, Option<&'a str>) 
         let length = rest.bytes().skip(from).take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
         (from + length, rest.get(from..from + length).unwrap_or_default())
     };
+    // A candidate that fails the test is searched further with `only_if`, and skipped whole with `or_skip`.
     let only_if = |found: Option<(usize, &'a str)>, test: &dyn Fn(&str) -> bool| {
         found.filter(|(_, name)| test(name)).map_or((0, None), |(length, name)| (length, Some(name)))
     };
@@ -190,12 +192,8 @@ fn bare<'a>(before: &str, rest: &'a str, word: &'a str, key: &str) -> (usize, Op
         _ => "",
     };
     let is_field = !field.is_empty() && after(field).starts_with(':') && arn_field(before).is_some();
-    if is_field
-        && (well_known(field).is_some()
-            || is_redaction(field)
-            || field == "**"
-            || field.to_ascii_lowercase().contains("xx"))
-    {
+    let is_masked = || is_redaction(field) || field == "**" || field.to_ascii_lowercase().contains("xx");
+    if is_field && (well_known(field).is_some() || is_masked()) {
         return (field.len(), Some(field));
     }
     if is_mask(mask) && !after(mask).starts_with(|next: char| next.is_ascii_alphabetic()) {
@@ -209,7 +207,8 @@ fn bare<'a>(before: &str, rest: &'a str, word: &'a str, key: &str) -> (usize, Op
     (word.len(), is_placeholder.then_some(word))
 }
 
-/// IAM's own, such as `${aws:username}`, and not `${AWS::Region}` or the shell's `${NAME:-default}`.
+/// Whether a name is an IAM policy variable, such as `${aws:username}`, and not `${AWS::Region}` or the shell's
+/// `${NAME:-default}`.
 fn is_policy_variable(name: &str) -> bool {
     let has_key = |(service, key): (&str, &str)| !service.contains(['(', '"']) && key.starts_with(char::is_alphabetic);
     matches!(name, "*" | "?" | "$") || name.split_once(':').is_some_and(has_key)
@@ -232,10 +231,12 @@ fn is_redaction(name: &str) -> bool {
     is_mask(name) || REDACTIONS.contains(&name.to_ascii_lowercase().as_str())
 }
 
+/// The symbol for the partition, the account or the region, if a name spells one of them and otherwise only fillers.
 fn well_known(name: &str) -> Option<String> {
     let letters: String =
         name.bytes().filter(u8::is_ascii_alphabetic).map(|byte| char::from(byte.to_ascii_lowercase())).collect();
-    let (mut rest, mut found) = (letters.as_str(), None);
+    let mut rest = letters.as_str();
+    let mut found = None;
     let kinds = [
         ("partition", symbol::PARTITION),
         ("account", symbol::ACCOUNT),
@@ -264,7 +265,7 @@ fn arn_field(before: &str) -> Option<&'static str> {
     }
 }
 
-/// What a placeholder's place says that it is.
+/// The well-known symbol that a placeholder must be, going by the text around it or by its key.
 fn by_position(before: &str, after: &str, key: &str) -> Option<&'static str> {
     let is_under = |ending: &str| before.is_empty() && after.is_empty() && key.to_ascii_lowercase().ends_with(ending);
     if before.ends_with(':') && after.starts_with(':') {
@@ -279,6 +280,7 @@ fn by_position(before: &str, after: &str, key: &str) -> Option<&'static str> {
     }
 }
 
+/// The symbol, or the text, that a placeholder stands for.
 fn meaning(written: &str, name: &str, position: Option<&str>, span: Span) -> String {
     // The shell's `${NAME:-default}` and `$NAME` are the same as `${NAME}`.
     let name = [":-", ":="].iter().find_map(|mark| name.split_once(mark)).map_or(name, |(name, _)| name);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rolefit_model::{Document, Gap, Inventory, MayGrant, Problem};
+use rolefit_model::{Document, Gap, Inventory, Problem};
 use rolefit_syntax::text::{Text, symbol};
 use rolefit_syntax::{Kind, Value, parse_nested};
 
@@ -15,14 +15,10 @@ pub fn policy_document(value: &Value, inventory: &mut Inventory) -> Rc<Document>
     let parsed = parse_nested(&value);
     let document = parsed.documents.first().map(with_symbols);
     if document.is_none() && value.text().is_some_and(Text::has_symbol) {
-        // What is not known may be just what the text lacks to be JSON.
-        inventory.gaps.push(Gap {
-            what: "a policy whose text is put together from values that are not known".to_owned(),
-            instead: "Give the finished policy, as a plan or `aws iam get-policy-version` shows it.".to_owned(),
-            span: value.span,
-            grants: MayGrant::NoOne,
-            ..Gap::default()
-        });
+        // An unknown part may be why the text does not parse, so this is a gap rather than a syntax error.
+        let what = "a policy whose text is put together from values that are not known";
+        let instead = "Give the finished policy, as a plan or `aws iam get-policy-version` shows it.";
+        inventory.gaps.push(Gap::new(what, instead, value.span));
     } else {
         inventory.problems.extend(parsed.errors.into_iter().map(Problem::from));
     }
@@ -34,13 +30,17 @@ pub fn policy_document(value: &Value, inventory: &mut Inventory) -> Rc<Document>
 
 pub fn find_duplicate_keys(value: &Value, problems: &mut Vec<Problem>) {
     if let Kind::List(items) = &value.kind {
-        items.iter().for_each(|item| find_duplicate_keys(item, problems));
+        for item in items.iter() {
+            find_duplicate_keys(item, problems);
+        }
     }
     let entries = value.entries();
     for (earlier, later) in value.repeated_keys() {
-        problems.extend(
-            entries.get(earlier).zip(entries.get(later)).map(|(lost, kept)| problems::duplicate_key(lost, kept)),
-        );
+        if let (Some(lost), Some(kept)) = (entries.get(earlier), entries.get(later)) {
+            problems.push(problems::duplicate_key(lost, kept));
+        }
     }
-    entries.iter().for_each(|entry| find_duplicate_keys(&entry.value, problems));
+    for entry in entries {
+        find_duplicate_keys(&entry.value, problems);
+    }
 }

@@ -33,7 +33,7 @@ pub fn moving_policy_url(branch: &str, span: Span, read_as: &str) -> Problem {
     .help(format!("Put the tag of the release that you run in its place. It was checked as the policy of {read_as}."))
 }
 
-/// Words that give a source away, what it is, and what to give in its place.
+/// For each format that rolefit does not read: words that identify it, its name, and what to give in its place.
 const SOURCES: &[(&[&str], &str, &str)] = &[
     (
         &[" will perform the", "+ resource \"", "~ resource \""],
@@ -71,16 +71,21 @@ pub fn resource_policy(span: Span) -> Problem {
     .help("rolefit checks the policies of roles. If this is meant for one, remove each `Principal`.")
 }
 
-/// Nothing for a text that is blank but for comments.
+/// Returns `None` for a text that holds only comments.
 pub fn unrecognized_input(text: &Text, command: &str) -> Option<Problem> {
     let first_line = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
-    let problem = match SOURCES.iter().find(|(words, ..)| words.iter().any(|word| text.contains(word))) {
-        Some((_, what, instead)) => Problem::new(ProblemKind::Unrecognized, format!("This is {what}, so nothing in it was checked.")).help(*instead),
-        None if command.contains("aws ") => Problem::new(ProblemKind::Unrecognized, "rolefit does not read this output of the AWS CLI, so nothing in it was checked.")
-            .help("Give what `aws iam` or `aws eks` prints with `--output json` and no `--query`."),
-        None => Problem::new(ProblemKind::Unrecognized, "This is in no format that rolefit knows, so nothing in it was checked.").help(
-            "Give an IAM policy, Terraform, CloudFormation, Kubernetes manifests, Helm values, the AWS CLI's output or a log.",
+    let (message, help) = match SOURCES.iter().find(|(words, ..)| words.iter().any(|word| text.contains(word))) {
+        Some((_, what, instead)) => (format!("This is {what}"), *instead),
+        None if command.contains("aws ") => (
+            "rolefit does not read this output of the AWS CLI".to_owned(),
+            "Give what `aws iam` or `aws eks` prints with `--output json` and no `--query`.",
+        ),
+        None => (
+            "This is in no format that rolefit knows".to_owned(),
+            "Give an IAM policy, Terraform, CloudFormation, Kubernetes manifests, Helm values, the AWS CLI's output \
+             or a log.",
         ),
     };
-    Some(problem.at(text.part(first_line).span().unwrap_or_default(), ""))
+    let problem = Problem::new(ProblemKind::Unrecognized, format!("{message}, so nothing in it was checked."));
+    Some(problem.at(text.part(first_line).span().unwrap_or_default(), "").help(help))
 }

@@ -25,16 +25,15 @@ impl Command {
         let Some(service) = words.iter().position(|word| SERVICES.contains(&word.as_str())) else {
             return Self::default();
         };
-        let (mut entries, mut filter) = (Vec::new(), None);
+        let is_iam = words.get(service).is_some_and(|name| name == "iam");
+        let mut entries = Vec::new();
+        let mut filter = None;
         for (index, word) in words.iter().enumerate() {
             let following = || words.iter().skip(index + 1);
             if word == "|" {
-                filter = following()
-                    .skip(1)
-                    .find(|word| !word.starts_with('-'))
-                    .filter(|path| *path != ".")
-                    .cloned()
-                    .or(filter);
+                // The word after the pipe is `jq`, and its first argument that is no option is the filter.
+                let path = following().skip(1).find(|word| !word.starts_with('-'));
+                filter = path.filter(|path| *path != ".").cloned().or(filter);
                 break;
             }
             let Some(option) = word.strip_prefix("--") else { continue };
@@ -44,10 +43,7 @@ impl Command {
             };
             match value {
                 Some(query) if name == "query" => filter = Some(query),
-                Some(value) => entries.push(Entry::new(
-                    key(name, words.get(service).is_some_and(|name| name == "iam")),
-                    Value::from_text(value),
-                )),
+                Some(value) => entries.push(Entry::new(key(name, is_iam), Value::from_text(value))),
                 None => {}
             }
         }
@@ -76,9 +72,10 @@ impl Command {
 
 fn nested(steps: &[&str], value: &Value) -> Value {
     let Some((step, rest)) = steps.split_first() else { return value.clone() };
-    let inner = match step.ends_with("[]") {
-        true => Value::from_items(value.items().iter().map(|item| nested(rest, item)).collect(), value.span),
-        false => nested(rest, value),
+    let inner = if step.ends_with("[]") {
+        Value::from_items(value.items().iter().map(|item| nested(rest, item)).collect(), value.span)
+    } else {
+        nested(rest, value)
     };
     Value::from_entries(vec![Entry::new(step.trim_end_matches("[]"), inner)], value.span)
 }

@@ -1,8 +1,8 @@
 //! Clusters, and what gives their pods and nodes a role.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rolefit_model::{AccessEntry, AccessPolicy, Addon, Association, Inventory, Listed, Listing};
+use rolefit_model::{AccessEntry, Addon, Inventory, Listed, Listing};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::snake_case;
 
@@ -26,15 +26,16 @@ pub fn read(records: &[Record<'_>], inventory: &mut Inventory) {
             add(known, record, inventory);
         }
     }
-    // Lists add what no output describes.
-    let mut seen = BTreeMap::<String, usize>::new();
-    seen.extend(inventory.access_entries.iter().enumerate().map(|(index, entry)| (word(&entry.principal_arn), index)));
-    seen.extend(inventory.associations.iter().map(|association| (pod_of(association), 0)));
+    // A list adds the entries and associations that no other output describes.
+    let principals = inventory.access_entries.iter().map(|entry| entry.principal_arn.str().to_owned());
+    let mut entries: BTreeMap<String, usize> = principals.zip(0..).collect();
+    let mut associated: BTreeSet<_> =
+        inventory.associations.iter().map(|it| service_account_key(&it.namespace, &it.service_account)).collect();
     for record in records {
         match record.kind {
             Kind::AccessEntries => {
                 for arn in record.value.items_at(&["accessEntries"]) {
-                    entry_for(with_symbols(arn), unseen("<type>", arn.span), &mut seen, inventory);
+                    entry_for(with_symbols(arn), unseen("<type>", arn.span), &mut entries, inventory);
                 }
                 note_if_whole(record, "accessEntries", Listed::AccessEntries, inventory);
             }
@@ -42,13 +43,13 @@ pub fn read(records: &[Record<'_>], inventory: &mut Inventory) {
             Kind::Addons if record.value.items_at(&["addons"]).iter().all(|name| name.str() != Addon::AGENT) => {
                 note_if_whole(record, "addons", Listed::Addons, inventory);
             }
-            Kind::AccessPolicies => access_policies(record, &mut seen, inventory),
+            Kind::AccessPolicies => access_policies(record, &mut entries, inventory),
             Kind::Associations => {
                 for value in record.value.items_at(&["associations"]) {
                     let listed = Record { value: value.clone(), command: record.command.clone(), ..*record };
                     let [namespace, name] =
                         ["namespace", "serviceAccount"].map(|key| listed.get(key).unwrap_or_default());
-                    if seen.insert(format!("{} {}", namespace.str(), name.str()), 0).is_none() {
+                    if associated.insert(service_account_key(&namespace, &name)) {
                         add(&types::ASSOCIATION, &listed, inventory);
                     }
                 }
@@ -59,12 +60,8 @@ pub fn read(records: &[Record<'_>], inventory: &mut Inventory) {
     }
 }
 
-fn word(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
-}
-
-fn pod_of(association: &Association) -> String {
-    format!("{} {}", word(&association.namespace), word(&association.service_account))
+fn service_account_key(namespace: &Value, name: &Value) -> String {
+    format!("{}/{}", namespace.str(), name.str())
 }
 
 fn note_if_whole(record: &Record<'_>, key: &str, of: Listed, inventory: &mut Inventory) {
@@ -93,24 +90,24 @@ fn add(kind: &Type, record: &Record<'_>, inventory: &mut Inventory) {
 fn entry_for(
     principal_arn: Value,
     kind: Value,
-    seen: &mut BTreeMap<String, usize>,
+    entries: &mut BTreeMap<String, usize>,
     inventory: &mut Inventory,
 ) -> usize {
-    *seen.entry(word(&principal_arn)).or_insert_with(|| {
+    *entries.entry(principal_arn.str().to_owned()).or_insert_with(|| {
         inventory.access_entries.push(AccessEntry { principal_arn, kind: Some(kind), ..AccessEntry::default() });
         inventory.access_entries.len() - 1
     })
 }
 
-fn access_policies(record: &Record<'_>, seen: &mut BTreeMap<String, usize>, inventory: &mut Inventory) {
+fn access_policies(record: &Record<'_>, entries: &mut BTreeMap<String, usize>, inventory: &mut Inventory) {
     let Some(principal) = record.get("principalArn") else { return };
-    let index = entry_for(principal, unseen("<type>", record.value.span), seen, inventory);
-    // One that was just associated says nothing of the others.
+    let index = entry_for(principal, unseen("<type>", record.value.span), entries, inventory);
+    // The output of `associate-access-policy` shows one policy, and says nothing of the others.
     if record.is_whole("associatedAccessPolicies")
         && let Some(entry) = inventory.access_entries.get_mut(index)
     {
         let listed = record.value.items_at(&["associatedAccessPolicies"]);
         entry.policies =
-            Some(listed.iter().filter_map(|policy| AccessPolicy::under("policyArn", &with_symbols(policy))).collect());
+            Some(listed.iter().filter_map(|policy| resources::access_policy(&with_symbols(policy))).collect());
     }
 }

@@ -16,7 +16,7 @@ use self::record::Record;
 use super::paths::{normalized, parent};
 use super::{Content, File, Files};
 
-/// Reads and claims the files that are its own. Outputs complete each other, so those of one folder make one scope.
+/// Reads and claims the AWS CLI's outputs. They complete each other, so those of one folder make one scope.
 pub fn read<'a>(files: &'a Files<'a>) -> Vec<Scope> {
     let mut groups: Vec<(&str, Vec<Record<'a>>)> = Vec::new();
     for file in files.files.iter().filter(|file| !file.is_claimed()) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rolefit_model::{Document, Gap, Inventory, MayGrant, Policy, PolicyKind};
+use rolefit_model::{Document, Gap, Inventory, Policy, PolicyKind};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
 
@@ -15,7 +15,7 @@ pub fn read<'a>(records: &[Record<'a>], files: &'a Files<'a>, inventory: &mut In
     let mut is_seen = BTreeMap::new();
     let boundaries = inventory.roles.iter().filter_map(|role| role.boundary.as_ref());
     for arn in inventory.attachments.iter().map(|attachment| &attachment.policy).chain(boundaries) {
-        is_seen.insert(arn.as_str().unwrap_or_default().to_owned(), false);
+        is_seen.insert(arn.str().to_owned(), false);
     }
     let mut nameless = Vec::new();
     let mut above: Option<&Record<'a>> = None;
@@ -87,7 +87,8 @@ fn version_in_force<'a>(record: &Record<'a>, files: &'a Files<'a>, inventory: &m
     document(record, "Document", files, inventory).or_else(|| document(record, "PolicyDocument", files, inventory))
 }
 
-/// Where one role lacks just as many documents as have no name, they are those. Which is which does not matter.
+/// If one role lacks exactly as many policies as there are documents without a name, those documents are its policies,
+/// in any order.
 fn name_by_elimination(nameless: &[usize], is_seen: &BTreeMap<String, bool>, inventory: &mut Inventory) {
     let is_lacking = |arn: &&Text| !arn.contains(":aws:policy/") && is_seen.get(arn.as_str()) == Some(&false);
     let lacking: Vec<(&Text, &Text)> = (inventory.attachments.iter())
@@ -124,12 +125,6 @@ pub fn document<'a>(
         files.claim(file);
         return Some(policy_document(document, inventory));
     }
-    inventory.gaps.push(Gap {
-        what: format!("the policy `{}`", value.as_str().unwrap_or_default()),
-        instead: "Give that file too.".to_owned(),
-        span: value.span,
-        grants: MayGrant::NoOne,
-        ..Gap::default()
-    });
+    inventory.gaps.push(Gap::new(format!("the policy `{}`", value.str()), "Give that file too.", value.span));
     Some(Document::new(unseen("<policy>", value.span)))
 }

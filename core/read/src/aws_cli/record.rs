@@ -30,12 +30,12 @@ pub enum Kind {
     Addons,
     NodeGroup,
     FargateProfile,
-    /// One of this type, which needs no reader of its own.
+    /// A resource of this type, which the table in `resources` describes.
     Resource(&'static str),
 }
 
-/// Each kind, the command that makes one, and sets of keys of which any one gives it away. `Role/` is the key that
-/// the record stands under.
+/// Each kind, the command that creates one, and the sets of keys that identify it, with `|` between sets. `Role/` means
+/// that the record stands under the key `Role`.
 const SHAPES: &[(Kind, &str, &str)] = &[
     (Kind::Attachments, "", "AttachedPolicies"),
     (Kind::InlinePolicyNames, "", "PolicyNames"),

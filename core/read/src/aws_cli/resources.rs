@@ -4,7 +4,7 @@ use rolefit_model::{Inventory, kinds};
 use rolefit_syntax::Value;
 
 use super::command::Command;
-use crate::resources::types::{self, Property, Type};
+use crate::resources::types::{self, Property};
 use crate::resources::{self, spelled};
 
 /// A type, the key that its records stand under, and the keys that the record or the command's options must have.
@@ -51,10 +51,7 @@ pub fn find<'v>(output: &'v Value, command: &Command) -> Option<(&'static str, &
 }
 
 pub fn add(kind: &str, record: &Value, command: &Command, inventory: &mut Inventory) {
-    let add = |kind: &Type| {
-        let find =
-            &mut |property: &Property| spelled(record, property).or(spelled(&command.options, property)).cloned();
-        resources::add(resources::resource(kind, record, find), inventory);
-    };
-    types::named(kind).map(add);
+    let Some(kind) = types::named(kind) else { return };
+    let find = &mut |property: &Property| spelled(record, property).or(spelled(&command.options, property)).cloned();
+    resources::add(resources::resource(kind, record, find), inventory);
 }

@@ -1,13 +1,13 @@
 //! Roles, what is attached to them, and whether that is all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rolefit_iam::Arn;
 use rolefit_model::{
     Attachment, Gap, InstanceProfile, Inventory, Listed, Listing, MayGrant, OidcProvider, Policy, PolicyKind, Role,
 };
 use rolefit_syntax::Value;
-use rolefit_syntax::text::{Span, Text, shell_word};
+use rolefit_syntax::text::{Text, shell_word};
 
 use super::policies::{self, document};
 use super::record::{Kind, Record, unseen};
@@ -23,10 +23,19 @@ struct Reader<'a, 's> {
     indexes: BTreeMap<String, usize>,
 }
 
+/// Which of a role's two lists of policies the outputs show in full.
+#[derive(Default)]
+struct WholeLists {
+    inline: bool,
+    attached: bool,
+}
+
 pub fn read<'a>(records: &[Record<'a>], files: &'a Files<'a>, inventory: &mut Inventory) {
     let mut reader = Reader { files, inventory, indexes: BTreeMap::new() };
     let of_kind = |kind| records.iter().filter(move |record| record.kind == kind);
-    of_kind(Kind::Role).for_each(|record| reader.role(record));
+    for record in of_kind(Kind::Role) {
+        reader.role(record);
+    }
     for record in records {
         match record.kind {
             Kind::InlinePolicy => reader.inline_policy(record),
@@ -43,7 +52,9 @@ pub fn read<'a>(records: &[Record<'a>], files: &'a Files<'a>, inventory: &mut In
         let client_ids = record.get("ClientIDList").unwrap_or_default();
         inventory.oidc_providers.extend(record.get("Url").map(|url| OidcProvider { url, client_ids }));
     }
-    of_kind(Kind::OidcProviders).for_each(|record| oidc_providers(record, inventory));
+    for record in of_kind(Kind::OidcProviders) {
+        oidc_providers(record, inventory);
+    }
     policies::read(records, files, inventory);
 }
 
@@ -51,7 +62,7 @@ impl<'a> Reader<'a, '_> {
     fn role(&mut self, record: &Record<'a>) {
         let (Some(name), arn) = (record.get("RoleName"), record.get("Arn")) else { return };
         let arn_text = arn.as_ref().and_then(Value::text).cloned().unwrap_or_default();
-        let key = name.as_str().unwrap_or_default().to_owned();
+        let key = name.str().to_owned();
         let seen = self.indexes.get(if arn_text.is_empty() { key.as_str() } else { &arn_text }).copied();
         let is_detailed = record.value.get("AttachedManagedPolicies").is_some();
         // AWS's own roles are no controller's, and an account has dozens.
@@ -78,8 +89,10 @@ impl<'a> Reader<'a, '_> {
             ..Role::default()
         };
         let index = seen.unwrap_or(self.inventory.roles.len());
-        let end = self.inventory.roles.len().min(index + 1);
-        self.inventory.roles.splice(index..end, [role]);
+        match self.inventory.roles.get_mut(index) {
+            Some(earlier) => *earlier = role,
+            None => self.inventory.roles.push(role),
+        }
         self.indexes.entry(key).or_insert(index);
         self.indexes.insert(arn_text.to_string(), index);
         self.details(record, index);
@@ -90,7 +103,8 @@ impl<'a> Reader<'a, '_> {
         let Some(role) = self.inventory.roles.get(index).map(Role::arn) else { return };
         for policy in record.value.items_at(&["RolePolicyList"]) {
             let Some(value) = policy.get("PolicyDocument") else { continue };
-            let (kind, document) = (PolicyKind::Inline { role: role.clone() }, policy_document(value, self.inventory));
+            let kind = PolicyKind::Inline { role: role.clone() };
+            let document = policy_document(value, self.inventory);
             self.inventory.policies.push(Policy {
                 kind,
                 name: policy.get("PolicyName").cloned(),
@@ -118,7 +132,7 @@ impl<'a> Reader<'a, '_> {
 
     fn role_called(&mut self, name: Value) -> usize {
         let roles = &mut self.inventory.roles;
-        *self.indexes.entry(name.as_str().unwrap_or_default().to_owned()).or_insert_with(|| {
+        *self.indexes.entry(name.str().to_owned()).or_insert_with(|| {
             roles.push(Role { path: unseen("<path>", name.span), declaration: name.clone(), name, ..Role::default() });
             roles.len() - 1
         })
@@ -131,7 +145,8 @@ impl<'a> Reader<'a, '_> {
     fn inline_policy(&mut self, record: &Record<'a>) {
         let Some(role) = self.named_role(record).map(|index| self.reference(index)) else { return };
         let Some(document) = document(record, "PolicyDocument", self.files, self.inventory) else { return };
-        let (kind, name) = (PolicyKind::Inline { role }, record.get("PolicyName"));
+        let kind = PolicyKind::Inline { role };
+        let name = record.get("PolicyName");
         self.inventory.policies.push(Policy { kind, name, document, span: record.value.span });
     }
 
@@ -143,7 +158,9 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn attach_all(&mut self, role: usize, attached: &[Value]) {
-        attached.iter().for_each(|item| self.attach(Some(role), item.get("PolicyArn").map(with_symbols)));
+        for item in attached {
+            self.attach(Some(role), item.get("PolicyArn").map(with_symbols));
+        }
     }
 
     fn instance_profile(&mut self, record: &Record<'a>) {
@@ -159,55 +176,41 @@ impl<'a> Reader<'a, '_> {
 
     /// The outputs of `list-attached-role-policies` and `list-role-policies`, which together show all of a role's.
     fn lists(&mut self, records: &[Record<'a>]) {
-        let mut inline = BTreeMap::<String, usize>::new();
+        let mut inline_policies = BTreeSet::new();
         for record in records.iter().filter(|record| record.kind == Kind::InlinePolicy) {
             let [role, name] = ["RoleName", "PolicyName"].map(|key| record.text(key).unwrap_or_default());
-            inline.insert(format!("{role}/{name}"), 0);
+            inline_policies.insert(format!("{role}/{name}"));
         }
-        let mut whole_lists = vec![[false; 2]; self.inventory.roles.len() + records.len()];
-        let mut above: Option<&Record<'a>> = None;
+        let mut listed = BTreeMap::<usize, WholeLists>::new();
+        // The last record of the same file that names a role.
+        let mut naming: Option<&Record<'a>> = None;
         for record in records {
-            above = Some(record)
+            naming = Some(record)
                 .filter(|record| record.written("RoleName").is_some())
-                .or(above.filter(|above| above.file.id == record.file.id));
-            let is_attached = record.kind == Kind::Attachments;
-            if !is_attached && record.kind != Kind::InlinePolicyNames {
+                .or(naming.filter(|earlier| earlier.file.id == record.file.id));
+            if !matches!(record.kind, Kind::Attachments | Kind::InlinePolicyNames) {
                 continue;
             }
-            let Some(index) = above.and_then(|above| self.named_role(above)).or_else(|| self.likely_role(record))
+            let Some(index) = naming.and_then(|naming| self.named_role(naming)).or_else(|| self.likely_role(record))
             else {
-                self.add_gap(
-                    "a list of policies that does not say which role has them",
-                    "Paste the command above its output.",
-                    record.value.span,
-                    MayGrant::AnyRole,
-                );
+                let what = "a list of policies that does not say which role has them";
+                let gap = Gap::new(what, "Paste the command above its output.", record.value.span);
+                self.inventory.gaps.push(Gap { grants: MayGrant::AnyRole, ..gap });
                 continue;
             };
             self.attach_all(index, record.value.items_at(&["AttachedPolicies"]));
-            let (role, mut is_whole) =
-                (self.reference(index), record.is_whole(if is_attached { "AttachedPolicies" } else { "PolicyNames" }));
-            for name in record.value.items_at(&["PolicyNames"]).iter().filter_map(Value::text) {
-                if !inline.contains_key(&format!("{role}/{name}")) {
-                    let instead = format!(
-                        "Give the output of `aws iam get-role-policy --role-name {} --policy-name {}`.",
-                        shell_word(&role),
-                        shell_word(name)
-                    );
-                    self.add_gap(
-                        &format!("the inline policy `{name}`"),
-                        &instead,
-                        name.span().unwrap_or_default(),
-                        MayGrant::Role(role.clone()),
-                    );
-                    is_whole = false;
-                }
+            let role = self.reference(index);
+            let names = record.value.items_at(&["PolicyNames"]).iter().filter_map(Value::text);
+            let missing: Vec<_> = names.filter(|name| !inline_policies.contains(&format!("{role}/{name}"))).collect();
+            self.inventory.gaps.extend(missing.iter().map(|name| missing_inline_policy(&role, name)));
+            let whole = listed.entry(index).or_default();
+            if record.kind == Kind::Attachments {
+                whole.attached = missing.is_empty() && record.is_whole("AttachedPolicies");
+            } else {
+                whole.inline = missing.is_empty() && record.is_whole("PolicyNames");
             }
-            if let (Some([inline, attached]), Some(role)) =
-                (whole_lists.get_mut(index), self.inventory.roles.get_mut(index))
-            {
-                *if is_attached { &mut *attached } else { &mut *inline } = is_whole;
-                role.has_all_policies |= *inline && *attached;
+            if let Some(role) = self.inventory.roles.get_mut(index) {
+                role.has_all_policies |= whole.inline && whole.attached;
             }
         }
     }
@@ -224,16 +227,14 @@ impl<'a> Reader<'a, '_> {
                 .map(|(index, _)| index),
         }
     }
+}
 
-    fn add_gap(&mut self, what: &str, instead: &str, span: Span, grants: MayGrant) {
-        self.inventory.gaps.push(Gap {
-            what: what.to_owned(),
-            instead: instead.to_owned(),
-            span,
-            grants,
-            ..Gap::default()
-        });
-    }
+fn missing_inline_policy(role: &Text, name: &Text) -> Gap {
+    let command =
+        format!("aws iam get-role-policy --role-name {} --policy-name {}", shell_word(role), shell_word(name));
+    let what = format!("the inline policy `{name}`");
+    let gap = Gap::new(what, format!("Give the output of `{command}`."), name.span().unwrap_or_default());
+    Gap { grants: MayGrant::Role(role.clone()), ..gap }
 }
 
 fn oidc_providers(record: &Record<'_>, inventory: &mut Inventory) {

@@ -7,7 +7,7 @@ use super::templates::Template;
 use crate::paths::file_name;
 use crate::{File, Files};
 
-pub fn wrote(template: &Template<'_>) -> bool {
+pub fn is_synthesized(template: &Template<'_>) -> bool {
     let (name, body) = (template.file.name, &template.body);
     let is_marked = |resource: &Value| {
         resource.at(&["Metadata", "aws:cdk:path"]).is_some()
@@ -39,7 +39,9 @@ pub fn environment(files: &Files<'_>, template: &File<'_>) -> Vec<Setting> {
         &name.replace(".template.", ".assets."),
         &name.replace(".template.", ".metadata."),
     ] {
-        files.resolve(template.name, beside).into_iter().for_each(|file| files.claim(file));
+        if let Some(file) = files.resolve(template.name, beside) {
+            files.claim(file);
+        }
     }
     let Some(environment) = artifact.text_at(&["environment"]) else { return Vec::new() };
     let fields = ["account", "region"].into_iter().zip(environment.trim_start_matches("aws://").split('/'));

@@ -37,8 +37,8 @@ fn embedded_policies(resource: &mut Resource<'_, '_>, kind: &PolicyKind) {
         let Some(document) = policy.get("PolicyDocument").or(Some(policy).filter(|it| it.is_unknown())) else {
             continue;
         };
-        let (name, document) =
-            (policy.get("PolicyName").map(with_symbols), policy_document(document, resource.inventory()));
+        let name = policy.get("PolicyName").map(with_symbols);
+        let document = policy_document(document, resource.inventory());
         resource.inventory().policies.push(Policy { kind: kind.clone(), name, document, span: policy.span });
     }
 }
@@ -67,7 +67,8 @@ pub fn inline_policy(resource: &mut Resource<'_, '_>) {
 }
 
 pub fn managed_policy(resource: &mut Resource<'_, '_>) {
-    let (name, arn) = (resource.attribute("ManagedPolicyName"), resource.attribute(""));
+    let name = resource.attribute("ManagedPolicyName");
+    let arn = resource.attribute("");
     add_policy(resource, Some(name), vec![PolicyKind::Managed { arn: arn.text().cloned().unwrap_or_default() }]);
     for role in roles(resource) {
         resource.inventory().attachments.push(Attachment { role, policy: arn.clone() });

@@ -14,7 +14,7 @@ use rolefit_syntax::text::Span;
 use super::Files;
 use crate::eval::cloudformation::{Arguments, Evaluation, Section, has_calls};
 
-/// Reads and claims the files that are its own. Each stack is a scope, with those that it nests.
+/// Reads and claims the templates. Each stack is one scope, together with the stacks that it nests.
 pub fn read(files: &Files<'_>) -> Vec<Scope> {
     let templates = templates::find(files);
     if templates.is_empty() {

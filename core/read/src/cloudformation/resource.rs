@@ -70,7 +70,7 @@ impl Resource<'_, '_> {
         let value = self.verbatim(&[key]);
         let parsed = parse_nested(&value);
         if value.text().is_some_and(|text| text.has_symbol()) && parsed.documents.is_empty() {
-            // What is not known may be just what the text lacks.
+            // An unknown part may be why the text does not parse, so the whole is unknown.
             return vec![self.attribute(key)];
         }
         self.inventory().problems.extend(parsed.errors.into_iter().map(Problem::from));
@@ -114,12 +114,15 @@ fn typed(resource: &mut Resource<'_, '_>) {
     let read = resources::resource(kind, &declaration, find);
     resources::add(read, resource.inventory());
     // eksctl makes the rest of a cluster in other stacks.
-    if is_cluster(resource.kind) && !resource.template.is_from_eksctl() {
-        resource.inventory().clusters.last_mut().into_iter().for_each(|cluster| cluster.is_whole = true);
+    if is_cluster(resource.kind)
+        && !resource.template.is_from_eksctl()
+        && let Some(cluster) = resource.inventory().clusters.last_mut()
+    {
+        cluster.is_whole = true;
     }
 }
 
-/// Reports one whose template is missing.
+/// Adds a gap for a nested stack whose template is not among the inputs.
 fn nested_stack(resource: &mut Resource<'_, '_>) {
     if resource.is_unread_stack(resource.id) {
         let parameters = resource.value(&["Parameters"]);

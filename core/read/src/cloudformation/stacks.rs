@@ -77,7 +77,8 @@ pub fn build<'t>(
     roots
 }
 
-/// A parameter file serves a template that declares all its keys. One found in a folder has to lie near it.
+/// A parameter file fits a template that declares all its keys. One that was found in a folder must also be near the
+/// template.
 fn fits(template: &Template<'_>, file: &File<'_>, values: &Value) -> bool {
     let above = template.file.name.rsplitn(3, '/').nth(2).unwrap_or_default();
     let is_declared = |entry: &Entry| template.body.at(&["Parameters", &entry.key]).is_some();
@@ -100,7 +101,9 @@ impl<'t> Builder<'_, 't> {
         root.scope.inventory.settings = cdk::environment(self.files, file);
         // A paste may hold manifests after the template.
         if self.templates.iter().take(index).next_back().is_none_or(|before| before.file.id != file.id) {
-            file.documents().iter().for_each(|document| read_manifest(document, &mut root.scope.inventory));
+            for document in file.documents() {
+                read_manifest(document, &mut root.scope.inventory);
+            }
         }
         root
     }
@@ -115,7 +118,9 @@ impl<'t> Builder<'_, 't> {
             self.evaluation.inventory.repeated.push(template.body.span);
         } else {
             root.scope.inputs.push(template.file.id);
-            self.evaluation.inventory.generated.extend(template.is_generated.then_some(template.file.id));
+            if template.is_generated {
+                self.evaluation.inventory.generated.push(template.file.id);
+            }
         }
         self.path.push(index);
         for resource in self.evaluation.stack(stack).section(Section::Resources).to_owned() {
@@ -126,7 +131,7 @@ impl<'t> Builder<'_, 't> {
                 self.evaluation.refuse("This stack nests itself, so it can never be deployed.", resource.span());
             } else if self.path.len() >= MAX_NESTING || root.stacks.len() >= MAX_NESTED {
                 let message = "Stacks are nested more than 32 deep, or over 2,500 under one, which is rolefit's limit.";
-                self.evaluation.refuse(message, resource.span());
+                self.evaluation.report_limit(message, resource.span());
             } else {
                 let values = resource.value.at(&["Properties", "Parameters"]).cloned().unwrap_or_default();
                 self.add(nested, Arguments { values, parent: Some((stack, resource.key.to_string())) }, root);
@@ -138,7 +143,9 @@ impl<'t> Builder<'_, 't> {
     /// The template that a resource of `parent` nests, if it is among the inputs.
     fn nested(&mut self, root: &Template<'_>, parent: &Template<'_>, resource: &Value) -> Option<usize> {
         let written = file_name_in(template_address(resource)?);
-        self.evaluation.spend(self.templates.len() / 16, resource.span).then_some(())?;
+        if !self.evaluation.spend_on_search(self.templates.len(), resource.span) {
+            return None;
+        }
         let local = resource.text_at(&["Metadata", "aws:asset:path"]).map(|path| path.as_str()).or(written);
         let name = written.and_then(|path| path.rsplit(['/', '}']).next());
         let file = local.and_then(|path| self.files.resolve(parent.file.name, path));

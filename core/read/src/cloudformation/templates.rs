@@ -27,7 +27,7 @@ pub fn find<'f>(files: &'f Files<'f>) -> Vec<Template<'f>> {
             let deployed = document.get("TemplateBody").and_then(|body| parse_nested(body).documents.pop());
             let Some(body) = as_template(deployed.as_ref().unwrap_or(document), file) else { continue };
             let mut template = Template { file, body, is_generated: deployed.is_some() };
-            template.is_generated |= template.is_from_eksctl() || cdk::wrote(&template);
+            template.is_generated |= template.is_from_eksctl() || cdk::is_synthesized(&template);
             templates.push(template);
             files.claim(file);
         }

@@ -7,15 +7,15 @@ use rolefit_syntax::{Entry, Value, parse_nested};
 
 use super::action::action_of_call;
 use super::words::Words;
-use super::{LoggedDenials, is_refusal, messages};
+use super::{LoggedDenials, is_denial_code, messages};
 use crate::text_with_symbols;
 
-/// Where a log file, `lookup-events`, EventBridge and `decode-authorization-message` put them.
-const HOLDERS: [&str; 5] = ["Records", "Events", "CloudTrailEvent", "detail", "DecodedMessage"];
-const MAX_HOLDERS: usize = 3;
+/// The keys under which a log file, `lookup-events`, EventBridge and `decode-authorization-message` put events.
+const ENVELOPES: [&str; 5] = ["Records", "Events", "CloudTrailEvent", "detail", "DecodedMessage"];
+const MAX_ENVELOPES: usize = 3;
 const EVENT_KEYS: [&str; 5] = ["eventSource", "eventName", "errorCode", "arn", "sourceIPAddress"];
 
-/// Says whether the document holds any, denied or not.
+/// Returns whether the document holds any event, denied or not.
 pub fn read(document: &Value, depth: usize, denials: &mut LoggedDenials) -> bool {
     let mut is_read = false;
     for item in document.items() {
@@ -23,19 +23,23 @@ pub fn read(document: &Value, depth: usize, denials: &mut LoggedDenials) -> bool
             event(item, denials);
             is_read = true;
         } else if item.get("allowed").is_some() && item.at(&["context", "action"]).is_some() {
-            decoded(item).into_iter().for_each(|denial| denials.add(denial));
+            if let Some(denial) = decoded(item) {
+                denials.add(denial);
+            }
             is_read = true;
-        } else if depth < MAX_HOLDERS {
-            for held in HOLDERS.iter().filter_map(|key| item.get(key)) {
-                parse_nested(held).documents.iter().for_each(|held| is_read |= read(held, depth + 1, denials));
+        } else if depth < MAX_ENVELOPES {
+            for content in ENVELOPES.iter().filter_map(|key| item.get(key)) {
+                for inner in &parse_nested(content).documents {
+                    is_read |= read(inner, depth + 1, denials);
+                }
             }
         }
     }
     is_read
 }
 
-/// An event that was cut too short to parse, by the first value of each key.
-pub fn read_cut(text: &Text, denials: &mut LoggedDenials) {
+/// Reads an event that was cut too short to parse, from the first value of each key.
+pub fn read_truncated(text: &Text, denials: &mut LoggedDenials) {
     let entry = |key: &&str| {
         let after = text.split_once(&format!("\"{key}\""))?.1.trim_start().strip_prefix(':')?;
         Some(Entry::new(text.part(key), Value::from_text(text.part(Words::new(after).next()?))))
@@ -47,7 +51,7 @@ pub fn read_cut(text: &Text, denials: &mut LoggedDenials) {
 }
 
 fn event(event: &Value, denials: &mut LoggedDenials) {
-    let Some(code) = event.entry("errorCode").filter(|code| code.value.as_str().is_some_and(is_refusal)) else {
+    let Some(code) = event.entry("errorCode").filter(|code| code.value.as_str().is_some_and(is_denial_code)) else {
         return;
     };
     let subject = event.text_at(&["userIdentity", "userName"]).filter(|name| name.starts_with(rolefit_model::SUBJECT));

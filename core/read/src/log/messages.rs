@@ -6,7 +6,7 @@ use rolefit_syntax::text::{Span, Text, symbol};
 
 use super::action::action_of_call;
 use super::words::{Words, bare};
-use super::{LoggedDenials, is_refusal};
+use super::{LoggedDenials, is_denial_code};
 use crate::text_with_symbols;
 
 /// The most bytes between the parts of one message: the call, the error's code, and the sentence that explains it.
@@ -25,16 +25,16 @@ const POLICY_TYPES: &[&str] = &[
 
 pub fn read(text: &Text, denials: &mut LoggedDenials) {
     let mut words = Words::new(text);
-    // Each with where it begins. SDK errors nest, and the last call is the one that failed.
+    // The last call and the last user, each with its offset. SDK errors nest, and the last call is the one that failed.
     let mut call: Option<(usize, Text)> = None;
     let mut user: Option<(usize, &str)> = None;
-    // An error's code that no sentence has explained yet, with where it ends.
-    let mut refusal: Option<(usize, LoggedDenial)> = None;
+    // A denial that so far has only an error code, with the offset at which that ends.
+    let mut pending: Option<(usize, LoggedDenial)> = None;
     while let Some(word) = words.next() {
         let start = words.at - word.len();
         let is_near = |at: usize| start - at < REACH;
         let starts_message = word == "operation" && words.skip_phrase("error");
-        if let Some((_, unexplained)) = refusal.take_if(|(at, _)| starts_message || !is_near(*at)) {
+        if let Some((_, unexplained)) = pending.take_if(|(at, _)| starts_message || !is_near(*at)) {
             denials.add(unexplained);
         }
         match word {
@@ -44,35 +44,35 @@ pub fn read(text: &Text, denials: &mut LoggedDenials) {
                 let user = user.take().filter(|(at, _)| is_near(*at));
                 if let Some(denial) = sentence(text, &mut words, user, start) {
                     denials.add(denial);
-                    (call, refusal) = (None, None);
+                    (call, pending) = (None, None);
                 }
             }
             // STS answers a web identity with 403 only where the trust policy refuses it.
-            "403" | "403," if refusal.is_none() => {
+            "403" | "403," if pending.is_none() => {
                 let call = call.take_if(|(at, action)| is_near(*at) && *action == "sts:AssumeRoleWithWebIdentity");
-                refusal = call.map(|(start, action)| {
-                    let span = place(text, start, words.at);
+                pending = call.map(|(start, action)| {
+                    let span = span_of(text, start, words.at);
                     (words.at, LoggedDenial { action, is_inferred: true, span, ..LoggedDenial::default() })
                 });
             }
-            _ if word.ends_with([':', ')']) && refusal.is_none() => {
-                let call = call.take_if(|(at, _)| is_near(*at) && (is_refusal(bare(word)) || word == "Forbidden:"));
-                if call.is_some() || is_refusal(bare(word)) {
+            _ if word.ends_with([':', ')']) && pending.is_none() => {
+                let call = call.take_if(|(at, _)| is_near(*at) && (is_denial_code(bare(word)) || word == "Forbidden:"));
+                if call.is_some() || is_denial_code(bare(word)) {
                     let (start, action) = call.unwrap_or((start, Text::default()));
-                    let span = place(text, start, words.at - 1);
-                    refusal =
+                    let span = span_of(text, start, words.at - 1);
+                    pending =
                         Some((words.at, LoggedDenial { action, is_inferred: true, span, ..LoggedDenial::default() }));
                 }
             }
             _ => {}
         }
     }
-    if let Some((_, unexplained)) = refusal {
+    if let Some((_, unexplained)) = pending {
         denials.add(unexplained);
     }
 }
 
-fn place(text: &Text, start: usize, end: usize) -> Span {
+fn span_of(text: &Text, start: usize, end: usize) -> Span {
     text.span_of(start..end).unwrap_or_default()
 }
 
@@ -94,8 +94,10 @@ fn sentence(text: &Text, words: &mut Words<'_>, user: Option<(usize, &str)>, sta
     let is_action = |word: &&str| word.split_once(':').is_some_and(|(_, name)| name.starts_with(char::is_alphabetic));
     // Karpenter says so of a dry run, without AWS's own reason.
     let is_inferred = words.skip_phrase("to call");
-    let action =
-        (is_inferred || words.skip_phrase("to perform")).then(|| words.next()).flatten().map(bare).filter(is_action)?;
+    if !is_inferred && !words.skip_phrase("to perform") {
+        return None;
+    }
+    let action = words.next().map(bare).filter(is_action)?;
     let principal = user.map(|(_, arn)| text_with_symbols(&text.part(bare(arn))));
     let resource =
         words.skip_phrase("on resource").then(|| resource(text, words, action, principal.as_deref())).flatten();
@@ -110,7 +112,7 @@ fn sentence(text: &Text, words: &mut Words<'_>, user: Option<(usize, &str)>, sta
         policy_type: policy_type.map(|kind| kind.to_ascii_lowercase().into()),
         is_explicit,
         is_inferred,
-        span: place(text, user.map_or(start, |(at, _)| at), end),
+        span: span_of(text, user.map_or(start, |(at, _)| at), end),
         ..LoggedDenial::default()
     })
 }

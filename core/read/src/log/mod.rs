@@ -1,4 +1,4 @@
-//! Logs, Kubernetes events and conditions, and CloudTrail: what was refused, and the text to look for symptoms in.
+//! Logs, Kubernetes events and conditions, and CloudTrail: what was denied, and the text to look for symptoms in.
 
 mod action;
 mod events;
@@ -9,13 +9,14 @@ use rolefit_model::{Inventory, LoggedDenial, role_name};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Kind, Value};
 
-use super::paste::has_trouble;
+use super::paste::mentions_failure;
 use super::{Content, File};
 
 /// A controller retries without end, so a log holds few different denials however long it is.
 const MAX_DENIALS: usize = 100;
 const MAX_RESOURCES_OF_ACTION: usize = 5;
-const REFUSALS: [&str; 4] = ["AccessDenied", "AccessDeniedException", "UnauthorizedOperation", "AuthorizationError"];
+const DENIAL_CODES: [&str; 4] =
+    ["AccessDenied", "AccessDeniedException", "UnauthorizedOperation", "AuthorizationError"];
 /// Any other text in a folder that quotes an error is more likely a note than a log.
 const LOG_ENDINGS: [&str; 4] = [".log", ".jsonl", ".ndjson", ".out"];
 
@@ -48,11 +49,11 @@ impl LoggedDenials {
     }
 }
 
-fn is_refusal(code: &str) -> bool {
-    REFUSALS.contains(&code.rsplit(['.', '=']).next().unwrap_or(code))
+fn is_denial_code(code: &str) -> bool {
+    DENIAL_CODES.contains(&code.rsplit(['.', '=']).next().unwrap_or(code))
 }
 
-/// Says whether the part is a log or holds one. `is_used` tells that another reader has taken it.
+/// Returns whether the part is a log or holds one. `is_used` says that another reader has taken it.
 pub fn read(part: &File<'_>, is_used: bool, denials: &mut LoggedDenials, logs: &mut Vec<Text>) -> bool {
     let count = logs.len();
     let mut has_events = false;
@@ -68,14 +69,14 @@ pub fn read(part: &File<'_>, is_used: bool, denials: &mut LoggedDenials, logs: &
     let may_be_log = !part.is_discovered || LOG_ENDINGS.iter().any(|ending| part.name.ends_with(ending));
     let is_rest =
         !is_used && !has_events && logs.len() == count && !matches!(part.content, Content::Hcl | Content::Program);
-    if may_be_log && is_rest && (matches!(part.content, Content::Log) || has_trouble(&part.text)) {
+    if may_be_log && is_rest && (matches!(part.content, Content::Log) || mentions_failure(&part.text)) {
         logs.push(part.text.clone());
     }
     for log in logs.iter().skip(count) {
         let named = denials.named.len();
         messages::read(log, denials);
         if denials.named.len() == named && log.contains("\"errorCode\"") {
-            events::read_cut(log, denials);
+            events::read_truncated(log, denials);
         }
     }
     if has_events {
@@ -89,7 +90,7 @@ fn find_messages(value: &Value, logs: &mut Vec<Text>) {
     match &value.kind {
         Kind::List(items) => items.iter().for_each(|item| find_messages(item, logs)),
         Kind::Map(entries) => entries.iter().for_each(|entry| find_messages(&entry.value, logs)),
-        Kind::Text(text) if text.contains(' ') && has_trouble(text) => logs.push(text.clone()),
+        Kind::Text(text) if text.contains(' ') && mentions_failure(text) => logs.push(text.clone()),
         _ => {}
     }
 }

@@ -1,4 +1,4 @@
-//! What stands by itself: policies and logs.
+//! Inputs that no other file refers to: policies and logs.
 
 mod policies;
 
@@ -19,7 +19,8 @@ const OUR_WORDS: &[&str] =
 pub fn read(parts: &[&File<'_>]) -> Option<Scope> {
     let first = parts.first()?;
     let mut inventory = Inventory::default();
-    let (mut statements, mut denials) = (Vec::new(), LoggedDenials::default());
+    let mut statements = Vec::new();
+    let mut denials = LoggedDenials::default();
     let mut is_used = false;
     for part in parts {
         let mut is_read = false;
@@ -34,27 +35,12 @@ pub fn read(parts: &[&File<'_>]) -> Option<Scope> {
         let is_taken = is_read || part.is_claimed() || holds_policy(part) && !part.problems.is_empty();
         let is_log = log::read(part, is_taken, &mut denials, &mut inventory.logs);
         is_used |= is_read || is_log;
-        report_faults(part, is_log, &mut inventory);
+        report_problems(part, is_log, &mut inventory);
     }
     denials.finish(&mut inventory);
     policies::add_statements(statements, first, &mut inventory);
     let is_ignored = !is_used && inventory.problems.is_empty() && !parts.iter().any(|part| part.is_claimed());
-    let mut given = parts.iter().filter(|part| !part.is_discovered && !part.is_claimed());
-    let problem = |part: &&File<'_>| {
-        let is_missed = is_ignored
-            || matches!(part.content, Content::Program)
-            || !part.command.is_empty() && matches!(part.content, Content::Other);
-        is_missed.then(|| problems::unrecognized_input(&part.text, &part.command)).flatten()
-    };
-    inventory.problems.extend(given.find_map(problem));
-    // A command that failed leaves such a file behind its `>`.
-    if is_ignored
-        && !first.is_discovered
-        && first.name.ends_with(".json")
-        && parts.iter().all(|part| part.text.trim().is_empty())
-    {
-        inventory.problems.push(problems::empty(first.id));
-    }
+    inventory.problems.extend(unread_problem(parts, is_ignored));
     let scope = Scope {
         name: first.name.to_owned(),
         path: crate::paths::normalized(first.name),
@@ -66,12 +52,28 @@ pub fn read(parts: &[&File<'_>]) -> Option<Scope> {
     (is_used || !scope.inventory.problems.is_empty() || !scope.inventory.gaps.is_empty()).then_some(scope)
 }
 
+/// Tells the user of a named input, or a part of one, that no reader took. `is_ignored` says that none took any part.
+fn unread_problem(parts: &[&File<'_>], is_ignored: bool) -> Option<Problem> {
+    let first = parts.first().filter(|first| !first.is_discovered)?;
+    // A command that failed leaves an empty file behind its `>`.
+    if is_ignored && first.name.ends_with(".json") && parts.iter().all(|part| part.text.trim().is_empty()) {
+        return Some(problems::empty(first.id));
+    }
+    let is_unread = |part: &File<'_>| match part.content {
+        Content::Program => true,
+        Content::Other => is_ignored || !part.command.is_empty(),
+        _ => is_ignored,
+    };
+    let mut unread = parts.iter().filter(|part| !part.is_claimed() && is_unread(part));
+    unread.find_map(|part| problems::unrecognized_input(&part.text, &part.command))
+}
+
 fn holds_policy(part: &File<'_>) -> bool {
     part.text.contains("Statement") && part.text.contains("Effect")
 }
 
-fn report_faults(part: &File<'_>, is_log: bool, inventory: &mut Inventory) {
-    let Some(fault) = part.problems.first() else { return };
+fn report_problems(part: &File<'_>, is_log: bool, inventory: &mut Inventory) {
+    let Some(first) = part.problems.first() else { return };
     let has_any = |words: &[&str]| words.iter().any(|word| part.text.contains(word));
     let is_applied = holds_policy(part) || has_any(&["AWS::", "apiVersion"]) || part.text.is_empty();
     // Nothing applies a log or an event, so it does not matter that one was cut short.
@@ -84,7 +86,7 @@ fn report_faults(part: &File<'_>, is_log: bool, inventory: &mut Inventory) {
     } else if is_applied && has_any(OUR_WORDS) && !has_any(TEMPLATE_MARKS) || part.text.is_empty() {
         // Unless another file names it, it may be a test's fixture, or the input of a tool that is not known here.
         let is_depended_on = part.is_referred_to.get();
-        inventory.problems.extend(part.problems.iter().map(|fault| Problem { is_depended_on, ..fault.clone() }));
+        inventory.problems.extend(part.problems.iter().map(|problem| Problem { is_depended_on, ..problem.clone() }));
     } else {
         return;
     }
@@ -93,7 +95,7 @@ fn report_faults(part: &File<'_>, is_log: bool, inventory: &mut Inventory) {
             what: format!("the policy in `{}`", part.name),
             kind: GapKind::File,
             instead: "Fix its syntax.".to_owned(),
-            span: fault.labels.first().map_or(Span::NOWHERE, |label| label.span),
+            span: first.labels.first().map_or(Span::NOWHERE, |label| label.span),
             grants: MayGrant::AnyRole,
             ..Gap::default()
         });

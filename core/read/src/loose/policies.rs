@@ -6,16 +6,18 @@ use rolefit_syntax::{Entry, Value};
 use crate::cloudformation::without_functions;
 use crate::{File, policy_document, problems};
 
-/// Reads a policy, or puts lone statements aside to make one. Says whether the document is either.
+/// Reads a policy, or collects lone statements to make one later. Returns whether the document is either.
 pub fn read(document: &Value, file: &File<'_>, statements: &mut Vec<Value>, inventory: &mut Inventory) -> bool {
     if is_policy(document) {
         add(document, file, inventory);
     } else if document.items().iter().any(is_statement) {
         statements.push(document.clone());
     } else if document.is_list() && document.items().iter().any(is_policy) {
-        document.items().iter().filter(|item| is_policy(item)).for_each(|policy| add(policy, file, inventory));
-    } else if let Some(held) = held_policy(document).filter(|_| !file.is_discovered) {
-        add(held, file, inventory);
+        for policy in document.items().iter().filter(|item| is_policy(item)) {
+            add(policy, file, inventory);
+        }
+    } else if let Some(policy) = policy_under_key(document).filter(|_| !file.is_discovered) {
+        add(policy, file, inventory);
     } else {
         return false;
     }
@@ -34,7 +36,7 @@ pub fn add_statements(lone: Vec<Value>, file: &File<'_>, inventory: &mut Invento
 }
 
 /// A policy that was copied with the key above it, such as `PolicyDocument`.
-fn held_policy(document: &Value) -> Option<&Value> {
+fn policy_under_key(document: &Value) -> Option<&Value> {
     let [Entry { value, .. }] = document.entries() else { return None };
     (is_policy(value) || value.text().is_some_and(|text| text.contains("\"Statement\""))).then_some(value)
 }
@@ -49,7 +51,7 @@ fn is_statement(value: &Value) -> bool {
         || value.get("Effect").is_some() && has_key(value, &["Resource", "Sid"])
 }
 
-/// Also one whose `Statement` is misspelt or missing, so that it gets IAM's refusal and is not passed over.
+/// Includes a policy whose `Statement` is misspelt or missing, so that it is reported as IAM would reject it.
 fn is_policy(value: &Value) -> bool {
     let has_version =
         value.text_at(&["Version"]).is_some_and(|version| version == "2012-10-17" || version == "2008-10-17");

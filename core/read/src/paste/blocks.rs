@@ -5,7 +5,7 @@ use std::ops::Range;
 use rolefit_syntax::text::{Text, TextBuilder, printable_length};
 
 use super::MAX_PARTS;
-use super::lines::{heredoc_end, is_comment, is_telling, lines, opens_hcl_block, opens_json};
+use super::lines::{changes_set_up, heredoc_end, is_comment, lines, opens_hcl_block, opens_json};
 
 const PROGRAMS: &[&str] = &[
     "aws",
@@ -28,13 +28,14 @@ const PROGRAMS: &[&str] = &[
 const PROMPT_ENDS: [char; 7] = ['$', '%', '#', '>', '❯', '➜', '✗'];
 /// A fence that names one of these holds nothing to check, though it may look like HCL or YAML.
 const OTHER_LANGUAGES: [&str; 7] = ["toml", "ini", "make", "makefile", "dockerfile", "mermaid", "xml"];
+/// The longest shell prompt that is recognised, in characters.
 const MAX_PROMPT: usize = 120;
 
 pub struct Block {
     pub text: Text,
     /// The command that printed it or takes it.
     pub command: Text,
-    /// It stands outside the fences of a text that has some.
+    /// The block is outside the Markdown fences of a text that has some.
     pub is_prose: bool,
 }
 
@@ -54,10 +55,13 @@ pub fn blocks(text: &Text, is_hcl: bool) -> Vec<Block> {
     blocks
 }
 
-/// Whether it opens with a brace and every line begins as one of JSON does, which leaves no room for a fence or a prompt.
+/// Whether a text opens with a brace and every line starts as JSON does, so that it can hold no fence or prompt.
 fn is_only_json(mut rest: &[u8]) -> bool {
-    let (opens, mut starts_line) = (rest.first() == Some(&b'{'), true);
-    while let (true, [byte, after @ ..]) = (opens, rest) {
+    if rest.first() != Some(&b'{') {
+        return false;
+    }
+    let mut starts_line = true;
+    while let [byte, after @ ..] = rest {
         starts_line = match byte {
             b'\n' => true,
             b' ' | b'\t' | b'\r' => starts_line,
@@ -67,7 +71,7 @@ fn is_only_json(mut rest: &[u8]) -> bool {
         };
         rest = if starts_line { after } else { after.split_at(printable_length(after)).1 };
     }
-    opens
+    true
 }
 
 /// What `cat -n` printed, without its numbers.
@@ -106,7 +110,9 @@ fn fenced(text: &str) -> Vec<(Range<usize>, bool)> {
     if !text.contains("```") && !text.contains("~~~") {
         return ranges;
     }
-    let (mut start, mut is_in_string, mut is_other) = (0, false, false);
+    let mut start = 0;
+    let mut is_in_string = false;
+    let mut is_other = false;
     let mut open: Option<(&str, usize)> = None;
     for (at, line) in lines(text, 0) {
         let word = line.trim();
@@ -149,15 +155,17 @@ fn cut_at_commands(text: &Text, mut is_hcl: bool, is_prose: bool, blocks: &mut V
     let mut push = |range: Range<usize>, command: &Text| {
         let whole = range.len() == text.len();
         let text = if whole { text.clone() } else { without_margin(&text.slice(range)) };
-        if blocks.len() <= MAX_PARTS && (!text.trim_ascii().is_empty() || is_telling(command)) {
+        if blocks.len() <= MAX_PARTS && (!text.trim_ascii().is_empty() || changes_set_up(command)) {
             blocks.push(Block { text, command: command.clone(), is_prose });
         }
     };
-    let (mut start, mut command) = (0, Text::default());
+    let mut start = 0;
+    let mut command = Text::default();
     let mut lines = lines(text, 0).peekable();
     let mut is_first = true;
     while let Some((at, mut line)) = lines.next() {
         is_hcl |= opens_hcl_block(line);
+        // A heredoc may be pasted with only the attribute that it is given to, as in `policy = <<EOF`.
         let is_attribute = is_first && !is_hcl && line.contains("= <<");
         is_first &= line.trim_ascii().is_empty();
         if !is_attribute && !is_command(line) {
@@ -203,13 +211,13 @@ fn is_command(line: &str) -> bool {
     };
     let is_substitution =
         || line.split_once("=$(").is_some_and(|(name, rest)| !name.contains(' ') && runs_program(rest));
-    let is_idle = |prompt: &str| {
+    let is_empty_prompt = |prompt: &str| {
         (prompt.is_empty() || prompt.contains('@') || prompt.starts_with("PS "))
             && !prompt.contains(": ")
             && !prompt.contains('=')
     };
     ["$ ", "❯ ", "➜ "].iter().any(|prompt| line.starts_with(prompt))
-        || line.trim_end().strip_suffix(PROMPT_ENDS).is_some_and(is_idle)
+        || line.trim_end().strip_suffix(PROMPT_ENDS).is_some_and(is_empty_prompt)
         || runs_program(line)
         || is_substitution()
         || line.char_indices().take(MAX_PROMPT).any(after_prompt)

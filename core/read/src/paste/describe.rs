@@ -19,7 +19,7 @@ pub fn read(text: Text) -> Part {
     Part::new(text, Content::Documents(manifests))
 }
 
-/// A text that is one ConfigMap's description, perhaps under its command. Its rules of dashes part no documents.
+/// A text that is one ConfigMap's description, perhaps under its command. Its lines of dashes do not separate documents.
 pub fn config_map(text: &Text) -> Option<Part> {
     let described =
         text.strip_prefix("$ ").and_then(|rest| rest.split_once('\n')).map_or(text.as_str(), |(_, rest)| rest);
@@ -33,7 +33,8 @@ pub fn config_map(text: &Text) -> Option<Part> {
         let value = after.rsplit_once('\n').filter(|_| !is_last).map_or(*after, |(value, _)| value);
         entries.push(Entry::new(text.part(before.rsplit('\n').next()?), Value::from_text(text.part(value))));
     }
-    let (span, name) = (text.span()?, head.lines().next()?.trim_start_matches("Name:").trim());
+    let span = text.span()?;
+    let name = head.lines().next()?.trim_start_matches("Name:").trim();
     let manifest = vec![
         Entry::new("apiVersion", Value::from_text("v1")),
         Entry::new("kind", Value::from_text("ConfigMap")),

@@ -1,4 +1,4 @@
-//! Where a section of YAML or HCL gives way to something else. Only what cannot be a slip of the hand ends it.
+//! Finds where a section of YAML or HCL ends. A line that could be a typing mistake does not end it.
 
 use super::lines::{
     HCL_BLOCKS, is_comment, is_hcl_attribute, is_log, is_separator, is_yaml, lines, opens_hcl_block, opens_json,
@@ -7,17 +7,26 @@ use super::lines::{
 
 const MANIFEST_KEYS: [&str; 4] = ["apiVersion:", "kind:", "metadata:", "spec:"];
 
+/// An unindented line, with what comes before it.
+struct Line<'t> {
+    at: usize,
+    line: &'t str,
+    /// The last line that was neither blank nor a comment.
+    previous: &'t str,
+    follows_blank: bool,
+}
+
 pub fn end_of_hcl(text: &str, start: usize) -> usize {
-    end_where(text, start, &mut |at, line, previous, follows_gap| {
+    end_where(text, start, |Line { at, line, previous, follows_blank }| {
         let is_other = || is_log(line) && !is_hcl_attribute(line) || opens_json(&text[at..]) || is_yaml(line);
-        previous == "}" && !is_comment(line) && (is_other() || is_separator(line) || follows_gap && is_sentence(line))
+        previous == "}" && !is_comment(line) && (is_other() || is_separator(line) || follows_blank && is_sentence(line))
     })
 }
 
 /// In a paste, each document that is no manifest is a section by itself, because another reader may want it.
 pub fn end_of_yaml(text: &str, start: usize, is_paste: bool) -> usize {
     let mut is_manifest = false;
-    end_where(text, start, &mut |at, line, previous, follows_gap| {
+    end_where(text, start, |Line { at, line, previous, follows_blank }| {
         if previous.is_empty() || previous.starts_with("---") {
             is_manifest |= has_manifest_key(line);
             return false;
@@ -25,31 +34,30 @@ pub fn end_of_yaml(text: &str, start: usize, is_paste: bool) -> usize {
         if is_separator(line) {
             return is_paste && !(is_manifest && opens_manifest(text, at + line.len()));
         }
-        let is_next = match is_manifest {
-            true => {
-                follows_gap && opens_values(line)
-                    || line.starts_with(char::is_uppercase) && (follows_gap || is_log(line))
-            }
-            false => follows_gap && line.starts_with("apiVersion:"),
+        let is_next = if is_manifest {
+            follows_blank && opens_values(line)
+                || line.starts_with(char::is_uppercase) && (follows_blank || is_log(line))
+        } else {
+            follows_blank && line.starts_with("apiVersion:")
         };
         is_manifest |= has_manifest_key(line);
         let is_other =
-            || is_log(line) && (follows_gap || !is_yaml(line)) || opens_json(&text[at..]) || opens_hcl_block(line);
-        is_paste && is_next || is_other() || follows_gap && is_sentence(line)
+            || is_log(line) && (follows_blank || !is_yaml(line)) || opens_json(&text[at..]) || opens_hcl_block(line);
+        is_paste && is_next || is_other() || follows_blank && is_sentence(line)
     })
 }
 
-/// Asks of each line that is not indented, given its offset, the last line that said something, and whether a blank
-/// one came between.
-fn end_where(text: &str, start: usize, ends: &mut dyn FnMut(usize, &str, &str, bool) -> bool) -> usize {
-    let (mut previous, mut follows_gap) = ("", false);
+/// The offset of the first unindented line for which `ends` holds.
+fn end_where(text: &str, start: usize, mut ends: impl FnMut(Line<'_>) -> bool) -> usize {
+    let mut previous = "";
+    let mut follows_blank = false;
     for (at, line) in lines(text, start) {
-        if !line.starts_with(char::is_whitespace) && ends(at, line, previous, follows_gap) {
+        if !line.starts_with(char::is_whitespace) && ends(Line { at, line, previous, follows_blank }) {
             return at;
         }
         if !is_comment(line) {
-            follows_gap = line.trim_ascii().is_empty();
-            previous = if follows_gap { previous } else { line.trim_end() };
+            follows_blank = line.trim_ascii().is_empty();
+            previous = if follows_blank { previous } else { line.trim_end() };
         }
     }
     text.len()
@@ -66,7 +74,8 @@ fn opens_manifest(text: &str, start: usize) -> bool {
     first.is_none_or(|line| has_manifest_key(line) || line.starts_with("---"))
 }
 
-/// Where a manifest ends that is indented as a whole, as in a list of a report. It has a slip if YAML goes on further left.
+/// The end of a manifest that is indented as a whole, as in a list in a bug report. If YAML follows further left, the
+/// indentation is a mistake, and this returns `None`.
 pub fn end_of_indented(text: &str, start: usize) -> Option<usize> {
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let margin = lines(text, start)

@@ -1,4 +1,4 @@
-//! What a single line says of the text that it belongs to.
+//! Tells from a single line which format a text is in.
 
 pub const HCL_BLOCKS: &[&str] =
     &["resource", "data", "module", "variable", "locals", "provider", "terraform", "output", "include", "dependency"];
@@ -21,7 +21,7 @@ const LOG_STARTS: &[&str] = &[
 const LOG_KEYS: &[&str] = &["\"level\":", "\"msg\":", "\"ts\":", "\"log\":", "\"severity\":", "\"logger\":"];
 const VALUES_KEYS: &[&str] =
     &["serviceAccount", "settings", "controller", "image", "replicaCount", "clusterName", "rbac"];
-const TROUBLE: &[&str] = &["error", "fail", "denied", "authorized", "forbidden", "cannot", "unable", "not found"];
+const FAILURE_WORDS: &[&str] = &["error", "fail", "denied", "authorized", "forbidden", "cannot", "unable", "not found"];
 
 /// Each line from `start` on, with its offset and its line break.
 pub fn lines(text: &str, start: usize) -> impl Iterator<Item = (usize, &str)> {
@@ -82,7 +82,7 @@ pub fn is_log(line: &str) -> bool {
         || (line.starts_with("{\"") && LOG_KEYS.iter().any(|key| head.contains(key)))
 }
 
-/// A line that only parts two things: `---`, or a title such as `# values.yaml` or `==> policy.json <==`.
+/// Whether a line only separates two documents: `---`, or a title such as `# values.yaml` or `==> policy.json <==`.
 pub fn is_separator(line: &str) -> bool {
     let title = line
         .strip_prefix("==>")
@@ -106,14 +106,14 @@ pub fn opens_events(rest: &str) -> bool {
     rest.strip_prefix("Events:").is_some_and(|table| table.trim_start().starts_with("Type  "))
 }
 
-/// Whether a text speaks of something going wrong.
-pub fn has_trouble(text: &str) -> bool {
+/// Whether a text has a word that error messages use.
+pub fn mentions_failure(text: &str) -> bool {
     let text = text.to_ascii_lowercase();
-    TROUBLE.iter().any(|word| text.contains(word))
+    FAILURE_WORDS.iter().any(|word| text.contains(word))
 }
 
-/// Whether a command may say something of the set-up with no output under it.
-pub fn is_telling(command: &str) -> bool {
+/// Whether a command may create or change something that is checked, so that it counts without any output.
+pub fn changes_set_up(command: &str) -> bool {
     let runs_aws = command.contains("aws ") && (command.contains(" iam ") || command.contains(" eks "));
     runs_aws || crate::kubernetes::helm_arguments_start(command).is_some()
 }

@@ -12,11 +12,11 @@ mod unreadable;
 mod yaml;
 
 use rolefit_model::Problem;
-use rolefit_syntax::hcl;
 use rolefit_syntax::text::{InputId, Text};
+use rolefit_syntax::{SyntaxError, Value, hcl};
 use rolefit_types::Input;
 
-pub use self::lines::has_trouble;
+pub use self::lines::mentions_failure;
 use super::Content;
 
 /// A folder's prose and programs hold examples, which are no part of its set-up.
@@ -39,12 +39,19 @@ impl Part {
     fn new(text: Text, content: Content) -> Self {
         Self { text, content, command: Text::default(), problems: Vec::new(), is_templated: false }
     }
+
+    fn parsed(text: Text, documents: Vec<Value>, errors: Vec<SyntaxError>) -> Self {
+        Self {
+            problems: errors.into_iter().map(Problem::from).collect(),
+            ..Self::new(text, Content::Documents(documents))
+        }
+    }
 }
 
 fn add_block(block: blocks::Block, is_hcl: bool, is_paste: bool, parts: &mut Vec<Part>) {
     let first = parts.len();
     sections::read(&block, is_hcl, is_paste, parts);
-    if parts.len() == first && lines::is_telling(&block.command) {
+    if parts.len() == first && lines::changes_set_up(&block.command) {
         parts.push(Part::new(if block.is_prose { Text::default() } else { block.text }, Content::Other));
     }
     let (before, added) = parts.split_at_mut(first);
@@ -59,7 +66,7 @@ fn add_block(block: blocks::Block, is_hcl: bool, is_paste: bool, parts: &mut Vec
     }
 }
 
-/// The things that an input holds, at least one.
+/// Splits an input into its documents, logs and commands. There is always at least one part.
 pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
     if let Some(part) = unreadable::part(id, input) {
         return vec![part];
@@ -88,7 +95,9 @@ pub fn parts(id: InputId, input: &Input) -> Vec<Part> {
     } else if !(input.discovered && NOT_SET_UP.contains(&extension)) {
         let blocks = blocks::blocks(&text, is_hcl);
         let count = blocks.len();
-        blocks.into_iter().for_each(|block| add_block(block, is_hcl, !input.discovered, &mut parts));
+        for block in blocks {
+            add_block(block, is_hcl, !input.discovered, &mut parts);
+        }
         if count.max(parts.len()) > MAX_PARTS {
             let problems = vec![unreadable::past_limit(id, "holds more than 100,000 separate documents")];
             return vec![Part { problems, ..Part::new(Text::default(), Content::Other) }];

@@ -1,4 +1,5 @@
-//! What a folder's shell script says of the set-up. Nothing runs it, so only what its order cannot change is taken.
+//! Reads a shell script that was found in a folder. It is not run, so only what does not depend on its control flow is
+//! taken.
 
 use rolefit_syntax::parse_json;
 use rolefit_syntax::text::Text;
@@ -10,7 +11,8 @@ use crate::Content;
 /// The policies in its heredocs with the charts that it installs beside them, and its `kubectl annotate` commands.
 pub fn parts(script: &Text) -> Vec<Part> {
     let (mut policies, mut commands) = (Vec::new(), Vec::new());
-    let (mut lines, mut start) = (lines(script, 0), 0);
+    let mut lines = lines(script, 0);
+    let mut start = 0;
     while let Some((at, line)) = lines.next() {
         let end = at + line.len();
         if line.trim_end().ends_with('\\') {
@@ -34,7 +36,7 @@ pub fn parts(script: &Text) -> Vec<Part> {
     policies.into_iter().chain(commands.into_iter().map(of_command)).collect()
 }
 
-/// One that does not parse may do so once the shell has filled it in.
+/// A heredoc that does not parse is skipped, because it may parse once the shell has filled it in.
 fn policy(heredoc: Text) -> Option<Part> {
     let is_policy = opens_json(heredoc.trim_start()) && heredoc.contains("\"Statement\"");
     let parsed = is_policy.then(|| parse_json(&heredoc)).filter(|parsed| parsed.errors.is_empty())?;

@@ -1,14 +1,13 @@
 //! Tells the JSON, YAML, HCL, logs and prose of a block apart.
 
-use rolefit_model::Problem;
 use rolefit_syntax::text::{Text, TextBuilder};
 use rolefit_syntax::{Value, parse_json, parse_json_at, parse_nested};
 
 use super::blocks::{Block, without_margin};
 use super::ends::{end_of_hcl, end_of_indented, end_of_yaml};
 use super::lines::{
-    has_trouble, is_comment, is_hcl_attribute, is_log, is_separator, is_yaml, lines, opens_events, opens_hcl_block,
-    opens_json, opens_values,
+    is_comment, is_hcl_attribute, is_log, is_separator, is_yaml, lines, mentions_failure, opens_events,
+    opens_hcl_block, opens_json, opens_values,
 };
 use super::{MAX_PARTS, Part, yaml};
 use crate::Content;
@@ -31,33 +30,39 @@ enum Format {
     Program,
 }
 
+/// Where the next document begins. Without a format, there is none.
+struct Section {
+    start: usize,
+    format: Option<Format>,
+    follows_log: bool,
+}
+
 pub fn read(block: &Block, is_hcl: bool, is_paste: bool, parts: &mut Vec<Part>) {
     let text = &block.text;
     let mut at = 0;
     while at < text.len() && parts.len() <= MAX_PARTS {
-        let (start, format, is_log) = next_section(text, at, is_hcl, block.is_prose);
+        let Section { start, format, follows_log } = next_section(text, at, is_hcl, block.is_prose);
         let before = text.get(at..start).unwrap_or_default();
+        let is_yaml_next = format == Some(Format::Yaml);
         let is_all_comments = || {
             before
                 .lines()
                 .map(str::trim)
-                .all(|line| line.is_empty() || is_comment(line) || line == "---" && format == Some(Format::Yaml))
+                .all(|line| line.is_empty() || is_comment(line) || line == "---" && is_yaml_next)
         };
-        if is_log || (has_trouble(before) && !is_all_comments()) {
+        if follows_log || (mentions_failure(before) && !is_all_comments()) {
             parts.push(Part::new(text.slice(at..start), Content::Log));
         }
-        let indented = end_of_indented(text, start).filter(|_| is_paste && format == Some(Format::Yaml));
-        let (mut part, end) = match format {
-            None => return,
-            Some(_) if indented.is_some() => {
-                let end = indented.unwrap_or(text.len());
-                (yaml::read(without_margin(&text.slice(start..end))), end)
-            }
-            Some(Format::Json) => json(text, start, at == 0),
-            Some(Format::EncodedJson) => encoded_json(text, start),
-            Some(Format::HclValue) => hcl_value(text, start),
-            Some(Format::Program) => (Part::new(text.clone(), Content::Program), text.len()),
-            Some(format) => {
+        let Some(format) = format else { return };
+        let is_pasted_yaml = is_paste && format == Format::Yaml;
+        let indented_end = if is_pasted_yaml { end_of_indented(text, start) } else { None };
+        let (mut part, end) = match (format, indented_end) {
+            (_, Some(end)) => (yaml::read(without_margin(&text.slice(start..end))), end),
+            (Format::Json, _) => json(text, start, at == 0),
+            (Format::EncodedJson, _) => encoded_json(text, start),
+            (Format::HclValue, _) => hcl_value(text, start),
+            (Format::Program, _) => (Part::new(text.clone(), Content::Program), text.len()),
+            (Format::Yaml | Format::Hcl, _) => {
                 let start = if is_all_comments() { at } else { start };
                 let end = match format {
                     _ if is_hcl => text.len(),
@@ -68,10 +73,10 @@ pub fn read(block: &Block, is_hcl: bool, is_paste: bool, parts: &mut Vec<Part>) 
                 (if format == Format::Hcl { Part::new(section, Content::Hcl) } else { yaml::read(section) }, end)
             }
         };
-        if is_paste && format == Some(Format::Yaml) && !part.problems.is_empty() && is_remark(&part.text) {
+        if is_pasted_yaml && !part.problems.is_empty() && is_prose(&part.text) {
             part = Part::new(part.text, Content::Log);
         }
-        // What only looks like a document, in the prose around fences, is no fault.
+        // What only looks like a document, in the prose around fences, is not reported.
         if !block.is_prose || part.problems.is_empty() || part.text.contains("\"Effect\"") {
             parts.push(part);
         }
@@ -80,11 +85,11 @@ pub fn read(block: &Block, is_hcl: bool, is_paste: bool, parts: &mut Vec<Part>) 
 }
 
 /// Whether text that is no valid YAML is prose that starts as YAML does, such as `Note: it fails: every time`.
-fn is_remark(text: &str) -> bool {
+fn is_prose(text: &str) -> bool {
     let is_structure = |line: &str| {
         let is_nested =
             line.starts_with([' ', '\t']) && is_yaml(line.trim_start()) && !line.trim_start().starts_with("- ");
-        is_nested || opens_values(line) || DOCUMENT_STARTS.iter().any(|key| line.starts_with(key))
+        is_nested || opens_values(line) || starts_with_any(line, DOCUMENT_STARTS)
     };
     let is_sentence = |line: &str| {
         line.split(' ').filter(|word| word.chars().all(char::is_alphabetic) && !word.is_empty()).nth(2).is_some()
@@ -92,64 +97,88 @@ fn is_remark(text: &str) -> bool {
     !text.contains(['{', '[']) && !text.lines().any(is_structure) && text.lines().any(is_sentence)
 }
 
-/// Where the next document begins, its format, and whether a log comes before it.
-fn next_section(text: &str, from: usize, is_hcl: bool, is_prose: bool) -> (usize, Option<Format>, bool) {
+fn next_section(text: &str, from: usize, is_hcl: bool, is_prose: bool) -> Section {
     let (before, after) = text.split_at_checked(from).unwrap_or_default();
     let is_mid_line = !before.is_empty() && !before.ends_with('\n');
     let next = after.trim_start_matches([' ', ',']);
     if is_mid_line && opens_json(next) {
-        return (text.len() - next.len(), Some(Format::Json), false);
+        return Section { start: text.len() - next.len(), format: Some(Format::Json), follows_log: false };
     }
-    let (mut has_log, mut is_in_log, mut is_in_comment) = (false, false, false);
+    let mut follows_log = false;
+    let mut is_in_log = false;
+    let mut is_in_comment = false;
     for (at, line) in lines(text, from).skip(usize::from(is_mid_line)) {
         let word = line.trim_ascii_start();
         let start = at + line.len() - word.len();
         let rest = text.get(start..).unwrap_or_default();
-        has_log |= is_in_log;
-        let follows_gap = || text[..at].ends_with("\n\n") || text[..at].ends_with("\n\r\n");
-        is_in_log &= !(is_separator(line) || opens_values(line) && follows_gap());
-        let is_strict = is_in_log || is_prose;
+        follows_log |= is_in_log;
+        let follows_blank = || text[..at].ends_with("\n\n") || text[..at].ends_with("\n\r\n");
+        is_in_log &= !(is_separator(line) || opens_values(line) && follows_blank());
         is_in_comment |= word.starts_with("/*");
-        let format = match () {
-            () if is_in_comment || word.is_empty() || is_comment(word) || is_separator(word) => None,
-            () if (is_log(word) || opens_events(rest)) && !is_hcl_attribute(word) => {
-                is_in_log = true;
-                None
-            }
-            () if !is_hcl && !is_strict && opens_hcl_value(rest) => Some((start, Format::HclValue)),
-            () if PLAN_STARTS.iter().any(|mark| word.starts_with(mark)) => Some((at, Format::Program)),
-            () if opens_json(rest) && !(is_strict && word.starts_with('[')) => Some((start, Format::Json)),
-            () if opens_hcl_block(word) => Some((at, Format::Hcl)),
-            () if DOCUMENT_STARTS.iter().any(|key| word.starts_with(key)) => Some((at, Format::Yaml)),
-            () if is_strict => None,
-
-            () if word.starts_with("\"{") || word.starts_with("\"%7") => Some((start, Format::Json)),
-            () if word.starts_with('"') && word.contains("\":") && is_json_member(rest) => Some((start, Format::Json)),
-            () if ["{\\\"", "{\\n", "%7B", "%7b"].iter().any(|mark| word.starts_with(mark)) => {
-                Some((start, Format::EncodedJson))
-            }
-            () if PROGRAM_STARTS.iter().any(|mark| word.starts_with(mark))
-                && word.contains(['"', '\'', '_', '(', ';']) =>
-            {
-                Some((at, Format::Program))
-            }
-            () if is_hcl_attribute(word) || (is_hcl && word.contains(['=', '{'])) => Some((at, Format::Hcl)),
-            () if (is_yaml(word) || word.starts_with('{')) && !is_title(text, at) => Some((at, Format::Yaml)),
-            () => {
-                is_in_log = has_trouble(word) && word.contains(':') && !word.trim_end().ends_with(':');
-                // A title, a quote or a variable's name may stand before the brace.
-                let brace = word
-                    .find('{')
-                    .filter(|brace| !is_in_log && opens_json(&rest[*brace..]) && !rest[*brace..].starts_with("{}"));
-                brace.map(|brace| (start + brace, Format::Json))
-            }
+        if is_in_comment || word.is_empty() || is_comment(word) || is_separator(word) {
+            is_in_comment &= !word.contains("*/");
+            continue;
+        }
+        if (is_log(word) || opens_events(rest)) && !is_hcl_attribute(word) {
+            is_in_log = true;
+            continue;
+        }
+        // Within a log or prose, only an unmistakable start counts.
+        let is_strict = is_in_log || is_prose;
+        let format = if !is_hcl && !is_strict && opens_hcl_value(rest) {
+            Some(Format::HclValue)
+        } else if is_strict {
+            certain_format(word, rest).filter(|format| *format != Format::Json || !word.starts_with('['))
+        } else {
+            certain_format(word, rest).or_else(|| likely_format(word, rest, is_hcl, || is_title(text, at)))
         };
-        is_in_comment &= !word.contains("*/");
-        if let Some((start, format)) = format {
-            return (start, Some(format), has_log);
+        if let Some(format) = format {
+            let keeps_indent = matches!(format, Format::Yaml | Format::Hcl | Format::Program);
+            return Section { start: if keeps_indent { at } else { start }, format: Some(format), follows_log };
+        }
+        if !is_strict {
+            is_in_log = mentions_failure(word) && word.contains(':') && !word.trim_end().ends_with(':');
+            // A title, a quote or a variable's name may stand before the brace.
+            let opens_document = |brace: &usize| opens_json(&rest[*brace..]) && !rest[*brace..].starts_with("{}");
+            if !is_in_log && let Some(brace) = word.find('{').filter(opens_document) {
+                return Section { start: start + brace, format: Some(Format::Json), follows_log };
+            }
         }
     }
-    (text.len(), None, has_log || is_in_log)
+    Section { start: text.len(), format: None, follows_log: follows_log || is_in_log }
+}
+
+/// The format that a line unmistakably opens. `line` has no indentation, and `rest` is the text from there on.
+fn certain_format(line: &str, rest: &str) -> Option<Format> {
+    if starts_with_any(line, PLAN_STARTS) {
+        Some(Format::Program)
+    } else if opens_json(rest) {
+        Some(Format::Json)
+    } else if opens_hcl_block(line) {
+        Some(Format::Hcl)
+    } else {
+        starts_with_any(line, DOCUMENT_STARTS).then_some(Format::Yaml)
+    }
+}
+
+/// The format of a fragment that starts at a line, where a log or prose could look the same.
+fn likely_format(line: &str, rest: &str, is_hcl: bool, is_title: impl Fn() -> bool) -> Option<Format> {
+    let is_quoted_json = starts_with_any(line, &["\"{", "\"%7"]);
+    if is_quoted_json || (line.starts_with('"') && line.contains("\":") && is_json_member(rest)) {
+        Some(Format::Json)
+    } else if starts_with_any(line, &["{\\\"", "{\\n", "%7B", "%7b"]) {
+        Some(Format::EncodedJson)
+    } else if starts_with_any(line, PROGRAM_STARTS) && line.contains(['"', '\'', '_', '(', ';']) {
+        Some(Format::Program)
+    } else if is_hcl_attribute(line) || (is_hcl && line.contains(['=', '{'])) {
+        Some(Format::Hcl)
+    } else {
+        ((is_yaml(line) || line.starts_with('{')) && !is_title()).then_some(Format::Yaml)
+    }
+}
+
+fn starts_with_any(line: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| line.starts_with(start))
 }
 
 /// Whether a quoted key is JSON's, as in `"Statement": [`, and not YAML's.
@@ -177,21 +206,15 @@ fn json(text: &Text, start: usize, is_first: bool) -> (Part, usize) {
         });
         end = next.map_or(text.len(), |(at, _)| at);
     }
-    if let Some(held) = document.value.take_if(|value| value.text().is_some()) {
-        let nested = parse_nested(&held);
+    if let Some(encoded) = document.value.take_if(|value| value.text().is_some()) {
+        let nested = parse_nested(&encoded);
         document.errors.extend(nested.errors);
         document.value = nested.documents.into_iter().next();
     }
     // Terraform's `file` wants all of a file, even where it does not parse.
     let is_whole = is_first && text.get(end..).is_none_or(|rest| rest.trim_ascii().is_empty());
     let section = if is_whole { text.clone() } else { text.slice(start..end) };
-    (
-        Part {
-            problems: document.errors.into_iter().map(Problem::from).collect(),
-            ..Part::new(section, Content::Documents(Vec::from_iter(document.value)))
-        },
-        end,
-    )
+    (Part::parsed(section, Vec::from_iter(document.value), document.errors), end)
 }
 
 fn opens_hcl_value(rest: &str) -> bool {
@@ -201,10 +224,12 @@ fn opens_hcl_value(rest: &str) -> bool {
 
 fn hcl_value(text: &Text, start: usize) -> (Part, usize) {
     let value = text.slice(start..text.len());
-    let (open, close) = match () {
-        () if !value.starts_with('{') => ("", ""),
-        () if value.contains("Statement") => ("jsonencode(", ")"),
-        () => ("jsonencode({ Version = \"2012-10-17\", Statement = [", "]})"),
+    let (open, close) = if !value.starts_with('{') {
+        ("", "")
+    } else if value.contains("Statement") {
+        ("jsonencode(", ")")
+    } else {
+        ("jsonencode({ Version = \"2012-10-17\", Statement = [", "]})")
     };
     let attribute = TextBuilder::default().push_str("policy = ").push_str(open).push(&value).push_str(close).finish();
     (Part::new(attribute, Content::Hcl), text.len())
@@ -215,11 +240,5 @@ fn encoded_json(text: &Text, start: usize) -> (Part, usize) {
     let quoted = parse_json(&TextBuilder::default().push_str("\"").push(&line).push_str("\"").finish());
     let parsed = parse_nested(&quoted.documents.into_iter().next().unwrap_or_else(|| Value::from_text(line.clone())));
     let end = start + line.len();
-    (
-        Part {
-            problems: parsed.errors.into_iter().map(Problem::from).collect(),
-            ..Part::new(line, Content::Documents(parsed.documents))
-        },
-        end,
-    )
+    (Part::parsed(line, parsed.documents, parsed.errors), end)
 }

@@ -12,7 +12,8 @@ pub fn stack(text: &Text) -> Option<Part> {
     if !text.contains("AWS::") || !text.lines().any(|line| line.trim_end() == "Resources:") {
         return None;
     }
-    let (mut plain, mut is_templated) = (TextBuilder::default(), false);
+    let mut plain = TextBuilder::default();
+    let mut is_templated = false;
     for line in lines(text, 0).map(|(_, line)| line) {
         let value = value_of(line);
         if !value.starts_with("{{") && !value.starts_with("{%") {

@@ -2,7 +2,7 @@
 
 use rolefit_model::{Problem, ProblemKind};
 use rolefit_syntax::text::{Text, TextBuilder};
-use rolefit_syntax::{Parsed, Value, parse_json_at, parse_yaml};
+use rolefit_syntax::{Entry, Parsed, Value, parse_json_at, parse_yaml};
 
 use super::lines::lines;
 use super::{Part, describe};
@@ -21,7 +21,7 @@ pub fn read(text: Text) -> Part {
     let whole = without_elisions(&text);
     let mut parsed = parse_yaml(&whole);
     if !parsed.errors.is_empty() {
-        parsed = mended(&whole).unwrap_or(parsed);
+        parsed = parse_repaired(&whole).unwrap_or(parsed);
     }
     let mut documents = Vec::new();
     let mut problems: Vec<Problem> = parsed.errors.into_iter().map(Problem::from).collect();
@@ -68,7 +68,8 @@ fn is_helm_template(text: &str) -> bool {
     })
 }
 
-/// The text without the lines of `...` that stand for what its author left out. Without them a policy would seem short.
+/// The text without the lines of `...` that stand for what its author left out. A policy keeps them, because it would
+/// otherwise seem to lack permissions.
 fn without_elisions(text: &Text) -> Text {
     if !(text.contains("...") || text.contains('…')) || text.contains("Effect") {
         return text.clone();
@@ -86,7 +87,7 @@ fn without_elisions(text: &Text) -> Text {
 }
 
 /// The documents, if they parse once tabs are spaces and placeholders are symbols.
-fn mended(text: &Text) -> Option<Parsed> {
+fn parse_repaired(text: &Text) -> Option<Parsed> {
     let has_tabs = text.contains('\t');
     let widths = TAB_WIDTHS.iter().take(if has_tabs { TAB_WIDTHS.len() } else { 1 });
     let spaced = widths.map(|width| if has_tabs { with_spaces(text, *width) } else { text.clone() });
@@ -111,12 +112,9 @@ fn with_spaces(text: &Text, width: usize) -> Text {
 fn split_at_repeats(document: &Value, documents: &mut Vec<Value>, problems: &mut Vec<Problem>) {
     let entries = document.entries();
     let count = |key: &str| entries.iter().filter(|entry| entry.key == key).count();
-    let Some(first) = entries
-        .first()
-        .filter(|first| count(&first.key) > 1 && (count("kind") > 1 || count(&first.key) == entries.len()))
-    else {
-        return documents.push(document.clone());
-    };
+    let is_repeated =
+        |first: &&Entry| count(&first.key) > 1 && (count("kind") > 1 || count(&first.key) == entries.len());
+    let Some(first) = entries.first().filter(is_repeated) else { return documents.push(document.clone()) };
     for (index, own) in entries.chunk_by(|_, next| next.key != first.key).enumerate() {
         let (Some(first), Some(last)) = (own.first(), own.last()) else { continue };
         let span = first.span().through(last.span());

@@ -33,7 +33,8 @@ fn required(resource: &Resource, key: &str) -> Value {
     get(resource, &[key]).unwrap_or_default()
 }
 
-/// An access entry or `aws-auth` only shows that some nodes use a role, so what makes the nodes has the last word.
+/// An access entry or `aws-auth` only shows that some nodes use a role, so the resource that creates the nodes decides
+/// their kind.
 pub fn add_node_role(role: Value, cluster: Option<Value>, kind: NodeKind, inventory: &mut Inventory) {
     let is_same = |known: &&mut NodeRole| {
         let clusters = known.cluster.as_ref().zip(cluster.as_ref());
@@ -72,18 +73,19 @@ pub fn cluster(resource: &Resource, inventory: &mut Inventory) {
     inventory.clusters.push(cluster);
 }
 
+pub fn access_policy(policy: &Value) -> Option<AccessPolicy> {
+    let scope = loosely(policy, "AccessScope.Type").cloned();
+    Some(AccessPolicy { arn: loosely(policy, "PolicyArn")?.clone(), scope })
+}
+
 pub fn access_entry(resource: &Resource, inventory: &mut Inventory) {
-    let policy = |policy: &Value| {
-        let scope = loosely(policy, "AccessScope.Type").cloned();
-        Some(AccessPolicy { arn: loosely(policy, "PolicyArn")?.clone(), scope })
-    };
     let entry = AccessEntry {
         is_of_node_group: false,
         cluster: get(resource, &["ClusterName"]),
         principal_arn: required(resource, "PrincipalArn"),
         kind: get(resource, &["Type"]),
         groups: get(resource, &["KubernetesGroups"]),
-        policies: get(resource, &["AccessPolicies"]).and_then(|all| all.items().iter().map(policy).collect()),
+        policies: get(resource, &["AccessPolicies"]).and_then(|all| all.items().iter().map(access_policy).collect()),
         declaration: resource.declaration.clone(),
     };
     let kind = match entry.kind.as_ref().map_or("", Value::str) {
@@ -98,7 +100,8 @@ pub fn access_entry(resource: &Resource, inventory: &mut Inventory) {
 }
 
 pub fn node_group(resource: &Resource, inventory: &mut Inventory) {
-    let (role, cluster) = (required(resource, "NodeRole"), get(resource, &["ClusterName"]));
+    let role = required(resource, "NodeRole");
+    let cluster = get(resource, &["ClusterName"]);
     if inventory.access_entries.iter().all(|entry| entry.principal_arn.text() != role.text()) {
         inventory.access_entries.push(AccessEntry::of_node_group(role.clone()));
     }
@@ -119,7 +122,8 @@ pub fn association(resource: &Resource, inventory: &mut Inventory) {
 }
 
 pub fn addon(resource: &Resource, inventory: &mut Inventory) {
-    let (name, cluster) = (required(resource, "AddonName"), get(resource, &["ClusterName"]));
+    let name = required(resource, "AddonName");
+    let cluster = get(resource, &["ClusterName"]);
     let namespace = get(resource, &["NamespaceConfig", "Namespace"])
         .unwrap_or_else(|| Value::from_text(addon_namespace(name.str())).used_at(name.span));
     // The CLI's output lists only the ARNs of the associations.
@@ -141,7 +145,7 @@ pub fn addon(resource: &Resource, inventory: &mut Inventory) {
 
 fn configuration(written: &Value, inventory: &mut Inventory) -> Value {
     let mut parsed = parse_nested(written);
-    // What an expression stands for may be just what the text lacks to parse.
+    // An unknown part may be why the text does not parse, so that is no syntax error.
     let is_computed = |text: &Text| text.has_symbol() || text.pieces().any(|it| it.spelling == Spelling::Expression);
     if !written.text().is_some_and(is_computed) {
         inventory.problems.extend(parsed.errors.into_iter().map(Problem::from));

@@ -7,10 +7,10 @@ mod parts;
 mod stores;
 pub mod types;
 
-pub use eks::{add_node_role, addon_namespace};
+pub use eks::{access_policy, add_node_role, addon_namespace};
 pub use nodes::node_group;
 use rolefit_iam::Arn;
-use rolefit_model::{InstanceProfile, Inventory, OidcProvider, Queue, Resource, kinds};
+use rolefit_model::{Document, InstanceProfile, Inventory, OidcProvider, Queue, Resource, kinds};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{snake_case, symbol};
 
@@ -31,7 +31,7 @@ pub fn resource(kind: &Type, declaration: &Value, find: &mut dyn FnMut(&Property
         let value = if matches!(property.form, Form::Document | Form::Policy) { value } else { with_symbols(&value) };
         properties = with(&properties, &property.path.split('.').collect::<Vec<_>>(), &value);
     }
-    // Until a request is made on the resource, what is wrong with its policy's text bears on no result.
+    // Problems in the policy's text are dropped, because it matters only once a request is made on the resource.
     let policy = kind.path_of(&[Form::Policy]).and_then(|path| properties.get(path));
     let policy = policy.map(|policy| policy_document(policy, &mut Inventory::default()));
     let (name_property, key_property) = (kind.path_of(&[Form::Name, Form::Id]), kind.path_of(&[Form::Key]));
@@ -49,7 +49,7 @@ pub fn resource(kind: &Type, declaration: &Value, find: &mut dyn FnMut(&Property
     resource
 }
 
-/// Gives it the ARN that follows from its name, or the name in its ARN.
+/// Gives a resource the ARN that follows from its name, or the name that is in its ARN.
 fn complete_names(kind: &Type, resource: &mut Resource) {
     let (path, text) = match (resource.name_property, name_in(kind, resource.arn())) {
         _ if kind.arn.is_empty() => return,
@@ -106,11 +106,10 @@ pub fn loose(policy: &Value) -> Option<Resource> {
     let own = |arn: &'_ str| arn.split('/').next().filter(|_| kind.name == kinds::BUCKET).unwrap_or(arn).to_owned();
     let arn = all("Resource").map(|arn| own(arn.str())).find(|arn| arn.starts_with("arn:") && !arn.contains('*'));
     let reference = arn.map_or_else(|| unseen("id", policy), |arn| Value::from_text(arn).used_at(policy.span));
-    let policy_of_it = Some(rolefit_model::Document::new(policy.clone()));
-    Some(Resource { policy: policy_of_it, is_loose: true, ..named(kind, &reference, policy) })
+    Some(Resource { policy: Some(Document::new(policy.clone())), is_loose: true, ..named(kind, &reference, policy) })
 }
 
-/// Draws what follows from all of a scope's resources together.
+/// Adds what follows from all of a scope's resources together.
 pub fn finish(inventory: &mut Inventory) {
     parts::join(inventory);
     nodes::add(inventory);
@@ -173,7 +172,9 @@ pub fn all_within(tree: &Value, wanted: &str) -> Vec<Value> {
     walk("", tree, &mut |key, value| {
         let settled = crate::eval::terraform::unknown::settled(value);
         let is_given = !settled.str().is_empty() || settled.is_map();
-        found.extend((is_given && letters(key).eq(letters(wanted))).then(|| value.clone()));
+        if is_given && letters(key).eq(letters(wanted)) {
+            found.push(value.clone());
+        }
         true
     });
     found

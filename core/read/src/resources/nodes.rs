@@ -107,7 +107,8 @@ fn built_in_pools(cluster: &Resource) -> Option<NodeGroup> {
 }
 
 fn node_class(object: &Object) -> Option<NodeGroup> {
-    let (spec, version) = (object.value.get("spec")?, object.value.get("apiVersion").unwrap_or(&object.value));
+    let spec = object.value.get("spec")?;
+    let version = object.value.get("apiVersion").unwrap_or(&object.value);
     let group = |kind| node_group(spec.get("role").cloned().unwrap_or_default(), None, kind, spec, &object.value);
     match object.kind() {
         "EC2NodeClass" => {

@@ -13,7 +13,7 @@ pub fn policy(Resource { properties, declaration, .. }: &Resource, inventory: &m
     }
     let target = |id: &Value| OrgTarget { kind: kind_of(id.str()), id: id.clone() };
     let targets = properties.items_at(&["TargetIds"]).iter().map(target).collect();
-    // Until it is known to bind a cluster's account, what is wrong with its text bears on no result.
+    // Problems in the text are dropped, because the policy is not known to bind a cluster's account.
     let document = policy_document(content, &mut Inventory::default());
     inventory.scps.push(Scp { name: name.clone(), document, targets, span: declaration.span });
     let what = format!("which accounts the service control policy `{}` binds", name.str());
@@ -21,7 +21,7 @@ pub fn policy(Resource { properties, declaration, .. }: &Resource, inventory: &m
     inventory.gaps.push(Gap { kind: GapKind::Scp, grants: MayGrant::Decides(Span::NOWHERE), ..gap });
 }
 
-/// By the form of an id, or by the resource or attribute that an unknown one comes from.
+/// The kind of a target, from the form of its id or from the resource that an unknown id comes from.
 fn kind_of(id: &str) -> OrgTargetKind {
     let source = symbol::name_of(id).unwrap_or_default();
     let is_account_id = id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_digit());

@@ -14,9 +14,9 @@ pub fn join(inventory: &mut Inventory) {
     let owner_of = |part: &Resource| types::named(part.kind)?.adds_to;
     let (parts, mut owners): (Vec<_>, Vec<_>) =
         std::mem::take(&mut inventory.resources).into_iter().partition(|it| owner_of(it).is_some());
-    let mut places = HashMap::new();
-    for (place, owner) in owners.iter().enumerate() {
-        places.extend([owner.name(), owner.arn()].map(|name| ((owner.kind, name.to_owned()), place)));
+    let mut indexes = HashMap::new();
+    for (index, owner) in owners.iter().enumerate() {
+        indexes.extend([owner.name(), owner.arn()].map(|name| ((owner.kind, name.to_owned()), index)));
     }
     for part in &parts {
         let Some(kind) = owner_of(part).and_then(types::named) else { continue };
@@ -24,16 +24,20 @@ pub fn join(inventory: &mut Inventory) {
         let to_owner = properties.iter().find(|property| property.form == Form::Reference(kind.name));
         for reference in to_owner.map_or(&[][..], |property| part.properties.items_at(&[property.path])) {
             let is_owner = |owner: &Resource| owner.kind == kind.name && owner.is_named_by(reference.str());
-            let known = places.get(&(kind.name, reference.str().to_owned())).copied();
+            let known = indexes.get(&(kind.name, reference.str().to_owned())).copied();
             // The owner may be declared elsewhere, and this is then all that is known of it.
-            let place = known.or_else(|| owners.iter().position(is_owner)).unwrap_or_else(|| {
+            let index = known.or_else(|| owners.iter().position(is_owner)).unwrap_or_else(|| {
                 owners.push(named(kind, reference, &part.declaration));
                 owners.len() - 1
             });
-            owners.get_mut(place).into_iter().for_each(|owner| add(part, owner));
+            if let Some(owner) = owners.get_mut(index) {
+                add(part, owner);
+            }
         }
     }
-    owners.iter_mut().filter(|owner| owner.kind == kinds::RULE).for_each(complete_rule);
+    for rule in owners.iter_mut().filter(|owner| owner.kind == kinds::RULE) {
+        complete_rule(rule);
+    }
     inventory.resources = owners;
 }
 

@@ -11,7 +11,7 @@ pub struct Type {
     pub kubernetes: Option<(&'static str, &'static str)>,
     /// Its ARN after the partition, where `R` is the region, `A` the account and `N` the name.
     pub arn: &'static str,
-    /// The type that it is only a part of, as a queue's policy is.
+    /// The type of the resource that this one is a part of, as a queue policy is of a queue.
     pub adds_to: Option<&'static str>,
     pub properties: &'static [Property],
 }
@@ -24,10 +24,10 @@ pub struct Property {
     pub path: &'static str,
     /// Its paths in the formats that use other words.
     pub aliases: &'static [&'static str],
-    /// The properties in which it stands at some depth, which differs from format to format.
+    /// The properties that contain this one, at a depth that differs from format to format.
     pub within: &'static [&'static str],
     pub form: Form,
-    /// AWS needs it or makes it up, so that it is unknown where a paste leaves it out.
+    /// AWS requires or generates the property, so where a paste leaves it out, it is unknown rather than absent.
     pub is_required: bool,
 }
 

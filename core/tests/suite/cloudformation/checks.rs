@@ -54,8 +54,8 @@ fn a_finding_points_into_the_substitution_and_its_fix_keeps_the_expressions() {
     let mut call = call(CONTROLLER, &[("t.yaml", &template(statement)), VALUES]);
     let report = run(&call);
     call.inputs = rolefit_core::apply_fixes(&call.inputs, &report.findings);
-    let mended = call.inputs[0].text.split_once("Resource: \"*\" }\n").unwrap().1;
-    insta::assert_snapshot!(format!("{}\n{mended}", alarms(&report)));
+    let fixed = call.inputs[0].text.split_once("Resource: \"*\" }\n").unwrap().1;
+    insta::assert_snapshot!(format!("{}\n{fixed}", alarms(&report)));
     assert_eq!(alarms(&run(&call)), "");
 }
 

@@ -24,7 +24,22 @@ fn text_that_doubles_at_each_step_is_refused() {
     for value in [&twice, "{ 'Fn::ToJsonString': [!GetAtt LAST] }"] {
         let shown = model(&[("t.yaml", &chain(60, value))]);
         assert!(shown.contains("expand to more than a million values"), "{value}");
+        assert!(!shown.contains("Error at"), "a limit is not the user's error: {value}");
     }
+}
+
+#[test]
+fn each_reference_to_a_long_list_is_paid_for() {
+    let template = |references: usize| {
+        format!(
+            "Parameters: {{ P: {{ Type: CommaDelimitedList, Default: '{}' }} }}
+Resources: {{ Q: {{ Type: 'AWS::SQS::Queue', Properties: {{ QueueName: !Select [0, [[{}]]] }} }} }}",
+            "a,".repeat(20_000),
+            "!Ref P, ".repeat(references)
+        )
+    };
+    assert!(model(&[("t.yaml", &template(5000))]).contains("expand to more than a million values"));
+    assert!(!model(&[("t.yaml", &template(2))]).contains("limit"));
 }
 
 #[test]

@@ -3,13 +3,12 @@
 use rolefit_model::{GapKind, Inventory, MayGrant, NodeKind, OrgTargetKind, Scope};
 use rolefit_syntax::text::symbol;
 
+use super::outline::inventory_of;
 use crate::support::call;
 use crate::terraform::folder;
 
 pub fn pasted(name: &str, text: &str) -> Inventory {
-    let mut all = Inventory::default();
-    rolefit_core::read(&call("", &[(name, text)])).into_iter().for_each(|scope| all.extend(scope.inventory));
-    all
+    inventory_of(&call("", &[(name, text)]))
 }
 
 pub fn walked(files: &[(&str, &str)]) -> Vec<Scope> {

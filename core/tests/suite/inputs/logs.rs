@@ -82,7 +82,7 @@ ERROR pods is forbidden: User \"system:serviceaccount:a:b\" is not authorized to
 }
 
 #[test]
-fn a_cloudtrail_event_whole_held_or_cut() {
+fn a_cloudtrail_event_is_read_whole_wrapped_or_truncated() {
     let event = "{\n  \"eventVersion\": \"1.09\",\n  \"userIdentity\": {\"arn\": \"arn:aws:sts::111122223333:assumed-role/ctl/1\"},\n  \
         \"eventSource\": \"ec2.amazonaws.com\",\n  \"eventName\": \"CreateFleet\",\n  \"errorCode\": \"Client.UnauthorizedOperation\",\n  \"requestParameters\": {\"a\": 1}\n}";
     let allowed = event.replace("CreateFleet", "RunInstances").replace("UnauthorizedOperation", "DryRunOperation");

@@ -127,7 +127,7 @@ fn one_paste_may_hold_any_two_formats() {
 
 #[test]
 fn what_aws_would_refuse_is_reported_and_still_read() {
-    let slips = [
+    let mistakes = [
         ("\"Allow\",", "\"Allow\", // why"),
         ("\"*\"", "\"*\","),
         ("\"Allow\",", "\"Allow\""),
@@ -135,7 +135,7 @@ fn what_aws_would_refuse_is_reported_and_still_read() {
         ("\"Allow\"", "'Allow'"),
         ("\"Allow\",", "\"Allow\", \"Action\": \"s3:*\","),
     ];
-    assert_snapshot!(slips.map(|(clean, slip)| outline(&policy().replace(clean, slip))).join("\n"));
+    assert_snapshot!(mistakes.map(|(clean, mistake)| outline(&policy().replace(clean, mistake))).join("\n"));
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn what_cannot_be_read_is_said_so() {
 }
 
 #[test]
-fn in_a_folder_what_is_none_of_our_business_passes_quietly() {
+fn in_a_folder_an_unrelated_file_gives_no_finding() {
     let example = format!("```json\n{}```\n", policy());
     let mut call = call("", &[&SOURCES[..], &[("README.md", &example), ("ci.yml", "on: [push\n")]].concat());
     call.inputs.iter_mut().for_each(|input| input.discovered = true);

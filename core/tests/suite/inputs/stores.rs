@@ -3,12 +3,11 @@
 use rolefit_model::{Inventory, kinds};
 use rolefit_syntax::text::symbol::spell_out;
 
+use super::outline::inventory_of;
 use crate::support::call;
 
 fn inventory(files: &[(&str, &str)]) -> Inventory {
-    let mut all = Inventory::default();
-    rolefit_core::read(&call("", files)).into_iter().for_each(|scope| all.extend(scope.inventory));
-    all
+    inventory_of(&call("", files))
 }
 
 const POLICY: &str = r#"{"Statement":[{"Effect":"Allow","Principal":"*","Action":"ACTION","Resource":"*"}]}"#;

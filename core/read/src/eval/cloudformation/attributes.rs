@@ -77,9 +77,8 @@ impl Evaluation<'_> {
             _ => {}
         }
         let &(_, name_path, ref_gives, pattern) = TYPES.iter().find(|(name, ..)| *name == kind)?;
-        if ["iam:", "eks:", "sqs:"].iter().any(|service| pattern.starts_with(service))
-            && !self.referred.contains(&stack)
-        {
+        let ties_stacks = ["iam:", "eks:", "sqs:"].iter().any(|service| pattern.starts_with(service));
+        if ties_stacks && !self.referred.contains(&stack) {
             self.referred.push(stack);
         }
         let (region, suffix) = (symbol::region(), self.url_suffix());

@@ -8,13 +8,13 @@ use rolefit_syntax::text::{Span, symbol};
 use rolefit_syntax::{Entry, Kind, Value, to_json};
 
 use super::references::GIVE_PARAMETER;
-use super::{Evaluation, MAX_DEPTH, Section, StackId, unknown};
+use super::{Evaluation, MAX_DEPTH, Note, Section, StackId, unknown};
 
-/// How the types end without which the rest would deploy, and not work.
+/// The endings of the resource types that grant access. Without one, the rest would deploy and then fail.
 const GRANTING: [&str; 3] = ["Policy", "AccessEntry", "Association"];
 
 impl Evaluation<'_> {
-    /// Whether a resource or an output is made. One that may be is taken to be.
+    /// Whether a resource or an output is created. One whose condition is unknown is assumed to be.
     pub fn is_made(&mut self, stack: StackId, declaration: &Value) -> bool {
         let Some(name) = declaration.get("Condition") else { return true };
         let truth = self.condition(stack, name);
@@ -30,14 +30,15 @@ impl Evaluation<'_> {
             Truth::True => self.value(stack, then),
             Truth::False => self.value(stack, otherwise),
             Truth::Unknown => {
-                let shown = format!("<condition {}>", name.as_str().unwrap_or_default());
+                let shown = format!("<condition {}>", name.str());
                 match (self.value(stack, then), self.value(stack, otherwise)) {
                     (then, otherwise) if then.as_str().is_some() && then.as_str() == otherwise.as_str() => then,
-                    (only, none) | (none, only) if none.items().is_empty() => doubted(&only, &shown, name.span)
-                        .unwrap_or_else(|| {
+                    (only, none) | (none, only) if none.items().is_empty() => {
+                        with_unknown_condition(&only, &shown, name.span).unwrap_or_else(|| {
                             self.note_assumption(stack, name, written.span);
                             only
-                        }),
+                        })
+                    }
                     (then, otherwise) if self.spend(0, written.span) && to_json(&then) == to_json(&otherwise) => then,
                     _ => unknown(&shown, written),
                 }
@@ -47,17 +48,11 @@ impl Evaluation<'_> {
     }
 
     fn note_assumption(&mut self, stack: StackId, name: &Value, place: Span) {
-        let word = name.as_str().unwrap_or_default();
+        let word = name.str();
         let span = self.stack(stack).find(Section::Conditions, word).map_or(name.span, |condition| condition.span);
         let what = format!("the outcome of the condition `{word}` (what depends on it is taken to exist)");
-        if place.is_somewhere() && self.is_first("assumed", place) {
-            self.inventory.gaps.push(Gap {
-                what,
-                instead: GIVE_PARAMETER.into(),
-                span,
-                grants: MayGrant::Decides(place),
-                ..Gap::default()
-            });
+        if place.is_somewhere() && self.is_first(Note::Assumption, place) {
+            self.inventory.gaps.push(Gap { grants: MayGrant::Decides(place), ..Gap::new(what, GIVE_PARAMETER, span) });
         }
     }
 
@@ -109,18 +104,19 @@ impl Evaluation<'_> {
     }
 }
 
-/// Statements that may or may not be there, each with a test whose outcome is unknown. None for any other value.
-fn doubted(value: &Value, shown: &str, place: Span) -> Option<Value> {
+/// Gives each statement in a value a condition whose outcome is unknown. Returns `None` if the value holds anything but
+/// statements.
+fn with_unknown_condition(value: &Value, shown: &str, place: Span) -> Option<Value> {
     let with = |map: &Value, entry: Entry| {
         let others = map.entries().iter().filter(|it| it.key != entry.key).cloned();
         Value { kind: Kind::Map(Rc::new(others.chain([entry.clone()]).collect())), ..map.clone() }
     };
     if let Kind::List(items) = &value.kind {
-        let items = items.iter().map(|item| doubted(item, shown, place)).collect::<Option<_>>()?;
+        let items = items.iter().map(|item| with_unknown_condition(item, shown, place)).collect::<Option<_>>()?;
         return Some(Value { kind: Kind::List(Rc::new(items)), ..value.clone() });
     }
     if let Some(holder) = ["PolicyDocument", "Statement"].iter().find_map(|key| value.entry(key)) {
-        return Some(with(value, Entry::new(holder.key.clone(), doubted(&holder.value, shown, place)?)));
+        return Some(with(value, Entry::new(holder.key.clone(), with_unknown_condition(&holder.value, shown, place)?)));
     }
     value.get("Effect")?;
     let outcome = unknown(shown, &Value::new(Kind::Null, place, value.syntax));

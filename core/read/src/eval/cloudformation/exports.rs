@@ -24,7 +24,7 @@ impl Evaluation<'_> {
     /// The export of that name or, where names hold unknowns, the only one that may have it.
     pub(super) fn import(&mut self, stack: StackId, name: &Text) -> Value {
         let exports = self.exports();
-        let has_room = self.spend(exports.len() / 16, name.span().unwrap_or_default());
+        let has_room = self.spend_on_search(exports.len(), name.span().unwrap_or_default());
         let exports = if has_room { &exports[..] } else { &[] };
         let others = || exports.iter().enumerate().filter(|(_, export)| export.stack != stack);
         let mut fitting: Vec<_> = others().filter(|(_, it)| it.name == *name).map(|(at, it)| (it.stack, at)).collect();
@@ -67,7 +67,7 @@ impl Evaluation<'_> {
         if let Some(exports) = &self.exports {
             return exports.clone();
         }
-        // An export's name may not hang on an import.
+        // An export's name may not depend on an import.
         self.exports = Some(Rc::default());
         let mut exports = Vec::new();
         for stack in 0..self.stacks.len() {

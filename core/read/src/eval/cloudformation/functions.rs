@@ -20,7 +20,7 @@ const SIGNATURES: [(&str, &str); 9] = [
     ("Fn::FindInMap", "a mapping's name and two keys that it has"),
     ("Fn::ImportValue", "the name of an export"),
 ];
-/// No permission hangs on what these give.
+/// No permission depends on what these give.
 const OPAQUE: [&str; 3] = ["Fn::GetAZs", "Fn::Cidr", "Fn::Base64"];
 
 impl Evaluation<'_> {
@@ -93,14 +93,20 @@ impl Evaluation<'_> {
         Some(Value { kind: Kind::Text(joined.finish()), ..written.clone() })
     }
 
+    /// Returns `None` if the text is past the limit.
     fn append(&mut self, built: &mut TextBuilder, text: &Text, written: &Value) -> Option<()> {
-        self.spend(1 + text.len() / BYTES_PER_STEP, written.span).then(|| _ = built.push(text))
+        if !self.spend(1 + text.len() / BYTES_PER_STEP, written.span) {
+            return None;
+        }
+        built.push(text);
+        Some(())
     }
 
     fn substitute(&mut self, stack: StackId, template: &Value, variables: &Value, written: &Value) -> Option<Value> {
         let template = if template.is_map() { self.value(stack, template) } else { template.clone() };
         let text = template.text()?;
-        let (mut filled, mut copied) = (TextBuilder::default(), 0);
+        let mut filled = TextBuilder::default();
+        let mut copied = 0;
         while let Some((start, end, name)) = next_variable(text, copied) {
             self.append(&mut filled, &text.slice(copied..start), written)?;
             copied = end;

@@ -19,7 +19,7 @@ impl Evaluation<'_> {
                 _ if !entry.key.starts_with(FOR_EACH) => entries.push(entry.clone()),
                 [name, collection, body] if name.text().is_some() && body.is_map() && self.depth < MAX_DEPTH => {
                     self.depth += 1;
-                    self.unroll(stack, name.as_str().unwrap_or_default(), collection, body, &mut entries);
+                    self.unroll(stack, name.str(), collection, body, &mut entries);
                     self.depth -= 1;
                 }
                 _ => self.refuse("`Fn::ForEach` takes a name, a list and a map.", entry.span()),
@@ -29,7 +29,9 @@ impl Evaluation<'_> {
     }
 
     fn unroll(&mut self, stack: StackId, name: &str, collection: &Value, body: &Value, entries: &mut Vec<Entry>) {
-        self.stacks.get_mut(stack).into_iter().for_each(|stack| stack.has_loops = true);
+        if let Some(stack) = self.stacks.get_mut(stack) {
+            stack.has_loops = true;
+        }
         self.mark_repeated(body.span);
         let collection = self.value(stack, collection);
         if collection.is_unknown() {
@@ -37,7 +39,7 @@ impl Evaluation<'_> {
             return self.add_gap(what.to_owned(), instead, collection.span, MayGrant::AnyRole);
         }
         for item in collection.items() {
-            let round = self.filled(body, name, item.as_str().unwrap_or_default());
+            let round = self.filled(body, name, item.str());
             entries.extend(self.unrolled(stack, &round));
         }
     }
@@ -62,7 +64,8 @@ impl Evaluation<'_> {
     }
 
     fn filled_text(&mut self, text: &Text, name: &str, item: &str) -> Text {
-        let (mut filled, mut copied) = (TextBuilder::default(), 0);
+        let mut filled = TextBuilder::default();
+        let mut copied = 0;
         self.spend(text.len() / BYTES_PER_STEP, text.span().unwrap_or_default());
         for (brace, mark) in text.match_indices(&format!("{{{name}}}")) {
             let item = match text.as_bytes().get(copied..brace).and_then(<[u8]>::last) {

@@ -8,12 +8,12 @@ mod loops;
 mod references;
 mod stack;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 pub use attributes::{is_cluster, is_oidc_provider};
 use rolefit_model::{Gap, Inventory, MayGrant, Problem, ProblemKind};
-use rolefit_syntax::text::{Span, Spelling, Text, symbol};
+use rolefit_syntax::text::{InputId, Span, Spelling, Text, symbol};
 use rolefit_syntax::{Entry, Kind, Value};
 pub use stack::{Arguments, Section, Stack, StackId};
 
@@ -23,11 +23,15 @@ const BASE_STEPS: usize = 1_000_000;
 const STEPS_PER_BYTE: usize = 4;
 /// Bytes of computed text that cost as much as one value.
 const BYTES_PER_STEP: usize = 2;
+/// Items that are compared, or bytes that are copied, at the cost of one value.
+const ITEMS_PER_STEP: usize = 16;
+/// The rounds of a loop share their text, so with loops only a call that recurs this often is surely in a cycle.
+const MAX_LOOP_REPEATS: usize = 8;
 
 /// All the stacks of a call, which may refer to one another.
 pub struct Evaluation<'a> {
     pub stacks: Vec<Stack>,
-    /// What an id of no stack gives: one that declares nothing.
+    /// An empty stack, which stands in for an id that is out of range.
     no_stack: Stack,
     /// What was read, and what was found wrong or unreadable on the way.
     pub inventory: Inventory,
@@ -40,8 +44,18 @@ pub struct Evaluation<'a> {
     active: Vec<(StackId, Span)>,
     depth: usize,
     steps: usize,
-    /// Where something was first seen, by a key that tells what.
-    seen: BTreeMap<String, usize>,
+    /// A value may be evaluated many times, and what is noted of its text is noted once.
+    noted: HashSet<(Note, InputId, u32)>,
+    /// For the start of each parameter's value, the start of the first reference to it.
+    first_uses: BTreeMap<(InputId, u32), u32>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Note {
+    Problem,
+    Gap,
+    Assumption,
+    Repeated,
 }
 
 impl<'a> Evaluation<'a> {
@@ -57,7 +71,8 @@ impl<'a> Evaluation<'a> {
             active: Vec::new(),
             depth: 0,
             steps: bytes.saturating_mul(STEPS_PER_BYTE).saturating_add(BASE_STEPS),
-            seen: BTreeMap::new(),
+            noted: HashSet::new(),
+            first_uses: BTreeMap::new(),
         }
     }
 
@@ -67,7 +82,7 @@ impl<'a> Evaluation<'a> {
             return unknown("<too large>", written);
         }
         if self.depth >= MAX_DEPTH {
-            self.refuse(
+            self.report_limit(
                 "This value depends on a chain of more than 200 others, which is rolefit's limit.",
                 written.span,
             );
@@ -85,7 +100,9 @@ impl<'a> Evaluation<'a> {
             }
             (None, Kind::Map(_)) => self.map(stack, written),
             (None, _) => {
-                written.text().into_iter().for_each(|text| self.check_plain_text(stack, text));
+                if let Some(text) = written.text() {
+                    self.check_plain_text(stack, text);
+                }
                 written.clone()
             }
         };
@@ -95,7 +112,8 @@ impl<'a> Evaluation<'a> {
 
     /// The value at `path`, with nothing beside it evaluated. Case is ignored, as custom resources spell keys as SDKs do.
     pub fn value_at(&mut self, stack: StackId, written: &Value, path: &[&str]) -> Value {
-        let (mut value, mut is_evaluated) = (written.clone(), false);
+        let mut value = written.clone();
+        let mut is_evaluated = false;
         for key in path {
             if !is_evaluated && as_call(&value).is_some() {
                 (value, is_evaluated) = (self.value(stack, &value), true);
@@ -126,45 +144,55 @@ impl<'a> Evaluation<'a> {
     }
 
     fn call_once(&mut self, stack: StackId, call: &Entry, written: &Value) -> Value {
-        // The rounds of one loop share their text, so only a function that recurs many times is surely in a cycle.
-        let is_looped = self.stack(stack).has_loops;
+        let allowed = if self.stack(stack).has_loops { MAX_LOOP_REPEATS } else { 0 };
         let repeats = self.active.iter().filter(|active| **active == (stack, written.defined)).count();
-        if repeats > if is_looped { 8 } else { 0 } {
+        if repeats > allowed {
             self.refuse("This value depends on itself, so CloudFormation refuses the template.", written.span);
             return unknown("<cycle>", written);
         }
         self.active.push((stack, written.defined));
         let value = self.call(stack, &call.key, &call.value, written);
         self.active.pop();
+        // A short reference may give a long list or text.
+        self.spend(value.items().len().saturating_sub(1) + value.str().len() / ITEMS_PER_STEP, written.span);
         value
     }
 
-    /// Whether there is room for more work. Says so, once, where there is not.
+    /// Charges for some work, and returns whether it is allowed. Reports the limit when it is first reached.
     pub fn spend(&mut self, steps: usize, span: Span) -> bool {
         let had_room = self.steps > 0;
         self.steps = self.steps.saturating_sub(steps);
         if had_room && self.steps == 0 {
             let message = "The templates expand to more than a million values and 4 for each byte of input, which is \
                            rolefit's limit.";
-            self.refuse(message, span);
+            self.report_limit(message, span);
         }
         self.steps > 0
     }
 
+    /// Charges for a linear search of `items`.
+    pub fn spend_on_search(&mut self, items: usize, span: Span) -> bool {
+        self.spend(items / ITEMS_PER_STEP, span)
+    }
+
+    pub fn report_limit(&mut self, message: &str, span: Span) {
+        self.report(Problem::new(ProblemKind::Limit, message).at(span, ""));
+    }
+
+    /// Reports something for which CloudFormation would reject the template.
     pub fn refuse(&mut self, message: &str, span: Span) {
         self.report(Problem::new(ProblemKind::Invalid, message).at(span, ""));
     }
 
-    /// A value may be evaluated many times, and is at fault once.
     fn report(&mut self, problem: Problem) {
-        if problem.labels.first().is_none_or(|label| self.is_first("fault", label.span)) {
+        if problem.labels.first().is_none_or(|label| self.is_first(Note::Problem, label.span)) {
             self.inventory.problems.push(problem);
         }
     }
 
     pub fn add_gap(&mut self, what: String, instead: &str, span: Span, grants: MayGrant) {
-        if self.is_first("unread", span) {
-            self.inventory.gaps.push(Gap { what, instead: instead.to_owned(), span, grants, ..Gap::default() });
+        if self.is_first(Note::Gap, span) {
+            self.inventory.gaps.push(Gap { grants, ..Gap::new(what, instead, span) });
         }
     }
 
@@ -173,12 +201,12 @@ impl<'a> Evaluation<'a> {
         self.add_gap("what `Fn::Transform` puts here".to_owned(), instead, span, MayGrant::AnyRole);
     }
 
-    fn is_first(&mut self, what: &str, span: Span) -> bool {
-        self.seen.insert(format!("{what} {} {}", span.input, span.start), 0).is_none()
+    fn is_first(&mut self, note: Note, span: Span) -> bool {
+        self.noted.insert((note, span.input, span.start))
     }
 
     fn mark_repeated(&mut self, span: Span) {
-        if span.is_somewhere() && self.is_first("repeated", span) {
+        if span.is_somewhere() && self.is_first(Note::Repeated, span) {
             self.inventory.repeated.push(span);
         }
     }

@@ -42,11 +42,8 @@ impl Evaluation<'_> {
         else {
             return Value::from_text(symbol_for(name, &shown));
         };
-        let first_use = *self
-            .seen
-            .entry(format!("use {} {}", value.defined.input, value.defined.start))
-            .or_insert(place.start as usize);
-        if first_use != place.start as usize {
+        let first_use = *self.first_uses.entry((value.defined.input, value.defined.start)).or_insert(place.start);
+        if first_use != place.start {
             self.mark_repeated(value.defined);
         }
         let is_list = kind == "CommaDelimitedList" || kind.starts_with("List<");
@@ -60,7 +57,7 @@ impl Evaluation<'_> {
     /// A parameter's value: from the parent stack or a parameter file, else from the caller, else its default.
     fn argument(&mut self, stack: StackId, name: &str, declaration: &Value) -> Option<Value> {
         let arguments = self.stack(stack).arguments.clone();
-        self.spend(arguments.values.entries().len() / 16, declaration.span);
+        self.spend_on_search(arguments.values.entries().len(), declaration.span);
         let passed = arguments.values.get(name).map(|written| match arguments.parent {
             Some((parent, _)) => self.value(parent, written),
             None => written.clone(),
@@ -91,7 +88,7 @@ impl Evaluation<'_> {
         symbol::runs(text).map(settle).collect()
     }
 
-    /// The caller's, or else the one that nearly every account is in.
+    /// The partition that the caller gives or implies, or else `aws`.
     fn partition(&self) -> &str {
         match (self.given.get("partition"), self.given.get("region")) {
             (Some(partition), _) => partition,

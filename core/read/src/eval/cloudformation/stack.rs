@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rolefit_syntax::text::Span;
 use rolefit_syntax::{Entry, Value};
 
 use super::Evaluation;
@@ -9,7 +10,7 @@ use super::Evaluation;
 /// An index into [`Evaluation::stacks`].
 pub type StackId = usize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Section {
     Parameters,
     Mappings,
@@ -42,27 +43,30 @@ pub struct Stack {
     pub file: String,
     pub arguments: Arguments,
     pub(super) has_loops: bool,
-    sections: [Vec<Entry>; SECTIONS.len()],
-    /// Indexes into a section, by its number and a name.
-    positions: BTreeMap<String, usize>,
+    sections: BTreeMap<Section, Declarations>,
+}
+
+/// The entries of a section, with its loops unrolled.
+struct Declarations {
+    entries: Vec<Entry>,
+    by_name: BTreeMap<String, usize>,
 }
 
 impl Stack {
     pub fn section(&self, section: Section) -> &[Entry] {
-        self.sections.get(section as usize).map_or(&[], Vec::as_slice)
+        self.sections.get(&section).map_or(&[], |declarations| &declarations.entries)
     }
 
     pub(super) fn find(&self, section: Section, name: &str) -> Option<Value> {
-        let position = self.positions.get(&format!("{}{name}", section as usize))?;
-        Some(self.section(section).get(*position)?.value.clone())
+        let Declarations { entries, by_name } = self.sections.get(&section)?;
+        Some(entries.get(*by_name.get(name)?)?.value.clone())
     }
 }
 
 impl Evaluation<'_> {
     pub fn add_stack(&mut self, file: &str, template: &Value, arguments: Arguments) -> StackId {
         let id = self.stacks.len();
-        let (sections, positions) = Default::default();
-        self.stacks.push(Stack { file: file.to_owned(), arguments, has_loops: false, sections, positions });
+        self.stacks.push(Stack { file: file.to_owned(), arguments, ..Stack::default() });
         for (section, name) in SECTIONS {
             let Some(written) = template.get(name).filter(|it| self.spend(it.entries().len(), it.span)) else {
                 continue;
@@ -73,9 +77,9 @@ impl Evaluation<'_> {
                     self.note_transform(entry.value.span);
                 }
             }
-            if let Some(Stack { positions, sections, .. }) = self.stacks.get_mut(id) {
-                positions.extend(entries.iter().map(|entry| format!("{}{}", section as usize, entry.key)).zip(0..));
-                sections.iter_mut().skip(section as usize).zip([entries]).for_each(|(own, entries)| *own = entries);
+            if let Some(stack) = self.stacks.get_mut(id) {
+                let by_name = entries.iter().map(|entry| entry.key.to_string()).zip(0..).collect();
+                stack.sections.insert(section, Declarations { entries, by_name });
             }
         }
         id
@@ -87,7 +91,9 @@ impl Evaluation<'_> {
 
     /// The stack that a resource of `parent` nests.
     pub fn nested_stack(&mut self, parent: StackId, resource: &str) -> Option<StackId> {
-        self.spend(self.stacks.len() / 16, Default::default()).then_some(())?;
+        if !self.spend_on_search(self.stacks.len(), Span::NOWHERE) {
+            return None;
+        }
         let is_nested =
             |stack: &Stack| matches!(&stack.arguments.parent, Some((id, name)) if *id == parent && name == resource);
         self.stacks.iter().position(is_nested)
