@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { configSchema } from "./config-schema.mjs";
 import { root, run } from "./run.mjs";
-import { compileToWasm } from "./wasm.mjs";
+import { compileToWasm, SMALL_FUNCTIONS } from "./wasm.mjs";
 
 const require = createRequire(import.meta.url);
 const build = join(root, "pkg/build");
@@ -42,7 +42,7 @@ function refresh(folder, variant, sources, make) {
 /** @param {"release" | "quick"} profile */
 export function buildModule(profile) {
   const bindgen = ["--omit-default-module-path", "--experimental-reset-state-function", "--remove-producers-section"];
-  refresh(build, profile, MODULE_SOURCES, () => compileToWasm("rolefit", profile, build, { bindgen }));
+  refresh(build, profile, MODULE_SOURCES, () => compileToWasm("rolefit", profile, build, { bindgen, ...SMALL_FUNCTIONS }));
 }
 
 function bundle() {
