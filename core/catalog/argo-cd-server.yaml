@@ -30,6 +30,7 @@ serviceAccount: { namespace: argocd, name: argocd-server, valuesKey: server.serv
 
 ---
 credentials:
+  otherServiceAccounts: [controller.serviceAccount, repoServer.serviceAccount, applicationSet.serviceAccount, notifications.serviceAccount]
   clients:
     - at: Secret:[metadata.labels."argocd.argoproj.io/secret-type"=cluster].stringData.config > awsAuthConfig
       role: roleARN

@@ -27,6 +27,8 @@ serviceAccount:
 
 ---
 credentials:
+  # cluster-autoscaler/charts/cluster-autoscaler/templates/deployment.yaml
+  accessKeys: [values:awsAccessKeyID]
   # It has a copy of the SDK of its own, whatever go.mod says. The newer copy was backported to three branches.
   withoutPodIdentity:
     releases: "<1.26.7 || >=1.27.0 <1.27.6 || >=1.28.0 <1.28.3"

@@ -18,6 +18,8 @@ serviceAccount: { namespace: external-dns, name: external-dns }
 
 ---
 credentials:
+  # Bitnami's chart: https://github.com/bitnami/charts/blob/main/bitnami/external-dns/templates/deployment.yaml
+  accessKeys: [values:aws.credentials.accessKey, values:aws.credentials.secretName, values:aws.credentials.accessKeyIDSecretRef.name]
   withoutPodIdentity: { releases: "<0.14.1", evidence: go.mod@v0.14.1 }
 
 values:

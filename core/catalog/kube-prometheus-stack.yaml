@@ -27,6 +27,7 @@ serviceAccount:
   longestFullName: 26
 
 ---
+credentials: { otherServiceAccounts: [alertmanager.serviceAccount, grafana.serviceAccount, thanosRuler.serviceAccount] }
 managedPolicies: [AmazonPrometheusRemoteWriteAccess]
 uploads: { at: config:config, encryption: sse_config.type, key: sse_config.kms_key_id }
 

@@ -46,6 +46,7 @@ symptoms:
     evidence: storage/remote/client.go@v3.14.0
 
 ---
+credentials: { otherServiceAccounts: [alertmanager.serviceAccount] }
 managedPolicies: [AmazonPrometheusRemoteWriteAccess]
 
 assumes: { role: config:remote_write|remoteWrite.sigv4.role_arn }

@@ -26,6 +26,7 @@ detect:
 serviceAccount: { namespace: monitoring, name: thanos-compactor, valuesKey: compactor.serviceAccount, chartBase: thanos, chartName: "{fullname}-compactor", longestName: 63 }
 
 ---
+credentials: { otherServiceAccounts: [bucketweb.serviceAccount, receive.serviceAccount, ruler.serviceAccount, storegateway.serviceAccount] }
 uploads: { at: config:config, encryption: sse_config.type, key: sse_config.kms_key_id }
 
 values:

@@ -26,6 +26,7 @@ detect:
 serviceAccount: { namespace: monitoring, name: thanos-receive, valuesKey: receive.serviceAccount, chartBase: thanos, chartName: "{fullname}-receive", longestName: 63 }
 
 ---
+credentials: { otherServiceAccounts: [bucketweb.serviceAccount, compactor.serviceAccount, ruler.serviceAccount, storegateway.serviceAccount] }
 uploads: { at: config:config, encryption: sse_config.type, key: sse_config.kms_key_id }
 
 values:

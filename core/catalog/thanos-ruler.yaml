@@ -26,6 +26,7 @@ detect:
 serviceAccount: { namespace: monitoring, name: thanos-ruler, valuesKey: ruler.serviceAccount, chartBase: thanos, chartName: "{fullname}-ruler", longestName: 63 }
 
 ---
+credentials: { otherServiceAccounts: [bucketweb.serviceAccount, compactor.serviceAccount, receive.serviceAccount, storegateway.serviceAccount] }
 uploads: { at: config:config, encryption: sse_config.type, key: sse_config.kms_key_id }
 
 values:

@@ -33,6 +33,7 @@ symptoms:
     evidence: pkg/block/fetcher.go@v0.42.4
 
 ---
+credentials: { otherServiceAccounts: [bucketweb.serviceAccount, compactor.serviceAccount, receive.serviceAccount, ruler.serviceAccount] }
 values:
   bucket:
     title: bucket

@@ -36,6 +36,20 @@ pub fn environment(installation: &Installation<'_>) -> Value {
     Value::from_entries(variables, Span::NOWHERE)
 }
 
+/// Whether its settings give it access keys: a credentials file, or a setting of its chart for them.
+pub fn has_access_keys(installation: &Installation<'_>) -> bool {
+    let credentials = installation.controller.credentials();
+    let in_file = credentials.key_file.iter().flat_map(|file| &file.filled_by);
+    credentials.access_keys.iter().chain(in_file).any(|query| !installation.query(query).is_empty())
+        || environment(installation).get("AWS_SHARED_CREDENTIALS_FILE").is_some()
+}
+
+/// Whether it takes every key of a Secret as a variable, among which may be access keys.
+pub fn takes_whole_secret(installation: &Installation<'_>) -> bool {
+    let mut sources = settings(installation, &["envFrom"], &["envFrom"]).into_iter().flat_map(Value::items);
+    sources.any(|source| source.get("secretRef").is_some())
+}
+
 /// An item of `env`. A value that is kept outside the inputs is a symbol.
 fn variable(item: &Value, inventory: &Inventory) -> Option<Entry> {
     let name = item.text_at(&["name"])?;

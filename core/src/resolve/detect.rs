@@ -5,11 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use rolefit_model::catalog::Controller;
-use rolefit_model::{Document, Inventory, Object, Policy};
+use rolefit_model::{Document, Inventory, NameIndex, Object, Policy, role_name};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_types::StatedLink;
 
 use super::clusters::View;
+use super::credentials::is_same_role;
 use super::credentials::service_account::ServiceAccount;
 use super::installation::Kinds;
 use super::policies::role_key;
@@ -32,6 +33,8 @@ pub struct Detection<'d, 'a> {
 #[derive(Default)]
 struct Cache {
     known_roles: OnceCell<Vec<KnownRole>>,
+    /// Positions in `known_roles`, by the role's name.
+    uses: OnceCell<NameIndex>,
     running: OnceCell<Vec<ServiceAccount>>,
     /// Indexes into the inventory's policies.
     loose_policies: OnceCell<Vec<usize>>,
@@ -178,6 +181,20 @@ impl<'d, 'a> Detection<'d, 'a> {
 
     pub(super) fn known_roles(&self) -> &[KnownRole] {
         self.cache.known_roles.get_or_init(|| KnownRole::all(self.inventory, &self.stated))
+    }
+
+    /// Each service account that has a role, or that the role trusts.
+    pub(super) fn uses_of(&self, role: &str) -> Vec<&KnownRole> {
+        let known = self.known_roles();
+        let index = self.cache.uses.get_or_init(|| {
+            let mut index = NameIndex::default();
+            for (position, known) in known.iter().enumerate() {
+                index.add(role_name(&known.role), None, position);
+            }
+            index
+        });
+        let namesakes = index.get(role_name(role), None).into_iter().filter_map(|position| known.get(position));
+        namesakes.filter(|known| is_same_role(Some(&known.role), Some(role))).collect()
     }
 
     /// The service accounts that the workloads in the inputs run as.

@@ -18,7 +18,19 @@ pub fn declared_roles(detection: &Detection<'_, '_>, controller: &Controller) ->
         let mut links = detection.links().filter(|link| link.controller.as_ref() == Some(&controller.id));
         links.any(|link| symbol::spell_out(role_name(&known.role)) == role_name(&link.role))
     };
-    once_each(available_roles(detection).filter(|known| known.is_of(controller) || is_linked(known)))
+    // Where a workload runs without a role too, being one of several that a role trusts does not give it that role.
+    let is_merely_trusted = |known: &KnownRole| {
+        let resembles = || {
+            let policies = RolePolicies::of_role(detection.inventory, &known.role);
+            likeness::resembles(&policies.documents(), controller, None, &detection.options.catalog)
+        };
+        known.path.binding.is_none()
+            && controller.service_account.as_ref().is_some_and(|usual| usual.is_role_optional)
+            && detection.uses_of(&known.role).len() > 1
+            && !resembles()
+    };
+    let is_its = |known: &&KnownRole| (known.is_of(controller) && !is_merely_trusted(known)) || is_linked(known);
+    once_each(available_roles(detection).filter(is_its))
 }
 
 /// The roles that only a name or a policy suggests, each with that guess.
@@ -28,7 +40,7 @@ pub fn guessed_roles(detection: &Detection<'_, '_>, controller: &Controller) -> 
     }
     let reason = |known: &KnownRole| reason_to_guess(known, controller, detection);
     let is_taken = |known: &KnownRole| {
-        let mut uses = detection.known_roles().iter().filter(|it| is_same_role(Some(&it.role), Some(&known.role)));
+        let mut uses = detection.uses_of(&known.role).into_iter();
         uses.any(|it| detection.has_workload(it) || detection.is_of_any_controller(it))
     };
     let with_guess = |known: KnownRole| {

@@ -25,6 +25,8 @@ sections! {
         /// The paths in Helm values of the chart's other service accounts that may have a role.
         pub other_service_accounts: Vec<String>,
         pub without_pod_identity: Option<WithoutPodIdentity>,
+        /// The settings by which its chart gives the pod access keys.
+        pub access_keys: Vec<Query>,
         pub key_file: Option<KeyFile>,
         pub clients: Vec<Rc<ClientSpec>>,
         pub packages: Option<Packages>,

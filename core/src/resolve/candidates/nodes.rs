@@ -11,7 +11,7 @@ use super::pool::reference;
 use super::{Candidate, CandidateSearch};
 use crate::diagnostic::{Basis, Premise};
 use crate::resolve::credentials::service_account::ServiceAccount;
-use crate::resolve::{RolePolicies, shows_all};
+use crate::resolve::{RolePolicies, container, shows_all};
 
 /// The roles that have one of the worker node policies, which EKS requires of every node role.
 pub fn worker_roles(inventory: &Inventory) -> impl Iterator<Item = &Role> {
@@ -47,6 +47,7 @@ fn unbound_service_account<'s>(search: &CandidateSearch<'s, '_>) -> Option<&'s S
     let may_be_for_it = |it: &Association| own.is(it.namespace.str(), it.service_account.str()) != Truth::False;
     let may_have_credentials = role_use.role.is_some()
         || role_use.has_keys
+        || container::takes_whole_secret(installation)
         || inventory.is_annotated_by_script(name)
         || inventory.associations.iter().any(may_be_for_it);
     (is_shown && !may_have_credentials).then_some(own)

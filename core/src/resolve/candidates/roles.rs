@@ -8,7 +8,7 @@ use super::pool::{is_for_nodes, may_serve_pods, role_names};
 use super::{Candidate, CandidateSearch, loose};
 use crate::diagnostic::{Basis, Premise};
 use crate::resolve::credentials::path::service_of;
-use crate::resolve::credentials::{MAIN_ROLE, is_for_pods, is_same_role, trusts_service};
+use crate::resolve::credentials::{MAIN_ROLE, is_for_pods, trusts_service};
 use crate::resolve::podless::how_to_confirm;
 use crate::resolve::{KnownRole, RolePolicies, likeness};
 
@@ -45,9 +45,8 @@ fn may_admit(search: &CandidateSearch<'_, '_>, role: &Role) -> bool {
 
 /// Whether the inputs give the role only to other service accounts, or its trust policy admits only others.
 fn is_used_only_by_others(search: &CandidateSearch<'_, '_>, role: &str) -> bool {
-    let known = search.detection.known_roles().iter();
-    let mut uses = known.filter(|known| is_same_role(Some(&known.role), Some(role))).peekable();
-    uses.peek().is_some() && uses.all(|known| is_of_another(search, known))
+    let uses = search.detection.uses_of(role);
+    !uses.is_empty() && uses.into_iter().all(|known| is_of_another(search, known))
 }
 
 fn is_of_another(search: &CandidateSearch<'_, '_>, known: &KnownRole) -> bool {

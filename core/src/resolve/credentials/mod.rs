@@ -68,7 +68,7 @@ impl RoleUse {
         Self {
             role,
             service_account: path.service_account.clone(),
-            has_keys: path.has_keys(),
+            has_keys: path.has_keys() || (path.hops.is_empty() && super::container::has_access_keys(installation)),
             session_policy: last.and_then(|hop| hop.session_policy.clone()),
             links: links::of_path(path, Some(installation), installation.inventory, stated),
             is_chained: last.is_some_and(|hop| matches!(hop.caller, Caller::Role(_) | Caller::Unknown)),

@@ -1,6 +1,6 @@
 use rolefit_iam::{Truth, equals};
 use rolefit_model::catalog::Nodes;
-use rolefit_model::{AccessEntry, Change, Cluster, Listed, NodeKind, role_name};
+use rolefit_model::{AccessEntry, Change, Cluster, GapKind, Listed, NodeKind, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::made::{list, map, text};
 use rolefit_syntax::text::{Text, symbol};
@@ -236,14 +236,18 @@ impl NodeRole<'_> {
         let cluster = inventory.clusters.first();
         let mode = cluster.and_then(|cluster| cluster.authentication_mode.as_ref()).map_or("", Value::str);
         let shows_entries = self.wiring.shows_all(Listed::AccessEntries) || mode == "CONFIG_MAP";
-        if !shows_entries && aws_auth.is_none() {
+        let role = inventory.role(self.role.str());
+        // An entry is nearly always declared where its cluster and its role are, and not in a manifest.
+        let is_likely_absent = role.is_some()
+            && cluster.is_some_and(|cluster| cluster.is_whole)
+            && !inventory.gaps.iter().any(|gap| matches!(gap.kind, GapKind::Module | GapKind::File));
+        if !shows_entries && !is_likely_absent && aws_auth.is_none() {
             return (!takes_aws_auth).then(|| {
                 RULE.advice(format!("Cannot verify that the node role `{name}` has {wanted}."))
                     .at(self.role.span, "")
                     .help("Add the output of `aws eks list-access-entries` and `aws eks describe-access-entry`.")
             });
         }
-        let role = inventory.role(self.role.str());
         let shows_role = role.is_some() || self.wiring.listing(Listed::AccessEntries).is_some();
         let may_be_mapped = takes_aws_auth && mode != "API";
         let shows_mappings = !may_be_mapped || aws_auth.is_some();

@@ -65,7 +65,9 @@ fn annotation(
                 && found.path.ends_with(&right_path)
                 && found.path.first().is_some_and(|top| top.contains(&installation.controller.id)))
     };
-    let found = search(values, &|key| resembles(key, ROLE_ANNOTATION)).into_iter().find(|found| !is_read(found))?;
+    let is_blank = |found: &KeyMatch<'_>| found.entry.value.is_null() || found.entry.value.as_str() == Some("");
+    let mut annotations = search(values, &|key| resembles(key, ROLE_ANNOTATION)).into_iter();
+    let found = annotations.find(|found| !is_read(found) && !is_blank(found))?;
     let (written, key) = (found.path.join("."), &found.entry.key);
     if found.path == right_path && key == ROLE_ANNOTATION {
         return not_created(values, right, &found, service_account);

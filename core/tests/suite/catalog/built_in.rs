@@ -137,6 +137,24 @@ fn the_index_finds_every_sender_of_an_action() {
     assert!(catalog.senders("ec2:NoSuchCall").is_empty());
 }
 
+/// Otherwise the role of one would be taken for the other's, misplaced, and a fix would move it.
+#[test]
+fn workloads_of_one_chart_know_each_others_service_accounts() {
+    let all = Catalog::new(&[]).unwrap().all();
+    let key = |controller: &Controller| Some(controller.service_account.as_ref()?.values_key.join("."));
+    assert_no_faults(|controller, faults| {
+        let shares_chart =
+            |other: &Controller| other.detect.charts.iter().any(|it| controller.detect.charts.contains(it));
+        let Some(own) = key(controller).filter(|own| !own.is_empty()) else { return };
+        for theirs in all.iter().filter(|other| shares_chart(other)).filter_map(|other| key(other)) {
+            if !theirs.is_empty() && theirs != own && !controller.credentials().other_service_accounts.contains(&theirs)
+            {
+                faults.push(format!("otherServiceAccounts lacks {theirs}"));
+            }
+        }
+    });
+}
+
 #[test]
 fn each_place_says_where_it_is_and_what_breaks() {
     let table = rolefit_syntax::parse_yaml(&include_str!("../../../data/wiring/places.yaml").into());

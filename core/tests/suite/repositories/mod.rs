@@ -1,5 +1,6 @@
 //! Whole repositories: what is linked to what, on which evidence, and what must never change the answer.
 
+mod credentials;
 mod evidence;
 mod identities;
 mod properties;
