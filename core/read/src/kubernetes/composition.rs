@@ -49,6 +49,9 @@ impl<'p> Compositions<'p> {
         let composition = selected(candidates, object, definition)?;
         let schema =
             definition.and_then(|it| it.items_at(&["spec", "versions"]).last()?.at(&["schema", "openAPIV3Schema"]));
+        if !schema.is_none_or(|schema| self.budget.spend_on(schema)) {
+            return None;
+        }
         let mut composite = schema.map_or_else(|| object.clone(), |schema| with_defaults(object, schema));
         if composite_kind != kind(object) {
             let own = |key| value_at(object, &["metadata", key]);

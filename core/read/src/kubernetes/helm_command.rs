@@ -12,9 +12,33 @@ use crate::tree::{set_value, typed};
 use crate::{File, Files, with_symbols};
 
 /// The options that take no value. Any other is followed by one.
-const SWITCHES: &str = "-i -g --install --atomic --wait --wait-for-jobs --create-namespace --debug --devel --dry-run \
-    --force --reuse-values --reset-values --reset-then-reuse-values --skip-crds --no-hooks --cleanup-on-fail \
-    --dependency-update --generate-name --verify --rollback-on-failure --take-ownership";
+const SWITCHES: &[&str] = &[
+    "-i",
+    "-g",
+    "--install",
+    "--atomic",
+    "--wait",
+    "--wait-for-jobs",
+    "--create-namespace",
+    "--debug",
+    "--devel",
+    "--dry-run",
+    "--force",
+    "--reuse-values",
+    "--reset-values",
+    "--reset-then-reuse-values",
+    "--skip-crds",
+    "--no-hooks",
+    "--cleanup-on-fail",
+    "--dependency-update",
+    "--generate-name",
+    "--verify",
+    "--rollback-on-failure",
+    "--take-ownership",
+];
+
+/// How far after `helm` its verb is looked for. Helm has fewer than 20 global options.
+const MAX_LEADING_WORDS: usize = 64;
 
 pub fn read(files: &Files<'_>) -> Vec<Scope> {
     let scope = |file: &File<'_>| {
@@ -39,7 +63,7 @@ pub fn read(files: &Files<'_>) -> Vec<Scope> {
 /// Where the words after `helm` start, if it installs or upgrades a release. Options may stand before that verb.
 pub fn arguments_start(command: &str) -> Option<usize> {
     command.match_indices("helm ").map(|(at, program)| at + program.len()).find(|start| {
-        let mut words = command.get(*start..).unwrap_or_default().split_whitespace();
+        let mut words = command.get(*start..).unwrap_or_default().split_whitespace().take(MAX_LEADING_WORDS);
         while let Some(word) = words.next() {
             match word {
                 _ if !word.starts_with('-') => return matches!(word, "install" | "upgrade"),
@@ -52,7 +76,7 @@ pub fn arguments_start(command: &str) -> Option<usize> {
 }
 
 fn is_switch(word: &str) -> bool {
-    SWITCHES.split_whitespace().any(|switch| word == switch)
+    SWITCHES.contains(&word)
 }
 
 fn release(words: &[Text], file: &File<'_>, files: &Files<'_>, inventory: &mut Inventory) -> Option<HelmRelease> {

@@ -149,7 +149,7 @@ impl<'r> Render<'r> {
         let is_named = |source: &&Source<'_>| {
             glob(&pattern, &source.path) && source.path.split('/').count() == pattern.split('/').count()
         };
-        let found: Vec<_> = candidates.filter(is_named).collect();
+        let found: Vec<_> = candidates.take_while(|_| self.budget.spend(1)).filter(is_named).collect();
         if found.is_empty() {
             missing(inventory, "Helmfile", written);
         }

@@ -161,3 +161,13 @@ fn helmfiles_pay_for_their_templates_and_what_they_inherit() {
     let bases = "b.yaml, ".repeat(1000);
     assert_stops_at_the_limit(&format!("\n# helmfile.yaml\nbases: [{bases}]\n# b.yaml\na: b{loops}"));
 }
+
+#[test]
+fn a_start_that_is_never_finished_is_not_searched_again_and_again() {
+    let comments = "{{ /* }}".repeat(100_000);
+    let report =
+        check_folder(&format!("\n# a/Chart.yaml\nname: a\n# a/templates/a.yaml\nkind: NodePool\nspec: {comments}"));
+    assert_eq!(gaps(&report), ["the Helm template `a/templates/a.yaml`"]);
+    let command = format!("\n# paste\n$ {}\n", "helm -a ".repeat(20_000));
+    assert!(run(&given(&command)).targets.is_empty());
+}

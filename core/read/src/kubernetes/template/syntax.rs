@@ -146,6 +146,10 @@ fn next_action(text: &str) -> Option<(&str, &str, &str)> {
     let opening = rest.trim_start_matches('-').trim_start();
     let marks = [("/*", "*/"), ("`", "`"), ("\"", "\"")];
     let inside = marks.iter().find_map(|(open, close)| opening.strip_prefix(open)?.split_once(close));
+    if inside.is_none() && opening.starts_with("/*") {
+        // Go rejects a comment that is never closed, and each later one would search the rest of the text again.
+        return None;
+    }
     let skipped = inside.map_or(0, |(_, after)| rest.len() - after.len());
     let end = skipped + rest.get(skipped..)?.find("}}")?;
     Some((before, rest.get(..end)?, rest.get(end + 2..)?))
