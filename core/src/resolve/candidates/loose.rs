@@ -6,10 +6,11 @@ use rolefit_iam::{Truth, equals};
 use rolefit_model::catalog::Controller;
 use rolefit_model::{Gap, Policy, PolicyKind, Role, role_name};
 use rolefit_read::paths::parent;
+use rolefit_syntax::Value;
 use rolefit_syntax::text::Span;
 use rolefit_types::Evidence;
 
-use super::{Candidate, CandidateSearch};
+use super::{Candidate, CandidateSearch, nodes};
 use crate::diagnostic::{Basis, Premise};
 use crate::resolve::policies::is_aws_managed;
 use crate::resolve::{AttachedPolicy, likeness};
@@ -23,6 +24,11 @@ pub fn add_policies<'a>(search: &CandidateSearch<'_, 'a>, mut candidate: Candida
         return candidate;
     }
     let mut loose: Vec<_> = detection.loose_policies().filter(|policy| may_fill(policy, &own.gaps)).collect();
+    // A pod that lacks no role gives no reason to take a policy for its own because of the actions alone.
+    if own.name.is_none() && !installation.settings.is_named && nodes::is_usual_for_pod(search) {
+        let is_named_after_it = |name: &Value| likeness::is_named_after(name.str(), &installation.controller);
+        loose.retain(|policy| search.is_stated(policy.span) || policy.name.as_ref().is_some_and(is_named_after_it));
+    }
     let is_picked_by_name = drop_objects_of_others(&mut loose, &installation.controller);
     let taken = select(search, loose);
     let Some(first) = taken.first() else { return candidate };

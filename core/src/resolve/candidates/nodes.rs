@@ -37,6 +37,11 @@ pub fn candidates<'a>(search: &CandidateSearch<'_, 'a>) -> Vec<Candidate<'a>> {
     candidates.into_iter().map(|it| it.guessed(Premise::new(Basis::GuessedLink, &text, settle))).collect()
 }
 
+/// Whether the pod is a DaemonSet's and has no role. Those commonly run under their node's, so no role is missing.
+pub fn is_usual_for_pod(search: &CandidateSearch<'_, '_>) -> bool {
+    search.installation.controller.credentials().is_daemon_set && unbound_service_account(search).is_some()
+}
+
 /// The pod's service account, where the inputs show it and nothing in them may give it a role.
 fn unbound_service_account<'s>(search: &CandidateSearch<'s, '_>) -> Option<&'s ServiceAccount> {
     let CandidateSearch { installation, role_use, .. } = *search;

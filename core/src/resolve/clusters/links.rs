@@ -72,7 +72,9 @@ impl Linker<'_> {
 
     /// Follows what is left: names with several meanings, folders, and likenesses.
     pub fn follow_guessed(&self, groups: Vec<Group>) -> Vec<Group> {
-        DECLARED.into_iter().chain(GUESSED).fold(groups, |groups, kind| self.follow(groups, kind, Evidence::Guessed))
+        // A role is likelier to be for the copy of a service account that has an annotation than for one that has none.
+        let kinds = [NameKind::TrustedSubject].into_iter().chain(DECLARED).chain(GUESSED);
+        kinds.fold(groups, |groups, kind| self.follow(groups, kind, Evidence::Guessed))
     }
 
     fn follow(&self, mut groups: Vec<Group>, kind: NameKind, evidence: Evidence) -> Vec<Group> {

@@ -25,7 +25,7 @@ use self::controllers::ScopeLinks;
 use self::group::{Group, ScopeId};
 use self::iam::IamIndex;
 use self::links::Linker;
-use self::names::Names;
+use self::names::{Names, has_unread_cluster};
 use self::stated::StatedGroups;
 use self::unique_keys::{UniqueKey, UniqueKeys};
 use self::view::ViewBuilder;
@@ -168,6 +168,9 @@ fn ready_for_guesses(part: &Group, scopes: &[Scope]) -> Group {
     let environments: BTreeSet<_> = part.members(scopes).filter_map(|scope| environment_of(&scope.name)).collect();
     if let Some(only) = environments.first().filter(|_| environments.len() == 1) {
         group.keys.add(UniqueKey::Environment, only);
+    }
+    if let Some(maker) = part.members(scopes).find(|scope| has_unread_cluster(&scope.inventory)) {
+        group.keys.add(UniqueKey::UnreadDeclaration, &maker.name);
     }
     group
 }

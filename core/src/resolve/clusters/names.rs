@@ -35,6 +35,8 @@ pub enum NameKind {
     ControllerInFolder,
     /// A controller that is installed anywhere, for files that the caller gave by name.
     ChosenController,
+    /// A service account that a role trusts, for one that is annotated with a role that no input declares.
+    TrustedSubject,
     /// The folder that a scope is in.
     Folder,
     /// A service account's name, whatever its namespace.
@@ -121,11 +123,12 @@ impl Names {
             return;
         }
         self.refer_to(NameKind::ServiceAccountName, name);
-        if service_account.role.is_none() {
-            let full_name = format!("{}/{name}", service_account.namespace.str());
-            for kind in [NameKind::Binding, NameKind::ServiceAccount] {
-                self.refer_to(kind, &full_name);
-            }
+        let full_name = format!("{}/{name}", service_account.namespace.str());
+        if service_account.role.is_some() {
+            self.refer_to(NameKind::TrustedSubject, &full_name);
+        } else {
+            self.refer_to(NameKind::Binding, &full_name);
+            self.refer_to(NameKind::ServiceAccount, &full_name);
         }
     }
 
@@ -170,7 +173,9 @@ impl Names {
         }
         let subjects = trust_policies(inventory).flat_map(|trust| &trust.compiled.statements).flat_map(token::subjects);
         for (namespace, name) in subjects.filter_map(|subject| token::split_subject(subject)) {
-            self.declare(NameKind::Binding, &format!("{namespace}/{name}"));
+            for kind in [NameKind::Binding, NameKind::TrustedSubject] {
+                self.declare(kind, &format!("{namespace}/{name}"));
+            }
             self.declare(NameKind::ServiceAccountName, name);
         }
         for name in &inventory.annotated_by_scripts {
@@ -239,6 +244,11 @@ pub fn cluster_names_used(inventory: &Inventory, controllers: &[Rc<Controller>])
     }
     names.remove("");
     names
+}
+
+/// Whether an add-on, an association or an access entry is for a cluster that an unread module of the scope makes.
+pub fn has_unread_cluster(inventory: &Inventory) -> bool {
+    cluster_arguments(inventory).any(|name| inventory.gaps.iter().any(|gap| gap.is_source_of(name.str())))
 }
 
 /// The cluster that each association, access entry and add-on is for.

@@ -25,6 +25,8 @@ pub enum UniqueKey {
     Pin(String),
     /// The environment that the paths name. Only guesses go by it.
     Environment,
+    /// Which scope seems to make the cluster, in a module that was not read. Only guesses go by it.
+    UnreadDeclaration,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -67,6 +67,7 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.extend(as_pattern(association));
         diagnostics.extend(second_role(index, association, &service_account, inventory));
     }
+    for_the_agent.retain(|association| !is_in_unread_cluster(association, inventory));
     diagnostics.extend(no_agent(&for_the_agent, wiring));
     diagnostics.extend(only_logged(wiring));
 }
@@ -207,6 +208,14 @@ fn on_windows(association: &Association, service_account: &ServiceAccount, workl
             .at(system.span, "")
             .help(USE_IRSA),
     )
+}
+
+/// A module that was not read makes the association's cluster, so that cluster's add-ons are not among those shown.
+fn is_in_unread_cluster(association: &Association, inventory: &Inventory) -> bool {
+    association.cluster.as_ref().map(Value::str).is_some_and(|name| {
+        inventory.gaps.iter().any(|gap| gap.is_source_of(name))
+            && inventory.clusters.iter().all(|cluster| cluster.name.str() != name)
+    })
 }
 
 fn no_agent(associations: &[&Association], wiring: &Wiring<'_>) -> Option<Diagnostic> {

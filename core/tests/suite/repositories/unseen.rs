@@ -348,3 +348,59 @@ fn the_values_of_a_release_that_is_switched_off_install_nothing() {
     };
     assert_eq!([0, 1].map(targets), [false, true]);
 }
+
+#[test]
+fn a_daemon_set_on_its_nodes_role_is_not_given_a_policy_for_its_actions() {
+    const ATTACH: &str = "ec2:AttachNetworkInterface";
+    let policy = document(&["ec2:Describe*", "ec2:CreateNetworkInterface", "ec2:CreateVpc"]);
+    let root = |addon: &str| cluster(&format!("vpc-cni = {{ {addon} }}"));
+    assert!(!warns_of(&[("main.tf", &root("")), ("policy.json", &policy)], ATTACH));
+    // Here the pod has a role, and the inputs lack that role's policy.
+    let with_role = root(r#"service_account_role_arn = "arn:aws:iam::111122223333:role/cni""#);
+    assert!(warns_of(&[("main.tf", &with_role), ("policy.json", &policy)], ATTACH));
+}
+
+#[test]
+fn a_role_goes_with_the_overlay_that_annotates_its_service_account() {
+    let iam = |name: &str| role(name, &trusting_token("shop:carts"), &["dynamodb:GetItem"]);
+    let pod = |role: &str| workload("shop", "carts", "shop/carts:1", role);
+    let (irsa, other, plain, annotated) = (iam("irsa"), iam("other"), pod(""), pod("${CARTS_ROLE}"));
+    let mut files = vec![
+        ("security/irsa/main.tf", irsa.as_str()),
+        ("storage/tables/main.tf", &other),
+        ("security/network/carts.yaml", &plain),
+    ];
+    assert_eq!(rules(&files), ["role-not-bound"]);
+    files.extend([("security/irsa/app/carts.yaml", annotated.as_str()), ("storage/tables/app/carts.yaml", &annotated)]);
+    assert!(!rules(&files).contains(&"role-not-bound".into()));
+}
+
+/// A root whose association is for the cluster that an unread module makes.
+fn with_unread_cluster(name: &str) -> String {
+    let binding = association(name, "dns", name).replace("\"shop\"", "module.eks.cluster_name");
+    role(name, &trusting_service("pods.eks"), &ALL) + &binding + "module \"eks\" {\n  source = \"acme/eks/aws\"\n}\n"
+}
+
+#[test]
+fn roots_whose_unread_modules_each_make_a_cluster_are_not_guessed_to_share_one() {
+    let roots_of_pod = |other_root: &str| {
+        let own = with_unread_cluster("apps") + &chart("{}");
+        let report = check(&[("a/main.tf", &own), ("b/main.tf", other_root)]);
+        report.targets.into_iter().map(|target| target.roots.len()).max()
+    };
+    let with_cluster =
+        with_unread_cluster("external-dns").replace("namespace       = \"dns\"", "namespace = \"system\"");
+    assert_eq!(roots_of_pod(&with_cluster), Some(1));
+    assert_eq!(roots_of_pod(&with_cluster.replace("module.eks.cluster_name", "var.cluster")), Some(2));
+}
+
+#[test]
+fn the_agent_is_not_missed_in_a_cluster_that_an_unread_module_makes() {
+    let misses_agent = |root: &str| {
+        let root = root.to_owned() + &cluster("");
+        rules(&[("main.tf", &root)]).contains(&"pod-identity-support".into())
+    };
+    let root = with_unread_cluster("apps").replace("module.eks", "module.other").replace("\"eks\"", "\"other\"");
+    assert!(!misses_agent(&root));
+    assert!(misses_agent(&root.replace("module.other.cluster_name", "\"shop\"")));
+}
