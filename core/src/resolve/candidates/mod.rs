@@ -10,6 +10,8 @@ mod pool;
 mod roles;
 mod unread_module;
 
+use std::collections::BTreeSet;
+
 use rolefit_iam::{Truth, like};
 use rolefit_model::{Document, Inventory, NodeKind, Role, role_name};
 use rolefit_read::paths::{normalized, parent};
@@ -95,7 +97,7 @@ impl<'a> CandidateSearch<'_, 'a> {
 
     fn unlinked(&self) -> Vec<Candidate<'a>> {
         if self.role_use.spec.is_some() {
-            return Vec::from_iter(self.karpenter_node_role());
+            return self.karpenter_node_roles();
         }
         let named = if self.role_use.has_keys { Vec::new() } else { self.stated_or_trusting_roles() };
         if !named.is_empty() {
@@ -130,14 +132,14 @@ impl<'a> CandidateSearch<'_, 'a> {
         found
     }
 
-    /// For a controller that launches nodes, the role that the inputs make for those.
-    fn karpenter_node_role(&self) -> Option<Candidate<'a>> {
-        if !self.installation.controller.facts().nodes.as_ref()?.takes_aws_auth {
-            return None;
+    /// For a controller that launches nodes, the roles that the inputs make for those.
+    fn karpenter_node_roles(&self) -> Vec<Candidate<'a>> {
+        if !self.installation.controller.facts().nodes.as_ref().is_some_and(|nodes| nodes.takes_aws_auth) {
+            return Vec::new();
         }
         let made = self.inventory().node_roles.iter().filter(|node_role| node_role.kind == NodeKind::Karpenter);
-        let name = made.filter_map(|node_role| Some(role_name(node_role.role.text()?))).min()?;
-        Some(self.of_role(&name.into(), Evidence::Declared))
+        let names: BTreeSet<_> = made.filter_map(|node_role| Some(role_name(node_role.role.text()?))).collect();
+        names.into_iter().map(|name| self.of_role(&name.into(), Evidence::Declared)).collect()
     }
 
     /// The roles that the caller links to the pod, or else those that trust its service account by name.

@@ -202,3 +202,26 @@ fn naming_a_controller_does_not_give_it_the_clusters_role() {
     let roles: Vec<_> = crate::support::run(&call).targets.into_iter().filter_map(|target| target.role).collect();
     assert_eq!(roles, ["system-eks-node-group-<suffix>"]);
 }
+
+#[test]
+fn each_role_that_is_made_for_karpenters_nodes_is_checked() {
+    let module = |name: &str| {
+        format!(
+            r#"module "{name}" {{
+  source                        = "terraform-aws-modules/eks/aws//modules/karpenter"
+  version                       = "21.1.0"
+  cluster_name                  = "shop"
+  create_iam_role               = false
+  node_iam_role_name            = "{name}"
+  node_iam_role_use_name_prefix = false
+}}
+"#
+        )
+    };
+    let node_roles = |terraform: &str| -> Vec<_> {
+        let targets = crate::support::check("karpenter@1.6.0", &[("main.tf", terraform)]).targets;
+        targets.into_iter().filter(|target| target.id.contains("/node")).filter_map(|target| target.role).collect()
+    };
+    assert_eq!(node_roles(&module("batch")), ["batch"]);
+    assert_eq!(node_roles(&(module("batch") + &module("web"))), ["batch", "web"]);
+}
