@@ -174,7 +174,7 @@ impl<'a> TargetResult<'a> {
         }
     }
 
-    /// Whose policies were judged, and how they were chosen.
+    /// Whose policies were checked, and how they were chosen.
     pub fn whose_policies(&self, sources: &Sources<'_>) -> Option<String> {
         let policies = &self.evaluation.policies;
         let files = quoted(policies.identity.iter().filter_map(|it| Some(sources.input(it.span.input)?.name.as_str())));

@@ -100,7 +100,7 @@ impl<'a> Identity<'a> {
         self.has_same_service_account(other) && is_same_role(self.role.as_deref(), other.role.as_deref())
     }
 
-    /// Whether it has the role, and may be the service account that the role trusts.
+    /// Whether the identity has the role, and may be the service account that the role trusts.
     fn covers(&self, known: &KnownRole) -> bool {
         let both = known.path.service_account.as_ref().zip(self.service_account.as_ref());
         is_same_role(self.role.as_deref(), Some(&known.role))

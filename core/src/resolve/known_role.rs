@@ -8,8 +8,9 @@ use rolefit_syntax::text::{Span, Text};
 use super::ClusterFacts;
 use super::credentials::hop::Hop;
 use super::credentials::path::CredentialPath;
-use super::credentials::service_account::{ServiceAccount, implied};
+use super::credentials::service_account::ServiceAccount;
 use super::credentials::{declared_service_accounts, is_for_pods, token, trust_statements};
+use crate::resolve::tree::implied;
 
 #[derive(Debug, Clone)]
 pub struct KnownRole {

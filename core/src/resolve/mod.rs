@@ -4,6 +4,7 @@ pub mod clusters;
 pub mod credentials;
 pub mod likeness;
 pub mod resources;
+pub mod tree;
 
 mod candidates;
 mod cluster_credentials;

@@ -120,7 +120,7 @@ impl<'a> RolePolicies<'a> {
         self.role.is_some_and(|role| role.has_all_policies)
     }
 
-    /// Whether there is anything to judge: a policy, or a role that is known to have none.
+    /// Whether there is anything to check: a policy, or a role that is known to have none.
     pub fn are_seen(&self) -> bool {
         !self.identity.is_empty() || (self.gaps.is_empty() && self.are_complete())
     }

@@ -35,6 +35,7 @@ pub fn add_policies<'a>(search: &CandidateSearch<'_, 'a>, mut candidate: Candida
 
     let unattached_to =
         own.role.filter(|role| Role::is_in_source(role) && own.gaps.is_empty() && are_resources(&taken));
+    // Each policy can stand in for only one that is missing.
     if own.gaps.len() <= taken.len() {
         own.gaps.retain(is_aws_managed);
     }

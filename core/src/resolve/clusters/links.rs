@@ -93,12 +93,12 @@ impl Linker<'_> {
                 }
                 let meanings = declarations.meanings(declarers, group, &groups);
                 let is_ambiguous = meanings.len() > 1;
-                let meant = match is_ambiguous {
-                    false => meanings.into_iter().next(),
-                    true if is_guess && kind != NameKind::Nodes => {
-                        most_alike(self.path(user), meanings.into_iter(), |(_, declarer)| self.path(*declarer))
-                    }
-                    true => None,
+                let meant = if !is_ambiguous {
+                    meanings.into_iter().next()
+                } else if is_guess && kind != NameKind::Nodes {
+                    most_alike(self.path(user), meanings.into_iter(), |(_, declarer)| self.path(*declarer))
+                } else {
+                    None
                 };
                 let Some((targets, declarer)) = meant else { continue };
                 let guess = is_guess.then(|| self.guess(kind, name, &[user, declarer], is_ambiguous));

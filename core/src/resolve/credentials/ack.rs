@@ -6,8 +6,8 @@ use rolefit_syntax::Value;
 
 use super::hop::Hop;
 use super::path::CredentialPath;
-use super::service_account::{given, unknown};
 use crate::resolve::Installation;
+use crate::resolve::tree::{given, unknown};
 
 const CAPABILITIES: &str = "capabilities.eks.amazonaws.com";
 const OWNER: &str = "services.k8s.aws/owner-account-id";

@@ -5,10 +5,9 @@ use rolefit_model::catalog::{ServiceAccount as UsualServiceAccount, Version};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Span, symbol};
 
-use super::service_account::{
-    KeyMatch, POD_ANNOTATION, ROLE_ANNOTATION, ServiceAccount, Slot, given, implied, search, unknown,
-};
+use super::service_account::{POD_ANNOTATION, ROLE_ANNOTATION, ServiceAccount};
 use crate::resolve::Installation;
+use crate::resolve::tree::{KeyMatch, Slot, given, implied, search, unknown};
 
 /// Kubernetes allows no longer name, so charts cut theirs here.
 const LONGEST_NAME: usize = 63;
@@ -174,7 +173,7 @@ pub fn in_values(release: &HelmRelease) -> Vec<ServiceAccount> {
 }
 
 /// To a chart's template, `"false"` in quotes is a string that is not empty, and so true.
-pub fn is_off(switch: &Value) -> bool {
-    let is_quoted = switch.text().is_some_and(|word| switch.defined.range().len() == word.len() + 2);
-    switch.as_bool() == Some(false) && !is_quoted
+pub fn is_off(setting: &Value) -> bool {
+    let is_quoted = setting.text().is_some_and(|word| setting.defined.range().len() == word.len() + 2);
+    setting.as_bool() == Some(false) && !is_quoted
 }

@@ -11,8 +11,9 @@ use rolefit_syntax::Value;
 
 use super::hop::Hop;
 use super::path::{CredentialPath, hop_by_trust};
-use super::service_account::{self, ServiceAccount, given};
+use super::service_account::{self, ServiceAccount};
 use super::{data, trust_statements};
+use crate::resolve::tree::{given, unknown};
 use crate::resolve::{Installation, ObjectSet};
 
 /// An object's settings for one AWS client, such as an issuer's solver.
@@ -201,7 +202,7 @@ impl<'a> Client<'a> {
         let service_account =
             inventory.objects.candidates(name, None).into_iter().filter(is_it).find_map(ServiceAccount::of_workload);
         let role = service_account.and_then(|service_account| service_account.completed(inventory).role);
-        Some(role.unwrap_or_else(|| service_account::unknown("<role of the workload>", self.site.span)))
+        Some(role.unwrap_or_else(|| unknown("<role of the workload>", self.site.span)))
     }
 
     /// The pod's path, with its token offered to `role` instead, if the client tries that and the role trusts no other.

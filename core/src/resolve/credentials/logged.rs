@@ -4,8 +4,9 @@ use rolefit_iam::{Arn, Truth, equals};
 use rolefit_model::{Inventory, LoggedDenial, role_name};
 
 use super::hop::{ASSUME_ROLE, Caller, Hop, TAG_SESSION};
-use super::service_account::{ServiceAccount, implied, unknown};
+use super::service_account::ServiceAccount;
 use super::{is_same_role, token};
+use crate::resolve::tree::{implied, unknown};
 
 /// Whether the call was made with a node's own credentials, whose session is named after the instance.
 pub fn is_by_node(denial: &LoggedDenial) -> bool {

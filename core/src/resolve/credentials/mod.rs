@@ -27,8 +27,9 @@ use self::hop::Caller;
 pub use self::links::Link;
 use self::path::CredentialPath;
 use self::provider_config::Configs;
-use self::service_account::{ServiceAccount, given};
+use self::service_account::ServiceAccount;
 use super::{ClusterFacts, Installation, ObjectSet};
+use crate::resolve::tree::given;
 
 /// The id under which the catalog describes the own role of a workload that has no pod.
 pub const MAIN_ROLE: &str = "main";
@@ -45,7 +46,7 @@ pub struct RoleUse {
     pub role: Option<Text>,
     /// The id of the catalog's `RoleSpec`, for a role other than the controller's own.
     pub spec: Option<String>,
-    /// From the pod to the role. The link to the policies is added when they have been judged.
+    /// From the pod to the role. The link to the policies is added once they are checked.
     pub links: Vec<Link>,
     /// Where the service accounts and the roles of the chain are named.
     pub settings: Vec<Span>,
@@ -189,14 +190,14 @@ pub fn declared_service_accounts(inventory: &Inventory) -> Vec<ServiceAccount> {
     manifests.chain(inventory.helm_releases.iter().flat_map(chart::in_values)).collect()
 }
 
-/// The roles that annotations, add-ons and associations hand to pods.
+/// The roles that annotations, add-ons and associations give to pods.
 fn pod_roles(inventory: &Inventory) -> Vec<Value> {
     let annotated = declared_service_accounts(inventory).into_iter().filter_map(|service_account| service_account.role);
     let of_addons = inventory.addons.iter().filter_map(|addon| given(addon.role_arn.as_ref()));
     annotated.chain(of_addons).chain(inventory.associations.iter().map(|it| it.role_arn.clone())).collect()
 }
 
-/// Whether it is this release's values that annotate the service account.
+/// Whether this release's values annotate the service account.
 pub fn gives_role(release: &HelmRelease, service_account: &ServiceAccount) -> bool {
     let place = |it: &ServiceAccount| it.role.as_ref().map(|role| role.span);
     chart::in_values(release).iter().any(|own| place(own) == place(service_account))

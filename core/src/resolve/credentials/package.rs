@@ -5,8 +5,9 @@ use rolefit_model::{Inventory, Object};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
-use super::service_account::{POD_ANNOTATION, ServiceAccount, Slot, environment, given, implied, unknown};
+use super::service_account::{POD_ANNOTATION, ServiceAccount, environment};
 use crate::resolve::Installation;
+use crate::resolve::tree::{Slot, given, implied, unknown};
 
 /// The part of a generated service account's name that changes with every version of the package.
 pub const DIGEST: &str = "<package digest>";

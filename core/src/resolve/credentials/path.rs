@@ -8,8 +8,9 @@ use rolefit_syntax::text::Span;
 
 use super::hop::{Caller, EC2, Hop, TAG_SESSION};
 use super::provider_config::{Configs, serves};
-use super::service_account::{self, POD_ANNOTATION, ROLE_ANNOTATION, ServiceAccount, TOKEN_FILE, given, implied};
+use super::service_account::{self, POD_ANNOTATION, ROLE_ANNOTATION, ServiceAccount, TOKEN_FILE};
 use super::{ack, client, data, package, pods, token, trust_statements};
+use crate::resolve::tree::{given, implied, unknown};
 use crate::resolve::{ClusterFacts, Installation};
 
 #[derive(Debug, Clone, Default)]
@@ -52,7 +53,7 @@ impl<'a> CredentialPath<'a> {
     pub fn of_association(association: &Association, stated: &ClusterFacts) -> Self {
         let mut hops = vec![Hop::by_association(association, stated)];
         if let Some(target) = given(association.target_role_arn.as_ref()) {
-            let external_id = Some(service_account::unknown("<external id of the association>", target.span));
+            let external_id = Some(unknown("<external id of the association>", target.span));
             hops.push(Hop { external_id, ..Hop::after(hops.last(), &target) });
         }
         if let Some(last) = hops.last_mut() {
@@ -209,10 +210,8 @@ fn web_identity<'a>(config: &Object, pod: &CredentialPath<'a>) -> CredentialPath
         return CredentialPath::default();
     };
     // A token from a Secret or a file may be anyone's.
-    let any = || ServiceAccount {
-        is_seen: false,
-        ..ServiceAccount::new(None, service_account::unknown("<service account>", role.span))
-    };
+    let any =
+        || ServiceAccount { is_seen: false, ..ServiceAccount::new(None, unknown("<service account>", role.span)) };
     let service_account = pod.service_account.clone().filter(|_| settings.get("tokenConfig").is_none());
     let hops = vec![Hop::by_token(&service_account.clone().unwrap_or_else(any), &role)];
     CredentialPath { service_account, binding: Some("webIdentity.roleARN"), hops, users: Vec::new() }

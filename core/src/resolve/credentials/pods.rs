@@ -7,7 +7,8 @@ use rolefit_syntax::Value;
 
 use super::data::dotted;
 use super::path::CredentialPath;
-use super::service_account::{ServiceAccount, given, implied};
+use super::service_account::ServiceAccount;
+use crate::resolve::tree::{given, implied};
 use crate::resolve::{ClusterFacts, Installation};
 
 /// One path for each such object, whose users are that object and those that it names.

@@ -1,14 +1,14 @@
 //! Service service accounts, as manifests, charts and add-ons name them.
 
 use rolefit_iam::{Truth, equals};
-use rolefit_model::Change;
 pub use rolefit_model::ROLE_ANNOTATION;
 use rolefit_model::catalog::ServiceAccount as UsualServiceAccount;
 use rolefit_model::{Association, Indexed, Inventory, Named, Object};
-use rolefit_syntax::text::{Span, Text, symbol};
+use rolefit_syntax::text::Span;
 use rolefit_syntax::{Entry, Value};
 
 use super::{chart, package};
+use crate::resolve::tree::{Slot, given, implied, unknown};
 use crate::resolve::{Installation, container};
 
 pub const POD_ANNOTATION: &str = "iam.amazonaws.com/role";
@@ -36,45 +36,6 @@ pub struct ServiceAccount {
     pub environment: Value,
     /// False where the inputs do not show the service account, and it is only assumed to be the usual one.
     pub is_seen: bool,
-}
-
-/// A place under a map, which may not exist yet.
-#[derive(Debug, Clone)]
-pub struct Slot {
-    pub map: Value,
-    pub path: Vec<Text>,
-}
-
-impl Slot {
-    pub fn new(map: &Value, path: &[&str]) -> Self {
-        Self { map: map.clone(), path: path.iter().map(|key| (*key).into()).collect() }
-    }
-
-    pub fn dotted(&self) -> String {
-        self.path.iter().map(Text::as_str).collect::<Vec<_>>().join(".")
-    }
-
-    pub fn fill(&self, value: Value) -> Change {
-        Change::Insert { map: self.map.clone(), path: self.path.clone(), value }
-    }
-
-    pub fn set(&self, key: &str, value: Value) -> Change {
-        Change::Insert { map: self.map.clone(), path: [&self.path[..], &[key.into()]].concat(), value }
-    }
-}
-
-/// A value that no input spells, standing at `span`.
-pub fn implied(text: &str, span: Span) -> Value {
-    Value::from_text(text).used_at(span)
-}
-
-pub fn unknown(name: &str, span: Span) -> Value {
-    implied(&symbol::fresh(name, span), span)
-}
-
-/// A string that is not empty.
-pub fn given(value: Option<&Value>) -> Option<Value> {
-    value.filter(|value| value.text().is_some_and(|text| !text.is_empty())).cloned()
 }
 
 impl ServiceAccount {
@@ -248,27 +209,4 @@ fn without_chart(installation: &Installation<'_>, usual: &UsualServiceAccount) -
     let mut known = manifests.chain(inventory.associations.iter().map(ServiceAccount::of_association));
     let unseen = || ServiceAccount { is_seen: false, ..ServiceAccount::new(None, name) };
     known.find(|service_account| service_account.name.str() == usual.name).unwrap_or_else(unseen)
-}
-
-/// An entry of a tree, with the keys that lead to its map.
-pub struct KeyMatch<'v> {
-    pub path: Vec<&'v str>,
-    pub map: &'v Value,
-    pub entry: &'v Entry,
-}
-
-/// Every entry whose key is wanted, through maps alone.
-pub fn search<'v>(tree: &'v Value, is_wanted: &dyn Fn(&str) -> bool) -> Vec<KeyMatch<'v>> {
-    const DEEPEST: usize = 8;
-    let (mut found, mut pending) = (Vec::new(), vec![(Vec::new(), tree)]);
-    while let Some((path, map)) = pending.pop() {
-        for entry in map.entries() {
-            if is_wanted(&entry.key) {
-                found.push(KeyMatch { path: path.clone(), map, entry });
-            } else if entry.value.is_map() && path.len() < DEEPEST {
-                pending.push(([&path[..], &[entry.key.as_str()]].concat(), &entry.value));
-            }
-        }
-    }
-    found
 }

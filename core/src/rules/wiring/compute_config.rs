@@ -8,7 +8,7 @@ use super::Wiring;
 use super::access_entry::with_entries;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::data;
-use crate::resolve::credentials::service_account::given;
+use crate::resolve::tree::given;
 
 pub static RULE: Rule = Rule {
     name: "compute-config",

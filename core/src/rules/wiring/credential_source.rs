@@ -6,8 +6,9 @@ use super::removal;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::Target;
 use crate::resolve::credentials::provider_config::Configs;
-use crate::resolve::credentials::service_account::{self, ROLE_ANNOTATION, ServiceAccount, TOKEN_FILE, search};
+use crate::resolve::credentials::service_account::{self, ROLE_ANNOTATION, ServiceAccount, TOKEN_FILE};
 use crate::resolve::credentials::{data, package};
+use crate::resolve::tree::search;
 use crate::rules::wording::either;
 
 pub static RULE: Rule = Rule {

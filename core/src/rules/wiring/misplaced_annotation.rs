@@ -4,8 +4,9 @@ use rolefit_syntax::Value;
 
 use super::{Wiring, removal};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::service_account::{KeyMatch, ROLE_ANNOTATION, ServiceAccount, Slot, search};
+use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount};
 use crate::resolve::credentials::{data, token};
+use crate::resolve::tree::{KeyMatch, Slot, search};
 
 pub static RULE: Rule = Rule {
     name: "misplaced-annotation",

@@ -217,13 +217,9 @@ impl<'a> Wiring<'a> {
         let is_its = |path: &CredentialPath<'_>| {
             path.service_account.as_ref().is_some_and(|it| it.name.span == service_account.name.span)
         };
-        self.running.iter().any(|running| is_same_service_account(running, service_account))
+        self.running.iter().any(|running| running.is_same(service_account))
             || self.paths.iter().any(|(owner, path)| owner.is_some_and(Installation::has_pod) && is_its(path))
     }
-}
-
-fn is_same_service_account(one: &ServiceAccount, other: &ServiceAccount) -> bool {
-    one.is_likely(other.namespace.str(), other.name.str())
 }
 
 /// The principals of every statement of a role's trust policy.

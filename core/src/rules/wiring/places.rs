@@ -10,8 +10,9 @@ use rolefit_syntax::{Value, parse_nested};
 use super::{Wiring, misplaced_annotation};
 use crate::resolve::Target;
 use crate::resolve::credentials::hop::Caller;
-use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
+use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION};
 use crate::resolve::credentials::{data, trust_policies};
+use crate::resolve::tree::search;
 
 /// A value that should mean a role, an instance profile or a queue.
 pub struct Reference {

@@ -4,7 +4,7 @@ use rolefit_syntax::Value;
 use rolefit_syntax::made::{map, text};
 use rolefit_syntax::text::Span;
 
-use super::{Wiring, is_same_service_account};
+use super::Wiring;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::{Caller, Hop};
 use crate::resolve::credentials::path::{self, CredentialPath};
@@ -55,7 +55,7 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for (index, association) in inventory.associations.iter().enumerate() {
         let service_account = ServiceAccount::of_association(association);
         let runs_as_it = |object: &&Object| {
-            ServiceAccount::of_workload(object).is_some_and(|theirs| is_same_service_account(&theirs, &service_account))
+            ServiceAccount::of_workload(object).is_some_and(|theirs| theirs.is_same(&service_account))
         };
         let workload = inventory.objects.iter().find(runs_as_it);
         match on_fargate(association, &service_account, workload, wiring)
@@ -159,9 +159,10 @@ fn on_fargate(
     workload: Option<&Object>,
     wiring: &Wiring<'_>,
 ) -> Option<Diagnostic> {
-    let mut owners = wiring.paths.iter().filter(|(_, path)| {
-        path.service_account.as_ref().is_some_and(|it| is_same_service_account(it, service_account))
-    });
+    let mut owners = wiring
+        .paths
+        .iter()
+        .filter(|(_, path)| path.service_account.as_ref().is_some_and(|it| it.is_same(service_account)));
     let is_daemon = owners.any(|(owner, _)| owner.is_some_and(|it| it.controller.credentials().is_daemon_set));
     if is_daemon || workload.is_some_and(|workload| workload.kind() == "DaemonSet") {
         return None;

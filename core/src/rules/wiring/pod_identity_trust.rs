@@ -8,7 +8,8 @@ use super::Wiring;
 use super::denied_hop::DeniedHop;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::{Caller, Hop, POD_IDENTITY, TAG_SESSION};
-use crate::resolve::credentials::{service_account, trust_policies};
+use crate::resolve::credentials::trust_policies;
+use crate::resolve::tree::unknown;
 
 pub static RULE: Rule = Rule {
     name: "pod-identity-trust",
@@ -46,7 +47,7 @@ fn without_association(trust: &Rc<Document>, wiring: &Wiring<'_>) -> Option<Diag
     if statements.peek().is_none() || statements.any(|it| it.matches_action(TAG_SESSION) != Truth::False) {
         return None;
     }
-    let any = service_account::unknown("<any>", trust.value.span);
+    let any = unknown("<any>", trust.value.span);
     let role_arn = wiring.owner_of(trust);
     let association = Association { namespace: any.clone(), service_account: any, role_arn, ..Association::default() };
     let hop = Hop::by_association(&association, wiring.stated);

@@ -6,7 +6,7 @@ use rolefit_syntax::text::symbol;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::Target;
 use crate::resolve::credentials::provider_config::{Configs, serves};
-use crate::resolve::credentials::service_account::Slot;
+use crate::resolve::tree::Slot;
 
 pub static RULE: Rule = Rule {
     name: "provider-config",

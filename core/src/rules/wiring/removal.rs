@@ -5,7 +5,7 @@ use rolefit_model::{Change, Inventory};
 use rolefit_syntax::text::Text;
 use rolefit_syntax::{Value, made};
 
-use crate::resolve::credentials::service_account::{KeyMatch, Slot};
+use crate::resolve::tree::{KeyMatch, Slot};
 
 /// Keys that are the whole point of their list item, which goes with them.
 const ITEM_KEYS: [&str; 2] = ["roleARN", "value"];

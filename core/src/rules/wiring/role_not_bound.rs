@@ -4,10 +4,7 @@ use rolefit_syntax::Syntax;
 use rolefit_syntax::made::{map, text};
 use rolefit_syntax::text::{Span, Text};
 
-use super::{
-    Wiring, is_same_service_account, misplaced_annotation, service_account_ref, stray_binding, trusted_principals,
-    unread_value,
-};
+use super::{Wiring, misplaced_annotation, service_account_ref, stray_binding, trusted_principals, unread_value};
 use crate::diagnostic::{Basis, Diagnostic, Premise, Rule};
 use crate::resolve::Installation;
 use crate::resolve::credentials::hop::{POD_IDENTITY, arn_of};
@@ -126,7 +123,7 @@ impl Unbound<'_> {
 
     /// Whether the caller named the files, and this service account's pod is the only workload in them.
     pub(super) fn is_only_pod(&self) -> bool {
-        matches!(self.wiring.running, [only] if is_same_service_account(only, self.service_account))
+        matches!(self.wiring.running, [only] if only.is_same(self.service_account))
             && self.wiring.inventory.helm_releases.is_empty()
             && !self.wiring.is_discovered(self.service_account.name.span)
     }

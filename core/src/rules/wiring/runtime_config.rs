@@ -6,7 +6,8 @@ use super::Wiring;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::Installation;
 use crate::resolve::credentials::package::{self, Runtime};
-use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION, search};
+use crate::resolve::credentials::service_account::{POD_ANNOTATION, ROLE_ANNOTATION};
+use crate::resolve::tree::search;
 
 pub static RULE: Rule = Rule {
     name: "runtime-config",

@@ -7,8 +7,9 @@ use super::Wiring;
 use super::role_not_bound::role_trusting;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::client::{self, Client};
-use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount, given};
+use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount};
 use crate::resolve::credentials::{token, trust_policies};
+use crate::resolve::tree::given;
 
 pub static RULE: Rule = Rule {
     name: "service-account-ref",

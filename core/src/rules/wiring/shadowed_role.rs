@@ -3,8 +3,9 @@ use rolefit_syntax::Value;
 
 use super::{Wiring, removal};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, Slot};
+use crate::resolve::credentials::service_account::ROLE_ANNOTATION;
 use crate::resolve::credentials::{data, is_same_role, path};
+use crate::resolve::tree::Slot;
 use crate::resolve::{ClusterFacts, Target};
 
 pub static RULE: Rule = Rule {

@@ -6,11 +6,12 @@ use rolefit_syntax::made::{map, text};
 use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Syntax, Value};
 
+use super::Wiring;
 use super::role_not_bound::{EFFECT, RULE, Unbound};
 use super::unknown_name::is_typo;
-use super::{Wiring, is_same_service_account};
 use crate::diagnostic::Diagnostic;
-use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount, Slot};
+use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount};
+use crate::resolve::tree::Slot;
 
 /// Reports a controller whose only associations are for another cluster.
 pub(super) fn check_cluster(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
@@ -98,15 +99,15 @@ pub(super) fn on_other(unbound: &Unbound<'_>) -> Option<Diagnostic> {
     let running = &wiring.running;
     let is_declared = |theirs: &ServiceAccount| {
         let mut manifests = wiring.inventory.objects.iter().filter(|object| object.kind() == "ServiceAccount");
-        manifests.any(|object| is_same_service_account(&ServiceAccount::of_object(object), theirs))
+        manifests.any(|object| ServiceAccount::of_object(object).is_same(theirs))
     };
     let (path, theirs) = wiring.paths.iter().filter(|(_, path)| path.binding.is_some()).find_map(|(owner, path)| {
         let theirs = path.service_account.as_ref().filter(|theirs| is_meant_for(unbound, theirs))?;
-        let is_used = owner.is_some_and(|owner| owner.place().is_somewhere())
-            || running.iter().any(|it| is_same_service_account(it, theirs));
+        let is_used =
+            owner.is_some_and(|owner| owner.place().is_somewhere()) || running.iter().any(|it| it.is_same(theirs));
         // Two manifests of one name are two service accounts, unless a pod is known to run as ours.
-        let is_ours_running = unbound.owner.is_some_and(|it| it.place().is_somewhere())
-            || running.iter().any(|it| is_same_service_account(it, ours));
+        let is_ours_running =
+            unbound.owner.is_some_and(|it| it.place().is_somewhere()) || running.iter().any(|it| it.is_same(ours));
         (!is_used && (is_ours_running || !is_declared(theirs))).then_some((path, theirs))
     })?;
     let is_association = theirs.association(wiring.inventory).is_some();

@@ -11,8 +11,9 @@ use super::denied_hop::DeniedHop;
 use super::{Wiring, irsa_trust, token_faults};
 use crate::diagnostic::Diagnostic;
 use crate::resolve::credentials::hop::Hop;
-use crate::resolve::credentials::service_account::{ServiceAccount, implied};
+use crate::resolve::credentials::service_account::ServiceAccount;
 use crate::resolve::credentials::{is_same_role, token};
+use crate::resolve::tree::implied;
 
 pub(super) fn check(trust: &Rc<Document>, is_only: bool, wiring: &Wiring<'_>) -> Option<Diagnostic> {
     if let Some(diagnostic) =

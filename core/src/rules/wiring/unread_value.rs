@@ -5,8 +5,9 @@ use rolefit_syntax::{Syntax, Value, made};
 use super::misplaced_annotation::resembles;
 use super::{Wiring, removal};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::resolve::credentials::service_account::{self, KeyMatch, ROLE_ANNOTATION, ServiceAccount, Slot, search};
+use crate::resolve::credentials::service_account::{self, ROLE_ANNOTATION, ServiceAccount};
 use crate::resolve::credentials::{chart, data};
+use crate::resolve::tree::{KeyMatch, Slot, search};
 use crate::resolve::{Installation, Target};
 
 pub static RULE: Rule = Rule {
