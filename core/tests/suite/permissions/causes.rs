@@ -23,7 +23,7 @@ fn a_request_with_a_fallback_is_a_warning() {
 }
 
 #[test]
-fn a_policy_alone_lends_its_names() {
+fn values_that_nothing_gives_are_taken_from_the_policy() {
     let report = run(&demo::call("2.0.0", &[("policy.json", &demo::policy(&[READS, SCOPED]))]));
     let name = &report.targets[0].values["clusterName"];
     assert_eq!((alarms(&report).as_str(), name.value.as_str(), name.origin), ("", "shop", Origin::Assumed));
@@ -78,7 +78,7 @@ fn guardrails_are_named_and_get_no_fix() {
 }
 
 #[test]
-fn what_hangs_on_an_unknown_is_never_an_error() {
+fn a_denial_that_depends_on_an_unknown_is_never_an_error() {
     let in_vpc = format!(r#"{TAGS}, "Condition": {{ "StringEquals": {{ "aws:SourceVpc": "vpc-1" }} }}"#);
     assert_snapshot!(judged("1.0.0", &[READS, &in_vpc], &[]));
 }

@@ -17,7 +17,7 @@ fn nothing_to_check_is_not_a_pass() {
 }
 
 #[test]
-fn without_a_release_it_is_an_error_only_if_none_works() {
+fn without_a_release_a_denial_is_an_error_only_if_no_release_works() {
     let old = r#""Action": ["ec2:DescribeImages", "ec2:DescribeTags"], "Resource": "*""#;
     assert_snapshot!(judged("", &[old, TAGS], &[]) + "\n" + &judged("", &[old], &[]));
 }

@@ -21,7 +21,7 @@ fn a_denial_alone_names_the_releases_that_send_it() {
 }
 
 #[test]
-fn beside_a_policy_it_joins_its_cause() {
+fn a_logged_denial_joins_the_finding_that_predicts_it() {
     let log = denial("ec2:CreateTags", " on resource: arn:aws:ec2:eu-west-1:111122223333:volume/*");
     assert_snapshot!(judged("1.0.0", &[READS], &[("pod.log", &log)]));
 }
@@ -32,7 +32,7 @@ fn severities(report: &Report, action: &str) -> Vec<Severity> {
 }
 
 #[test]
-fn it_is_an_error_if_the_policy_confirms_it_and_a_note_if_the_policy_was_fixed() {
+fn a_logged_denial_is_an_error_if_the_policy_confirms_it_and_otherwise_a_note() {
     let log = denial("pricing:GetProducts", "");
     let with = |reads: &str, log: &str| {
         let policy = demo::policy(&[reads, TAGS]);
@@ -75,7 +75,7 @@ fn a_fix_grants_the_resource_that_the_log_names_and_no_other() {
 }
 
 #[test]
-fn what_an_allow_cannot_mend_gets_no_such_advice() {
+fn a_denial_that_no_allow_can_fix_is_not_advised_one() {
     let logs = [
         denial("ec2:CreateTags", " with an explicit deny in a service control policy"),
         denial("sts:AssumeRole", " on resource: arn:aws:iam::444455556666:role/dns"),
@@ -95,7 +95,7 @@ fn a_log_with_no_denial_in_it_still_does_not_pass_in_silence() {
 }
 
 #[test]
-fn the_log_of_a_fault_neither_keeps_its_fix_back_nor_fails_the_mended_policy() {
+fn the_log_of_a_fault_neither_blocks_its_fix_nor_fails_the_fixed_policy() {
     for volume in ["vol-1", "<redacted>"] {
         let log =
             denial("ec2:CreateTags", &format!(" on resource: arn:aws:ec2:eu-west-1:111122223333:volume/{volume}"));

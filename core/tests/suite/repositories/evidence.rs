@@ -82,7 +82,7 @@ fn with_only_its_role_a_default_that_a_setting_could_change_is_a_guess() {
 }
 
 #[test]
-fn a_role_that_only_assumes_another_is_not_held_to_the_controllers_needs() {
+fn a_role_that_only_assumes_another_need_not_allow_the_controllers_requests() {
     let report = check(&[("main.tf", &role("hub", &trusting_token("dns:external-dns"), &["sts:AssumeRole"]))]);
     assert_eq!(report.verdict, Verdict::Partial);
 }
@@ -171,7 +171,7 @@ fn a_broken_file_matters_only_where_a_result_may_depend_on_it() {
 }
 
 #[test]
-fn a_logged_denial_is_held_against_the_role_that_it_names() {
+fn a_logged_denial_is_checked_against_the_role_that_it_names() {
     let log = |session: &str| {
         format!(
             "AccessDenied: User: arn:aws:sts::111122223333:assumed-role/{session} is not authorized to perform: {CHANGE}"

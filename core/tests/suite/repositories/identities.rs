@@ -36,7 +36,7 @@ fn an_applications_association_is_checked() {
 }
 
 #[test]
-fn a_pod_whose_role_is_not_shown_keeps_a_sound_controller_from_passing() {
+fn a_pod_whose_role_is_not_shown_makes_the_verdict_partial() {
     let iam = role("zones", &trusting_token("dns:external-dns"), &ALL);
     let files = [("main.tf", &*iam), ("dns.yaml", &*external_dns("zones")), ("app.yaml", &*orders("orders"))];
     assert_eq!(check(&files[..2]).verdict, Verdict::Pass);

@@ -91,7 +91,7 @@ fn a_pod_without_a_role_is_guessed_to_run_in_the_only_cluster() {
 }
 
 #[test]
-fn an_annotation_for_an_unseen_role_is_held_against_the_role_that_trusts_it() {
+fn an_annotation_for_an_unseen_role_is_compared_with_the_role_that_trusts_the_pod() {
     let iam = role("zones", &trusting_token("dns:external-dns"), &ALL);
     assert_eq!(rules(&[("main.tf", &iam), ("dns.yaml", &external_dns("ExternalDnsRole"))]), ["unknown-name"]);
     assert!(rules(&[("main.tf", &iam), ("dns.yaml", &external_dns("zones"))]).is_empty());
@@ -116,7 +116,7 @@ fn a_service_account_that_nothing_creates_is_reported_beside_an_unrelated_module
 }
 
 #[test]
-fn a_policy_in_a_script_is_held_against_the_chart_that_it_installs() {
+fn a_policy_in_a_script_is_checked_for_the_chart_that_the_script_installs() {
     let script = |actions: &[&str]| {
         format!(
             "#!/bin/bash\nset_up()\n{{\n  cat > policy.json <<EOF\n{}\nEOF\n}}\n# helm install old karpenter\n\

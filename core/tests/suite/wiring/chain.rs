@@ -171,7 +171,7 @@ stringData: { awsRoleArn: 'arn:aws:iam::444455556666:role/archive' }"#;
 }
 
 #[test]
-fn each_link_is_sound_broken_or_not_seen() {
+fn each_link_is_ok_broken_or_not_seen() {
     let mut shown = String::new();
     for set_up in SET_UPS.split("=== ").skip(1) {
         writeln!(shown, "# {}", set_up.lines().next().unwrap()).unwrap();
