@@ -1,5 +1,9 @@
 //! Who really uses a customer managed key, and which side refuses.
 
+use std::collections::BTreeSet;
+
+use rolefit_core::types::{CompareCall, Input};
+
 use super::*;
 use crate::support::alarms;
 
@@ -105,4 +109,32 @@ fn a_node_group_s_key_must_name_auto_scaling() {
     let with = |principal| found("resource-policy", &(key(principal) + &group), "");
     assert_eq!([with(None), with(Some(ROOT)), with(Some(scaling))], [ERROR, ERROR, None]);
     insta::assert_snapshot!(alarms(&check("", &[("main.tf", &(PROVIDER.to_owned() + &key(Some(ROOT)) + &group))])));
+}
+
+#[test]
+fn compare_keeps_two_calls_on_one_key_apart() {
+    let encryption = r#"bucket = aws_s3_bucket.a.id; rule {; apply_server_side_encryption_by_default {
+        sse_algorithm = "aws:kms"; kms_master_key_id = aws_kms_key.data.arn; }; }"#;
+    let bucket = [
+        PROVIDER,
+        &key(None),
+        &resource("aws_s3_bucket", "a", r#"bucket = "backups""#),
+        &resource("aws_s3_bucket_server_side_encryption_configuration", "a", encryption),
+    ];
+    let side = |actions: &[&str]| {
+        let policy = crate::demo::policy(&[&format!(r#""Action": {actions:?}, "Resource": "*""#)]);
+        vec![Input::new("main.tf", bucket.concat()), Input::new("policy.json", policy)]
+    };
+    let changed_actions = |after: &[&str]| -> BTreeSet<_> {
+        let call = CompareCall {
+            before: side(&["s3:*", "kms:Decrypt"]),
+            after: side(after),
+            controller: "velero".into(),
+            values: [("bucket".into(), "backups".into())].into(),
+            ..CompareCall::default()
+        };
+        rolefit_core::compare(&call).unwrap().into_iter().map(|difference| difference.action).collect()
+    };
+    assert!(changed_actions(&["s3:*", "kms:Decrypt"]).is_empty());
+    assert_eq!(changed_actions(&["s3:*", "kms:*"]), ["kms:GenerateDataKey".to_owned()].into());
 }
