@@ -10,23 +10,32 @@ import { count, errorCode, pause, progress } from "./terminal.js";
 /** The core's limit on an input, in UTF-16. Up to here the core does the refusing, with a finding. */
 const MOST_BYTES = 2 * 64 * 1024 * 1024;
 const TOO_LARGE = "it is past the limit of 64 MiB for an input";
+/** A check of more than this may take a second. */
+const LONG_CHECK = { bytes: 2_000_000, files: 200 };
+
+/** Waits for bytes on standard input, and gives how many it read: none at the end. */
+function readChunk(into: Buffer): number {
+  for (;;) {
+    try {
+      return readSync(0, into);
+    } catch (error) {
+      if (errorCode(error) === "EOF") return 0;
+      if (errorCode(error) !== "EAGAIN") throw error;
+      pause();
+    }
+  }
+}
 
 function readStandardInput(): Buffer {
   const chunks: Buffer[] = [];
-  for (let total = 0, size = -1; size !== 0; ) {
+  for (let total = 0; total <= MOST_BYTES; ) {
     const chunk = Buffer.allocUnsafe(64 * 1024);
-    try {
-      size = readSync(0, chunk);
-    } catch (error) {
-      if (errorCode(error) === "EOF") break;
-      if (errorCode(error) !== "EAGAIN") throw error;
-      pause();
-      continue;
-    }
+    const size = readChunk(chunk);
+    if (size === 0) return Buffer.concat(chunks);
     chunks.push(chunk.subarray(0, size));
-    if ((total += size) > MOST_BYTES) throw new Error(TOO_LARGE);
+    total += size;
   }
-  return Buffer.concat(chunks);
+  throw new Error(TOO_LARGE);
 }
 
 function readFile(path: string): Buffer {
@@ -98,7 +107,7 @@ export class Disk {
 
   /** The module cannot report while it works, so a long check is announced beforehand. */
   opened(files: number, bytes: number): void {
-    progress(`Checking ${count(files, "file")}`, bytes > 2_000_000 || files > 200);
+    progress(`Checking ${count(files, "file")}`, bytes > LONG_CHECK.bytes || files > LONG_CHECK.files);
   }
 }
 

@@ -37,6 +37,7 @@ export class Base {
     const changes: CommandChangedFile[] = [];
     const rest = fields(listed).values();
     const nextPath = () => `${this.#root}/${rest.next().value}`;
+    // Each change is `:OLD_MODE NEW_MODE OLD_HASH NEW_HASH STATUS`, a path, and a second path if it is a rename.
     for (const heading of rest) {
       const [oldMode, newMode, , , status] = heading.split(" ");
       const before = nextPath();

@@ -74,7 +74,7 @@ export function pair(option: OptionName, given: string): [string, string] {
   return [given.slice(0, equals), given.slice(equals + 1)];
 }
 
-/** A mistake on the command line, with the lines that show how it goes. */
+/** A mistake on the command line, with lines that show the right usage. */
 export class Misuse extends Error {
   constructor(
     fault: string,
@@ -134,7 +134,8 @@ export class Options {
 
   /** The arguments, of which there must be one for each name. */
   exactly<const Names extends string[]>(...names: Names): { [Index in keyof Names]: string } {
-    const [missing, extra] = [names[this.positionals.length], this.positionals[names.length]];
+    const missing = names[this.positionals.length];
+    const extra = this.positionals[names.length];
     if (missing !== undefined) throw this.misuse(`${missing} is missing`);
     if (extra !== undefined) throw this.misuse(`\`${extra}\` is one argument too many`);
     return this.positionals as { [Index in keyof Names]: string };
@@ -151,7 +152,7 @@ export class Options {
   }
 
   /** How a report looks on standard output, or standard error. */
-  look(descriptor: 1 | 2 = 1): RenderOptions {
+  rendering(descriptor: 1 | 2 = 1): RenderOptions {
     return { color: this.#hasColor(descriptor), width: widthOf(descriptor), verbose: this.has("verbose") };
   }
 

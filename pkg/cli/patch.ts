@@ -33,13 +33,18 @@ function painted(patch: string, hasColor: boolean): string {
 
 export function printPatches(files: { file: CommandFixedFile; change: Change }[], hasColor: boolean): void {
   const isForReading = hasColor || isTerminal(1);
+  // A file that is linked under two names has the same patch twice.
   const printed = new Set<string>();
   for (const { file, change } of files) {
     // In a pipe or a file the patch keeps the input's own bytes, so that `git apply` takes it. Git takes no UTF-16.
     const isRaw = !isForReading && !change.before.includes(0);
     const [before, after] = isRaw ? [change.before.toString("latin1"), change.after.toString("latin1")] : [file.before, file.after];
     const patch = patchOf(realName(file.name), before, after, file.secretLines);
-    if (patch === undefined) warn(`The diff of ${file.name} is left out, because it would show a secret. \`--write\` makes the change.`);
-    else if (printed.size < printed.add(patch).size) print(isForReading ? painted(patch, hasColor) : Buffer.from(patch, isRaw ? "latin1" : "utf8"));
+    if (patch === undefined) {
+      warn(`The diff of ${file.name} is left out, because it would show a secret. \`--write\` makes the change.`);
+    } else if (!printed.has(patch)) {
+      printed.add(patch);
+      print(isForReading ? painted(patch, hasColor) : Buffer.from(patch, isRaw ? "latin1" : "utf8"));
+    }
   }
 }

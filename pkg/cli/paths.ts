@@ -8,15 +8,15 @@ export const withSlashes = (path: string) => path.replaceAll(sep, "/");
 
 /** Whether a path is a folder, or lies in it. */
 export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  const inner = relative(folder, path);
+  return inner !== ".." && !inner.startsWith(`..${sep}`) && !isAbsolute(inner);
 }
 
 /** The current folder as the path spells it: the shell may have reached it through a link. */
 function currentFolderIn(path: string): string | undefined {
-  const { PWD: shells = "" } = process.env;
+  const pwd = process.env.PWD ?? "";
   if (isWithin(".", path)) return ".";
-  return isAbsolute(shells) && isWithin(shells, path) && existsSync(shells) && realpathSync(shells) === process.cwd() ? shells : undefined;
+  return isAbsolute(pwd) && isWithin(pwd, path) && existsSync(pwd) && realpathSync(pwd) === process.cwd() ? pwd : undefined;
 }
 
 /** A path as the module takes it: with `/` between folders, and relative if it lies in the current folder. */

@@ -32,7 +32,8 @@ function stage(target: string, bytes: Buffer): void {
 export function replaceFiles(changes: Change[]): void {
   // With a listener, Node holds a signal back until this synchronous work is done.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.once(signal, () => process.kill(process.pid, signal));
-  const [staged, replaced] = [new Map<string, Change>(), new Map<string, Change>()];
+  const staged = new Map<string, Change>();
+  const replaced = new Map<string, Change>();
   const each = (step: (change: Change, target: string) => void) => {
     for (const change of changes) {
       try {
@@ -45,10 +46,10 @@ export function replaceFiles(changes: Change[]): void {
   };
   try {
     each((change, target) => {
-      const twin = staged.get(target);
-      if (twin && !twin.after.equals(change.after)) throw new Error("it is linked under two names, which need different fixes");
+      const earlier = staged.get(target);
+      if (earlier && !earlier.after.equals(change.after)) throw new Error("it is linked under two names, which need different fixes");
       staged.set(target, change);
-      if (!twin) stage(target, change.after);
+      if (!earlier) stage(target, change.after);
     });
     each(({ before }, target) => {
       if (!readFileSync(target).equals(before)) throw new Error("it has changed since it was read");

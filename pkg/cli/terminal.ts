@@ -24,7 +24,8 @@ export function isTerminal(descriptor: Descriptor): boolean {
 
 /** The columns to wrap prose at. In a pipe a message stays on one line, for grep. */
 export function widthOf(descriptor: Descriptor): number | undefined {
-  return (isTerminal(descriptor) && Math.min(stream(descriptor).columns, 120)) || undefined;
+  const columns = isTerminal(descriptor) ? stream(descriptor).columns : 0;
+  return columns > 0 ? Math.min(columns, 120) : undefined;
 }
 
 export function errorCode(error: unknown): string | undefined {
@@ -86,7 +87,7 @@ export function shellLine(words: string[]): string {
 
 let nextProgress = 1;
 
-/** Shows a passing line on a terminal, once the run has taken a second or is known to be a long one. */
+/** Shows a temporary line on a terminal, once the run has taken a second or is known to be a long one. */
 export function progress(message: string, isLong = false): void {
   if (!isLong && process.uptime() < nextProgress) return;
   nextProgress = Math.max(nextProgress, process.uptime() + 0.1);

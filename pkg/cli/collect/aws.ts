@@ -8,6 +8,9 @@ type Association = { associationId: string; namespace: string; serviceAccount: s
 type Cluster = { arn: string; identity?: { oidc?: { issuer?: string } }; accessConfig?: { authenticationMode?: string } };
 type Role = { PermissionsBoundary?: { PermissionsBoundaryArn: string } };
 
+/** An ARN's account and resource. */
+const fileNameOf = (arn: string) => arn.split(":").slice(4).join(".");
+
 /** Each answer is saved under its command, which names what the answer often does not. */
 export class Aws {
   /** All that EKS answered, for the roles that it names. */
@@ -22,7 +25,11 @@ export class Aws {
     readonly cluster: EksCluster,
   ) {}
 
-  async #ask<T>(file: string, service: "eks" | "iam", operation: string, options: Record<string, string> = {}): Promise<T | undefined> {
+  get #inCluster(): Record<string, string> {
+    return { "cluster-name": this.cluster.name ?? "" };
+  }
+
+  async #call<T>(file: string, service: "eks" | "iam", operation: string, options: Record<string, string> = {}): Promise<T | undefined> {
     const { region } = this.cluster;
     const given = Object.entries({ ...options, ...(region && { region }), output: "json" });
     const words: [string, ...string[]] = ["aws", service, operation, ...given.map(([name, value]) => `--${name}=${value}`)];
@@ -36,45 +43,44 @@ export class Aws {
 
   /** Lists one kind of the cluster's parts, and describes each. */
   async #parts(kind: string, key: string): Promise<void> {
-    const scope = { "cluster-name": this.cluster.name ?? "" };
-    const list = await this.#ask<Record<string, string[]>>(`eks.${kind}s`, "eks", `list-${kind}s`, scope);
-    const describe = (name: string) => this.#ask(`eks.${kind}.${name}`, "eks", `describe-${kind}`, { ...scope, [`${kind}-name`]: name });
-    await Promise.all(this.session.each(list?.[key], kind.toUpperCase()).map(describe));
+    const list = await this.#call<Record<string, string[]>>(`eks.${kind}s`, "eks", `list-${kind}s`, this.#inCluster);
+    const describe = (name: string) => this.#call(`eks.${kind}.${name}`, "eks", `describe-${kind}`, { ...this.#inCluster, [`${kind}-name`]: name });
+    await Promise.all(this.session.orPlaceholder(list?.[key], kind.toUpperCase()).map(describe));
   }
 
   async #associations(isWanted: (serviceAccount: string) => boolean): Promise<void> {
-    const scope = { "cluster-name": this.cluster.name ?? "" };
-    const list = await this.#ask<{ associations: Association[] }>("eks.associations", "eks", "list-pod-identity-associations", scope);
+    const list = await this.#call<{ associations: Association[] }>("eks.associations", "eks", "list-pod-identity-associations", this.#inCluster);
     const wanted = list?.associations.filter(({ namespace, serviceAccount }) => isWanted(`${namespace}/${serviceAccount}`));
     for (const { namespace, serviceAccount } of wanted ?? []) this.associated.add(`${namespace}/${serviceAccount}`);
-    const describe = (id: string) => this.#ask(`eks.association.${id}`, "eks", "describe-pod-identity-association", { ...scope, "association-id": id });
-    await Promise.all(this.session.each(wanted?.map(({ associationId }) => associationId), "ASSOCIATION").map(describe));
+    const describe = (id: string) => this.#call(`eks.association.${id}`, "eks", "describe-pod-identity-association", { ...this.#inCluster, "association-id": id });
+    await Promise.all(this.session.orPlaceholder(wanted?.map(({ associationId }) => associationId), "ASSOCIATION").map(describe));
   }
 
   async #accessEntries(): Promise<void> {
-    const scope = { "cluster-name": this.cluster.name ?? "" };
-    const list = await this.#ask<{ accessEntries: string[] }>("eks.access-entries", "eks", "list-access-entries", scope);
+    const list = await this.#call<{ accessEntries: string[] }>("eks.access-entries", "eks", "list-access-entries", this.#inCluster);
     const describe = async (arn: string) => {
-      const [file, entry] = [`eks.access-entry.${arn.split(":").slice(4).join(".")}`, { ...scope, "principal-arn": arn }];
-      await this.#ask(file, "eks", "describe-access-entry", entry);
-      await this.#ask(`${file}.policies`, "eks", "list-associated-access-policies", entry);
+      const file = `eks.access-entry.${fileNameOf(arn)}`;
+      const entry = { ...this.#inCluster, "principal-arn": arn };
+      await this.#call(file, "eks", "describe-access-entry", entry);
+      await this.#call(`${file}.policies`, "eks", "list-associated-access-policies", entry);
     };
-    await Promise.all(this.session.each(list?.accessEntries.filter((arn) => arn.includes(":role/")), "PRINCIPAL").map(describe));
+    await Promise.all(this.session.orPlaceholder(list?.accessEntries.filter((arn) => arn.includes(":role/")), "PRINCIPAL").map(describe));
   }
 
   async #oidcProvider(issuer?: string): Promise<void> {
-    const list = await this.#ask<{ OpenIDConnectProviderList: { Arn: string }[] }>("iam.oidc-providers", "iam", "list-open-id-connect-providers");
+    const list = await this.#call<{ OpenIDConnectProviderList: { Arn: string }[] }>("iam.oidc-providers", "iam", "list-open-id-connect-providers");
     const own = list?.OpenIDConnectProviderList.map(({ Arn }) => Arn).filter((arn) => `https://${arn.split(":oidc-provider/")[1]}` === issuer);
-    const describe = (arn: string) => this.#ask("iam.oidc-provider", "iam", "get-open-id-connect-provider", { "open-id-connect-provider-arn": arn });
-    await Promise.all(this.session.each(own, "PROVIDER").map(describe));
+    const describe = (arn: string) => this.#call("iam.oidc-provider", "iam", "get-open-id-connect-provider", { "open-id-connect-provider-arn": arn });
+    await Promise.all(this.session.orPlaceholder(own, "PROVIDER").map(describe));
   }
 
   async eks(isWanted: (serviceAccount: string) => boolean): Promise<void> {
     const { name } = this.cluster;
     if (name === undefined) {
-      return void this.session.refusals.push({ command: "aws eks describe-cluster", reason: "kubectl's context names no EKS cluster, so give `--set clusterName=NAME`" });
+      this.session.failures.push({ command: "aws eks describe-cluster", reason: "kubectl's context names no EKS cluster, so give `--set clusterName=NAME`" });
+      return;
     }
-    const { cluster } = (await this.#ask<{ cluster: Cluster }>("eks.cluster", "eks", "describe-cluster", { name })) ?? {};
+    const { cluster } = (await this.#call<{ cluster: Cluster }>("eks.cluster", "eks", "describe-cluster", { name })) ?? {};
     if (!cluster && !this.session.isDry) return;
     this.account = cluster?.arn.split(":")[4];
     await Promise.all([
@@ -88,7 +94,7 @@ export class Aws {
     ]);
   }
 
-  /** The names of this account's roles whose ARNs a text has. A namesake of another account's role would mislead. */
+  /** The names of this account's roles whose ARNs a text has. Another account's role may share a name with one here. */
   rolesIn(text: string): string[] {
     const arns = [...text.matchAll(/arn:[\w-]+:iam::(\d{12}):role\/([\w+=,.@/-]+)/g)];
     const own = arns.filter(([, account, path]) => account === (this.account ?? account) && !path?.startsWith("aws-service-role/"));
@@ -96,25 +102,27 @@ export class Aws {
   }
 
   async role(name: string): Promise<void> {
-    const [file, role] = [`iam.role.${name}`, { "role-name": name }];
-    const described = await this.#ask<{ Role: Role }>(file, "iam", "get-role", role);
+    const file = `iam.role.${name}`;
+    const role = { "role-name": name };
+    const described = await this.#call<{ Role: Role }>(file, "iam", "get-role", role);
     if (!described && !this.session.isDry) return;
-    const attached = await this.#ask<{ AttachedPolicies: { PolicyArn: string }[] }>(`${file}.attached`, "iam", "list-attached-role-policies", role);
-    const inline = await this.#ask<{ PolicyNames: string[] }>(`${file}.inline`, "iam", "list-role-policies", role);
+    const attached = await this.#call<{ AttachedPolicies: { PolicyArn: string }[] }>(`${file}.attached`, "iam", "list-attached-role-policies", role);
+    const inline = await this.#call<{ PolicyNames: string[] }>(`${file}.inline`, "iam", "list-role-policies", role);
     const boundary = described?.Role.PermissionsBoundary?.PermissionsBoundaryArn ?? [];
     const managed = (attached?.AttachedPolicies ?? []).map(({ PolicyArn }) => PolicyArn).concat(boundary);
     await Promise.all([
-      ...this.session.each(inline?.PolicyNames, "POLICY").map((policy) => this.#ask(`${file}.inline.${policy}`, "iam", "get-role-policy", { ...role, "policy-name": policy })),
-      ...this.session.each(managed, "POLICY_ARN").map((arn) => this.#policy(arn)),
+      ...this.session.orPlaceholder(inline?.PolicyNames, "POLICY").map((policy) => this.#call(`${file}.inline.${policy}`, "iam", "get-role-policy", { ...role, "policy-name": policy })),
+      ...this.session.orPlaceholder(managed, "POLICY_ARN").map((arn) => this.#policy(arn)),
     ]);
   }
 
   async #policy(arn: string): Promise<void> {
-    if (this.#policies.size === this.#policies.add(arn).size) return;
-    const file = `iam.policy.${arn.split(":").slice(4).join(".").replace("policy/", "")}`;
-    const described = await this.#ask<{ Policy: { DefaultVersionId: string } }>(file, "iam", "get-policy", { "policy-arn": arn });
-    for (const version of this.session.each(described && [described.Policy.DefaultVersionId], "VERSION")) {
-      await this.#ask(`${file}.document`, "iam", "get-policy-version", { "policy-arn": arn, "version-id": version });
+    if (this.#policies.has(arn)) return;
+    this.#policies.add(arn);
+    const file = `iam.policy.${fileNameOf(arn).replace("policy/", "")}`;
+    const described = await this.#call<{ Policy: { DefaultVersionId: string } }>(file, "iam", "get-policy", { "policy-arn": arn });
+    for (const version of this.session.orPlaceholder(described && [described.Policy.DefaultVersionId], "VERSION")) {
+      await this.#call(`${file}.document`, "iam", "get-policy-version", { "policy-arn": arn, "version-id": version });
     }
   }
 }

@@ -1,7 +1,7 @@
 // What the cluster runs, through kubectl, which pages long lists by itself.
 
 import type { CommandWanted } from "../../js/types.js";
-import { clearObject, denialsIn, fits, type Manifest, templateOf } from "./clear.js";
+import { redactObject, denialsIn, matches, type Manifest, templateOf } from "./redact.js";
 import type { Session } from "./session.js";
 
 export interface Pod {
@@ -19,6 +19,8 @@ interface KubeConfig {
   users?: { user: { exec?: { args?: string[] } } }[];
 }
 
+const CLUSTER_ARN = /^arn:[\w-]+:eks:(?<region>[\w-]+):\d+:cluster\/(?<name>.+)/;
+const EKSCTL_NAME = /^(?<name>.+)\.(?<region>[\w-]+)\.eksctl\.io$/;
 const WORKLOADS = ["deployments.apps", "statefulsets.apps", "daemonsets.apps", "cronjobs.batch"];
 /** Whatever a catalog asks for, these are never listed. The workloads are listed anyway. */
 const NEVER_LISTED = ["secrets", "configmaps", "pods", "serviceaccounts", "replicasets.apps", "jobs.batch", ...WORKLOADS];
@@ -44,16 +46,17 @@ export class Kubernetes {
 
   /** Saves objects, and gives them as they were saved. */
   #save(name: string, objects: Manifest[]): Manifest[] {
-    const items = objects.map((object) => clearObject(object, this.wanted));
+    const items = objects.map((object) => redactObject(object, this.wanted));
     if (items.length > 0) this.session.save(`${name}.json`, `${JSON.stringify({ apiVersion: "v1", kind: "List", items }, null, 2)}\n`);
     return items;
   }
 
-  /** As `aws eks update-kubeconfig` and eksctl name it, or as the command that gets its token does. */
+  /** The context's cluster, by the name that `aws eks update-kubeconfig` or eksctl gave it, or else by the command that gets its token. */
   async cluster(): Promise<EksCluster> {
     const config = await this.session.json<KubeConfig>(this.#command("config", "view", "--minify", "--output=json"));
-    const [label = "", args = []] = [config?.clusters?.[0]?.name, config?.users?.[0]?.user.exec?.args ?? undefined];
-    const named = (/^arn:[\w-]+:eks:(?<region>[\w-]+):\d+:cluster\/(?<name>.+)/.exec(label) ?? /^(?<name>.+)\.(?<region>[\w-]+)\.eksctl\.io$/.exec(label))?.groups;
+    const label = config?.clusters?.[0]?.name ?? "";
+    const named = (CLUSTER_ARN.exec(label) ?? EKSCTL_NAME.exec(label))?.groups;
+    const args = config?.users?.[0]?.user.exec?.args ?? [];
     const option = (flag: string) => args.find((_, index) => args[index - 1] === flag);
     return { name: named?.name ?? option("--cluster-name"), region: named?.region ?? option("--region") };
   }
@@ -64,8 +67,8 @@ export class Kubernetes {
     const pods = await this.#list("pods", `--namespace=${pod.namespace}`);
     const found = pods.find(({ metadata }) => metadata.name === pod.name) ?? pods.find((other) => isOwnedBy(other, pod.name));
     if (found || this.session.isDry) return this.#save("pod", found ? [found] : []);
-    const refusal = this.session.refusals.find(({ command }) => command.startsWith("kubectl get pods"));
-    throw new Error(refusal ? `${refusal.command}: ${refusal.reason}` : `the namespace ${pod.namespace} has no pod ${pod.name}, and none of a workload with that name`);
+    const failure = this.session.failures.find(({ command }) => command.startsWith("kubectl get pods"));
+    throw new Error(failure ? `${failure.command}: ${failure.reason}` : `the namespace ${pod.namespace} has no pod ${pod.name}, and none of a workload with that name`);
   }
 
   /** The objects of each kind that the catalog reads and the cluster serves, and `aws-auth`. */
@@ -75,10 +78,10 @@ export class Kubernetes {
       const [name, ...rest] = row.trim().split(/\s+/);
       const [version = "", , kind = ""] = rest.slice(-3);
       const group = version.includes("/") ? version.split("/")[0] : undefined;
-      const isWanted = this.wanted.kinds.some((wanted) => fits([wanted.kind], kind) && fits([wanted.group], group ?? ""));
+      const isWanted = this.wanted.kinds.some((wanted) => matches([wanted.kind], kind) && matches([wanted.group], group ?? ""));
       return name && isWanted ? [group ? `${name}.${group}` : name] : [];
     });
-    const listed = this.session.each(resources?.filter((resource) => !NEVER_LISTED.includes(resource)), "RESOURCE");
+    const listed = this.session.orPlaceholder(resources?.filter((resource) => !NEVER_LISTED.includes(resource)), "RESOURCE");
     const all = listed.map(async (resource) => this.#save(resource, await this.#list(resource)));
     const mappings = this.#list("configmaps", "--namespace=kube-system", "--field-selector=metadata.name=aws-auth");
     return [...(await Promise.all(all)).flat(), ...this.#save("aws-auth", await mappings)];
@@ -96,7 +99,7 @@ export class Kubernetes {
       const log = await this.session.text(this.#command("logs", workload, `--namespace=${namespace}`, "--all-containers", "--since=1h", "--tail=5000", "--pod-running-timeout=2s"));
       this.#saveDenials(`${namespace}.${workload.replace("/", ".")}`, log ?? "");
     };
-    await Promise.all(this.session.each(names, "NAMESPACE KIND/NAME").map(save));
+    await Promise.all(this.session.orPlaceholder(names, "NAMESPACE KIND/NAME").map(save));
   }
 
   async events(): Promise<void> {

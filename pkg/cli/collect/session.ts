@@ -1,4 +1,4 @@
-// Runs the user's own kubectl and AWS CLI, a few calls at a time, and keeps what they refuse.
+// Runs the user's own kubectl and AWS CLI, a few calls at a time, and records the calls that fail.
 
 import { count, errorCode, shellLine, print, progress, warn } from "../terminal.js";
 
@@ -6,13 +6,13 @@ import { count, errorCode, shellLine, print, progress, warn } from "../terminal.
 const AT_ONCE = 6;
 const MOST_MILLISECONDS = 300_000;
 
-export interface Refusal {
+export interface Failure {
   command: string;
   reason: string;
 }
 
 export class Session {
-  readonly refusals: Refusal[] = [];
+  readonly failures: Failure[] = [];
   /** What is to be saved, by file name. */
   readonly files = new Map<string, string>();
   answered = 0;
@@ -21,8 +21,8 @@ export class Session {
 
   constructor(readonly isDry: boolean) {}
 
-  /** The items of an answer. A dry run has no answers, so one placeholder stands for them. */
-  each(items: string[] | undefined, placeholder: string): string[] {
+  /** The distinct items of an answer. A dry run has no answers, so one placeholder stands for them. */
+  orPlaceholder(items: string[] | undefined, placeholder: string): string[] {
     return this.isDry ? [placeholder] : [...new Set(items)];
   }
 
@@ -30,10 +30,13 @@ export class Session {
     this.files.set(name, text);
   }
 
-  /** The standard output of a command, or nothing where it was refused. */
+  /** The standard output of a command, or nothing where it failed. */
   async text(words: [string, ...string[]]): Promise<string | undefined> {
     const command = shellLine(words);
-    if (this.isDry) return void print(`${command}\n`);
+    if (this.isDry) {
+      print(`${command}\n`);
+      return undefined;
+    }
     if (this.#running >= AT_ONCE) await new Promise<void>((resume) => this.#waiting.push(resume));
     else this.#running += 1;
     warn(`$ ${command}`);
@@ -43,7 +46,7 @@ export class Session {
       this.answered += 1;
       return output;
     } catch (error) {
-      this.refusals.push({ command, reason: (error as Error).message });
+      this.failures.push({ command, reason: (error as Error).message });
       return undefined;
     } finally {
       const next = this.#waiting.shift();
@@ -57,7 +60,8 @@ export class Session {
     try {
       return output === undefined ? undefined : (JSON.parse(output) as T);
     } catch {
-      return void this.refusals.push({ command: shellLine(words), reason: "its output is not JSON" });
+      this.failures.push({ command: shellLine(words), reason: "its output is not JSON" });
+      return undefined;
     }
   }
 }

@@ -56,7 +56,7 @@ export const policy: Command = {
   },
 };
 
-const span = ({ releases }: rolefit.ControllerInfo) =>
+const releaseRange = ({ releases }: rolefit.ControllerInfo) =>
   releases.length > 1 ? `${releases[0]} to ${releases.at(-1)} (${releases.length})` : releases.join("");
 
 function describe(controller: rolefit.ControllerInfo): string {
@@ -79,7 +79,7 @@ export const controllers: Command = {
     const all = rolefit.controllers({ catalogs: catalogsOf(options) });
     const one = options.positionals.length > 0 ? pick("controller", all, ({ id }) => id, options.exactly("ID")[0]) : undefined;
     if (options.format(LIST_FORMATS) === "json") printJson(one ?? all);
-    else print(one ? describe(one) : columns([["ID", "Releases", "Name"], ...all.map((known) => [known.id, span(known), known.name])]));
+    else print(one ? describe(one) : columns([["ID", "Releases", "Name"], ...all.map((known) => [known.id, releaseRange(known), known.name])]));
     return Exit.Passed;
   },
 };
@@ -112,8 +112,8 @@ export const changes: Command = {
   examples: ["rolefit changes karpenter --from 0.32.0 --to 0.33.0"],
   run(options) {
     const [controller] = options.exactly("ID");
-    const [from, to] = [options.required("from"), options.required("to")];
-    return printGuide(options, rolefit.changes({ controller, from, to, catalogs: catalogsOf(options) }));
+    const releases = { from: options.required("from"), to: options.required("to") };
+    return printGuide(options, rolefit.changes({ controller, ...releases, catalogs: catalogsOf(options) }));
   },
 };
 

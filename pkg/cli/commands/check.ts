@@ -27,7 +27,7 @@ function run(options: Options, isAudit = false): Exit {
     updateBaseline: options.has("update-baseline"),
     pod: options.one("pod"),
     role: options.one("role"),
-    render: format === "json" ? undefined : { format, ...options.look() },
+    render: format === "json" ? undefined : { format, ...options.rendering() },
   };
   const narrowing = (["since", "pod", "role"] as const).find((name) => options.has(name));
   if (call.updateBaseline && narrowing) throw new Error(`--update-baseline needs every finding, so it does not go with --${narrowing}`);

@@ -6,7 +6,7 @@ import { maskSecrets } from "../../js/api.js";
 import { ask } from "../../js/instance.js";
 import type { CommandWanted } from "../../js/types.js";
 import { Aws } from "../collect/aws.js";
-import { fits, type Manifest, templateOf } from "../collect/clear.js";
+import { matches, type Manifest, templateOf } from "../collect/redact.js";
 import { idOf, Kubernetes, type Pod, serviceAccountOf } from "../collect/kubernetes.js";
 import { Session } from "../collect/session.js";
 import { readInput } from "../disk.js";
@@ -29,38 +29,45 @@ function podOf(options: Options): Pod | undefined {
 const nodeRoleOf = ({ kind, spec }: Manifest) => (kind.endsWith("NodeClass") && typeof spec?.role === "string" ? [spec.role] : []);
 
 async function gather(session: Session, options: Options): Promise<void> {
-  const [pod, values] = [podOf(options), options.values()];
-  const stray = Object.keys(values).find((key) => key !== "clusterName" && key !== "region");
-  if (stray !== undefined) throw options.misuse(`--set takes clusterName and region here, not \`${stray}\``);
+  const pod = podOf(options);
+  const { clusterName, region, ...others } = options.values();
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) throw options.misuse(`--set takes clusterName and region here, not \`${unknown}\``);
   const wanted = ask<CommandWanted>((module) => module.commandWanted(options.all("catalog").map(readInput)));
   const kubernetes = new Kubernetes(session, wanted, options.one("context"));
-  const named = await kubernetes.cluster();
-  const aws = new Aws(session, { name: values.clusterName ?? session.each(named.name ? [named.name] : [], "CLUSTER")[0], region: values.region ?? named.region });
+  const current = await kubernetes.cluster();
+  const aws = new Aws(session, { name: clusterName ?? (session.isDry ? "CLUSTER" : current.name || undefined), region: region ?? current.region });
 
   const workloads = await kubernetes.workloads(pod);
   const objects = await kubernetes.objects();
+  const ofWorkloads = new Set(workloads.map(serviceAccountOf));
   // A store or an issuer may run under a service account of its own.
-  const [used, texts] = [new Set(workloads.map(serviceAccountOf)), JSON.stringify(objects.map(({ spec }) => spec))];
-  const isWanted = (id: string) => !pod || used.has(id) || texts.includes(`"name":"${id.split("/")[1]}"`);
-  const [accounts] = await Promise.all([kubernetes.serviceAccounts((account) => isWanted(idOf(account))), aws.eks(isWanted), kubernetes.events()]);
+  const specs = JSON.stringify(objects.map(({ spec }) => spec));
+  const isWanted = (id: string) => !pod || ofWorkloads.has(id) || specs.includes(`"name":"${id.split("/")[1]}"`);
+  const [serviceAccounts] = await Promise.all([kubernetes.serviceAccounts((it) => isWanted(idOf(it))), aws.eks(isWanted), kubernetes.events()]);
 
-  const bound = new Set([...aws.associated, ...accounts.filter((account) => JSON.stringify(account).includes(":role/")).map(idOf)]);
-  const isKnown = (workload: Manifest) => templateOf(workload)?.spec.containers.some(({ image }) => fits(wanted.images, image));
-  const logs = kubernetes.logs(workloads.filter((workload) => pod || bound.has(serviceAccountOf(workload)) || isKnown(workload)));
-  const roles = [...aws.rolesIn([JSON.stringify([workloads, accounts, objects]), ...aws.described].join("\n")), ...objects.flatMap(nodeRoleOf)];
-  await Promise.all([logs, ...session.each(roles, "ROLE").map((role) => aws.role(role))]);
+  const annotated = serviceAccounts.filter((serviceAccount) => JSON.stringify(serviceAccount).includes(":role/"));
+  const withRole = new Set([...aws.associated, ...annotated.map(idOf)]);
+  const isInCatalog = (workload: Manifest) => templateOf(workload)?.spec.containers.some(({ image }) => matches(wanted.images, image));
+  const logs = kubernetes.logs(workloads.filter((workload) => pod || withRole.has(serviceAccountOf(workload)) || isInCatalog(workload)));
+  const collected = [JSON.stringify([workloads, serviceAccounts, objects]), ...aws.described].join("\n");
+  const roles = [...aws.rolesIn(collected), ...objects.flatMap(nodeRoleOf)];
+  await Promise.all([logs, ...session.orPlaceholder(roles, "ROLE").map((role) => aws.role(role))]);
 }
 
 async function run(options: Options): Promise<Exit> {
   options.exactly();
   const session = new Session(options.has("dry-run"));
-  if (session.isDry) return gather(session, options).then(() => Exit.Passed);
+  if (session.isDry) {
+    await gather(session, options);
+    return Exit.Passed;
+  }
   const folder = options.required("out");
   if (existsSync(folder) && readdirSync(folder).length > 0) throw new Error(`${folder} is not empty: remove it, or name another folder`);
   await gather(session, options);
 
-  const [first] = session.refusals;
-  const refused = session.refusals.toSorted((one, other) => (one.command < other.command ? -1 : 1));
+  const [first] = session.failures;
+  const refused = session.failures.toSorted((one, other) => (one.command < other.command ? -1 : 1));
   if (session.files.size === 0) throw new Error(`nothing could be collected: ${first?.command}: ${first?.reason}`);
   if (refused.length > 0) session.save(GAPS_FILE, `${JSON.stringify({ version: 1, refused }, null, 2)}\n`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -17,13 +17,14 @@ function changeOf({ name, after }: CommandFixedFile, disk: Disk, isExact: boolea
 }
 
 function run(options: Options): Exit {
-  const [isWriting, disk] = [options.has("write"), new Disk()];
-  const call = { ...callFor(options, options.positionals), render: options.look(2) };
+  const isWriting = options.has("write");
+  const disk = new Disk();
+  const call = { ...callFor(options, options.positionals), render: options.rendering(2) };
   const { outcome, files, fixed, remaining } = ask<CommandFixed>((module) => module.commandFix(disk, call));
   if (isWriting && files.some(({ name }) => name === STDIN)) throw new Error("--write cannot change standard input");
   const changes = files.map((file) => ({ file, change: changeOf(file, disk, isWriting) }));
   if (isWriting) replaceFiles(changes.map(({ change }) => change));
-  else printPatches(changes, options.look().color === true);
+  else printPatches(changes, options.rendering().color === true);
 
   for (const { fix, message } of fixed) {
     warn(`${isWriting ? "fixed" : "fix"}: ${fix?.title ?? message}`);

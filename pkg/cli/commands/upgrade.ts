@@ -11,13 +11,13 @@ const FORMATS = ["text", "json"] as const;
 
 /** One row for each run of releases with the same counts. */
 function ranges(releases: ReleaseCounts[]): string[][] {
-  const runs: [ReleaseCounts, ReleaseCounts][] = [];
+  const runs: { first: ReleaseCounts; last: ReleaseCounts }[] = [];
   for (const counts of releases) {
     const run = runs.at(-1);
-    if (run && run[0].errors === counts.errors && run[0].warnings === counts.warnings) run[1] = counts;
-    else runs.push([counts, counts]);
+    if (run && run.first.errors === counts.errors && run.first.warnings === counts.warnings) run.last = counts;
+    else runs.push({ first: counts, last: counts });
   }
-  return runs.map(([first, last]) => [
+  return runs.map(({ first, last }) => [
     first === last ? first.release : `${first.release} to ${last.release}`,
     first.errors > 0 ? "FAILS" : "works",
     [first.errors > 0 && count(first.errors, "error"), first.warnings > 0 && count(first.warnings, "warning")].filter(Boolean).join(", "),
@@ -26,6 +26,7 @@ function ranges(releases: ReleaseCounts[]): string[][] {
 
 const listed = (requests: RequestName[]) => columns(requests.map(({ action, resource }) => [action, resource]), "     ");
 
+/** The actions, indented and wrapped at 90 columns. */
 function actionsOf(requests: RequestName[]): string {
   const actions = [...new Set(requests.map(({ action }) => action))].toSorted().join(", ");
   return actions.replace(/(.{1,90}(?:,|$)) ?/g, "     $1\n");
@@ -71,7 +72,7 @@ function overview(plans: CommandPlan[]): string {
   return plans.length > 1 ? `${columns([["Controller", "From", "To", "Result", "Clusters"], ...plans.map(row)])}\n` : "";
 }
 
-/** Beside other plans, the table says all there is to say of it. */
+/** Whether a plan's row in the overview says all that there is to say. */
 const isPlain = ({ plan, atBreak, atEnd }: CommandPlan) => !atBreak && !atEnd && plan.order === "no-change" && plan.keepUntilUpgraded.length + plan.removable.length === 0;
 
 /** A folder may have a controller's name, and then `./` tells it apart. */
@@ -83,14 +84,20 @@ function namesController(word: string | undefined, options: Options): word is st
 
 function run(options: Options): Exit {
   const format = options.format(FORMATS);
-  const [first, ...others] = options.positionals;
-  const [named, paths] = namesController(first, options) ? [[first], others] : [[], options.positionals];
-  const call = { ...callFor(options, paths, named), from: options.one("from"), to: options.one("to"), render: format === "json" ? undefined : options.look() };
+  const [first] = options.positionals;
+  const named = namesController(first, options) ? [first] : [];
+  const paths = options.positionals.slice(named.length);
+  const call = { ...callFor(options, paths, named), from: options.one("from"), to: options.one("to"), render: format === "json" ? undefined : options.rendering() };
   const { plans, messages } = ask<CommandPlanned>((module) => module.commandUpgrade(new Disk(), call));
   const setUp = [...options.spelled(SET_UP_OPTIONS), ...paths.map((path) => (/^-./.test(path) ? `./${path}` : path))];
-  const all = plans.map(({ clusters, plan }) => ({ check: clusters.join(", ") || undefined, clusters, ...plan }));
-  if (format === "json") printJson(named.length > 0 && plans.length === 1 ? plans[0]?.plan : all);
-  else print(overview(plans) + plans.filter((plan) => plans.length === 1 || !isPlain(plan)).map((plan) => describe(plan, setUp)).join("\n"));
+  if (format === "text") {
+    const detailed = plans.length === 1 ? plans : plans.filter((plan) => !isPlain(plan));
+    print(overview(plans) + detailed.map((plan) => describe(plan, setUp)).join("\n"));
+  } else if (named.length > 0 && plans.length === 1) {
+    printJson(plans[0]?.plan);
+  } else {
+    printJson(plans.map(({ clusters, plan }) => ({ check: clusters.join(", ") || undefined, clusters, ...plan })));
+  }
   for (const message of messages) warn(message);
   if (plans.length === 0) return Exit.CouldNotCheck;
   return plans.some(({ plan }) => fails(plan)) ? Exit.Failed : Exit.Passed;

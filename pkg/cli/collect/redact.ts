@@ -26,8 +26,8 @@ const SDK_SETTINGS = [
   "AWS_CONTAINER_CREDENTIALS_FULL_URI|AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE",
 ];
 
-/** Whether a name fits one of the catalog's patterns, which have `*` and `|`. */
-export function fits(patterns: string[], name: string): boolean {
+/** Whether a name matches one of the catalog's patterns, which have `*` and `|`. */
+export function matches(patterns: string[], name: string): boolean {
   return patterns.some((pattern) => new RegExp(`^(?:${pattern.replace(/[^\w*|]/g, "\\$&").replaceAll("*", ".*")})$`).test(name));
 }
 
@@ -37,20 +37,20 @@ function pick<T extends object>(object: T, ...keys: (keyof T)[]): T {
 
 /** The flags that the catalog asks about, each with its value. */
 function wantedFlags(words: string[] | undefined, { flags }: CommandWanted): string[] | undefined {
-  const isWanted = (word = "") => /^--?\w/.test(word) && fits(flags, word.replace(/^--?|=[^]*/g, ""));
+  const isWanted = (word = "") => /^--?\w/.test(word) && matches(flags, word.replace(/^--?|=[^]*/g, ""));
   const isValue = (word: string, before?: string) => !word.startsWith("-") && isWanted(before) && !before?.includes("=");
   return words?.filter((word, index) => isWanted(word) || isValue(word, words[index - 1]));
 }
 
-function clearContainer(container: Container, wanted: CommandWanted): Container {
-  const clear = (variable: Variable) =>
-    variable.value && !fits([...SDK_SETTINGS, ...wanted.variables], variable.name) ? { ...variable, value: LEFT_OUT } : variable;
+function redactContainer(container: Container, wanted: CommandWanted): Container {
+  const redact = (variable: Variable) =>
+    variable.value && !matches([...SDK_SETTINGS, ...wanted.variables], variable.name) ? { ...variable, value: LEFT_OUT } : variable;
   const args = wantedFlags([...(container.command ?? []), ...(container.args ?? [])], wanted);
-  return { ...pick(container, "name", "image", "envFrom", "volumeMounts", "securityContext"), env: container.env?.map(clear), args };
+  return { ...pick(container, "name", "image", "envFrom", "volumeMounts", "securityContext"), env: container.env?.map(redact), args };
 }
 
 /** The copy that `kubectl apply` leaves has the whole object, and a pod's annotations may configure other agents. */
-function clearMetadata(metadata: Metadata, isOfPod: boolean): Metadata {
+function redactMetadata(metadata: Metadata, isOfPod: boolean): Metadata {
   const isKept = ([key]: [string, string]) => (isOfPod ? /\bamazonaws\.com\//.test(key) : !key.endsWith("/last-applied-configuration"));
   const annotations = metadata.annotations && Object.fromEntries(Object.entries(metadata.annotations).filter(isKept));
   return { ...pick(metadata, "name", "namespace", "labels"), annotations };
@@ -61,20 +61,20 @@ export function templateOf(object: Manifest): Template | undefined {
   return template?.spec?.containers ? template : undefined;
 }
 
-export function clearObject(object: Manifest, wanted: CommandWanted): Manifest {
+export function redactObject(object: Manifest, wanted: CommandWanted): Manifest {
   const pod = templateOf(object);
-  if (!pod) return { ...object, metadata: clearMetadata(object.metadata, false) };
+  if (!pod) return { ...object, metadata: redactMetadata(object.metadata, false) };
   const spec = {
     ...pick(pod.spec, "serviceAccountName", "automountServiceAccountToken", "hostNetwork", "nodeSelector", "affinity", "tolerations", "securityContext", "volumes"),
-    containers: pod.spec.containers.map((container) => clearContainer(container, wanted)),
+    containers: pod.spec.containers.map((container) => redactContainer(container, wanted)),
   };
-  const head = { ...pick(object, "apiVersion", "kind"), metadata: clearMetadata(object.metadata, true) };
+  const head = { ...pick(object, "apiVersion", "kind"), metadata: redactMetadata(object.metadata, true) };
   if (object.kind === "Pod") return { ...head, spec };
-  const template = { metadata: pod.metadata && clearMetadata(pod.metadata, true), spec };
+  const template = { metadata: pod.metadata && redactMetadata(pod.metadata, true), spec };
   return { ...head, spec: object.spec?.jobTemplate ? { jobTemplate: { spec: { template } } } : { template } };
 }
 
-/** AWS's error codes and sentences for a refusal, and the SDKs' for having no credentials. */
+/** AWS's error codes and sentences for a denial, and the SDKs' for having no credentials. */
 const DENIAL = /AccessDenied|Access Denied|UnauthorizedOperation|not authorized to perform|AssumeRoleWithWebIdentity|InvalidIdentityToken|NoCredentialProviders|failed to refresh cached credentials/;
 
 /** The distinct denials of a log, each without the other fields of its line. */
