@@ -11,7 +11,8 @@ import { isPackaged, writeControllers } from "./site/controllers.mjs";
 import { writeManual } from "./site/manual.mjs";
 import { writeRules } from "./site/rules.mjs";
 
-const [site, packaged] = [join(root, "dist"), join(root, "pkg/site")];
+const site = join(root, "dist");
+const packaged = join(root, "pkg/site");
 
 function writeApp() {
   const profile = process.argv.includes("--quick") ? "quick" : "release";

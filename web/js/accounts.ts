@@ -33,7 +33,8 @@ export function maskAccountIds<T extends object>(value: T): T {
   const spare = STAND_INS.filter((id) => !ids.has(id));
   let next = 999900000000;
   const standIn = () => {
-    while (ids.has(String(++next)));
+    do next++;
+    while (ids.has(String(next)));
     return String(next);
   };
   const masks = new Map([...ids].filter((id) => !STAND_INS.includes(id)).map((id) => [id, spare.shift() ?? standIn()]));

@@ -9,7 +9,7 @@ const MAX_TOTAL_BYTES = 64 << 20;
 
 export interface Opened {
   files: Input[];
-  /** The names of those that could not be read, or were over the limits. */
+  /** The names of the files that could not be read, or were over the limits. */
   unread: string[];
 }
 

@@ -32,7 +32,8 @@ function onDrag(event: DragEvent): void {
 }
 
 function onPaste(event: ClipboardEvent): void {
-  const [path, text] = [event.composedPath(), event.clipboardData?.getData("text/plain") ?? ""];
+  const path = event.composedPath();
+  const text = event.clipboardData?.getData("text/plain") ?? "";
   const isWithin = (selector: string) => path.some((node) => node instanceof Element && node.matches(selector));
   // The focus stays in a picker after a pick, and no one searches for a whole document.
   const isDocument = /\n|\{/.test(text.trim());

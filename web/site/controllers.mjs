@@ -55,7 +55,8 @@ function policies({ id, name }, releases) {
     else runs.push([release]);
   }
   const rows = runs.toReversed().map((run) => {
-    const [first, last] = [run[0]?.release, run.at(-1)?.release];
+    const first = run[0]?.release;
+    const last = run.at(-1)?.release;
     const links = run.at(-1)?.paths.map((path) => `[${basename(path)}](${path})`).join(", ");
     return [run.length > 1 ? `${first} – ${last}` : `${first}`, links || depends, `[Check yours against ${last}](${playground(last)})`];
   });
@@ -96,7 +97,8 @@ function requests({ id }, release, maxLength) {
 /** @param {Controller} controller @param {Release[]} releases @param {string} line @returns {import("./page.mjs").Page} */
 function linePage(controller, releases, line) {
   const own = releases.filter(({ release }) => lineOf(release) === line);
-  const [first = "", newest = ""] = [own[0]?.release, own.at(-1)?.release];
+  const first = own[0]?.release ?? "";
+  const newest = own.at(-1)?.release ?? "";
   const previous = controller.releases[controller.releases.indexOf(first) - 1];
   const title = `${controller.name} ${line} IAM permissions`;
   const description = `The AWS IAM permissions that ${controller.name} ${line} needs: every request that it sends, its least-privilege policy, and what changed${previous ? ` since ${previous}` : ""}.`;
@@ -121,7 +123,7 @@ function linePage(controller, releases, line) {
 function example({ id }) {
   const file = join(CATALOG, "examples", `${id}.yaml`);
   if (!existsSync(file)) return [];
-  const about = "Paste this into [the playground](/). The statement in the comment mends it.";
+  const about = "Paste this into [the playground](/). The statement in the comment fixes it.";
   return ["## A typical fault", about, `\`\`\`yaml\n${readFileSync(file, "utf8")}\`\`\``];
 }
 
@@ -129,7 +131,8 @@ function example({ id }) {
 function controllerPages(site, controller) {
   const { id, name, features } = controller;
   const releases = writeReleases(site, controller);
-  const [oldest = "", newest = ""] = [controller.releases[0], controller.releases.at(-1)];
+  const oldest = controller.releases[0] ?? "";
+  const newest = controller.releases.at(-1) ?? "";
   const lines = releases.length > 1 ? [...new Set(controller.releases.map(lineOf))].toReversed() : [];
   const switches = features.map((feature) => [`\`${feature.id}\``, feature.title, feature.default ? "on" : "off"]);
   const title = `${name} IAM permissions`;
@@ -175,7 +178,8 @@ export function writeControllers(site) {
 
 /** Of the releases' folders of policies, the npm package takes only those that a page links to. @param {string} path */
 export function isPackaged(path) {
-  const [folder, release] = [dirname(path), basename(path)];
+  const folder = dirname(path);
+  const release = basename(path);
   if (basename(dirname(folder)) !== "controllers" || !/^\d/.test(release)) return true;
   const pages = [folder, join(folder, lineFolder(lineOf(release)))].map((page) => join(page, "index.html"));
   return pages.some((page) => existsSync(page) && readFileSync(page, "utf8").includes(`/${basename(folder)}/${release}/`));

@@ -18,7 +18,8 @@ export function writeManual(site) {
   const rank = (/** @type {string} */ path) => (readme.includes(path) ? readme.lastIndexOf(path) : readme.length);
   const docs = files.flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])).toSorted((one, other) => rank(one) - rank(other));
   const pages = ["README.md", ...docs, "CHANGELOG.md", "SECURITY.md", "CONTRIBUTING.md", "ARCHITECTURE.md"].map((path) => {
-    const [name, markdown] = [pageName(path), read(path)];
+    const name = pageName(path);
+    const markdown = read(path);
     return { name, markdown, title: name === "" ? "Overview" : (/^# (.+)/m.exec(markdown)?.[1] ?? name).replaceAll("`", "") };
   });
 

@@ -52,7 +52,8 @@ export function toHtml(markdown, parts, relink) {
       return /^<br ?\/?>$/.test(text) ? text : escape(text);
     },
     link({ href, tokens }) {
-      const [target, text] = [relink(href), this.parser.parseInline(tokens)];
+      const target = relink(href);
+      const text = this.parser.parseInline(tokens);
       return target === undefined ? text : `<a href="${escape(target)}">${text}</a>`;
     },
     image({ href, text }) {

@@ -6,7 +6,7 @@ use leptos::web_sys::HtmlElement;
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
 
-use crate::link::{Wish, in_view, keep_link};
+use crate::link::{LinkOptions, in_view, live_link};
 use crate::session::Session;
 use crate::widgets::{Button, Icon, block, effect, label, live, maybe, outside_link};
 use crate::workspace::{Side, Workspace};
@@ -46,7 +46,7 @@ pub fn checker(root: HtmlElement, start: Start, on_report: Function, on_change: 
 
     // The reader goes on working there, so account ids stay. Secrets have no place in an address.
     let shared = Memo::new(move |_| in_view(session));
-    let link = keep_link(move || Wish {
+    let link = live_link(move || LinkOptions {
         workspace: shared.get(),
         left_out: Vec::new(),
         mask_accounts: false,

@@ -8,9 +8,9 @@ use crate::session::Session;
 use crate::widgets::effect;
 use crate::workspace::{Mode, Side, Workspace, written};
 
-pub struct Wish {
+pub struct LinkOptions {
     pub workspace: Workspace,
-    /// They go only once the secrets are found: one of them may declare the secret that another holds.
+    /// The files to drop. That is done after secrets are found, since one may declare a secret that another holds.
     pub left_out: Vec<(Side, String)>,
     pub mask_accounts: bool,
     pub hide_secrets: bool,
@@ -34,15 +34,15 @@ pub fn in_view(session: Session) -> Workspace {
     workspace
 }
 
-/// The link for the newest wish: `None` while it is being made, so that an older one is never handed out.
-pub fn keep_link(wish: impl Fn() -> Wish + 'static) -> ReadSignal<Option<Result<Link, String>>> {
+/// The link for the newest options: `None` while it is being made, so that an older one is never handed out.
+pub fn live_link(options: impl Fn() -> LinkOptions + 'static) -> ReadSignal<Option<Result<Link, String>>> {
     let (link, set_link) = signal(None);
     let channel = Channel::new();
-    let wishes = StoredValue::new(0_usize);
+    let generation = StoredValue::new(0_usize);
     effect(move || {
-        let Wish { mut workspace, left_out, mask_accounts, hide_secrets } = wish();
-        let number = wishes.get_value() + 1;
-        wishes.set_value(number);
+        let LinkOptions { mut workspace, left_out, mask_accounts, hide_secrets } = options();
+        let number = generation.get_value() + 1;
+        generation.set_value(number);
         set_link.set(None);
         let sides = vec![host::encode(&workspace.files), host::encode(&workspace.before)];
         channel.ask("withoutSecrets", sides, move |answer| {
@@ -62,7 +62,7 @@ pub fn keep_link(wish: impl Fn() -> Wish + 'static) -> ReadSignal<Option<Result<
                 workspace.side_mut(side).retain(|file| file.name != name);
             }
             host::when_settled(host::encode_link(host::encode(&workspace), mask_accounts), move |fragment| {
-                if wishes.try_get_value() == Some(number) {
+                if generation.try_get_value() == Some(number) {
                     let made =
                         fragment.map(|text| Link { fragment: text.as_string().unwrap_or_default(), with_secrets });
                     set_link.set(Some(made));

@@ -9,7 +9,7 @@ use crate::widgets::Icon;
 pub enum Tone {
     Good,
     Bad,
-    Doubtful,
+    Caution,
     Neutral,
 }
 
@@ -18,7 +18,7 @@ impl Tone {
         match self {
             Self::Good => "good",
             Self::Bad => "bad",
-            Self::Doubtful => "doubtful",
+            Self::Caution => "caution",
             Self::Neutral => "neutral",
         }
     }
@@ -27,7 +27,7 @@ impl Tone {
         match self {
             Self::Good => Icon::PASS,
             Self::Bad => Icon::ERROR,
-            Self::Doubtful => Icon::WARNING,
+            Self::Caution => Icon::WARNING,
             Self::Neutral => Icon::INFO,
         }
     }
@@ -36,7 +36,7 @@ impl Tone {
 pub fn severity(severity: Severity) -> (Tone, &'static str) {
     match severity {
         Severity::Error => (Tone::Bad, "Error"),
-        Severity::Warning => (Tone::Doubtful, "Warning"),
+        Severity::Warning => (Tone::Caution, "Warning"),
         Severity::Info => (Tone::Neutral, "Note"),
     }
 }
@@ -45,7 +45,7 @@ pub fn decision(decision: Decision) -> (Tone, &'static str) {
     let tone = match decision {
         Decision::Allow => Tone::Good,
         Decision::ImplicitDeny | Decision::ExplicitDeny => Tone::Bad,
-        Decision::Unknown => Tone::Doubtful,
+        Decision::Unknown => Tone::Caution,
     };
     (tone, decision.words())
 }

@@ -17,7 +17,7 @@ const COLOURS = { text: "#1a1c27", muted: "#585d72", edge: "#c8c9cb", surface: "
 /** A state has a sign and a kind of line as well as a colour. */
 const LOOKS: Record<State, { tone: string; colour: string; sign: string; dashes: string }> = {
   verified: { tone: "good", colour: "#0d6f42", sign: "✓", dashes: "none" },
-  guessed: { tone: "doubtful", colour: "#855200", sign: "?", dashes: "5 3" },
+  guessed: { tone: "caution", colour: "#855200", sign: "?", dashes: "5 3" },
   broken: { tone: "bad", colour: "#bd1f32", sign: "✕", dashes: "9 8" },
   "not seen": { tone: "neutral", colour: COLOURS.muted, sign: "○", dashes: "1 3" },
 };
@@ -42,7 +42,7 @@ function element(name: string, attributes: Record<string, string | number>, ...c
   return made;
 }
 
-/** Names that share a prefix differ at the end, so the middle gives way. */
+/** Names that share a prefix differ at the end, so the middle is cut. */
 function shortened(name: string): string {
   const characters = [...name];
   if (characters.length <= NAME_LENGTH) return name;
@@ -57,7 +57,8 @@ function wire(state: State, x: number, y: number): SVGElement {
 }
 
 function drawNode({ name, state, detail }: Node, column: number, y: number): SVGElement {
-  const [x, { tone, colour, sign }] = [left(column), LOOKS[state]];
+  const x = left(column);
+  const { tone, colour, sign } = LOOKS[state];
   const isMarked = state === "broken" || state === "guessed";
   const label = `${COLUMNS[column]?.title} ${name}: ${detail}`;
   return element(
@@ -73,7 +74,8 @@ function drawNode({ name, state, detail }: Node, column: number, y: number): SVG
 
 function drawHead(title: string): SVGElement[] {
   const legend = STATES.toReversed().map((state, index) => {
-    const [x, { tone, colour, sign }] = [MARGIN + index * 118, LOOKS[state]];
+    const x = MARGIN + index * 118;
+    const { tone, colour, sign } = LOOKS[state];
     const text = element("text", { class: "state", x: x + GAP.x + 6, y: 42, fill: colour }, `${sign} ${state}`);
     return element("g", { class: tone }, wire(state, x, 38), text);
   });
@@ -123,7 +125,7 @@ export function drawCluster(parent: HTMLElement, title: string, identities: Iden
   );
   parent.replaceChildren(picture);
   // On a narrow screen the first fault may lie beyond the edge.
-  const fault = picture.querySelector(".node.bad rect, .node.doubtful rect");
+  const fault = picture.querySelector(".node.bad rect, .node.caution rect");
   if (fault) parent.scrollLeft += Math.max(0, fault.getBoundingClientRect().right + MARGIN - parent.getBoundingClientRect().right);
 }
 

@@ -15,7 +15,7 @@ export const COLUMNS: { title: string; kinds: LinkKind[] }[] = [
 
 export interface Node {
   name: string;
-  /** That of the link which leads into it. */
+  /** The state of the link that leads into it. */
   state: State;
   /** The state in words, with the link that it is of. */
   detail: string;
@@ -42,16 +42,19 @@ function nodeOf(identity: Identity, kinds: LinkKind[]): Node {
   const links = kinds.flatMap((kind) => identity.chain.filter((link) => link.kind === kind));
   const gravest = links.toSorted((one, other) => rank(stateOf(one)) - rank(stateOf(other)))[0];
   const state = gravest ? stateOf(gravest) : "not seen";
-  const account = [identity.namespace, identity.serviceAccount].filter(Boolean).join("/");
-  const given = own === "role" ? identity.role : own === "service-account" ? account : undefined;
-  const name = given || links.find(({ kind }) => kind === own)?.name || "";
-  const isStated = state === "verified" && links.some(({ evidence }) => evidence === "stated") && own === "role";
-  const isWiringOnly = own === "policies" && !identity.target && state === "not seen";
+  const names: Partial<Record<LinkKind, string>> = {
+    role: identity.role,
+    "service-account": [identity.namespace, identity.serviceAccount].filter(Boolean).join("/"),
+  };
+  const name = (own && names[own]) || links.find(({ kind }) => kind === own)?.name || "";
+  let detail = gravest && gravest.kind !== own ? `${gravest.kind} ${state}` : state;
+  if (own === "role" && state === "verified" && links.some(({ evidence }) => evidence === "stated")) detail = "as you stated";
+  if (own === "policies" && state === "not seen" && !identity.target) detail = "wiring only";
   const placed = [gravest, ...links].find((link) => link?.location);
   return {
     name: name.replaceAll("`", ""),
     state,
-    detail: isWiringOnly ? "wiring only" : isStated ? "as you stated" : gravest && gravest.kind !== own ? `${gravest.kind} ${state}` : state,
+    detail,
     link: placed && identity.chain.indexOf(placed),
   };
 }

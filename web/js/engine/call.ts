@@ -11,7 +11,7 @@ export interface Settings {
 export interface PageCall {
   files: Input[];
   controller: string | null;
-  /** Those that mean the same to every controller. */
+  /** The values that mean the same to every controller. */
   values: Settings["values"];
   /** By the controller's id. Those under "" are for any controller that has them. */
   settings: Record<string, Settings>;

@@ -16,7 +16,8 @@ function checkPage(page: PageCall, judge = check): Report {
 /** Text that cannot be read grants nothing, which must not pass for a difference between the policies. */
 function compareSides(page: Named, beforeFiles: Input[]) {
   const settings = { controller: page.controller, ...settingsFor(page, [idOf(page.controller)]) };
-  const [before, after] = [inputsOf(beforeFiles), inputsOf(page.files)];
+  const before = inputsOf(beforeFiles);
+  const after = inputsOf(page.files);
   const reports = [before, after].map((inputs) => check({ ...settings, inputs }));
   const unreadable = reports.map(({ findings }) => findings.find(({ rule, severity }) => rule === "syntax" && severity === "error"));
   const [had, has] = reports.map(({ targets }) => targets.flatMap(({ beyond = [] }) => beyond));

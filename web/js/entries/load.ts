@@ -47,10 +47,12 @@ async function compile(path: string): Promise<WebAssembly.Module> {
 
 /** Keeps a result, and forgets a failure, so that a retry fetches only what is still missing. */
 export function once<T>(load: (failures: number) => Promise<T>): () => Promise<T> {
-  let [loading, failures]: [Promise<T> | undefined, number] = [undefined, 0];
+  let loading: Promise<T> | undefined;
+  let failures = 0;
   return () =>
     (loading ??= load(failures).catch((error) => {
-      [loading, failures] = [undefined, failures + 1];
+      loading = undefined;
+      failures++;
       throw error;
     }));
 }

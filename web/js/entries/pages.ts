@@ -44,7 +44,9 @@ function setUpReleases(form: HTMLFormElement, output: HTMLElement): void {
   });
 }
 
-const [field, results] = [document.querySelector<HTMLInputElement>(".search input"), document.getElementById("search-results")];
+const field = document.querySelector<HTMLInputElement>(".search input");
+const results = document.getElementById("search-results");
 if (field && results) setUpSearch(field, results);
-const [form, output] = [document.querySelector<HTMLFormElement>("form.releases"), document.getElementById("release-answer")];
+const form = document.querySelector<HTMLFormElement>("form.releases");
+const output = document.getElementById("release-answer");
 if (form && output) setUpReleases(form, output);

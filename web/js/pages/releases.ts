@@ -10,7 +10,9 @@ let ready: Promise<unknown> | undefined;
 export async function answer(core: WebAssembly.Module, task: string, form: FormData, output: HTMLElement): Promise<void> {
   await (ready ??= init(core));
   const field = (name: string) => String(form.get(name));
-  const [id, from, to] = [field("controller"), field("from"), field("to")];
+  const id = field("controller");
+  const from = field("from");
+  const to = field("to");
   const controller = `${id}@${to}`;
   if (task === "policy") {
     const files = generate({ controller, format: field("format") as PolicyFormat });

@@ -1,4 +1,4 @@
-//! Confirms or corrects a guessed role, by recording the user's word in the `rolefit.json` among the files.
+//! Confirms or corrects a guessed role, by recording a link in the `rolefit.json` among the files.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,18 +15,9 @@ use crate::workspace::{File, Side};
 
 const CONFIG: &str = "rolefit.json";
 
-pub fn settle(session: Session, identity: &Identity, all: &[Identity]) -> AnyView {
-    let report = session.report.read();
-    let target = report.iter().flat_map(|report| &report.targets).find(|it| Some(&it.id) == identity.target.as_ref());
-    let service_account = super::name(identity);
-    let link = StatedLink {
-        role: identity.role.clone().unwrap_or_default(),
-        controller: target
-            .map(|target| target.controller.clone())
-            .filter(|_| !identity.has_pod || service_account.is_none()),
-        service_account,
-        cluster: cluster_of(identity).filter(|_| all.iter().any(|other| cluster_of(other) != cluster_of(identity))),
-    };
+/// Asks whether the identity's role is the right one.
+pub fn question(session: Session, identity: &Identity, all: &[Identity]) -> AnyView {
+    let link = link_for(session, identity, all);
     let guesses = identity.chain.iter().filter(|link| link.evidence == Evidence::Guessed);
     let guess = guesses.min_by_key(|link| link.note.is_none());
     let reason = guess.map_or("The files do not say which role it runs under.".into(), |link| {
@@ -49,19 +40,36 @@ pub fn settle(session: Session, identity: &Identity, all: &[Identity]) -> AnyVie
             };
             let mut choices = Choice::search(query, roles.iter().map(|role| choice(role, "")));
             let typed = query.trim();
-            choices.extend((!typed.is_empty() && !roles.contains(typed)).then(|| choice(typed, "as typed")));
+            if !typed.is_empty() && !roles.contains(typed) {
+                choices.push(choice(typed, "as typed"));
+            }
             choices
         }),
         picked: Arc::new(move |role| {
             record(session, channel, &StatedLink { role: role.unwrap_or_default(), ..link.clone() });
         }),
     };
-    block("question doubtful", vec![prose("", &reason), maybe(confirm), correct.view()])
+    block("question caution", vec![prose("", &reason), maybe(confirm), correct.view()])
 }
 
-/// The report calls each reading of a cluster's files "NAME with …". A link is for them all.
+/// The report calls each variant of a cluster "NAME with …". A link is for them all.
 fn cluster_of(identity: &Identity) -> Option<String> {
     identity.cluster.as_deref()?.split(" with ").next().map(String::from)
+}
+
+/// The link that states the guess. It names the controller and the cluster only where it has to.
+fn link_for(session: Session, identity: &Identity, all: &[Identity]) -> StatedLink {
+    let report = session.report.read();
+    let target = report.as_ref().and_then(|report| super::target_of(identity, report));
+    let service_account = super::name(identity);
+    let needs_controller = !identity.has_pod || service_account.is_none();
+    let has_other_clusters = all.iter().any(|other| cluster_of(other) != cluster_of(identity));
+    StatedLink {
+        role: identity.role.clone().unwrap_or_default(),
+        controller: target.filter(|_| needs_controller).map(|target| target.controller.clone()),
+        service_account,
+        cluster: cluster_of(identity).filter(|_| has_other_clusters),
+    }
 }
 
 /// The config that the check reads, or else a new one at the top of the folder that was opened.
@@ -95,7 +103,7 @@ fn record(session: Session, channel: Channel, link: &StatedLink) {
             Ok(text) => config.set_text(text),
             Err(reason) => return session.tell(Tone::Bad, reason),
         }
-        session.change("the settling of a guess", |workspace| match workspace.file_mut(Side::Files, &config.name) {
+        session.change("the choice of role", |workspace| match workspace.file_mut(Side::Files, &config.name) {
             Some(file) => file.text = config.text.clone(),
             None => workspace.files.push(config.clone()),
         });

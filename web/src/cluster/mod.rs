@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use rolefit_types::{Evidence, Identity, LinkState, Wiring};
+use rolefit_types::{Evidence, Identity, LinkState, Report, Target, Wiring};
 use wasm_bindgen::prelude::*;
 
 pub use identities::with_policies;
@@ -31,11 +31,15 @@ fn name(identity: &Identity) -> Option<String> {
     Some(identity.namespace.as_ref().map_or_else(|| name.clone(), |namespace| format!("{namespace}/{name}")))
 }
 
+fn target_of<'r>(identity: &Identity, report: &'r Report) -> Option<&'r Target> {
+    report.targets.iter().find(|target| Some(&target.id) == identity.target.as_ref())
+}
+
 fn is_guessed(identity: &Identity) -> bool {
     identity.chain.iter().any(|link| link.evidence == Evidence::Guessed)
 }
 
-/// "5 identities: 1 broken, 1 guessed, 3 verified".
+/// "5 identities: 1 broken, 1 guessed, 3 wired correctly".
 pub fn tally(identities: &[&Identity]) -> String {
     let state = |identity: &Identity| match identity.wiring {
         _ if identity.chain.iter().any(|link| link.state == LinkState::Broken) => "broken",
@@ -82,30 +86,33 @@ pub fn cluster(session: Session) -> AnyView {
         block("stack", clusters.into_iter().map(picture).collect())
     };
     let details = move || {
-        let (all, wanted) = (identities.read(), picked.get());
-        maybe(all.iter().find(|identity| Some(key(identity)) == wanted).map(|identity| {
-            let title = name(identity).or(identity.role.clone()).unwrap_or_default();
-            let close = Button::symbol(Icon::CLOSE, "Close the details").on_click(move || picked.set(None));
-            let parts = vec![
-                block("picture-head", vec![label("title", &title), close]),
-                maybe(
-                    (is_guessed(identity) || identity.role.is_none()).then(|| guess::settle(session, identity, &all)),
-                ),
-                findings(session, identity),
-                chain_list(session, &identity.chain),
-            ];
-            view! { <section class="identity" aria-label="The identity that is picked" tabindex="0">{parts}</section> }
-                .into_any()
-        }))
+        let all = identities.read();
+        let wanted = picked.get();
+        let identity = all.iter().find(|identity| Some(key(identity)) == wanted);
+        maybe(identity.map(|identity| details(session, identity, &all, picked)))
     };
     block("cluster", vec![block("pictures", vec![live(pictures)]), live(details)])
 }
 
-/// How many findings its workload has, which the picture alone does not tell.
+fn details(session: Session, identity: &Identity, all: &[Identity], picked: RwSignal<Option<Key>>) -> AnyView {
+    let title = name(identity).or(identity.role.clone()).unwrap_or_default();
+    let close = Button::symbol(Icon::CLOSE, "Close the details").on_click(move || picked.set(None));
+    let is_uncertain = is_guessed(identity) || identity.role.is_none();
+    let parts = vec![
+        block("picture-head", vec![label("title", &title), close]),
+        maybe(is_uncertain.then(|| guess::question(session, identity, all))),
+        findings(session, identity),
+        chain_list(session, &identity.chain),
+    ];
+    view! { <section class="identity" aria-label="The identity that is picked" tabindex="0">{parts}</section> }
+        .into_any()
+}
+
+/// How many findings the identity's workload has, which the picture alone does not tell.
 fn findings(session: Session, identity: &Identity) -> AnyView {
     let report = session.report.read();
     let counts = report.as_ref().and_then(|report| {
-        let target = report.targets.iter().find(|target| Some(&target.id) == identity.target.as_ref())?;
+        let target = target_of(identity, report)?;
         let findings: Vec<_> = report.findings.iter().filter(|finding| finding.is_for(target)).cloned().collect();
         let counts =
             if findings.is_empty() { "no findings".into() } else { words::list(&words::finding_counts(&findings)) };

@@ -1,4 +1,4 @@
-//! Files that are pasted, dropped or chosen. All of them are the user's, so a sample gives way to each.
+//! Files that are pasted, dropped or chosen. They are the user's, so they replace a sample.
 
 use std::sync::Arc;
 
@@ -8,12 +8,12 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use super::Pane;
-use super::piece::is_piece;
+use super::fragment::is_fragment;
 use crate::host;
 use crate::session::{Action, Notice, Session};
 use crate::widgets::effect;
 use crate::words::{self, Tone};
-use crate::workspace::{self, File, Mode, Namesake, Side};
+use crate::workspace::{self, File, Mode, Renamed, Side};
 
 const PASTED: &str = "pasted";
 
@@ -55,9 +55,9 @@ fn paste(pane: Pane, text: String, in_editor: bool) -> bool {
     let Pane { session, side } = pane;
     let Some((_, open)) = untrack(|| pane.open()) else { return false };
     let is_sample = untrack(|| session.shows_sample());
-    let is_edit = in_editor && (!is_sample || is_piece(&text));
+    let is_edit = in_editor && (!is_sample || is_fragment(&text));
     let is_generating = session.workspace.read_untracked().mode == Mode::Generate;
-    if is_edit || text.trim().is_empty() || (is_generating && is_piece(&text)) {
+    if is_edit || text.trim().is_empty() || (is_generating && is_fragment(&text)) {
         return false;
     }
     if is_generating {
@@ -68,8 +68,8 @@ fn paste(pane: Pane, text: String, in_editor: bool) -> bool {
     } else {
         session.change("the paste", |workspace| workspace.side_mut(side).push(File::new(PASTED, text)));
     }
-    let news = if is_sample { "Replaced the sample with your paste." } else { "Added your paste as a file." };
-    session.tell(Tone::Good, news);
+    let message = if is_sample { "Replaced the sample with your paste." } else { "Added your paste as a file." };
+    session.tell(Tone::Good, message);
     true
 }
 
@@ -84,17 +84,17 @@ pub fn receiver(session: Session, side: Option<Side>) -> JsValue {
 
 fn open(pane: Pane, Opened { files, unread }: Opened) {
     let Pane { session, side } = pane;
-    let mut news = match files.len() {
+    let mut message = match files.len() {
         0 => "Found no file there that rolefit reads.".to_owned(),
         count => format!("Opened {}.", words::count(count, "file")),
     };
     let is_whole = !files.is_empty() && unread.is_empty();
-    let mut namesakes = Vec::new();
+    let mut renamed = Vec::new();
     if !files.is_empty() {
         session.change("the opening of files", |workspace| {
             workspace.dismiss_sample();
             workspace.unread += unread.len();
-            namesakes = workspace::add_files(workspace.side_mut(side), files);
+            renamed = workspace::add_files(workspace.side_mut(side), files);
             if workspace.mode == Mode::Generate {
                 workspace.mode = Mode::Check;
             }
@@ -102,17 +102,16 @@ fn open(pane: Pane, Opened { files, unread }: Opened) {
     }
     if let Some(first) = unread.first() {
         let files = words::count(unread.len(), "file");
-        news += &format!(" Left out {files} that could not be read or did not fit, such as `{first}`.");
+        message += &format!(" Left out {files} that could not be read or did not fit, such as `{first}`.");
     }
-    let Some(Namesake { taken, given }) = namesakes.first() else {
-        return session.tell(if is_whole { Tone::Good } else { Tone::Doubtful }, news);
+    let Some(Renamed { original, new }) = renamed.first() else {
+        return session.tell(if is_whole { Tone::Good } else { Tone::Caution }, message);
     };
-    news += &format!(" `{taken}` was open already, so the new one is `{given}`. Both count.");
+    message += &format!(" `{original}` was open already, so the new one is `{new}`. Both count.");
     let replace = move || {
-        session
-            .change("the replacement", |workspace| workspace::replace_namesakes(workspace.side_mut(side), &namesakes));
+        session.change("the replacement", |workspace| workspace::replace_originals(workspace.side_mut(side), &renamed));
         session.tell(Tone::Good, "Kept only the newer.");
     };
     let offer: Action = Arc::new(replace);
-    session.notice.set(Some(Notice { tone: Tone::Doubtful, text: news, offer: Some(("Replace the older", offer)) }));
+    session.notice.set(Some(Notice { tone: Tone::Caution, text: message, offer: Some(("Replace the older", offer)) }));
 }

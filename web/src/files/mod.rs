@@ -1,8 +1,8 @@
-//! The editor, with its tabs and the ways that files get into it.
+//! The editor with its tabs, and the pasting, dropping and opening of files.
 
 mod editor;
+mod fragment;
 mod intake;
-mod piece;
 mod sample;
 mod tabs;
 
@@ -28,14 +28,19 @@ struct Pane {
 impl Pane {
     /// The open file, and its place among the tabs.
     fn open(self) -> Option<(usize, File)> {
-        let (workspace, wanted) = (self.session.workspace.read(), self.session.open_tab(self.side).read());
+        let workspace = self.session.workspace.read();
+        let wanted = self.session.open_tab(self.side).read();
         let files = workspace.side(self.side);
         let index = files.iter().position(|file| file.name == *wanted).unwrap_or(0);
         Some((index, files.get(index)?.clone()))
     }
 
     fn edit(self, what: &str, name: &str, change: impl FnOnce(&mut File)) {
-        self.session.change(what, |workspace| workspace.file_mut(self.side, name).map_or((), change));
+        self.session.change(what, |workspace| {
+            if let Some(file) = workspace.file_mut(self.side, name) {
+                change(file);
+            }
+        });
     }
 
     fn rename(self, name: &str, wanted: &str) {
@@ -48,7 +53,11 @@ impl Pane {
 pub fn file_pane(session: Session, side: Side, title: &'static str) -> AnyView {
     let pane = Pane { session, side };
     let node = NodeRef::<Div>::new();
-    effect(move || node.get().map_or((), |node| intake::watch(session, Some(side), &node)));
+    effect(move || {
+        if let Some(node) = node.get() {
+            intake::watch(session, Some(side), &node);
+        }
+    });
     let parts = vec![tabs::tab_bar(pane), editor::editor(pane, title), file_bar(pane)];
     view! { <div class="file-pane" role="group" aria-label=title node_ref=node>{parts}</div> }.into_any()
 }
@@ -71,8 +80,11 @@ fn file_bar(pane: Pane) -> AnyView {
         let renamed = name.clone();
         let rename = Field { name: "File name", value: &name, placeholder: "File name" }
             .on_commit(move |wanted| pane.rename(&renamed, &wanted));
-        let copy = Button::symbol(Icon::COPY, "Copy this file")
-            .on_click(move || pane.open().map_or((), |(_, file)| pane.session.copy("the file", &file.text)));
+        let copy = Button::symbol(Icon::COPY, "Copy this file").on_click(move || {
+            if let Some((_, file)) = pane.open() {
+                pane.session.copy("the file", &file.text);
+            }
+        });
         block("file-bar", vec![rename, switcher("segments small", "Use this file as", uses.into()), copy])
     })
 }

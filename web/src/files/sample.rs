@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use crate::session::Session;
 use crate::widgets::{Button, block, label, live, maybe};
 use crate::words::Tone;
-use crate::workspace::Workspace;
+use crate::workspace::{Picks, Workspace};
 
 /// `otherwise` stands there once the files are the user's.
 pub fn sample_bar(
@@ -23,9 +23,8 @@ pub fn sample_bar(
         let keep =
             Button::new("link", "Keep as mine").hint("Check these files together with yours").on_click(move || {
                 session.change("the keeping of the sample", |workspace| {
-                    let (controller, release) = workspace.picks();
-                    let (controller, release) = (controller.map(String::from), release.map(String::from));
-                    workspace.pick(controller, release);
+                    let Picks { controller, release } = workspace.picks();
+                    workspace.pick(controller.map(String::from), release.map(String::from));
                     workspace.sample = None;
                 });
                 session.tell(Tone::Good, "These files now count as yours.");

@@ -47,12 +47,14 @@ pub fn tab_bar(pane: Pane) -> AnyView {
 fn tabs(pane: Pane) -> AnyView {
     let Pane { session, side } = pane;
     let open = pane.open().map_or(0, |(index, _)| index);
-    let (workspace, report) = (session.workspace.read(), session.report.read());
+    let workspace = session.workspace.read();
+    let report = session.report.read();
     let files = workspace.side(side);
     let report = report.as_ref().filter(|_| side == Side::Files);
     let tab = |(index, file): (usize, &File)| {
         let name = words::file_name(&file.name);
-        let (removed, selected) = (file.name.clone(), file.name.clone());
+        let removed = file.name.clone();
+        let selected = file.name.clone();
         let remove = move || {
             let what = format!("the removal of `{removed}`");
             session.change(&what, |workspace| workspace.side_mut(side).retain(|file| file.name != removed));
@@ -74,7 +76,7 @@ fn tabs(pane: Pane) -> AnyView {
 
 /// How many findings of the gravest kind have their main place in a file.
 fn faults_badge(report: &Report, name: &str) -> Option<AnyView> {
-    [(Severity::Error, Tone::Bad), (Severity::Warning, Tone::Doubtful)].into_iter().find_map(|(severity, tone)| {
+    [(Severity::Error, Tone::Bad), (Severity::Warning, Tone::Caution)].into_iter().find_map(|(severity, tone)| {
         let here = report.findings.iter().filter(|finding| {
             finding.severity == severity && finding.locations.first().is_some_and(|location| location.input == name)
         });

@@ -5,7 +5,7 @@ use rolefit_types::{Decision, Difference, Finding, Grant};
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
 
-use super::{columns, subject};
+use super::{Subject, columns, subject};
 use crate::engine::Channel;
 use crate::results::{banner, files_in_words, place_link, question, request_name, scroller};
 use crate::session::Session;
@@ -78,11 +78,12 @@ fn copy_after(session: Session) -> AnyView {
 }
 
 fn call(session: Session) -> Result<Vec<JsValue>, &'static str> {
-    let (after, before) = (session.call.get(), written(&session.workspace.read().before));
+    let after = session.call.get();
+    let before = written(&session.workspace.read().before);
     if before.is_empty() || after.files.is_empty() {
         return Err("Put a policy on each side.");
     }
-    let (controller, _) =
+    let Subject { controller, .. } =
         subject(session).ok_or("Pick a controller: policies are compared on the requests that it sends.")?;
     Ok(vec![host::encode(&Call { controller: Some(controller), ..after }), host::encode(&before)])
 }
@@ -102,22 +103,22 @@ fn is_lost(difference: &Difference) -> bool {
 
 fn summary(session: Session, comparison: &Comparison) -> AnyView {
     let differences = &comparison.differences;
-    let name = subject(session).map(|(_, name)| name).unwrap_or_default();
+    let name = subject(session).map(|subject| subject.name).unwrap_or_default();
     let lost = differences.iter().filter(|difference| is_lost(difference)).count();
     let gained = differences.iter().filter(|difference| difference.after == Decision::Allow).count();
     let extra = comparison.has.iter().filter(|grant| comparison.is_new(grant)).count();
     let mut counts = format!("{} lost · {gained} gained", words::count(lost, "request"));
-    counts.extend((extra > 0).then(|| format!(" · {} beyond its needs", words::count(extra, "new grant"))));
+    if extra > 0 {
+        counts += &format!(" · {} beyond its needs", words::count(extra, "new grant"));
+    }
     let workspace = session.workspace.read();
     let [before, after] = SIDES.map(|(side, _)| files_in_words(&written(workspace.side(side))));
     let whose = if workspace.sample.is_some() { "the sample's " } else { "" };
     let basis = format!("Compares {whose}{before} with {after}.");
-    let is_unsettled = SIDES.iter().any(|(side, _)| !workspace.unsettled(*side).is_empty());
+    let has_open_question = SIDES.iter().any(|(side, _)| !workspace.possible_guardrails(*side).is_empty());
     match (differences.len(), lost) {
-        _ if is_unsettled => banner(Tone::Doubtful, "The comparison depends on one answer", &[basis]),
-        (_, 0) if extra > 0 => {
-            banner(Tone::Doubtful, &format!("After grants more than {name} needs"), &[counts, basis])
-        }
+        _ if has_open_question => banner(Tone::Caution, "The comparison depends on one answer", &[basis]),
+        (_, 0) if extra > 0 => banner(Tone::Caution, &format!("After grants more than {name} needs"), &[counts, basis]),
         (0, _) => {
             let hint = "Both sides decide each of its requests alike.";
             banner(Tone::Neutral, &format!("No difference for {name}"), &[hint.into(), basis])
@@ -144,7 +145,7 @@ fn differences(differences: &[Difference]) -> AnyView {
 fn beyond(session: Session, comparison: &Comparison) -> AnyView {
     let (new, old): (Vec<_>, Vec<_>) = comparison.has.iter().partition(|grant| comparison.is_new(grant));
     let row = |grant: &Grant| {
-        let since = if comparison.is_new(grant) { badge(Tone::Doubtful, "New") } else { label("muted", "Both") };
+        let since = if comparison.is_new(grant) { badge(Tone::Caution, "New") } else { label("muted", "Both") };
         let place = grant.location.as_ref().map(|location| place_link(session, location));
         vec![since, block("request", vec![request_name(&grant.action, &grant.resource, None), maybe(place)])]
     };

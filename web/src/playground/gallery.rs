@@ -37,9 +37,9 @@ fn card(library: Library, open: RwSignal<bool>, index: usize, example: &Example)
 
 fn draft_list(session: Session, library: Library, open: RwSignal<bool>) -> AnyView {
     let row = move |Draft { id, title, detail }: Draft| {
-        let doomed = id.clone();
+        let to_delete = id.clone();
         let delete = Button::symbol(Icon::CLOSE, &format!("Delete the draft {title}")).on_click(move || {
-            session.delete_draft(&doomed);
+            session.delete_draft(&to_delete);
             session.focus("dialog .undo");
         });
         let resume = Button::new("card", &title).extra(Some(label("muted", &detail)));

@@ -26,10 +26,10 @@ pub fn generate(session: Session, library: Library) -> AnyView {
     // The release that `generated` is for, which the picker may be ahead of.
     let name = StoredValue::new(String::new());
     let channel = Channel::new();
-    effect(move || match settled(session) {
-        Some(settled) => {
-            let args = vec![host::encode(&settled.call()), host::encode(&session.workspace.read().format)];
-            let asked = subject(session).map(|(_, name)| name).unwrap_or_default();
+    effect(move || match effective_settings(session) {
+        Some(settings) => {
+            let args = vec![host::encode(&settings.call()), host::encode(&session.workspace.read().format)];
+            let asked = subject(session).map(|subject| subject.name).unwrap_or_default();
             channel.ask("generate", args, move |answer| {
                 name.set_value(asked);
                 generated.set(answer.and_then(host::decode));
@@ -46,25 +46,7 @@ pub fn generate(session: Session, library: Library) -> AnyView {
         let files = generated.as_ref().ok()?;
         files.get(wanted.get()).or(files.first()).cloned()
     };
-    let head = move || match (&*generated.read(), name.get_value()) {
-        (Err(reason), _) => banner(Tone::Neutral, "No policy yet", std::slice::from_ref(reason)),
-        (_, name) if name.is_empty() => banner(Tone::Neutral, "Generating…", &[]),
-        (Ok(files), name) if files.is_empty() => {
-            let advice = format!("What {name} needs depends on what you use it for. Turn on the features below.");
-            banner(Tone::Neutral, "No policy yet", &[advice])
-        }
-        (Ok(files), name) => {
-            let allowed = "what this release sends with the features below. A value left empty stays a placeholder.";
-            match files.len() {
-                1 => banner(Tone::Good, &format!("A policy for {name}"), &[format!("It allows {allowed}")]),
-                count => {
-                    let detail =
-                        format!("One would be too large for IAM, so attach them all. Together they allow {allowed}");
-                    banner(Tone::Good, &format!("{count} policies for {name}"), &[detail])
-                }
-            }
-        }
-    };
+    let head = move || summary(generated, &name.get_value());
     let pane = vec![
         live(move || tab_bar(session, generated, wanted, open())),
         files::read_only_editor("Generated policy", open),
@@ -77,26 +59,48 @@ pub fn generate(session: Session, library: Library) -> AnyView {
     columns("generating", vec![block("file-pane", pane)], block("results", right))
 }
 
+/// `name` is that of the release, and is empty until the first answer.
+fn summary(generated: Generated, name: &str) -> AnyView {
+    let count = match &*generated.read() {
+        Ok(files) => files.len(),
+        Err(reason) => return banner(Tone::Neutral, "No policy yet", std::slice::from_ref(reason)),
+    };
+    let allowed = "what this release sends with the features below. A value left empty stays a placeholder.";
+    match count {
+        _ if name.is_empty() => banner(Tone::Neutral, "Generating…", &[]),
+        0 => {
+            let advice = format!("What {name} needs depends on what you use it for. Turn on the features below.");
+            banner(Tone::Neutral, "No policy yet", &[advice])
+        }
+        1 => banner(Tone::Good, &format!("A policy for {name}"), &[format!("It allows {allowed}")]),
+        _ => {
+            let detail = format!("One would be too large for IAM, so attach them all. Together they allow {allowed}");
+            banner(Tone::Good, &format!("{count} policies for {name}"), &[detail])
+        }
+    }
+}
+
 /// The policy is for the set-up that the settings show, so what the user's own files say counts as given.
-fn settled(session: Session) -> Option<Workspace> {
+fn effective_settings(session: Session) -> Option<Workspace> {
     let controller = session.controller()?;
-    let (workspace, inferred) = (session.workspace.read(), session.inferred());
+    let workspace = session.workspace.read();
+    let inferred = session.inferred();
     let release = session.release().or_else(|| controller.releases.last().cloned());
-    let mut settled = Workspace { controller: Some(controller.id.clone()), release, ..Workspace::default() };
+    let mut settings = Workspace { controller: Some(controller.id.clone()), release, ..Workspace::default() };
     for (id, _) in target::value_titles(Some(&controller)) {
         let typed = workspace.value(&controller.id, id).and_then(|typed| accepted(id, typed).ok());
         let found = inferred.as_ref().and_then(|target| target.values.get(id));
         let found = found.filter(|value| matches!(value.origin, Origin::Input | Origin::Assumed));
         if let Some(value) = typed.or_else(|| Some(found?.value.clone())) {
-            settled.set_value(&controller.id, id, &value);
+            settings.set_value(&controller.id, id, &value);
         }
     }
     for FeatureInfo { id, .. } in &controller.features {
         let found = inferred.as_ref().and_then(|target| target.features.get(id));
         let found = found.filter(|feature| feature.origin == Origin::Input).map(|feature| feature.on);
-        settled.set_feature(&controller.id, id, workspace.feature(&controller.id, id).or(found));
+        settings.set_feature(&controller.id, id, workspace.feature(&controller.id, id).or(found));
     }
-    Some(settled)
+    Some(settings)
 }
 
 fn tab_bar(session: Session, generated: Generated, wanted: RwSignal<usize>, open: Option<GeneratedFile>) -> AnyView {
@@ -134,7 +138,7 @@ fn actions(session: Session, library: Library, generated: Generated) -> AnyView 
     };
     let download = move || host::download(host::encode(&files()), "policies.zip");
     let check = move || {
-        let workspace = Workspace { files: files(), ..settled(session).unwrap_or_default() };
+        let workspace = Workspace { files: files(), ..effective_settings(session).unwrap_or_default() };
         library.open_new("the check of the generated policy", workspace);
     };
     block(

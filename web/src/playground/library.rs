@@ -139,11 +139,12 @@ impl Library {
         let session = self.session;
         let on_failure = Closure::<dyn Fn()>::new(move || {
             let advice = "Download the files, or delete older drafts under Examples.";
-            session.tell(Tone::Doubtful, format!("The browser did not store this draft. {advice}"));
+            session.tell(Tone::Caution, format!("The browser did not store this draft. {advice}"));
         });
         let on_failure = on_failure.into_js_value();
         effect(move || {
-            let (workspace, stored) = (session.workspace.get(), self.stored.get_value());
+            let workspace = session.workspace.get();
+            let stored = self.stored.get_value();
             let id = session.draft.get_value();
             // To look at a draft in another view changes nothing in it.
             if (Workspace { mode: workspace.mode, format: workspace.format, ..stored }) == workspace

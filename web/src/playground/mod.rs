@@ -55,12 +55,20 @@ fn columns(class: &str, left: Vec<AnyView>, right: AnyView) -> AnyView {
     block(&format!("columns {class}"), vec![block("inputs", left), right])
 }
 
-/// Comparing and generating need a release: the chosen one, or else the newest. Gives the call's word and a name.
-fn subject(session: Session) -> Option<(String, String)> {
+/// What a policy is compared or generated for.
+struct Subject {
+    /// As `id@release`.
+    controller: String,
+    /// As the page shows it.
+    name: String,
+}
+
+/// Comparing and generating need a release: the chosen one, or else the newest.
+fn subject(session: Session) -> Option<Subject> {
     let controller = session.controller()?;
     let release = session.release().or_else(|| controller.releases.last().cloned());
     let name = session.release_name(&controller.id, release.as_deref());
-    Some((at_release(&controller.id, release.as_deref()), name))
+    Some(Subject { controller: at_release(&controller.id, release.as_deref()), name })
 }
 
 fn header(session: Session, library: Library) -> AnyView {

@@ -3,11 +3,11 @@
 use leptos::prelude::*;
 
 use crate::host;
-use crate::link::{Wish, in_view, keep_link};
+use crate::link::{LinkOptions, in_view, live_link};
 use crate::session::Session;
 use crate::widgets::{Button, Icon, block, dialog, effect, label, live, maybe, prose, switch};
 use crate::words;
-use crate::workspace::{Mode, Side, Workspace, at_release};
+use crate::workspace::{Mode, Picks, Side, Workspace, at_release};
 
 /// Chat tools and issue trackers start to cut links at about this length.
 const LONG_LINK_BYTES: usize = 8000;
@@ -26,8 +26,9 @@ pub fn share(session: Session) -> AnyView {
 fn content(session: Session) -> AnyView {
     let listed = Memo::new(move |_| in_view(session));
     let left_out: LeftOut = RwSignal::default();
-    let (mask, hide) = (RwSignal::new(true), RwSignal::new(true));
-    let link = keep_link(move || Wish {
+    let mask = RwSignal::new(true);
+    let hide = RwSignal::new(true);
+    let link = live_link(move || LinkOptions {
         workspace: listed.get(),
         left_out: left_out.get(),
         mask_accounts: mask.get(),
@@ -93,7 +94,7 @@ fn file_list(workspace: &Workspace, left_out: LeftOut, note: &dyn Fn(&String) ->
 }
 
 fn choices(workspace: &Workspace) -> String {
-    let (controller, release) = workspace.picks();
+    let Picks { controller, release } = workspace.picks();
     let mut all: Vec<_> = controller.iter().map(|id| format!("`{}`", at_release(id, release))).collect();
     let values = workspace.settings.values().map(|settings| &settings.values);
     let values = values.chain([&workspace.values]).chain(workspace.sample.iter().map(|sample| &sample.values));

@@ -1,7 +1,7 @@
 //! The security review of the same files. It is asked for only while it is on show.
 
 use leptos::prelude::*;
-use rolefit_types::{Report, Severity, Verdict};
+use rolefit_types::{Report, Verdict};
 
 use super::finding::article;
 use crate::controls::in_page_terms;
@@ -14,7 +14,8 @@ const PAGE: usize = 25;
 
 pub fn audit(session: Session) -> AnyView {
     let review = RwSignal::new(Err::<Report, _>(String::new()));
-    let (channel, limit) = (Channel::new(), RwSignal::new(PAGE));
+    let channel = Channel::new();
+    let limit = RwSignal::new(PAGE);
     effect(move || {
         review.set(Err("Reviewing…".into()));
         channel.ask("audit", vec![host::encode(&*session.call.read())], move |answer| {
@@ -36,10 +37,10 @@ pub fn audit(session: Session) -> AnyView {
 
 fn summary(report: &Report) -> &'static str {
     match report.verdict {
-        _ if report.findings.iter().any(|finding| finding.severity != Severity::Info) => {
+        _ if report.findings.iter().any(|finding| !finding.is_note()) => {
             "What the roles allow beyond their workloads' needs, and who else can get them. The verdict above leaves this out."
         }
-        Verdict::Pass => "No way to escalate, open trust policy or broad node role was found.",
+        Verdict::Pass => "No privilege escalation, open trust policy or broad node role was found.",
         _ => "No danger was found in what rolefit could see, which is not every role and policy.",
     }
 }

@@ -1,4 +1,4 @@
-//! The way from the pod to the policy, with its broken link.
+//! The chain from the pod to the policy, with its broken link.
 
 use leptos::prelude::*;
 use rolefit_types::{Evidence, Link, LinkKind, LinkState};
@@ -22,7 +22,7 @@ fn kind_of(link: &Link) -> &'static str {
 fn state_of(link: &Link) -> (Tone, Icon, &'static str) {
     match link.state {
         LinkState::Broken => (Tone::Bad, Icon::ERROR, "broken"),
-        _ if link.evidence == Evidence::Guessed => (Tone::Doubtful, Icon::UNSEEN, "guessed"),
+        _ if link.evidence == Evidence::Guessed => (Tone::Caution, Icon::UNSEEN, "guessed"),
         LinkState::Sound => (Tone::Good, Icon::PASS, "verified"),
         LinkState::NotSeen => (Tone::Neutral, Icon::UNSEEN, "not seen"),
     }

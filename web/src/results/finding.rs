@@ -1,7 +1,7 @@
 //! The list of findings. A card keeps its place, and so what is open in it, while the report changes under it.
 
 use leptos::prelude::*;
-use rolefit_types::{Finding, Location, Severity};
+use rolefit_types::{Finding, Location};
 
 use super::{fix, guide, place_link, why};
 use crate::host;
@@ -16,20 +16,19 @@ pub fn findings(session: Session) -> AnyView {
     let limit = RwSignal::new(PAGE);
     let shows_notes = RwSignal::new(false);
     // Errors and warnings come first, and beside them the notes are folded away.
-    let counts = move || {
+    let total = move || {
         session.read_findings(|findings| {
-            let faults = findings.partition_point(|finding| finding.severity != Severity::Info);
-            let shown = if faults == 0 || shows_notes.get() { findings.len() } else { faults };
-            (shown, findings.len() - shown)
+            let faults = findings.partition_point(|finding| !finding.is_note());
+            if faults == 0 || shows_notes.get() { findings.len() } else { faults }
         })
     };
-    let total = move || counts().0;
     let foot = move || {
+        let folded = session.read_findings(<[_]>::len) - total();
         if total() > limit.get() {
             Button::new("plain", &format!("Show more ({} left)", total() - limit.get()))
                 .on_click(move || *limit.write() += 4 * PAGE)
-        } else if counts().1 > 0 {
-            let text = format!("Show {}", words::count(counts().1, "note"));
+        } else if folded > 0 {
+            let text = format!("Show {}", words::count(folded, "note"));
             Button::new("plain", &text).icon(Icon::INFO).on_click(move || shows_notes.set(true))
         } else if session.is_empty() {
             guide::what_to_paste()
@@ -65,7 +64,8 @@ fn silenced(session: Session) -> AnyView {
         let reason = finding.reason.as_deref().map(|reason| prose("muted", reason));
         block("", vec![prose("", &finding.message), maybe(reason), maybe(place)])
     };
-    let (title, items) = (words::count(all.len(), "silenced finding"), block("stack", all.iter().map(item).collect()));
+    let title = words::count(all.len(), "silenced finding");
+    let items = block("stack", all.iter().map(item).collect());
     view! { <details class="silenced"><summary>{title}</summary> {items}</details> }.into_any()
 }
 

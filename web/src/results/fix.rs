@@ -1,7 +1,7 @@
 //! A fix, shown as a diff before it is applied.
 
 use leptos::prelude::*;
-use rolefit_types::{Finding, Severity};
+use rolefit_types::Finding;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -41,7 +41,7 @@ pub struct Offer {
 
 impl Offer {
     pub fn new(session: Session, index: usize, finding: Memo<Option<Finding>>) -> Self {
-        let is_fault = finding.read_untracked().as_ref().is_some_and(|finding| finding.severity != Severity::Info);
+        let is_fault = finding.read_untracked().as_ref().is_some_and(|finding| !finding.is_note());
         let open = RwSignal::new(index == 0 && is_fault);
         let offer = Self { session, changes: RwSignal::default(), fresh: RwSignal::new(false), open };
         let channel = Channel::new();
@@ -80,9 +80,9 @@ impl Offer {
         let mut parts = vec![block("fix-head", head)];
         if self.open.get() {
             parts.extend(changes.iter().map(diff));
-            parts.extend(
-                (!fix.allows.is_empty()).then(|| prose("allows", &format!("Newly allowed: {}", fix.allows.join("; ")))),
-            );
+            if !fix.allows.is_empty() {
+                parts.push(prose("allows", &format!("Newly allowed: {}", fix.allows.join("; "))));
+            }
         }
         block("section", parts)
     }
@@ -94,7 +94,7 @@ impl Offer {
 }
 
 /// The button that was pressed goes away with its finding, so the focus moves to "Undo".
-fn apply(session: Session, news: &str, fixed: Vec<File>) {
+fn apply(session: Session, message: &str, fixed: Vec<File>) {
     let mut changed = Vec::new();
     session.change("the fix", |workspace| {
         for file in fixed {
@@ -106,7 +106,7 @@ fn apply(session: Session, news: &str, fixed: Vec<File>) {
             changed.push(file);
         }
     });
-    session.tell(Tone::Good, format!("{news} Changed {}.", files_in_words(&changed)));
+    session.tell(Tone::Good, format!("{message} Changed {}.", files_in_words(&changed)));
     session.focus(".undo");
 }
 
@@ -121,7 +121,9 @@ fn diff(change: &Change) -> AnyView {
         }
     };
     let mut lines: Vec<_> = change.lines.iter().take(MAX_DIFF_LINES).map(line).collect();
-    lines.extend((change.lines.len() > MAX_DIFF_LINES).then(|| label("hunk", "and more")));
+    if change.lines.len() > MAX_DIFF_LINES {
+        lines.push(label("hunk", "and more"));
+    }
     block("diff", lines)
 }
 
@@ -133,10 +135,12 @@ pub fn fix_all(session: Session) -> AnyView {
         session.call.track();
         channel.forget();
     });
-    let mend = move || {
+    let apply_all = move || {
         channel.ask("mend", vec![session.raw_call.get_value()], move |answer| {
             match answer.and_then(host::decode::<Mended>) {
-                Ok(Mended { fixed, .. }) if fixed.is_empty() => session.tell(Tone::Doubtful, "None of the fixes held."),
+                Ok(Mended { fixed, .. }) if fixed.is_empty() => {
+                    session.tell(Tone::Caution, "None of the fixes worked.")
+                }
                 Ok(Mended { inputs, fixed }) => {
                     apply(session, &format!("Fixed {}.", words::count(fixed.len(), "finding")), inputs);
                 }
@@ -147,9 +151,9 @@ pub fn fix_all(session: Session) -> AnyView {
     live(move || {
         let report = session.report.read();
         let findings = report.iter().flat_map(|report| &report.findings);
-        let fixable = findings.filter(|finding| finding.fix.is_some() && finding.severity != Severity::Info).count();
+        let fixable = findings.filter(|finding| finding.fix.is_some() && !finding.is_note()).count();
         maybe((fixable > 1).then(|| {
-            let button = Button::new("plain", "Apply all").icon(Icon::FIX).on_click(mend);
+            let button = Button::new("plain", "Apply all").icon(Icon::FIX).on_click(apply_all);
             block("fix-all", vec![label("muted", &format!("{fixable} findings have fixes.")), button])
         }))
     })

@@ -11,7 +11,7 @@ mod verdict;
 mod why;
 
 use leptos::prelude::*;
-use rolefit_types::{Link, LinkKind, LinkState, Location, Severity};
+use rolefit_types::{Link, LinkKind, LinkState, Location};
 
 pub use chain::chain_list;
 pub use question::question;
@@ -38,11 +38,12 @@ pub fn results(session: Session) -> AnyView {
     // New files start at their findings. A repository without a fault to read starts at its picture.
     let mut reported = 0;
     effect(move || {
-        let (opened, report) = (session.opened.get(), session.report.read());
+        let opened = session.opened.get();
+        let report = session.report.read();
         let Some(report) = report.as_ref().filter(|_| reported != opened) else { return };
         reported = opened;
-        let is_calm = report.findings.iter().all(|finding| finding.severity == Severity::Info);
-        panel.set(if is_calm && session.identities.read_untracked().len() > 1 {
+        let has_only_notes = report.findings.iter().all(|finding| finding.is_note());
+        panel.set(if has_only_notes && session.identities.read_untracked().len() > 1 {
             Panel::Cluster
         } else {
             Panel::Findings
@@ -80,7 +81,7 @@ pub fn place_link(session: Session, location: &Location) -> AnyView {
         .on_click(move || session.show(Side::Files, wanted.clone(), Showing::Select))
 }
 
-/// Whether the role fails to reach the pod. A policy that falls short is the findings' to tell.
+/// Whether the pod fails to get its role. A missing permission does not count: the findings show that.
 fn chain_is_broken(session: Session) -> bool {
     let is_broken = |link: &Link| link.state == LinkState::Broken && link.kind != LinkKind::Policies;
     session.target.read().iter().flat_map(|target| &target.chain).any(is_broken)

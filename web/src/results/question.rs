@@ -9,7 +9,7 @@ use crate::workspace::Side;
 
 pub fn question(session: Session, side: Side) -> AnyView {
     let names = Memo::new(move |_| {
-        session.workspace.read().unsettled(side).iter().map(|file| file.name.clone()).collect::<Vec<_>>()
+        session.workspace.read().possible_guardrails(side).iter().map(|file| file.name.clone()).collect::<Vec<_>>()
     });
     live(move || {
         let all = names.get();
@@ -36,6 +36,6 @@ pub fn question(session: Session, side: Side) -> AnyView {
         parts.push(Button::new("link", leave_out).on_click(move || {
             session.change("the answer", |workspace| workspace.side_mut(side).retain(|file| !all.contains(&file.name)));
         }));
-        block("question doubtful", parts)
+        block("question caution", parts)
     })
 }

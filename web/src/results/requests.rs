@@ -28,7 +28,9 @@ pub fn requests(session: Session) -> AnyView {
     let group = RwSignal::new(None::<usize>);
     let limit = RwSignal::new(PAGE);
     live(move || {
-        let (report, target, text) = (session.report.read(), session.target.read(), query.get());
+        let report = session.report.read();
+        let target = session.target.read();
+        let text = query.get();
         let all: Vec<_> = report.iter().flat_map(|report| of_target(report, &target)).collect();
         if all.is_empty() {
             return prose("empty", "No requests. Pick a controller and a release to see what it asks of AWS.");

@@ -44,7 +44,7 @@ pub fn verdict(session: Session, show_settings: impl Fn() + Copy + Send + Sync +
     let facts = move || facts(session, show_settings);
     let parts = vec![
         live(head),
-        live(move || maybe(session.failure.read().is_some().then(|| ways_out(session)))),
+        live(move || maybe(session.failure.read().is_some().then(|| recovery_buttons(session)))),
         question(session, Side::Files),
         live(move || target_switcher(session)),
         live(facts),
@@ -52,7 +52,7 @@ pub fn verdict(session: Session, show_settings: impl Fn() + Copy + Send + Sync +
     block("verdict-area", parts)
 }
 
-fn ways_out(session: Session) -> AnyView {
+fn recovery_buttons(session: Session) -> AnyView {
     let reset = move || {
         session.change("the reset", |workspace| {
             workspace.pick(None, None);
@@ -114,7 +114,9 @@ fn summary(session: Session) -> AnyView {
     }
     let target = session.target.read();
     let mut counts = words::finding_counts(&report.findings);
-    counts.extend((!report.silenced.is_empty()).then(|| format!("{} silenced", report.silenced.len())));
+    if !report.silenced.is_empty() {
+        counts.push(format!("{} silenced", report.silenced.len()));
+    }
     let sent: Vec<_> = requests::of_target(report, &target).filter(|request| request.sent).collect();
     let allowed = sent.iter().filter(|request| request.decision == Decision::Allow).count();
     // The other counts are of the whole report, and the requests of one target.
@@ -140,7 +142,7 @@ fn headline(session: Session, report: &Report) -> (Tone, String) {
         [target] => Some(name_of(session, target)),
         _ => None,
     };
-    // The findings decide first, so that no headline can stand above one that belies it.
+    // The findings decide first, so that the headline never contradicts one.
     let gravest = report.findings.iter().map(|finding| finding.severity).min().filter(|it| *it != Severity::Info);
     let is_about_target = report.findings.iter().any(|it| Some(it.severity) == gravest && it.target.is_some());
     let whole = |target: &Target| target.status == Status::Checked && target.release.is_some();
@@ -149,10 +151,10 @@ fn headline(session: Session, report: &Report) -> (Tone, String) {
             (Tone::Bad, format!("{subject} fails with this set-up"))
         }
         (Some(Severity::Error), ..) => (Tone::Bad, "This set-up has errors".into()),
-        (Some(_), _, Some(subject)) if is_about_target => (Tone::Doubtful, format!("{subject} may not work fully")),
-        (Some(_), ..) => (Tone::Doubtful, "This set-up has warnings".into()),
-        _ if session.workspace.read().unread > 0 => (Tone::Doubtful, "Not every file could be read".into()),
-        _ if session.call.read().is_provisional => (Tone::Doubtful, "The verdict depends on one answer".into()),
+        (Some(_), _, Some(subject)) if is_about_target => (Tone::Caution, format!("{subject} may not work fully")),
+        (Some(_), ..) => (Tone::Caution, "This set-up has warnings".into()),
+        _ if session.workspace.read().unread > 0 => (Tone::Caution, "Not every file could be read".into()),
+        _ if session.call.read().is_provisional => (Tone::Caution, "The verdict depends on one answer".into()),
         (None, Verdict::Pass, Some(subject)) if report.targets.iter().all(whole) => {
             (Tone::Good, format!("{subject} works with this set-up"))
         }
@@ -186,7 +188,8 @@ fn target_switcher(session: Session) -> AnyView {
 
 /// Assumed values can make a verdict wrong, so they stand right under it.
 fn facts(session: Session, show_settings: impl Fn() + Send + 'static) -> AnyView {
-    let (target, controller) = (session.target.read(), session.controller());
+    let target = session.target.read();
+    let controller = session.controller();
     let mut assumed = Vec::new();
     for (id, title) in value_titles(controller.as_ref()) {
         let value = target.as_ref().and_then(|target| target.values.get(id));

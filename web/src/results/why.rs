@@ -58,7 +58,7 @@ fn excerpt(session: Session, location: &Location) -> AnyView {
     // A statement that shares its line with others starts at its column.
     let margin = (location.column as usize).saturating_sub(1);
     let shares_line = lines.first().is_some_and(|line| line.chars().take(margin).any(|c| c == '{' || c == '['));
-    if let (Some(first), true) = (lines.first_mut(), shares_line) {
+    if shares_line && let Some(first) = lines.first_mut() {
         *first = between_columns(first, location.column, if count == 1 { location.end_column } else { u32::MAX });
     }
     let indent = lines.first().map_or(0, |line| line.len() - line.trim_start().len());
@@ -86,7 +86,9 @@ fn failed_part(session: Session, part: &FailedPart) -> Vec<AnyView> {
     let side = |class: &str, title: &str, values: &[String]| {
         let mut content = vec![label("why-title", title)];
         content.extend(values.iter().take(MAX_LISTED).map(|value| code(value)));
-        content.extend(values.is_empty().then(|| label("muted", "nothing")));
+        if values.is_empty() {
+            content.push(label("muted", "nothing"));
+        }
         block(class, content)
     };
     let sides =

@@ -1,4 +1,4 @@
-//! Every way in which the workspace changes.
+//! The only code that changes the workspace.
 
 use leptos::prelude::*;
 use rolefit_types::{Location, PolicyFormat};
@@ -8,7 +8,7 @@ use super::{Session, Showing};
 use crate::history::{Direction, State, Step};
 use crate::host;
 use crate::words::Tone;
-use crate::workspace::{Mode, Side, Workspace, first_change};
+use crate::workspace::{Mode, Picks, Side, Workspace, first_change};
 
 impl Session {
     /// Puts another workspace in the place of this one. `draft` is the id that it was stored under.
@@ -20,14 +20,14 @@ impl Session {
         }
         self.set_workspace.set(workspace);
         self.draft.set_value(draft.unwrap_or_else(host::new_draft_id));
-        self.start_afresh();
+        self.drop_report();
     }
 
     /// Makes a change as one step of the history, and shows the file that it changed. `what` completes "Undo".
     pub fn change(self, what: &str, change: impl FnOnce(&mut Workspace)) {
         let earlier = self.workspace.get_untracked();
         self.apply(what, None, change);
-        self.turn_to_change(&earlier);
+        self.show_change(&earlier);
     }
 
     /// As `change`, for what the user has done in the editor, and so is looking at.
@@ -40,7 +40,7 @@ impl Session {
         self.apply(what, Some(js_sys::Date::now()), change);
     }
 
-    /// Which view is open is no work of the user's, so it is no step.
+    /// A change of view is not worth undoing, so it is no step of the history.
     pub fn set_mode(self, mode: Mode) {
         self.set_workspace.write().mode = mode;
     }
@@ -53,14 +53,14 @@ impl Session {
     pub fn pick_release(self, release: Option<String>) {
         let shown = untrack(|| self.controller_id()).filter(|_| release.is_some());
         self.adjust("the choice of release", |workspace| {
-            let controller = shown.or_else(|| workspace.picks().0.map(String::from));
+            let controller = shown.or_else(|| workspace.picks().controller.map(String::from));
             workspace.pick(controller, release);
         });
     }
 
     pub fn pick_controller(self, controller: Option<String>) {
         self.change("the choice of controller", |workspace| {
-            let (earlier, release) = workspace.picks();
+            let Picks { controller: earlier, release } = workspace.picks();
             let release = release.filter(|_| earlier == controller.as_deref()).map(String::from);
             workspace.pick(controller, release);
         });
@@ -72,7 +72,8 @@ impl Session {
     }
 
     pub fn travel(self, direction: Direction) {
-        let (earlier, draft) = (self.workspace.get_untracked(), self.draft.get_value());
+        let earlier = self.workspace.get_untracked();
+        let draft = self.draft.get_value();
         let swap = |state| match state {
             State::Page { workspace, draft } => {
                 let displaced = self.state();
@@ -85,9 +86,9 @@ impl Session {
         let Some(what) = self.history.write().travel(direction, swap).map(String::from) else { return };
         let is_other_sample = earlier.sample.is_some() != self.workspace.read_untracked().sample.is_some();
         if is_other_sample || draft != self.draft.get_value() {
-            self.start_afresh();
+            self.drop_report();
         }
-        self.turn_to_change(&earlier);
+        self.show_change(&earlier);
         let verb = if matches!(direction, Direction::Back) { "Undid" } else { "Redid" };
         self.tell(Tone::Neutral, format!("{verb} {what}."));
     }
@@ -131,12 +132,12 @@ impl Session {
             if sample.edited {
                 self.draft.set_value(host::new_draft_id());
             }
-            self.start_afresh();
+            self.drop_report();
         }
     }
 
-    /// The report is about files that are gone.
-    fn start_afresh(self) {
+    /// Forgets the report, whose files are gone.
+    fn drop_report(self) {
         self.raw_report.set_value(JsValue::UNDEFINED);
         self.report.set(None);
         self.failure.set(None);
@@ -145,13 +146,14 @@ impl Session {
         *self.opened.write() += 1;
     }
 
-    fn turn_to_change(self, earlier: &Workspace) {
+    fn show_change(self, earlier: &Workspace) {
         let now = self.workspace.get_untracked();
         for side in [Side::Before, Side::Files] {
             let Some((file, lines)) = first_change(earlier.side(side), now.side(side)) else { continue };
             self.open_tab(side).set(file.name.clone());
             if let Some(lines) = lines {
-                let (line, end_line) = (*lines.start() as u32, *lines.end() as u32);
+                let line = *lines.start() as u32;
+                let end_line = *lines.end() as u32;
                 let place =
                     Location { input: file.name.clone(), line, column: 1, end_line, end_column: 1, label: None };
                 self.show(side, place, Showing::Change);

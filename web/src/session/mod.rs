@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::web_sys::HtmlElement;
-use rolefit_types::{About, ControllerInfo, Finding, Identity, Location, Report, Severity, Target};
+use rolefit_types::{About, ControllerInfo, Finding, Identity, Location, Report, Target};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
@@ -111,7 +111,8 @@ impl Session {
             notice: RwSignal::new(None),
         };
         // First in the queue, so that no verdict shows before its controller has a name.
-        let (controllers, about) = (Channel::new(), Channel::new());
+        let controllers = Channel::new();
+        let about = Channel::new();
         effect(move || {
             session.retry.track();
             controllers.ask("controllers", Vec::new(), move |answer| {
@@ -129,7 +130,8 @@ impl Session {
         let reported = StoredValue::new(0);
         effect(move || {
             self.retry.track();
-            let (call, opened) = (host::encode(&*self.call.read()), self.opened.get());
+            let call = host::encode(&*self.call.read());
+            let opened = self.opened.get();
             if opened == 0 {
                 return;
             }
@@ -138,8 +140,10 @@ impl Session {
             channel.ask("check", vec![call], move |answer| {
                 self.raw_report.set_value(answer.clone().unwrap_or_default());
                 let report = answer.and_then(host::decode).map(in_page_terms);
-                if let (Ok(report), true) = (&report, reported.get_value() != opened) {
-                    self.turn_to_first_fault(report);
+                if let Ok(report) = &report
+                    && reported.get_value() != opened
+                {
+                    self.show_first_fault(report);
                 }
                 reported.set_value(opened);
                 self.failure.set(report.as_ref().err().cloned());
@@ -149,8 +153,8 @@ impl Session {
         });
     }
 
-    fn turn_to_first_fault(self, report: &Report) {
-        let Some(fault) = report.findings.first().filter(|finding| finding.severity != Severity::Info) else { return };
+    fn show_first_fault(self, report: &Report) {
+        let Some(fault) = report.findings.first().filter(|finding| !finding.is_note()) else { return };
         if let Some(place) = fault.locations.first() {
             self.show(Side::Files, place.clone(), Showing::Scroll);
         }
@@ -186,13 +190,13 @@ impl Session {
 
     /// The target whose values and features the settings start from. A generated policy takes none from a sample.
     pub fn inferred(self) -> Option<Target> {
-        let is_lent = self.shows_sample() && self.workspace.read().mode == Mode::Generate;
-        self.target.get().filter(|target| !is_lent && Some(&target.controller) == self.controller_id().as_ref())
+        let is_ignored = self.shows_sample() && self.workspace.read().mode == Mode::Generate;
+        self.target.get().filter(|target| !is_ignored && Some(&target.controller) == self.controller_id().as_ref())
     }
 
     /// The controller that is picked, or else the one that the inputs show.
     pub fn controller_id(self) -> Option<String> {
-        let picked = self.workspace.read().picks().0.map(String::from);
+        let picked = self.workspace.read().picks().controller.map(String::from);
         picked.or_else(|| Some(self.target.read().as_ref()?.controller.clone()))
     }
 
@@ -219,7 +223,7 @@ impl Session {
 
     /// The release that is picked, or else the one that the inputs show.
     pub fn release(self) -> Option<String> {
-        let picked = self.workspace.read().picks().1.map(String::from);
+        let picked = self.workspace.read().picks().release.map(String::from);
         let id = self.controller_id()?;
         picked.or_else(|| self.target.read().as_ref().filter(|target| target.controller == id)?.release.clone())
     }

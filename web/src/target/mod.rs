@@ -31,7 +31,7 @@ fn controller_picker(session: Session) -> AnyView {
     Picker {
         name: "Controller",
         shown: Box::new(move || match session.controller_id() {
-            Some(id) => (session.controller_name(&id), note(session.workspace.read().picks().0.is_some())),
+            Some(id) => (session.controller_name(&id), note(session.workspace.read().picks().controller.is_some())),
             None => (DETECT.into(), ""),
         }),
         choices: Box::new(move |query| {
@@ -52,7 +52,7 @@ fn release_picker(session: Session) -> AnyView {
     Picker {
         name: "Release",
         shown: Box::new(move || match session.release() {
-            Some(release) => (release, note(session.workspace.read().picks().1.is_some())),
+            Some(release) => (release, note(session.workspace.read().picks().release.is_some())),
             None => ("Not chosen".into(), ""),
         }),
         choices: Box::new(move |query| {

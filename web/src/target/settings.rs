@@ -57,12 +57,14 @@ impl Rows<'_> {
         let inferred = self.inferred.and_then(|target| target.values.get(id).cloned());
         let (placeholder, origin, location) = inferred
             .map_or((String::new(), Origin::Unknown, None), |value| (value.value, value.origin, value.location));
-        let (controller, key, what) = (self.controller.to_owned(), id.to_owned(), format!("the change of {title}"));
+        let controller = self.controller.to_owned();
+        let key = id.to_owned();
+        let what = format!("the change of {title}");
         let set =
             move |value: String| session.adjust(&what, |workspace| workspace.set_value(&controller, &key, &value));
         let reset = set.clone();
-        let refusal = typed.as_deref().and_then(|typed| accepted(id, typed).err());
-        let from = match (&typed, refusal) {
+        let fault = typed.as_deref().and_then(|typed| accepted(id, typed).err());
+        let from = match (&typed, fault) {
             (Some(_), Some(_)) => "not used",
             (Some(_), None) => words::origin(Origin::Caller),
             (None, _) if origin == Origin::Caller && session.shows_sample() => "the sample's",
@@ -74,9 +76,7 @@ impl Rows<'_> {
             label("", &words::capitalised(title)),
             field.on_input(set),
             source(session, title, from, location, reset),
-            maybe(
-                refusal.map(|form| view! { <div class="refusal bad" role="alert">{prose("", form)}</div> }.into_any()),
-            ),
+            maybe(fault.map(|form| view! { <div class="refusal bad" role="alert">{prose("", form)}</div> }.into_any())),
         ];
         block("value-row", parts)
     }
@@ -87,7 +87,8 @@ impl Rows<'_> {
         let inferred = self.inferred.and_then(|target| target.features.get(&feature.id).cloned());
         let (on, origin, location) =
             inferred.map_or((feature.default, Origin::Default, None), |state| (state.on, state.origin, state.location));
-        let (controller, id) = (self.controller.to_owned(), feature.id.clone());
+        let controller = self.controller.to_owned();
+        let id = feature.id.clone();
         let set = move |on: Option<bool>| {
             session.change(&format!("the switch of `{id}`"), |workspace| workspace.set_feature(&controller, &id, on));
         };
@@ -102,7 +103,7 @@ impl Rows<'_> {
 
 type Reset = Box<dyn Fn() + Send>;
 
-/// Where a setting came from, with the way there or the way back.
+/// Where a setting came from, with a link to that line or a button that resets it.
 fn source(session: Session, name: &str, from: &str, location: Option<Location>, reset: Option<Reset>) -> AnyView {
     let action = match reset {
         Some(reset) => Some(Button::symbol(Icon::UNDO, &format!("Reset {name}")).on_click(reset)),

@@ -33,7 +33,7 @@ impl Cell {
         match self.counts {
             None => (Tone::Neutral, "not checked".into()),
             Some((0, 0)) => (Tone::Good, "no errors".into()),
-            Some((0, warnings)) => (Tone::Doubtful, words::count(warnings as usize, "warning")),
+            Some((0, warnings)) => (Tone::Caution, words::count(warnings as usize, "warning")),
             Some((errors, _)) => (Tone::Bad, words::count(errors as usize, "error")),
         }
     }
@@ -66,11 +66,12 @@ struct Strip {
 }
 
 pub fn release_strip(session: Session) -> AnyView {
-    let (matrix, is_fresh) = keep_matrix(session);
+    let (matrix, is_fresh) = live_matrix(session);
     let cells = Memo::new(move |_| {
         let releases = session.controller().map(|controller| controller.releases).unwrap_or_default();
-        let (matrix, chosen, is_provisional) =
-            (matrix.read(), reported_counts(session), session.call.read().is_provisional);
+        let matrix = matrix.read();
+        let chosen = reported_counts(session);
+        let is_provisional = session.call.read().is_provisional;
         let cell = |(index, release): (usize, String)| {
             let known = chosen.iter().chain(matrix.get(index)).find(|counts| counts.release == release);
             let counts = known.map(|counts| (counts.errors, counts.warnings));
@@ -95,7 +96,8 @@ pub fn release_strip(session: Session) -> AnyView {
 
 /// The counts of the report on show, so that the chosen release never differs from the findings under it.
 fn reported_counts(session: Session) -> Option<ReleaseCounts> {
-    let (report, target) = (session.report.read(), session.inferred()?);
+    let report = session.report.read();
+    let target = session.inferred()?;
     let report = report.as_ref().filter(|_| !session.is_empty())?;
     let is_its =
         |id: &String| report.targets.iter().any(|other| other.id == *id && other.controller == target.controller);
@@ -103,18 +105,20 @@ fn reported_counts(session: Session) -> Option<ReleaseCounts> {
         let findings = report.findings.iter().filter(|finding| finding.severity == severity);
         findings.filter(|finding| finding.target.as_ref().is_none_or(is_its)).count() as u32
     };
-    let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+    let errors = count(Severity::Error);
+    let warnings = count(Severity::Warning);
     let is_judged = target.status != Status::Unchecked || errors + warnings > 0;
     Some(ReleaseCounts { release: target.release.clone().filter(|_| is_judged)?, errors, warnings })
 }
 
 /// The counts, and whether they are of the files as they are now. No errors in nothing is not a pass, so with nothing
 /// checked and nothing found there are none.
-fn keep_matrix(session: Session) -> (RwSignal<Vec<ReleaseCounts>>, RwSignal<bool>) {
-    let (matrix, is_fresh) = (RwSignal::new(Vec::new()), RwSignal::new(true));
+fn live_matrix(session: Session) -> (RwSignal<Vec<ReleaseCounts>>, RwSignal<bool>) {
+    let matrix = RwSignal::new(Vec::new());
+    let is_fresh = RwSignal::new(true);
     let controller = Memo::new(move |_| {
         let is_checked = session.target.read().as_ref()?.status != Status::Unchecked;
-        let has_faults = session.read_findings(|all| all.iter().any(|finding| finding.severity != Severity::Info));
+        let has_faults = session.read_findings(|all| all.iter().any(|finding| !finding.is_note()));
         session.controller_id().filter(|_| !session.is_empty() && (is_checked || has_faults))
     });
     let call = Memo::new(move |_| Call { controller: controller.get(), ..session.call.get() });
@@ -211,7 +215,8 @@ impl Strip {
     fn bar(self, cells: &[Cell], run: Range<usize>) -> Option<AnyView> {
         let is_break = breaks(cells, run.start);
         let meant = if is_break { run.start } else { run.end - 1 };
-        let (first, cell) = (cells.get(run.start)?, cells.get(meant)?);
+        let first = cells.get(run.start)?;
+        let cell = cells.get(meant)?;
         let previous = run.start.checked_sub(1).and_then(|index| cells.get(index));
         let continues = previous.is_some_and(|previous| previous.line() == first.line());
         let name = if continues { first.release.strip_prefix(first.line())? } else { first.line() };
@@ -228,7 +233,8 @@ impl Strip {
 
     /// The chosen release, where its errors began, and the next release that brings more.
     fn summary(self) -> AnyView {
-        let (cells, current) = (self.cells.read(), self.current.get());
+        let cells = self.cells.read();
+        let current = self.current.get();
         let jump = |index: usize, text: &str| {
             let cell = cells.get(index)?;
             let tone = cell.verdict().0;
@@ -245,7 +251,11 @@ impl Strip {
             return block("runs", parts);
         };
         let step = |icon, name, to: Option<usize>| {
-            Button::symbol(icon, name).disabled(to.is_none()).on_click(move || to.map_or((), |to| self.pick(to)))
+            Button::symbol(icon, name).disabled(to.is_none()).on_click(move || {
+                if let Some(to) = to {
+                    self.pick(to);
+                }
+            })
         };
         let (tone, verdict) = cell.verdict();
         let chosen = vec![

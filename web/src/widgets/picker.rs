@@ -34,7 +34,7 @@ pub struct Picker {
     pub name: &'static str,
     /// The text of the closed field, and a note beside it.
     pub shown: Box<dyn Fn() -> (String, &'static str) + Send + Sync>,
-    /// Those that fit what has been typed, the likeliest first.
+    /// The choices that fit what has been typed, the likeliest first.
     pub choices: Search,
     pub picked: Arc<dyn Fn(Option<String>) + Send + Sync>,
 }
@@ -79,7 +79,8 @@ impl List {
 
     /// Returns whether the key meant something.
     fn press(self, key: &str, title: &str) -> bool {
-        let (at, last) = (self.cursor.get(), self.found.read().len().saturating_sub(1));
+        let at = self.cursor.get();
+        let last = self.found.read().len().saturating_sub(1);
         match (self.is_open(), key) {
             (false, "ArrowDown" | "ArrowUp" | "Enter") => self.open_at(title),
             (true, "ArrowDown") => self.cursor.set(last.min(at + 1)),
@@ -158,7 +159,8 @@ impl Picker {
 /// The field holds only the query. The current choice is its placeholder, so typing always starts a search.
 fn field(list: List, name: &'static str, title: String) -> AnyView {
     let expanded = !list.found.read().is_empty();
-    let (on_key, on_click) = (title.clone(), title.clone());
+    let on_key = title.clone();
+    let on_click = title.clone();
     let pressed = move |event: KeyboardEvent| {
         if list.press(&event.key(), &on_key) {
             event.prevent_default();

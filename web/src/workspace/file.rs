@@ -51,11 +51,12 @@ impl File {
     }
 
     pub fn use_as(&mut self, used_as: Option<PolicyUse>) {
-        (self.used_as, self.settled) = (used_as, true);
+        self.used_as = used_as;
+        self.settled = true;
     }
 
     /// Nothing in a policy document says that it only limits, so this can do no more than raise the question.
-    fn looks_like_a_limit(&self) -> bool {
+    fn looks_like_guardrail(&self) -> bool {
         if self.text.len() > MAX_POLICY_BYTES || !self.text.trim_start().starts_with('{') {
             return false;
         }
@@ -67,21 +68,21 @@ impl File {
         }
         let allows_all = has(r#""action":"*""#) || has(r#""action":["*"]"#) || has(r#""notaction":"#);
         let mut sids = text.split(r#""sid":""#).skip(1).filter_map(|rest| rest.split('"').next());
-        self.name.to_ascii_lowercase().rsplit('/').take(2).any(names_a_limit)
-            || sids.any(names_a_limit)
+        self.name.to_ascii_lowercase().rsplit('/').take(2).any(names_guardrail)
+            || sids.any(names_guardrail)
             || (allows_all && has(r#""effect":"deny""#) && has(r#""effect":"allow""#))
     }
 }
 
-fn names_a_limit(name: &str) -> bool {
+fn names_guardrail(name: &str) -> bool {
     let words: Vec<_> = name.split(|character: char| !character.is_ascii_alphabetic()).collect();
     let joined = words.concat();
     words.iter().any(|word| matches!(*word, "scp" | "scps"))
         || ["boundar", "servicecontrol", "guardrail", "fullawsaccess"].iter().any(|part| joined.contains(part))
 }
 
-/// Those that look like a boundary or an SCP, unless the user has said what they are, or a file that names them does.
-pub fn unsettled(files: &[File]) -> Vec<&File> {
+/// The files that look like a boundary or an SCP, unless the user has said what they are, or a file that names them does.
+pub fn possible_guardrails(files: &[File]) -> Vec<&File> {
     let is_named = |file: &File| {
         let name = file_name(&file.name);
         let names_it =
@@ -89,7 +90,7 @@ pub fn unsettled(files: &[File]) -> Vec<&File> {
         name.contains('.') && files.iter().any(names_it)
     };
     let is_open = |file: &&File| file.used_as.is_none() && !file.settled;
-    files.iter().filter(is_open).filter(|file| file.looks_like_a_limit() && !is_named(file)).collect()
+    files.iter().filter(is_open).filter(|file| file.looks_like_guardrail() && !is_named(file)).collect()
 }
 
 /// An empty tab is not an input.
@@ -109,7 +110,7 @@ pub fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     free
 }
 
-pub fn name_apart(files: &mut [File]) {
+pub fn make_names_unique(files: &mut [File]) {
     let mut taken = BTreeSet::new();
     for file in files {
         file.name = free_name(if file.name.is_empty() { "file" } else { &file.name }, |name| taken.contains(name));
@@ -119,9 +120,9 @@ pub fn name_apart(files: &mut [File]) {
 
 /// A file or a folder that was opened under another name, because its own was taken.
 #[derive(Clone)]
-pub struct Namesake {
-    pub taken: String,
-    pub given: String,
+pub struct Renamed {
+    pub original: String,
+    pub new: String,
 }
 
 /// What was opened: the file itself, or the folder that it came in.
@@ -134,12 +135,12 @@ fn move_to(file: &mut File, new_top: &str) {
 }
 
 /// No text is overwritten. A folder is renamed whole, so that its files still find each other.
-pub fn add_files(files: &mut Vec<File>, mut new: Vec<File>) -> Vec<Namesake> {
+pub fn add_files(files: &mut Vec<File>, mut new: Vec<File>) -> Vec<Renamed> {
     files.retain(|file| !file.is_blank() || file.used_as.is_some());
     let known: BTreeMap<_, _> = files.iter().map(|file| (file.name.clone(), file.clone())).collect();
     let clashes = |file: &&File| known.get(&file.name).is_some_and(|old| !old.is_blank() && old.text != file.text);
     let clashing: BTreeSet<_> = new.iter().filter(clashes).map(|file| top(&file.name).to_owned()).collect();
-    let mut namesakes = Vec::new();
+    let mut renamed = Vec::new();
     for taken in clashing {
         let given = free_name(&taken, |name| files.iter().chain(&new).any(|file| top(&file.name) == name));
         for file in new.iter_mut().filter(|file| top(&file.name) == taken) {
@@ -147,7 +148,7 @@ pub fn add_files(files: &mut Vec<File>, mut new: Vec<File>) -> Vec<Namesake> {
             file.used_as = known.get(&file.name).and_then(|old| old.used_as);
             move_to(file, &given);
         }
-        namesakes.push(Namesake { taken, given });
+        renamed.push(Renamed { original: taken, new: given });
     }
     for file in new {
         match files.iter_mut().find(|old| old.name == file.name && (old.is_blank() || old.text == file.text)) {
@@ -155,14 +156,16 @@ pub fn add_files(files: &mut Vec<File>, mut new: Vec<File>) -> Vec<Namesake> {
             None => files.push(file),
         }
     }
-    namesakes
+    renamed
 }
 
 /// Lets the newer of each pair take the older one's place.
-pub fn replace_namesakes(files: &mut Vec<File>, namesakes: &[Namesake]) {
-    for Namesake { taken, given } in namesakes {
-        files.retain(|file| top(&file.name) != taken);
-        files.iter_mut().filter(|file| top(&file.name) == given).for_each(|file| move_to(file, taken));
+pub fn replace_originals(files: &mut Vec<File>, renamed: &[Renamed]) {
+    for Renamed { original, new } in renamed {
+        files.retain(|file| top(&file.name) != original);
+        for file in files.iter_mut().filter(|file| top(&file.name) == new) {
+            move_to(file, original);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! All that is on the page. It is what links and drafts hold, at version 1: add fields, never change them.
 //!
-//! The files are either all a sample's or all the user's. `dismiss_sample` is the one way from the first to the second.
+//! The files are either all a sample's or all the user's. Only `dismiss_sample` turns the first into the second.
 
 mod file;
 mod settings;
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use rolefit_types::PolicyFormat;
 use serde::{Deserialize, Serialize};
 
-pub use file::{File, Namesake, add_files, first_change, free_name, replace_namesakes, written};
+pub use file::{File, Renamed, add_files, first_change, free_name, replace_originals, written};
 pub use settings::{SHARED_VALUES, Settings, accepted};
 
 /// The key of settings that came without a controller. Each applies to the controllers that have it.
@@ -73,6 +73,11 @@ pub struct Workspace {
     pub format: PolicyFormat,
 }
 
+pub struct Picks<'w> {
+    pub controller: Option<&'w str>,
+    pub release: Option<&'w str>,
+}
+
 fn is_zero(count: &usize) -> bool {
     *count == 0
 }
@@ -115,7 +120,7 @@ impl Workspace {
             if files.is_empty() {
                 files.push(File::new("policy", ""));
             }
-            file::name_apart(files);
+            file::make_names_unique(files);
         }
         if self.files.iter().chain(&self.before).all(File::is_blank) {
             self.unread = 0;
@@ -132,7 +137,9 @@ impl Workspace {
             if files.iter().all(|file| file.used_as.is_none()) {
                 files.clear();
             }
-            files.iter_mut().for_each(|file| file.set_text(String::new()));
+            for file in files {
+                file.set_text(String::new());
+            }
         }
     }
 
@@ -154,27 +161,30 @@ impl Workspace {
     }
 
     /// The controller and the release that the user has picked, or else the sample's.
-    pub fn picks(&self) -> (Option<&str>, Option<&str>) {
-        match &self.sample {
-            Some(sample) if self.controller.is_none() => (sample.controller.as_deref(), sample.release.as_deref()),
-            _ => (self.controller.as_deref(), self.release.as_deref()),
-        }
+    pub fn picks(&self) -> Picks<'_> {
+        let (controller, release) = match &self.sample {
+            Some(sample) if self.controller.is_none() => (&sample.controller, &sample.release),
+            _ => (&self.controller, &self.release),
+        };
+        Picks { controller: controller.as_deref(), release: release.as_deref() }
     }
 
     pub fn pick(&mut self, controller: Option<String>, release: Option<String>) {
         if let Some(sample) = &mut self.sample {
-            (sample.controller, sample.release) = (None, None);
+            sample.controller = None;
+            sample.release = None;
         }
-        (self.controller, self.release) = (controller, release);
+        self.controller = controller;
+        self.release = release;
     }
 
-    /// The files of one side that may be a boundary or an SCP. What a sample's files are is its author's to say.
-    pub fn unsettled(&self, side: Side) -> Vec<&File> {
-        if self.sample.is_some() { Vec::new() } else { file::unsettled(self.side(side)) }
+    /// The files of one side that may be a boundary or an SCP. A sample's author has said what its files are.
+    pub fn possible_guardrails(&self, side: Side) -> Vec<&File> {
+        if self.sample.is_some() { Vec::new() } else { file::possible_guardrails(self.side(side)) }
     }
 
     pub fn call(&self) -> Call {
-        let (controller, release) = self.picks();
+        let Picks { controller, release } = self.picks();
         let mut settings = self.settings.clone();
         for (id, value) in self.sample.iter().flat_map(|sample| &sample.values) {
             let any = settings.entry(ANY_CONTROLLER.into()).or_default();
@@ -185,7 +195,7 @@ impl Workspace {
             controller: controller.map(|id| at_release(id, release)),
             values: self.accepted_values(),
             settings,
-            is_provisional: self.unread > 0 || !self.unsettled(Side::Files).is_empty(),
+            is_provisional: self.unread > 0 || !self.possible_guardrails(Side::Files).is_empty(),
         }
     }
 }

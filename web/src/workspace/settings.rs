@@ -31,33 +31,34 @@ fn is_shared(id: &str) -> bool {
 /// The value as requests use it, or what form it should have.
 pub fn accepted(id: &str, typed: &str) -> Result<String, &'static str> {
     let typed = typed.trim();
-    let is_word = |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_lowercase());
-    let is_number = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let parts: Vec<_> = typed.split('-').collect();
-    let (is_sound, form) = match id {
+    match id {
         "account" => {
             // The console shows an account id in groups of four.
             let digits = typed.replace(['-', ' '], "");
-            let is_id = digits.len() == 12 && is_number(&digits);
-            return if is_id { Ok(digits) } else { Err("An account id has 12 digits.") };
+            if digits.len() == 12 && is_number(&digits) { Ok(digits) } else { Err("An account id has 12 digits.") }
         }
-        "region" => (
-            parts
-                .split_last()
-                .is_some_and(|(last, rest)| is_number(last) && rest.len() > 1 && rest.iter().all(is_word)),
-            "A region looks like `eu-west-1`.",
-        ),
-        "partition" => (
-            parts.first() == Some(&"aws") && parts.iter().all(is_word),
-            "A partition looks like `aws` or `aws-us-gov`.",
-        ),
-        "clusterName" => (
-            typed.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)),
-            "A cluster's name has only letters, digits, `-`, `_` and `.`.",
-        ),
-        _ => (true, ""),
-    };
-    if is_sound { Ok(typed.to_owned()) } else { Err(form) }
+        "region" if !is_region(typed) => Err("A region looks like `eu-west-1`."),
+        "partition" if typed.split('-').next() != Some("aws") || !typed.split('-').all(is_word) => {
+            Err("A partition looks like `aws` or `aws-us-gov`.")
+        }
+        "clusterName" if !typed.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) => {
+            Err("A cluster's name has only letters, digits, `-`, `_` and `.`.")
+        }
+        _ => Ok(typed.to_owned()),
+    }
+}
+
+fn is_region(text: &str) -> bool {
+    let (area, number) = text.rsplit_once('-').unwrap_or_default();
+    area.contains('-') && area.split('-').all(is_word) && is_number(number)
+}
+
+fn is_word(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 impl Workspace {

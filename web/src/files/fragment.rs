@@ -4,7 +4,7 @@
 const MIN_LINE_BYTES: usize = 60;
 
 /// Whether the text only makes sense inside a file: a statement, some keys or list items, an ARN.
-pub fn is_piece(text: &str) -> bool {
+pub fn is_fragment(text: &str) -> bool {
     let starts_document = |line: &str| {
         ["resource \"", "data \"", "module \"", "apiVersion:", "Resources:"].iter().any(|start| line.starts_with(start))
     };
