@@ -26,7 +26,8 @@ function install() {
 }
 
 const words = input("args").match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? ["."];
-const [program, args] = [install(), words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"))];
+const program = install();
+const args = words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 const endOfOptions = args.includes("--") ? args.indexOf("--") : args.length;
 const options = args.slice(0, endOfOptions);
 

@@ -37,7 +37,12 @@ async function refreshed(id, before) {
   return id === "crossplane-provider-aws" ? { ...result, ...(await crossplaneFile(clones, result.text)) } : result;
 }
 
-const [changed, open, dates] = [/** @type {string[]} */ ([]), /** @type {string[]} */ ([]), /** @type {string[]} */ ([])];
+/** @type {string[]} */
+const changed = [];
+/** @type {string[]} */
+const open = [];
+/** @type {string[]} */
+const dates = [];
 for (const id of positionals.length > 0 ? positionals : known) {
   const path = join(folder, `${id}.yaml`);
   const before = existsSync(path) ? readFileSync(path, "utf8") : "";

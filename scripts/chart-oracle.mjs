@@ -6,7 +6,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { CHARTS } from "./lib/charts.mjs";
+import { CHARTS } from "./chart-oracle/charts.mjs";
 import { root, stop } from "./lib/run.mjs";
 
 const [clones = stop("name the folder that holds the clones")] = process.argv.slice(2);
@@ -32,7 +32,7 @@ function merged(under, over) {
   return areMaps ? { ...under, ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, merged(under[key], value)])) } : over;
 }
 
-/** @param {import("./lib/charts.mjs").Chart} chart @param {string} folder */
+/** @param {import("./chart-oracle/charts.mjs").Chart} chart @param {string} folder */
 function casesOf({ controller, repository, path, key = "serviceAccount", needs = {}, library, probes }, folder) {
   const run = (/** @type {string} */ program, /** @type {string[]} */ args, /** @type {string | Buffer} */ input = "") =>
     execFileSync(program, args, { cwd: folder, input, maxBuffer: 1 << 28, stdio: "pipe" });
@@ -47,14 +47,15 @@ function casesOf({ controller, repository, path, key = "serviceAccount", needs =
   writeFileSync(join(folder, "Chart.yaml"), `apiVersion: v2\nname: ${chart}\nversion: 1.0.0\nappVersion: 1.0.0\n`);
   // Velero has a map under `namespace`.
   const fitting = PROBES.slice(0, probes).filter(([, own]) => chart !== "velero" || !("namespace" in own));
-  return fitting.map(([name, own, ofAccount]) => {
-    const section = { ...ofAccount, annotations: { "eks.amazonaws.com/role-arn": ROLE } };
+  return fitting.map(([name, own, ofServiceAccount]) => {
+    const section = { ...ofServiceAccount, annotations: { "eks.amazonaws.com/role-arn": ROLE } };
     const annotated = key.split(".").reduceRight((inner, step) => ({ [step]: inner }), /** @type {object} */ (section));
-    const [release, values] = [name.replace("CHART", chart), { ...merged(needs, annotated), ...own }];
+    const release = name.replace("CHART", chart);
+    const values = { ...merged(needs, annotated), ...own };
     const printed = String(run("helm", ["template", release, ".", "-n", "apps", "-f", "-"], JSON.stringify(values)));
-    const account = printed.split(/^---/m).find((text) => /^kind: ServiceAccount/m.test(text) && text.includes(ROLE));
-    if (!account) throw new Error(`no service account gets the role under ${JSON.stringify(values)}`);
-    const field = (/** @type {string} */ wanted) => new RegExp(`^  ${wanted}: "?([\\w.-]+)`, "m").exec(account)?.[1];
+    const serviceAccount = printed.split(/^---/m).find((text) => /^kind: ServiceAccount/m.test(text) && text.includes(ROLE));
+    if (!serviceAccount) throw new Error(`no service account gets the role under ${JSON.stringify(values)}`);
+    const field = (/** @type {string} */ wanted) => new RegExp(`^  ${wanted}: "?([\\w.-]+)`, "m").exec(serviceAccount)?.[1];
     return { controller, chart, release, values, account: `${field("namespace") ?? "apps"}/${field("name")}` };
   });
 }

@@ -1,4 +1,4 @@
-// Holds a controller's source at a tag against the catalog. CONTRIBUTING.md says how to read the result.
+// Compares a controller's source at a tag with the catalog. CONTRIBUTING.md says how to read the result.
 
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -59,7 +59,7 @@ const actions = (some) => [...new Set(some.map((need) => need.action).filter(mat
 const lacking = unlisted(calls).map(([action, place]) => `${action}  ${place}`);
 const unseen = actions(sent.filter((need) => !need.impliedBy && !calls.has(need.action)));
 
-console.log(`${tag} builds ${calls.size} kinds of request, and its policies name ${granted.size} actions. Held against ${id}@${release}.`);
+console.log(`${tag} builds ${calls.size} kinds of request, and its policies name ${granted.size} actions. Compared with ${id}@${release}.`);
 if (!isListed) console.log(`The catalog does not list ${tagged || tag}.`);
 section("In the code, but not in the catalog:", lacking);
 section("In the catalog, but not seen in the code:", unseen);

@@ -44,18 +44,19 @@ const values = () =>
   });
 
 function helmCase() {
-  const [release, files] = [pick(["shop", "orders", "my-orders-v2"]), { "one.yaml": values(), "two.yaml": values() }];
+  const release = pick(["shop", "orders", "my-orders-v2"]);
+  const files = { "one.yaml": values(), "two.yaml": values() };
   return { release, files, answer: answer(files, ["helm", "template", release, "chart", "-n", "apps", "-f", "one.yaml", "-f", "two.yaml"]) };
 }
 
 /** @param {string} layer */
 function kustomization(layer) {
   const name = () => pick(["dns", "dns", "base-dns", "d.*", "other"]);
-  const account = (/** @type {object} */ metadata) => JSON.stringify({ apiVersion: "v1", kind: "ServiceAccount", metadata: { name: "dns", ...metadata } });
+  const serviceAccount = (/** @type {object} */ metadata) => JSON.stringify({ apiVersion: "v1", kind: "ServiceAccount", metadata: { name: "dns", ...metadata } });
   const operation = (/** @type {object} */ change) => ({ target: { version: "v1", kind: "ServiceAccount", name: name() }, patch: JSON.stringify([change]) });
   const path = `/metadata/annotations/${ROLE.replace("/", "~1")}`;
   const operations = () => [[operation({ op: "add", path, value: `${layer}-json` })], [operation({ op: "remove", path })]];
-  const strategic = (/** @type {object} */ target) => [{ target, patch: account({ annotations: { targeted: layer } }) }];
+  const strategic = (/** @type {object} */ target) => [{ target, patch: serviceAccount({ annotations: { targeted: layer } }) }];
   const builtIn = (/** @type {string} */ kind, /** @type {object} */ rest) => [`${JSON.stringify({ apiVersion: "builtin", kind, metadata: { name: kind, namespace: `${layer}-moved` }, ...rest })}\n`];
   const everywhere = (/** @type {string} */ path) => [{ path, create: true }];
   const owner = (/** @type {object} */ options) => [{ select: { kind: "ServiceAccount" }, fieldPaths: ["metadata.annotations.owner"], options }];
@@ -69,12 +70,12 @@ function kustomization(layer) {
     patchesJson6902: operations(),
     patches: [
       ...operations(),
-      [{ patch: account({ annotations: { [ROLE]: `${layer}-merged` } }) }],
-      [{ patch: account({ annotations: { [ROLE]: null } }) }],
-      [{ target: { labelSelector: "tier=dns" }, patch: account({ annotations: { selected: layer } }) }],
+      [{ patch: serviceAccount({ annotations: { [ROLE]: `${layer}-merged` } }) }],
+      [{ patch: serviceAccount({ annotations: { [ROLE]: null } }) }],
+      [{ target: { labelSelector: "tier=dns" }, patch: serviceAccount({ annotations: { selected: layer } }) }],
       strategic({ kind: "ServiceAccount", namespace: pick(["base", "default", "other"]) }),
       strategic({ kind: "ServiceAccount", version: pick(["v1", "v2"]), name: "d.s" }),
-      [{ patch: account({ annotations: { $patch: "delete" } }) }],
+      [{ patch: serviceAccount({ annotations: { $patch: "delete" } }) }],
     ],
     replacements: [
       [{ source, targets: owner({}) }],

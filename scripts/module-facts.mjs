@@ -2,18 +2,17 @@
 // Usage: node scripts/module-facts.mjs FOLDER [ID...], where FOLDER holds a clone of each repository under its own name.
 // With ids, the facts of the other modules stay as they are. core/data/modules/README.md describes the format.
 
-
 import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { SOURCES } from "./lib/module-samples.mjs";
-import { buildReader, clonesIn, read, sizeOf } from "./lib/module-sources.mjs";
+import { SOURCES } from "./modules/samples.mjs";
+import { buildReader, clonesIn, read, sizeOf } from "./modules/sources.mjs";
 import { root, stop } from "./lib/run.mjs";
 
-/** @typedef {import("./lib/module-samples.mjs").Source} Source */
-/** @typedef {import("./lib/module-samples.mjs").Sample} Sample */
+/** @typedef {import("./modules/samples.mjs").Source} Source */
+/** @typedef {import("./modules/samples.mjs").Sample} Sample */
 /** @typedef {{ sample: Sample, on: string[], role: string }} Trial */
-/** @typedef {import("./lib/module-sources.mjs").Granted} Granted */
+/** @typedef {import("./modules/sources.mjs").Granted} Granted */
 
 const [clones = stop("name the folder that holds the clones"), ...only] = process.argv.slice(2);
 const { git, tagsOf, filesAt, inputsOf } = clonesIn(clones);
@@ -135,7 +134,7 @@ function sectionOf(source) {
     if (files.join() === previous) continue;
     previous = files.join();
     const facts = new Set(tag ? factsOf(source, files) : []);
-    for (const [fact, first] of [...since].filter(([held]) => !facts.has(held))) {
+    for (const [fact, first] of [...since].filter(([fact]) => !facts.has(fact))) {
       rows.push(fact.split("|").toSpliced(1, 0, `${first}-${version}`));
       since.delete(fact);
     }

@@ -1,12 +1,12 @@
-// Holds rolefit's outline and facts of each well-known module against the real module, at every tag and for generated
+// Compares rolefit's outline and facts of each well-known module with the real module, at every tag and for generated
 // arguments. It prints each difference, and writes some of the real module's answers for the tests.
 // Usage: node scripts/module-oracle.mjs FOLDER [ID...], where FOLDER holds a clone of each repository under its own name.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { SUBJECTS } from "./lib/module-arguments.mjs";
-import { buildReader, clonesIn, read, sizeOf } from "./lib/module-sources.mjs";
+import { SUBJECTS } from "./modules/arguments.mjs";
+import { buildReader, clonesIn, read, sizeOf } from "./modules/sources.mjs";
 import { seeded } from "./lib/random.mjs";
 import { root, stop } from "./lib/run.mjs";
 
@@ -18,7 +18,7 @@ const facts = readFileSync(join(root, "core/data/modules/facts.txt"), "utf8");
 /** The facts leave out the services that no controller calls. */
 const isKept = (/** @type {string} */ line) => !line.includes(" may ") || facts.includes(`${/ may \w+ ([\w-]+):/.exec(line)?.[1]}:`);
 
-/** rolefit takes the least that a policy's size can be. @param {import("./lib/module-sources.mjs").Answer} real @param {number} size */
+/** rolefit takes the least that a policy's size can be. @param {import("./modules/sources.mjs").Answer} real @param {number} size */
 function sizeDifference({ grants }, size) {
   /** @type {Record<string, string>} */
   const known = { partition: "aws", account: "111122223333", region: "eu-west-1", suffix: "0".repeat(26) };
@@ -27,7 +27,7 @@ function sizeDifference({ grants }, size) {
   return size > theirs || size < 0.98 * theirs ? [`- ${theirs} characters`, `+ ${size} characters`] : [];
 }
 
-/** @param {import("./lib/module-arguments.mjs").Subject} subject */
+/** @param {import("./modules/arguments.mjs").Subject} subject */
 function compare(subject) {
   const { pick, some } = seeded(16);
   /** @type {{ call: unknown, digest: unknown }[]} */

@@ -46,7 +46,10 @@ export async function keepComment({ number }, { token, key, text, hasNews }) {
     const comments = await call("GET", `${number}/comments?per_page=100&page=${page}`);
     // Anyone can write the mark, and could then rewrite the report under it.
     const own = comments.find((it) => it.body?.startsWith(mark) && (it.user?.type === "Bot" || ["OWNER", "MEMBER", "COLLABORATOR"].includes(it.author_association)));
-    if (own) return void (own.body === body || (await call("PATCH", `comments/${own.id}`, { body })));
+    if (own) {
+      if (own.body !== body) await call("PATCH", `comments/${own.id}`, { body });
+      return;
+    }
     if (comments.length < 100) break;
   }
   if (hasNews) await call("POST", `${number}/comments`, { body });

@@ -72,7 +72,8 @@ function withRanges(releases, read) {
   const isCurrent = (/** @type {Use} */ use) => at(releases.length - 1).includes(use);
   return [...newest.values()].toSorted((a, b) => Number(isCurrent(b)) - Number(isCurrent(a))).map((use) => {
     const makes = found.map((uses) => uses.some((it) => it.operation === use.operation));
-    const [first, end] = [makes.indexOf(true), releases[makes.lastIndexOf(true) + 1]];
+    const first = makes.indexOf(true);
+    const end = releases[makes.lastIndexOf(true) + 1];
     return { ...use, releases: [first > 0 && `>=${releases[first]?.version}`, end && `<${end.version}`].filter(Boolean).join(" ") };
   });
 }
@@ -86,7 +87,10 @@ export async function ackFile(clones, name) {
   const tag = releases.at(-1)?.tag ?? "";
   const group = `${name}.services.k8s.aws`;
   const table = new Table({ region: "region", tags: "managed", writes: "writes" });
-  const [features, requests] = [/** @type {string[]} */ ([]), /** @type {string[]} */ ([])];
+  /** @type {string[]} */
+  const features = [];
+  /** @type {string[]} */
+  const requests = [];
 
   for (const path of repository.holding(tag, [":(glob)pkg/resource/*/descriptor.go"], "GroupKind")) {
     const folder = path.replace("/descriptor.go", "");

@@ -7,6 +7,9 @@ import { wrapped } from "./repository.mjs";
 /** @typedef {import("./go.mjs").Call} Call */
 /** @typedef {"read" | "create" | "update" | "delete"} Phase */
 /** @typedef {Call & { phase: Phase, releases?: string }} Use */
+/** @typedef {NonNullable<Awaited<ReturnType<typeof actionOf>>>} Action */
+/** @typedef {Use & { action: Action }} ActionUse */
+/** @typedef {{ action: string, keys: string }} Request */
 
 /** The calls that IAM authorizes under another name, without `Bucket` and `Configuration`, which S3's names have at will. */
 const S3_CALLS = {
@@ -61,11 +64,65 @@ export function merged(uses) {
   });
 }
 
+/** The uses that are calls to the service, one for each action. @param {string} service @param {Use[]} uses */
+async function withActions(service, uses) {
+  /** @type {Map<string, ActionUse>} */
+  const byAction = new Map();
+  for (const use of uses) {
+    const action = await actionOf(service, use.operation);
+    if (!action && !OTHERS.test(use.operation)) throw new Error(`no action is known for the call ${service}:${use.operation}`);
+    if (!action || byAction.has(action.name)) continue;
+    // A new resource has no tags to remove.
+    const phase = use.phase === "create" && REMOVES_TAGS.test(action.name) ? "update" : use.phase;
+    byAction.set(action.name, { ...use, action, phase });
+  }
+  return [...byAction.values()];
+}
+
+/** The action that does the work of a phase. @param {ActionUse[]} uses @param {Phase} phase */
+function mainAction(uses, phase) {
+  const ofPhase = uses.filter((use) => use.phase === phase);
+  return (ofPhase.find((use) => use.certain) ?? ofPhase[0])?.action;
+}
+
+/**
+ * The resource types on which an action is checked, and whether that is a guess. A missing type stands for `*`.
+ * @param {Action} action @param {string | undefined} own The type of the kind itself.
+ */
+function typesOf({ name, resourceTypes }, own) {
+  const ownType = resourceTypes.find((type) => type.name === own);
+  // A call on tags takes any one of its types, even where the reference marks each as required.
+  if (own !== undefined && /Tag|Untag/.test(name) && resourceTypes.length > 0) {
+    return { types: [ownType ?? { name: own, conditionKeys: [] }], isGuessed: false };
+  }
+  const required = resourceTypes.filter((type) => type.required);
+  if (required.length > 0) return { types: required, isGuessed: false };
+  return { types: [ownType ?? resourceTypes[0]], isGuessed: !ownType && resourceTypes.length > 1 };
+}
+
+/** @param {string} action @param {unknown[]} keys A key that is false or empty is left out. @returns {Request} */
+const request = (action, ...keys) => ({ action, keys: keys.filter(Boolean).join(", ") });
+
+/** One line of YAML for the actions that share each set of keys. @param {Request[]} requests */
+function asLines(requests) {
+  /** @type {Map<string, string[]>} */
+  const groups = new Map();
+  for (const { action, keys } of requests) groups.set(keys, [...(groups.get(keys) ?? []), action]);
+  // Two types with one form of ARN give the same request, of which the first has the most known of it.
+  const seen = new Set();
+  return [...groups].flatMap(([keys, all]) => {
+    const actions = all.filter((action) => {
+      const identity = [action, /resource: "[^"]*"/.exec(keys), keys.includes("impliedBy")].join();
+      return !seen.has(identity) && seen.add(identity);
+    });
+    return actions.length === 0 ? [] : `- { action: ${actions.length > 1 ? `[${actions.join(", ")}]` : actions[0]}, ${keys} }`;
+  });
+}
+
 /** Writes the requests of kinds, and gathers the values that their ARNs use. */
 export class Table {
   /** By id. @type {Map<string, { title: string, from?: string }>} */
   values = new Map();
-  
 
   /** @param {{ region: string, tags: string, writes: string }} words the region's value, the tag set, and the feature of all but reads */
   constructor(words) {
@@ -93,62 +150,62 @@ export class Table {
    *   `spec` is the query for its settings, and `nameFrom` gives the query for the name that stands for a variable of its ARN.
    */
   async requests({ service, uses, spec, roleFields, nameFrom }) {
-    /** @type {(Use & { action: NonNullable<Awaited<ReturnType<typeof actionOf>>> })[]} */
-    const known = [];
-    for (const use of uses) {
-      const action = await actionOf(service, use.operation);
-      if (!action && !OTHERS.test(use.operation)) throw new Error(`no action is known for the call ${service}:${use.operation}`);
-      if (action && known.every((it) => it.action.name !== action.name)) known.push({ ...use, action, phase: REMOVES_TAGS.test(action.name) && use.phase === "create" ? "update" : use.phase });
-    }
-    const main = (/** @type {Phase} */ phase) => known.filter((it) => it.phase === phase).toSorted((a, b) => Number(b.certain) - Number(a.certain))[0];
-    const own = [main("delete"), main("create")].flatMap((it) => it?.action.resourceTypes.toSorted((a, b) => Number(b.required) - Number(a.required)) ?? [])[0]?.name;
+    const known = await withActions(service, uses);
+    const create = mainAction(known, "create");
+    const types = [mainAction(known, "delete"), create].find((action) => action?.resourceTypes.length)?.resourceTypes;
+    const own = (types?.find((type) => type.required) ?? types?.[0])?.name;
     if (own && nameFrom) {
       const { id, variables } = await this.template(service, own, "");
       const value = this.values.get(id);
       if (value && variables.length === 1) value.from ??= nameFrom(variables[0] ?? "");
     }
 
-    /** The actions that share each set of keys. @type {Map<string, string[]>} */
-    const groups = new Map();
-    const add = (/** @type {string} */ action, /** @type {unknown[]} */ ...keys) => {
-      const key = keys.filter(Boolean).join(", ");
-      groups.set(key, [...new Set([...(groups.get(key) ?? []), action])]);
-    };
-    for (const { action, phase, certain, fields, releases } of known) {
-      const [name, types] = [`${service}:${action.name}`, action.resourceTypes];
-      // A call on tags takes any one of its types, even where the reference marks each as required.
-      const isOnTags = own !== undefined && /Tag|Untag/.test(action.name) && types.length > 0;
-      const required = types.filter((type) => type.required && !isOnTags);
-      const ownType = types.find((type) => type.name === own) ?? (isOnTags ? { name: own, conditionKeys: [] } : undefined);
-      const chosen = required.length > 0 ? required : [ownType ?? types[0]];
-      const isGuessed = required.length === 0 && types.length > 1 && !ownType;
-      const gate = [releases && `releases: "${releases}"`, phase !== "read" && `feature: ${this.words.writes}`];
-      const onFields = fields.length > 0 && `if: "${spec}.${fields.join("|")}"`;
-      const impact = phase === "update" || phase === "delete" ? `severity: warning, denied: ${LATER[phase]}` : (!certain || isGuessed) && "unverified: true";
-      for (const type of chosen) {
-        const resource = `resource: "${type ? (await this.template(service, type.name, action.name)).text : "*"}"`;
-        const sendsTags = [...action.conditionKeys, ...(type?.conditionKeys ?? [])].some((key) => key.startsWith("aws:RequestTag/"));
-        const isMade = phase === "create" && action === main("create")?.action;
-        const tags = [sendsTags && phase !== "read" && `tags: ${this.words.tags}`, type?.name === own && own && !isMade && `resourceTags: ${this.words.tags}`];
-        add(name, resource, ...gate, onFields, ...tags, impact);
-        if (service === "ec2" && isMade && sendsTags && type?.name === own) {
-          add("ec2:CreateTags", resource, ...gate, tags[0], `impliedBy: ${name}, context: { ec2:CreateAction: ${action.name} }, unverified: true`);
-        }
-      }
-      if (action === main("create")?.action && roleFields.length > 0 && service !== "iam") {
-        this.values.set("passedRole", { title: "role that a resource is given" }).set("passedToService", { title: "service that is given a role" });
-        const context = 'context: { iam:PassedToService: "{passedToService}" }';
-        add("iam:PassRole", 'resource: "arn:{partition}:iam::{account}:role/{passedRole}"', ...gate, `if: "${spec}.${roleFields.join("|")}"`, `impliedBy: ${name}`, context, "unverified: true");
+    /** @type {Request[]} */
+    const requests = [];
+    for (const use of known) {
+      const creates = use.action === create;
+      requests.push(...(await this.#requestsOf(use, { service, spec, own, creates })));
+      if (creates && roleFields.length > 0 && service !== "iam") requests.push(this.#passRole(use, service, `${spec}.${roleFields.join("|")}`));
+    }
+    return asLines(requests);
+  }
+
+  /** The keys that say when a call is made. @param {Use} use */
+  #gate({ releases, phase }) {
+    return [releases && `releases: "${releases}"`, phase !== "read" && `feature: ${this.words.writes}`];
+  }
+
+  /**
+   * A request for each resource type that a call is checked on.
+   * @param {ActionUse} use @param {{ service: string, spec: string, own?: string, creates: boolean }} kind
+   */
+  async #requestsOf(use, { service, spec, own, creates }) {
+    const { action, phase, certain, fields } = use;
+    const name = `${service}:${action.name}`;
+    const { types, isGuessed } = typesOf(action, own);
+    const onFields = fields.length > 0 && `if: "${spec}.${fields.join("|")}"`;
+    const impact = phase === "update" || phase === "delete" ? `severity: warning, denied: ${LATER[phase]}` : (!certain || isGuessed) && "unverified: true";
+    const requests = [];
+    for (const type of types) {
+      const resource = `resource: "${type ? (await this.template(service, type.name, action.name)).text : "*"}"`;
+      const sendsTags = [...action.conditionKeys, ...(type?.conditionKeys ?? [])].some((key) => key.startsWith("aws:RequestTag/"));
+      const tags = sendsTags && phase !== "read" && `tags: ${this.words.tags}`;
+      const resourceTags = own && type?.name === own && !creates && `resourceTags: ${this.words.tags}`;
+      requests.push(request(name, resource, ...this.#gate(use), onFields, tags, resourceTags, impact));
+      if (service === "ec2" && creates && sendsTags && type?.name === own) {
+        const implied = `impliedBy: ${name}, context: { ec2:CreateAction: ${action.name} }, unverified: true`;
+        requests.push(request("ec2:CreateTags", resource, ...this.#gate(use), tags, implied));
       }
     }
-    // Two types with one form of ARN give the same request, of which the first has the most known of it.
-    const seen = new Set();
-    const isNew = (/** @type {string} */ keys, /** @type {string} */ action) => {
-      const identity = [action, /resource: "[^"]*"/.exec(keys), keys.includes("impliedBy")].join();
-      return !seen.has(identity) && seen.add(identity);
-    };
-    const distinct = [...groups].map(([keys, actions]) => /** @type {const} */ ([keys, actions.filter((action) => isNew(keys, action))]));
-    return distinct.filter(([, actions]) => actions.length > 0).map(([keys, actions]) => `- { action: ${actions.length > 1 ? `[${actions.join(", ")}]` : actions[0]}, ${keys} }`);
+    return requests;
+  }
+
+  /** @param {ActionUse} use The call that creates the resource. @param {string} service @param {string} query The settings that name a role. */
+  #passRole(use, service, query) {
+    this.values.set("passedRole", { title: "role that a resource is given" }).set("passedToService", { title: "service that is given a role" });
+    const resource = 'resource: "arn:{partition}:iam::{account}:role/{passedRole}"';
+    const implied = `impliedBy: ${service}:${use.action.name}, context: { iam:PassedToService: "{passedToService}" }, unverified: true`;
+    return request("iam:PassRole", resource, ...this.#gate(use), `if: "${query}"`, implied);
   }
 
   valueLines() {

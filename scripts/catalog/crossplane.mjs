@@ -89,10 +89,14 @@ function usesOf(source, bodies, type) {
 
 /** @param {string} clones @param {string} text the file as it is */
 export async function crossplaneFile(clones, text) {
-  const [provider, fork] = [Repository.in(clones, "crossplane-contrib/provider-upjet-aws"), Repository.in(clones, FORK)];
+  const provider = Repository.in(clones, "crossplane-contrib/provider-upjet-aws");
+  const fork = Repository.in(clones, FORK);
   const tag = provider.releases().at(-1)?.tag ?? "";
   const table = new Table({ region: "resourceRegion", tags: "derived", writes: "writes" });
-  const [features, requests] = [/** @type {string[]} */ ([]), /** @type {string[]} */ ([])];
+  /** @type {string[]} */
+  const features = [];
+  /** @type {string[]} */
+  const requests = [];
   for (const [group, kinds] of Object.entries(KINDS)) {
     const [folder, service] = OTHER_NAMES[group] ?? [group, group];
     const paths = fork.list(COMMIT, `internal/service/${folder}`).filter((path) => path.endsWith(".go") && !/(_test|_data_source|sweep)\.go$/.test(path));
@@ -101,7 +105,9 @@ export async function crossplaneFile(clones, text) {
     const generated = provider.git("grep", "-h", "-A1", "GetTerraformResourceType() string", tag, "--", `apis/cluster/${group}`);
     const types = new Map([...generated.matchAll(/\*(\w+)\) GetTerraformResourceType.*\n\s*return "(\w+)"/g)].map(([, kind, type]) => [kind, type]));
     for (const kind of kinds.split(/\s+/)) {
-      const [type, object, id] = [types.get(kind), `${kind}.${group}.aws.*upbound.io`, group + kind];
+      const type = types.get(kind);
+      const object = `${kind}.${group}.aws.*upbound.io`;
+      const id = group + kind;
       if (!type) throw new Error(`${tag} has no kind ${kind} in ${group}`);
       const lines = await table.requests({ service, ...usesOf(source, bodies, type), spec: `${object}:spec.forProvider` });
       features.push(`  ${id}: { title: the kind ${kind} of ${group}, kind: true, on: ${object}:kind }`);

@@ -2,7 +2,7 @@
 
 /**
  * A call of AWS's API. It is `certain` where every run that does not fail makes it. Otherwise `fields` has the settings
- * that the outermost condition on its way tests, if it tests any.
+ * that the outermost condition around it tests, if it tests any.
  * @typedef {{ operation: string, certain: boolean, fields: string[] }} Call
  */
 
@@ -29,9 +29,9 @@ export function callsFrom(bodies, root, fieldsIn) {
   /** @type {Call[]} */
   const calls = [];
   const seen = new Set();
-  /** @param {string} name @param {Omit<Call, "operation">} way */
-  const visit = (name, way) => {
-    const key = JSON.stringify([name, way]);
+  /** @param {string} name @param {Omit<Call, "operation">} caller How the function itself is reached. */
+  const visit = (name, caller) => {
+    const key = JSON.stringify([name, caller]);
     if (seen.has(key)) return;
     seen.add(key);
     /** @type {string[]} */
@@ -43,8 +43,8 @@ export function callsFrom(bodies, root, fieldsIn) {
       headers.length = line.search(/[^\t]/);
       const conditions = headers.filter((header) => BRANCH.test(header));
       const here = {
-        certain: way.certain && conditions.length === 0 && !mayHaveReturned && !text.startsWith("} else"),
-        fields: [way.fields, ...conditions.map(fieldsIn)].find((fields) => fields.length > 0) ?? [],
+        certain: caller.certain && conditions.length === 0 && !mayHaveReturned && !text.startsWith("} else"),
+        fields: [caller.fields, ...conditions.map(fieldsIn)].find((fields) => fields.length > 0) ?? [],
       };
       for (const [, method, paginated = ""] of text.matchAll(OPERATION)) calls.push({ operation: method ?? paginated, ...here });
       for (const [, callee = ""] of text.matchAll(/(?<!sdkapi\.|[cC]lient\.|conn\.)\b(\w+)\(/g)) if (bodies.has(callee)) visit(callee, here);

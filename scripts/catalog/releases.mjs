@@ -64,7 +64,8 @@ async function fingerprint(repository, tag, id, file) {
  * @param {string} clones @param {string} id @param {string} file
  */
 export async function withNewReleases(clones, id, file) {
-  const [name, listed] = [/^repository: (\S+)/m.exec(file)?.[1], expanded(RELEASES.exec(file)?.[1] ?? "")];
+  const name = /^repository: (\S+)/m.exec(file)?.[1];
+  const listed = expanded(RELEASES.exec(file)?.[1] ?? "");
   /** @type {{ text: string, added: string[], open: string[], date: string }} */
   const result = { text: file, added: [], open: [], date: "" };
   if (!name || listed.length === 0) return result;
@@ -76,7 +77,8 @@ export async function withNewReleases(clones, id, file) {
     const isPassedOver = date < newestDate && listed.some((known) => known.startsWith(version.replace(/\d+$/, "")) && compare(known, version) > 0);
     const before = tags.findLast((it) => compare(it.version, version) < 0 && [...listed, ...result.added].includes(it.version));
     if (listed.includes(version) || !before || isPassedOver) continue;
-    const [old, now] = [await fingerprint(repository, before.tag, id, file), await fingerprint(repository, tag, id, file)];
+    const old = await fingerprint(repository, before.tag, id, file);
+    const now = await fingerprint(repository, tag, id, file);
     const changes = [...now.filter((it) => !old.includes(it)).map((it) => `has ${it}`), ...old.filter((it) => !now.includes(it)).map((it) => `lacks ${it}`)];
     if (now.length > 0 && changes.length === 0) result.added.push(version);
     else result.open.push(`${id} ${version}, against ${before.version}: ${changes.join(", ") || "nothing to compare was found"}`);
@@ -89,10 +91,12 @@ export async function withNewReleases(clones, id, file) {
 
 /** @param {string} clones @param {string} file @param {string[]} releases */
 function withNewCharts(clones, file, releases) {
-  const [source, entries] = [CHARTS[/^ {2}charts: \[([\w-]+)\]/m.exec(file)?.[1] ?? ""], CHART_VERSIONS.exec(file)?.[1]];
+  const source = CHARTS[/^ {2}charts: \[([\w-]+)\]/m.exec(file)?.[1] ?? ""];
+  const entries = CHART_VERSIONS.exec(file)?.[1];
   if (!source || !entries) return file;
   const newest = expanded(entries.replaceAll(/[\d.]+:/g, "")).toSorted(compare).at(-1) ?? "";
-  const [repository, path] = [Repository.in(clones, source[0]), `${source[1]}/Chart.yaml`];
+  const repository = Repository.in(clones, source[0]);
+  const path = `${source[1]}/Chart.yaml`;
   /** @type {Map<string, string>} */
   const found = new Map();
   for (const commit of repository.git("log", "--first-parent", "--format=%H", "HEAD", "--", path).split("\n").filter(Boolean)) {

@@ -63,7 +63,8 @@ export function runs(versions) {
   /** @type {{ minor: string, first: number, last: number }[]} */
   const found = [];
   for (const version of [...new Set(versions)].toSorted(compare)) {
-    const [minor, patch] = [version.slice(0, version.lastIndexOf(".")), Number(version.split(".")[2])];
+    const minor = version.slice(0, version.lastIndexOf("."));
+    const patch = Number(version.split(".")[2]);
     const open = found.at(-1);
     if (open?.minor === minor && open.last + 1 === patch) open.last = patch;
     else found.push({ minor, first: patch, last: patch });

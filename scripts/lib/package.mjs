@@ -31,7 +31,8 @@ function refresh(folder, variant, sources, make) {
   for (const file of [...sources, "scripts/lib/package.mjs"].flatMap((source) => filesUnder(join(root, source)))) {
     hash.update(file.slice(root.length)).update(readFileSync(file));
   }
-  const [stamp, digest] = [join(folder, ".sources"), hash.digest("hex")];
+  const stamp = join(folder, ".sources");
+  const digest = hash.digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });

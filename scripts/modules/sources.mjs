@@ -3,12 +3,12 @@
 import { execFileSync } from "node:child_process";
 import { basename, dirname, join } from "node:path";
 
-import { root, run } from "./run.mjs";
+import { root, run } from "../lib/run.mjs";
 
-/** @typedef {import("./module-samples.mjs").Source} Source */
-/** @typedef {{ Effect: string, Action: string[], Resource?: string[],  Condition?: Record<string, Record<string, string[]>> }} Statement */
+/** @typedef {import("./samples.mjs").Source} Source */
+/** @typedef {{ Effect: string, Action: string[], Resource?: string[], Condition?: Record<string, Record<string, string[]>> }} Statement */
 /** @typedef {{ Statement: Statement | Statement[] }} Policy */
-/** @typedef {{ role: string, arn?: string, chart?: string,  document?: Policy }} Granted */
+/** @typedef {{ role: string, arn?: string, chart?: string, document?: Policy }} Granted */
 
 /** @typedef {{ grants: Granted[], digest: string[], faults: string[], size: number | null }} Answer */
 

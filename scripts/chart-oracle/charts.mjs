@@ -16,7 +16,8 @@ const THANOS = { compactor: "compactor", receive: "receive", ruler: "ruler", "st
 const controllerKey = "controller.serviceAccount";
 const argo = { repository: "argoproj+argo-helm", path: "charts/argo-cd" };
 const efs = { repository: "kubernetes-sigs+aws-efs-csi-driver", path: "charts/aws-efs-csi-driver" };
-const [grafana, prometheus] = ["grafana-community+helm-charts", "prometheus-community+helm-charts"];
+const grafana = "grafana-community+helm-charts";
+const prometheus = "prometheus-community+helm-charts";
 
 /** @type {Chart[]} */
 export const CHARTS = [

@@ -1,6 +1,6 @@
 // The arguments from which `module-oracle.mjs` generates calls. Each version is given those that it declares.
 
-import { SOURCES } from "./module-samples.mjs";
+import { SOURCES } from "./samples.mjs";
 
 /**
  * @typedef {object} Arguments
@@ -11,7 +11,7 @@ import { SOURCES } from "./module-samples.mjs";
  * @property {string[]} [except] Tags that are left out.
  * @property {boolean} [isUnnamed] rolefit leaves its role's name unknown.
  */
-/** @typedef {import("./module-samples.mjs").Source & Arguments} Subject */
+/** @typedef {import("./samples.mjs").Source & Arguments} Subject */
 
 const issuer = "oidc.eks.eu-west-1.amazonaws.com/id/AB12";
 const provider = `arn:aws:iam::111122223333:oidc-provider/${issuer}`;
