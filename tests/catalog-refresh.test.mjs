@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Table, merged } from "../scripts/catalog/actions.mjs";
@@ -15,16 +14,15 @@ const solver = (...calls) =>
 test("a release with the same calls is added, and one with a new call is left to a person", () => {
   const file = "id: cert-manager\nrepository: cert-manager/cert-manager\nreleases: [1.0.0]\n";
   const place = folder({ "catalog/cert-manager.yaml": file, [SOLVER]: "" });
-  const settings = ["user.name=test", "user.email=test@example.com", "commit.gpgSign=false", "tag.gpgSign=false"].flatMap((it) => ["-c", it]);
-  const git = (...args) => place.run("git", ["-C", CLONE, ...settings, ...args]);
-  const base = git("init") && git("rev-parse", "--show-toplevel").stdout.trim().slice(0, -CLONE.length);
+  const git = (...args) => place.git("-C", CLONE, ...args);
+  git("init");
   for (const [tag, ...calls] of [["v1.0.0", "GetChange"], ["v1.0.1", "GetChange"], ["v1.1.0-rc.1"], ["v1.1.0", "GetChange", "GetHostedZone"]]) {
-    writeFileSync(join(base, SOLVER), `// ${tag}\n${solver(...calls)}`);
+    place.write(SOLVER, `// ${tag}\n${solver(...calls)}`);
     for (const args of [["add", "."], ["commit", "-m", tag], ["tag", tag]]) git(...args);
   }
   const { status, stdout, shown } = place.run(process.execPath, [join(root, "scripts/catalog.mjs"), "--clones", "clones", "--folder", "catalog"]);
   assert.equal(status, 0, shown);
-  assert.equal(readFileSync(join(base, "catalog/cert-manager.yaml"), "utf8"), file.replace("[1.0.0]", "[1.0.0..1]"));
+  assert.equal(place.read("catalog/cert-manager.yaml"), file.replace("[1.0.0]", "[1.0.0..1]"));
   assert.match(stdout, /- cert-manager 1\.1\.0, against 1\.0\.1: has route53:GetHostedZone\n/);
 });
 

@@ -5,9 +5,10 @@ import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { check } from "rolefit";
-import { alarms, CLI, FAILS, folder, MENDED, POLICY, root, WORKS } from "./support/command.mjs";
+import { alarms, CLI, FAILS, folder, FIXED, POLICY, root, WORKS } from "./support/command.mjs";
+import { ALL, dns } from "./support/dns.mjs";
 
-const here = folder({ "policy.json": POLICY, "mended.json": MENDED, "notes.txt": "Ask the platform team." });
+const here = folder({ "policy.json": POLICY, "fixed.json": FIXED, "notes.txt": "Ask the platform team." });
 const { rolefit } = here;
 const ESCAPE = "\x1b";
 
@@ -117,11 +118,11 @@ test("upgrade shows where it first breaks, and the order of the steps", () => {
   assert.equal(status, 1);
   assert.match(stdout, /0\.32\.0 to 0\.32\.10 +works\n +0\.33\.0 to 0\.34\.0 +FAILS +1 error/);
   assert.match(stdout, /first breaks at 0\.33\.0[^]*spot-instances-request[^]*1\. Fix[^]*2\. Upgrade to 0\.34\.0/);
-  assert.equal(rolefit("upgrade", "karpenter", "--from", "0.32.0", "--to", "0.34.0", "mended.json").status, 0);
+  assert.equal(rolefit("upgrade", "karpenter", "--from", "0.32.0", "--to", "0.34.0", "fixed.json").status, 0);
 });
 
 test("diff shows what is decided differently, and not what is only written differently", () => {
-  const lost = rolefit("diff", FAILS, "mended.json", "policy.json");
+  const lost = rolefit("diff", FAILS, "fixed.json", "policy.json");
   assert.equal(lost.status, 1);
   assert.match(lost.stdout, /Was allowed, is now not allowed:\n +- +ec2:CreateTags +\S+spot-instances-request/);
   here.write("reversed.json", { ...JSON.parse(POLICY), Statement: JSON.parse(POLICY).Statement.toReversed() });
@@ -149,4 +150,11 @@ test("controllers, needs, changes and explain answer from the catalog", () => {
   assert.doesNotMatch(rolefit("needs", "karpenter@1.6.0").stdout, /iam:ListInstanceProfiles/);
   assert.match(rolefit("changes", "karpenter", "--from", "0.32.0", "--to", "0.33.0").stdout, /spot-instances-request/);
   assert.match(rolefit("explain", "syntax").stdout, /^# syntax\n[^]*## Limits/);
+});
+
+test("upgrade and diff do not mix up clusters", () => {
+  const here = folder({ "envs/dev/main.tf": dns(ALL), "envs/prod/main.tf": dns(ALL).replace("1.16.1", "1.15.0") });
+  assert.match(here.rolefit("upgrade", "external-dns", ".").stdout, /^external-dns +0\.15\.0 .*prod\nexternal-dns +0\.16\.1 .*dev$/m);
+  assert.equal(here.rolefit("upgrade", "external-dns", "--from", "0.15.0", ".").status, 0);
+  assert.match(here.rolefit("diff", "-c", "external-dns@0.16.1", "envs/dev", "envs").stderr, /`after` holds several clusters/);
 });

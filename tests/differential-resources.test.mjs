@@ -6,7 +6,8 @@ import { test } from "node:test";
 import { runSimulation } from "@cloud-copilot/iam-simulate";
 import { compile } from "rolefit";
 
-const [OURS, THEIRS] = ["111122223333", "444455556666"];
+const OURS = "111122223333";
+const THEIRS = "444455556666";
 const DECISIONS = { Allowed: "allow", ImplicitlyDenied: "implicit-deny", ExplicitlyDenied: "explicit-deny" };
 
 const CALLERS = {
@@ -93,7 +94,8 @@ const KINDS = {
 test(`rolefit and iam-simulate decide ${CASES.length} requests on resources alike, but for the known kinds`, async (context) => {
   const counts = {};
   for (const example of CASES) {
-    const [our, their] = [ours(example), await theirs(example)];
+    const our = ours(example);
+    const their = await theirs(example);
     const kind = our === their ? `both: ${our}` : Object.keys(KINDS).find((name) => KINDS[name](example, our, their));
     assert.ok(kind, `rolefit says ${our} and iam-simulate ${their} on ${JSON.stringify(example)}`);
     counts[kind] = (counts[kind] ?? 0) + 1;

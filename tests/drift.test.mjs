@@ -28,8 +28,7 @@ function drift(source, tag, wanted = tag) {
     "pkg/issuer/acme/dns/route53/route53_test.go": source.replace("GetChangeInput", "GetHostedZoneCountInput"),
     "policy.json": { Statement: [{ Effect: "Allow", Action: ["route53:GetChange", "route53:ListResourceRecordSets"] }] },
   });
-  const author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgSign=false", "-c", "tag.gpgSign=false"];
-  for (const args of [["init"], ["add", "."], ["commit", "-m", "Release"], ["tag", tag]]) checkout.run("git", [...author, ...args]);
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "Release"], ["tag", tag]]) checkout.git(...args);
   return checkout.run(process.execPath, [join(root, "scripts/drift.mjs"), "cert-manager", ".", wanted, "--policy", "policy.json"]);
 }
 

@@ -108,7 +108,8 @@ test("--write keeps the group", { skip: otherGroup === undefined }, () => {
 
 test("a Latin-1 file keeps its bytes, in a patch and under --write", () => {
   const original = Buffer.from(POLICY.replace(/^ +(?=.*volume)/m, '"arn:aws:ec2:eu-west-1:111122223333:key-pair/caf\xe9",\n$&'), "latin1");
-  const [patched, written] = [folder({ "p.json": original }), folder({ "p.json": original })];
+  const patched = folder({ "p.json": original });
+  const written = folder({ "p.json": original });
   patched.run("git", ["apply"], { input: patched.run(process.execPath, [CLI, "fix", ...FAILS, "p.json"], { encoding: "buffer" }).stdout });
   written.rolefit("fix", "--write", FAILS, "p.json");
   assert.ok(["caf\xe9", "spot-instances-request"].every((word) => written.read("p.json", "latin1").includes(word)));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { realpathSync, symlinkSync } from "node:fs";
+import { realpathSync, symlinkSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { applyFixes } from "rolefit";
@@ -112,4 +112,17 @@ test("clusters that share a faulty module each fail, and the finding is shown an
   assert.match(stdout, /for: karpenter 0\.33\.0 in dev\n +karpenter 0\.33\.0 in prod\n[^]*Failed: 1 error/);
   const [{ text }] = applyFixes([{ name: "iam/main.tf", text: module }], report.findings);
   assert.equal(text.match(/spot-instances-request/g).length, 1);
+});
+
+test("a file that cannot be read leaves the check partial", () => {
+  const here = folder({ "p.json": POLICY, "deny.json": "", "notes.md": "" });
+  for (const name of ["deny.json", "notes.md"]) truncateSync(`${here.path}/${name}`, 200_000_000);
+  const report = here.report(WORKS, ".");
+  assert.deepEqual(report.targets.map(({ status }) => status), ["partial"]);
+  assert.deepEqual(alarms(report).map(({ message }) => message), ["rolefit could not read `deny.json`: it is past the limit of 64 MiB for an input."]);
+});
+
+test("UTF-16 with a stray byte is still read", () => {
+  const deny = Buffer.from('\ufeff{ "Statement": { "Effect": "Deny", "Action": "ec2:*", "Resource": "*" } }', "utf16le");
+  assert.equal(folder({ "p.json": POLICY, "deny.json": Buffer.concat([deny, Buffer.from("\n")]) }).report(WORKS, ".").verdict, "fail");
 });

@@ -6,11 +6,11 @@ import { pathToFileURL } from "node:url";
 import { FAILS, folder, POLICY, root } from "./support/command.mjs";
 
 test("installing from a git URL builds the package", () => {
-  const [origin, app] = [folder(), folder({ "package.json": { private: true }, "policy.json": POLICY })];
+  const origin = folder();
+  const app = folder({ "package.json": { private: true }, "policy.json": POLICY });
   const isBuilt = (path) => basename(path) === "target" && existsSync(join(path, "../Cargo.toml"));
   cpSync(root, origin.path, { recursive: true, filter: (path) => ![".git", "node_modules"].includes(basename(path)) && !isBuilt(path) });
-  const author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
-  for (const args of [["init"], ["add", "."], [...author, "commit", "--message", "Test"]]) assert.equal(origin.run("git", args).status, 0);
+  for (const args of [["init"], ["add", "."], ["commit", "--message", "Test"]]) origin.git(...args);
 
   // The dependencies that the checkout has compiled are reused. The project's own crates are built anew.
   const env = { CARGO_TARGET_DIR: resolve(root, process.env.CARGO_TARGET_DIR ?? "target") };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as rolefit from "rolefit";
-import { alarms, folder, MENDED, POLICY, root } from "./support/command.mjs";
+import { alarms, folder, FIXED, POLICY, root } from "./support/command.mjs";
 
 const inputs = [{ name: "policy.json", text: POLICY }];
 const call = { inputs, controller: "karpenter@0.33.0" };
@@ -30,11 +30,11 @@ test("places and edits count UTF-16 units", () => {
   for (const { start, end, old } of fix.edits) assert.equal(text.slice(start, end), old);
 });
 
-test("a fix mends, and applies once", () => {
+test("a fix works, and applies once", () => {
   const { findings } = rolefit.check(call);
-  const mended = rolefit.applyFixes(inputs, findings);
-  assert.equal(rolefit.check({ ...call, inputs: mended }).verdict, "pass");
-  assert.deepEqual(rolefit.applyFixes(mended, findings), mended);
+  const fixed = rolefit.applyFixes(inputs, findings);
+  assert.equal(rolefit.check({ ...call, inputs: fixed }).verdict, "pass");
+  assert.deepEqual(rolefit.applyFixes(fixed, findings), fixed);
 });
 
 test("matrix, compare and generate agree with check", () => {
@@ -42,7 +42,7 @@ test("matrix, compare and generate agree with check", () => {
   assert.deepEqual([...counts.keys()], rolefit.controllers().find(({ id }) => id === "karpenter").releases);
   assert.deepEqual([counts.get("0.32.0"), counts.get("0.33.0")], [0, 1]);
 
-  const differences = rolefit.compare({ before: inputs, after: [{ name: "new.json", text: MENDED }], controller: call.controller });
+  const differences = rolefit.compare({ before: inputs, after: [{ name: "new.json", text: FIXED }], controller: call.controller });
   assert.deepEqual(differences.map(({ action, before, after }) => [action, before, after]), [["ec2:CreateTags", "implicit-deny", "allow"]]);
 
   assert.equal(rolefit.check({ ...call, inputs: rolefit.generate({ controller: call.controller }) }).verdict, "pass");

@@ -1,15 +1,14 @@
 // The packed package, installed outside the checkout.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
 import { createRequire } from "node:module";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
+import { serve } from "../web/site/server.mjs";
 import { launchChromium } from "./support/browser.mjs";
 import { FAILS, folder, POLICY, root } from "./support/command.mjs";
 
@@ -105,12 +104,7 @@ const bundlers = {
 };
 
 test("a bundle runs a check in a browser", async (context) => {
-  const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
-  const server = createServer(({ url }, response) => {
-    if (!types[extname(url)] || !existsSync(join(app.path, url))) return response.writeHead(404).end();
-    return response.writeHead(200, { "Content-Type": types[extname(url)] }).end(app.read(url, null));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  const server = await serve({ "/": app.path });
   context.after(() => server.close());
   const browser = await launchChromium();
   context.after(() => browser.close());
@@ -119,7 +113,7 @@ test("a bundle runs a check in a browser", async (context) => {
       await bundle();
       const page = await browser.newPage();
       const crash = new Promise((_, reject) => page.on("pageerror", reject));
-      await Promise.race([crash, page.goto(`http://127.0.0.1:${server.address().port}/${name}/index.html`).then(() => page.waitForFunction("document.title"))]);
+      await Promise.race([crash, page.goto(`${server.url}${name}/index.html`).then(() => page.waitForFunction("document.title"))]);
       assert.equal(await page.title(), "fail");
     });
   }

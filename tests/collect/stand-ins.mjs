@@ -7,7 +7,8 @@ import { fileURLToPath } from "node:url";
  * @param {string} folder
  */
 export function standIns(folder) {
-  const [bin, CALLS] = [join(folder, "bin"), join(folder, "calls.jsonl")];
+  const bin = join(folder, "bin");
+  const CALLS = join(folder, "calls.jsonl");
   mkdirSync(bin);
   writeFileSync(CALLS, "");
   const tool = fileURLToPath(new URL("tool.mjs", import.meta.url));

@@ -11,8 +11,11 @@ export const CLI = join(root, "pkg/dist/cli.js");
 
 /** It serves Karpenter 0.32.0. From 0.33.0 it lacks one resource, in the statement at line 16. */
 export const POLICY = readFileSync(join(root, "examples/spot-tags/policy.json"), "utf8");
-export const MENDED = POLICY.replace(/.*:volume\/\*"/, (line) => `${line.replace("volume", "spot-instances-request")},\n${line}`);
-export const [WORKS, FAILS] = [["-c", "karpenter@0.32.0"], ["-c", "karpenter@0.33.0"]];
+export const FIXED = POLICY.replace(/.*:volume\/\*"/, (line) => `${line.replace("volume", "spot-instances-request")},\n${line}`);
+export const WORKS = ["-c", "karpenter@0.32.0"];
+export const FAILS = ["-c", "karpenter@0.33.0"];
+
+const GIT_SETTINGS = ["user.name=Test", "user.email=test@example.com", "commit.gpgSign=false", "tag.gpgSign=false"].flatMap((setting) => ["-c", setting]);
 
 const scratch = mkdtempSync(join(tmpdir(), "rolefit-test-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -39,7 +42,14 @@ export function folder(files = {}) {
     if (!stdout.startsWith("{")) throw new Error(shown);
     return JSON.parse(stdout);
   };
-  return { path, write, run, rolefit, report, read: (name, encoding = "utf8") => readFileSync(join(path, name), { encoding }) };
+  const git = (...args) => {
+    const { status, stdout, shown } = run("git", [...GIT_SETTINGS, ...args]);
+    if (status !== 0) throw new Error(shown);
+    return stdout.trim();
+  };
+  return { path, write, run, rolefit, report, git, read: (name, encoding = "utf8") => readFileSync(join(path, name), { encoding }) };
 }
 
+/** The errors and warnings. */
 export const alarms = ({ findings }) => findings.filter(({ severity }) => severity !== "info");
+export const rulesOf = (report) => alarms(report).map(({ rule }) => rule);

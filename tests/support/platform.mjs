@@ -1,6 +1,5 @@
 // A repository whose clusters each call one module, which installs Karpenter and ExternalDNS under roles of their own.
 
-import assert from "node:assert/strict";
 import { folder, POLICY } from "./command.mjs";
 
 const ISSUER = "oidc.eks.eu-west-1.amazonaws.com/id/AB12";
@@ -64,11 +63,7 @@ export const platform = (names = ["dev", "prod"]) => ({
 /** A folder whose files are committed on the branch `main`. */
 export function repository(files) {
   const here = folder(files);
-  const git = (...args) => {
-    const { status, stdout, shown } = here.run("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", ...args]);
-    assert.equal(status, 0, shown);
-    return stdout.trim();
-  };
+  const { git } = here;
   const commit = () => {
     git("add", "--all");
     git("commit", "--quiet", "--allow-empty", "--message", "Change");
@@ -76,7 +71,7 @@ export function repository(files) {
   };
   git("init", "--quiet", "--initial-branch", "main");
   commit();
-  return { ...here, git, commit, edit: (name, from, to) => here.write(name, here.read(name).replace(from, to)) };
+  return { ...here, commit, edit: (name, from, to) => here.write(name, here.read(name).replace(from, to)) };
 }
 
 /** ExternalDNS cannot change a record in any cluster. */

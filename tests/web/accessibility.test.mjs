@@ -7,7 +7,7 @@ const LOOKS = {
   "a dark phone": { colorScheme: "dark", viewport: { width: 360, height: 740 } },
 };
 
-async function assertSound(page) {
+async function assertUsable(page) {
   await assertAccessible(page);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), 0, "the page scrolls sideways");
 }
@@ -19,22 +19,22 @@ for (const [look, options] of Object.entries(LOOKS)) {
     await sees(page, ".runs", "breaks again at");
     for (const name of ["Why", "Requests", "Settings", "Compare", "Generate", "Share"]) {
       await button(page, name).click();
-      await assertSound(page);
+      await assertUsable(page);
     }
     await page.keyboard.press("Escape");
     await button(page, "Examples").click();
-    await assertSound(page);
+    await assertUsable(page);
     await button(page, "The role never reaches the pod").click();
     await sees(page, ".chain", "broken");
     await page.getByRole("combobox", { name: "Controller" }).click();
-    await assertSound(page);
+    await assertUsable(page);
   });
 
   test(`the written pages pass axe on ${look}`, async (t) => {
     const page = await open(t, site, options);
     for (const path of ["docs/embedding", "rules/missing-permission", "controllers", "controllers/cert-manager"]) {
       await page.goto(`${site}${path}/`);
-      await assertSound(page);
+      await assertUsable(page);
     }
   });
 }

@@ -47,7 +47,7 @@ async function clusterOf(t, files) {
 
 const node = (page, name) => page.locator(".picture").getByRole("button", { name }).first();
 
-test("fifty identities make one picture, with the broken one first, a way to each line, and an SVG file", async (t) => {
+test("fifty identities make one picture, with the broken one first, a link to each line, and an SVG file", async (t) => {
   const names = Array.from({ length: 50 }, (_, index) => `service-${index + 10}`);
   const page = await clusterOf(t, {
     "roles.tf": names.map((name) => role(name, `${name === "service-42" ? "old" : "shop"}:${name}`)).join("\n"),
@@ -109,9 +109,9 @@ test("each cluster has its picture, and a confirmed guess is recorded for the co
   await node(page, /^Role elsewhere/).waitFor();
 });
 
-test("the audit finds a trust policy that any pod can use, and is quiet about one that names its account", async (t) => {
+test("the audit finds a trust policy that any pod can use, and is quiet about one that names its service account", async (t) => {
   const open = role("orders", "*:*").replace("StringEquals", "StringLike");
-  for (const [terraform, expected] of [[open, "Every pod of the cluster can assume"], [role("orders", "shop:orders"), /^No (danger|way to escalate)/]]) {
+  for (const [terraform, expected] of [[open, "Every pod of the cluster can assume"], [role("orders", "shop:orders"), /^No (danger|privilege escalation)/]]) {
     const page = await clusterOf(t, { "main.tf": terraform, "orders.yaml": application("orders") });
     await button(page.locator(".panel-tabs"), "Audit").click();
     await sees(page, ".panel p", expected);

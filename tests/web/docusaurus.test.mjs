@@ -63,7 +63,7 @@ test("in a Docusaurus site it survives navigation, follows the theme and leads t
 });
 
 test("under clean URLs, a link to index.html keeps its styles and its links", async (t) => {
-  // The browser may ask for styles and scripts ahead of the script that mends the address.
+  // The browser may ask for styles and scripts ahead of the script that corrects the address.
   const page = await open(t, `${url}rolefit/index.html`, { expected: /404/ });
   await verdictIs(page, FAILS);
   await page.getByRole("link", { name: "Manual" }).click();

@@ -2,13 +2,15 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/lib/run.mjs";
-import { assertAccessible, button, checker, hostPage, open, paste, replaceText, sees, verdictIs } from "./support.mjs";
-import { FAILS, MENDED_POLICY, WITH_WORKERS, WORKS } from "./support.mjs";
+import {
+  assertAccessible, button, checker, FAILS, FIXED_POLICY, hostPage, open, paste, replaceText, sees, verdictIs, WITH_WORKERS,
+  WORKS,
+} from "./support.mjs";
 
 test("checkers load when they are seen, share one module, and keep their own state", async (t) => {
   const loaded = [];
   const prepare = (page) => page.on("request", (request) => loaded.push(new URL(request.url()).pathname.split("rolefit/")[1]));
-  const page = await open(t, await hostPage(`<div class="tall"></div>${checker()}${checker("", MENDED_POLICY)}`), { prepare });
+  const page = await open(t, await hostPage(`<div class="tall"></div>${checker()}${checker("", FIXED_POLICY)}`), { prepare });
   await sees(page, ".waiting", "Loading");
   assert.deepEqual(loaded.filter(Boolean), ["embed.js"]);
   const [first, second] = await page.locator("rolefit-checker").all();
@@ -28,7 +30,7 @@ test("each report is an event, and the link carries the reader's text to the pla
   await verdictIs(page, FAILS);
   const link = page.getByRole("link", { name: "Open in the rolefit playground" });
   const before = await link.getAttribute("href");
-  await replaceText(page, MENDED_POLICY);
+  await replaceText(page, FIXED_POLICY);
   await verdictIs(page, WORKS);
   assert.deepEqual(await page.evaluate(() => globalThis.verdicts), ["fail", "pass"]);
   const [playground] = await Promise.all([page.waitForEvent("popup"), link.and(page.locator(`:not([href="${before}"])`)).click()]);
@@ -48,7 +50,7 @@ test("it invites a paste, and the page around it stays still as it loads", async
   await sees(page, ".example-bar", "Paste or drop your own policy");
   await button(page, "Paste your own").click();
   await page.locator(".cm-focused").waitFor();
-  await paste(page, MENDED_POLICY);
+  await paste(page, FIXED_POLICY);
   await verdictIs(page, WORKS);
   assert.equal(await place(), before);
 });
@@ -56,7 +58,7 @@ test("it invites a paste, and the page around it stays still as it loads", async
 test("a reader's paste is there after Back, and the sample is one click away", async (t) => {
   const url = await hostPage(checker());
   const page = await open(t, url);
-  await replaceText(page, MENDED_POLICY);
+  await replaceText(page, FIXED_POLICY);
   await verdictIs(page, WORKS);
   await page.goto(`${url}other.html`);
   await page.goBack();

@@ -15,12 +15,13 @@ const FAULTS = {
   "cert-manager-zones": ["error", "stack.yaml", /route53:ListHostedZonesByName/],
   "pod-identity-trust": ["error", "storage.tf", /sts:TagSession/],
 };
-const MENDABLE = ["spot-tags", "irsa-namespace", "karpenter-upgrade", "cert-manager-zones", "pod-identity-trust"];
+const FIXABLE = ["spot-tags", "irsa-namespace", "karpenter-upgrade", "cert-manager-zones", "pod-identity-trust"];
 
 const manual = readFileSync(new URL("../../docs/playground.md", import.meta.url), "utf8");
 
 for (const { name, workspace } of readExamples()) {
-  const [files, { controller, release }] = [workspace.files, workspace.sample];
+  const files = workspace.files;
+  const { controller, release } = workspace.sample;
   const call = { inputs: files, controller: controller && `${controller}@${release}` };
 
   test(`the example ${name} gives its finding and no other`, () => {
@@ -28,7 +29,7 @@ for (const { name, workspace } of readExamples()) {
     const faults = check(call).findings.filter((finding) => finding.severity !== "info");
     assert.deepEqual(faults.map((fault) => [fault.severity, fault.locations[0].input]), [[severity, input]]);
     assert.match(`${faults[0].message} ${faults[0].help}`, words);
-    if (MENDABLE.includes(name)) assert.deepEqual(mend(call).remaining, []);
+    if (FIXABLE.includes(name)) assert.deepEqual(mend(call).remaining, []);
     assert.ok(manual.includes(`\`${name}\``), "the manual lists it");
   });
 }

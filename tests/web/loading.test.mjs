@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { button, editor, open, openText, paste, sees, site, verdictIs } from "./support.mjs";
-import { FAILS, MENDED_POLICY, SHORT_POLICY } from "./support.mjs";
+import { button, editor, FAILS, FIXED_POLICY, open, openText, paste, sees, SHORT_POLICY, site, verdictIs } from "./support.mjs";
 
 test("the sample is read and a paste is taken within 250 KB, while the modules load", async (t) => {
   let release;
@@ -15,14 +14,14 @@ test("the sample is read and a paste is taken within 250 KB, while the modules l
   const page = await open(t, site, { prepare });
   await page.getByRole("progressbar").waitFor();
   assert.equal(await page.getByRole("textbox", { name: "Policy" }).inputValue(), SHORT_POLICY);
-  await paste(page, MENDED_POLICY);
+  await paste(page, FIXED_POLICY);
   await sees(page, ".waiting", "Your paste will be checked");
   const arrived = await Promise.all(bodies.splice(0));
   assert.ok(gzipSync(Buffer.concat(arrived)).length < 250_000);
   page.removeAllListeners("response");
   release();
   await verdictIs(page, "Based on pasted");
-  assert.equal(await openText(page), MENDED_POLICY);
+  assert.equal(await openText(page), FIXED_POLICY);
 });
 
 for (const file of ["rolefit.wasm", "app.js", "editor.js", "worker.js"]) {

@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { basename } from "node:path";
 import { test } from "node:test";
-import { button, clipboard, downloadBy, editor, exampleFile, firstScreen, open, openFiles, paste, pick, replaceText } from "./support.mjs";
-import { FAILS, MENDED_POLICY, sees, SHORT_POLICY, site, verdictIs, withOwn, WORKS } from "./support.mjs";
+import {
+  button, clipboard, downloadBy, editor, exampleFile, FAILS, firstScreen, FIXED_POLICY, open, openFiles, paste, pick,
+  replaceText, sees, SHORT_POLICY, site, verdictIs, withOwn, WORKS,
+} from "./support.mjs";
 
 test("the first screen shows an example with its finding, checked in a worker", async (t) => {
   const page = await firstScreen(t);
@@ -17,7 +19,7 @@ test("the first screen shows an example with its finding, checked in a worker", 
 
 test("one paste and one pick give a verdict on one's own policy", async (t) => {
   const page = await firstScreen(t);
-  await paste(page, MENDED_POLICY);
+  await paste(page, FIXED_POLICY);
   await page.locator(".example-bar").waitFor({ state: "detached" });
   await pick(page, "Controller", "karp");
   await sees(page, ".runs", "no errors at 1.6.8");
@@ -102,7 +104,7 @@ test("the report is copied as Markdown", async (t) => {
   assert.match(await clipboard(page), /`ec2:CreateTags`/);
 });
 
-test("with several controllers, the page turns to each, and mends them all at once", async (t) => {
+test("with several controllers, the page turns to each, and fixes them all at once", async (t) => {
   const page = await open(t, `${site}#example=irsa-namespace`);
   await verdictIs(page, "1 error");
   const paths = ["irsa-namespace/role.tf", "irsa-namespace/external-dns.yaml", "pod-identity-trust/storage.tf"];
@@ -119,7 +121,7 @@ test("with several controllers, the page turns to each, and mends them all at on
 
 test("a dropped file joins one's own, and can be used as a boundary", async (t) => {
   const page = await open(t, `${site}#controller=karpenter@0.33.0`);
-  await replaceText(page, MENDED_POLICY);
+  await replaceText(page, FIXED_POLICY);
   await verdictIs(page, WORKS);
   const dataTransfer = await page.evaluateHandle((text) => {
     const transfer = new DataTransfer();
@@ -137,7 +139,7 @@ test("the answer to a large paste does not replace a newer one", async (t) => {
   const statement = (index) => ({ Effect: "Allow", Action: "ec2:CreateTags", Resource: `arn:aws:ec2:*:*:volume/${index}` });
   await replaceText(page, JSON.stringify({ Statement: Array.from({ length: 8000 }, (_, index) => statement(index)) }, null, 2));
   await page.locator(".verdict.busy").waitFor();
-  await replaceText(page, MENDED_POLICY);
+  await replaceText(page, FIXED_POLICY);
   await verdictIs(page, WORKS);
   await sees(page, ".runs", "breaks at 1.7.0");
   assert.match(await page.locator(".banner").innerText(), new RegExp(WORKS));
@@ -161,7 +163,7 @@ test("two policies are compared by what they allow", async (t) => {
   await button(page, "Compare").click();
   await button(page, "Copy After here").click();
   await verdictIs(page, "No difference");
-  await replaceText(page, MENDED_POLICY, page.getByRole("group", { name: "Before" }));
+  await replaceText(page, FIXED_POLICY, page.getByRole("group", { name: "Before" }));
   await verdictIs(page, "Karpenter 0.33.0 loses access");
   await sees(page, "tbody tr", /^AllowedNot allowedec2:CreateTags.*spot-instances-request/);
 });

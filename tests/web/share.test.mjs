@@ -2,8 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, contentOf, copyLink, open, openFiles, sees, verdictIs, withOwn } from "./support.mjs";
-import { FAILS, SHORT_POLICY } from "./support.mjs";
+import { button, contentOf, copyLink, FAILS, open, openFiles, sees, SHORT_POLICY, verdictIs, withOwn } from "./support.mjs";
 
 const SECRET = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: database\nstringData:\n  password: correct-horse-battery\n";
 const namesIn = ({ files, before }) => [...files, ...before].map(({ name }) => name);

@@ -50,7 +50,8 @@ test("a search engine finds each line of a controller's releases", () => {
 test("wherever a release's policy differs from the one before it, its page says what changed", () => {
   const policy = (id, release) => generate({ controller: `${id}@${release}` }).map(({ text }) => text).join("");
   const silent = controllers().flatMap(({ id, releases }) => {
-    const [page, policies] = [read(dist, "controllers", id, "index.html"), releases.map((release) => policy(id, release))];
+    const page = read(dist, "controllers", id, "index.html");
+    const policies = releases.map((release) => policy(id, release));
     const isSilent = (release, index) => index > 0 && policies[index] !== policies[index - 1] && !page.includes(`>${release}</h3>`);
     return releases.filter(isSilent).map((release) => `${id}@${release}`);
   });

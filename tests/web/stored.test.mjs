@@ -3,8 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { button, contentOf, copyLink, editor, open, sees, site, valueField, verdictIs, withOwn } from "./support.mjs";
-import { FAILS, MENDED_POLICY, WORKS } from "./support.mjs";
+import { button, contentOf, copyLink, editor, FAILS, FIXED_POLICY, open, sees, site, valueField, verdictIs, withOwn, WORKS } from "./support.mjs";
 
 const sample = (name) => readFileSync(new URL(`stored/${name}`, import.meta.url), "utf8").trim();
 const LINK = sample("link-v1.txt");
@@ -44,12 +43,12 @@ test("a stored comparison of version 1 opens with both sides, and with settings 
   assert.equal(await valueField(page, "region").inputValue(), "eu-north-1");
 });
 
-test("a damaged draft gives way to the example", async (t) => {
+test("with a damaged draft the example opens", async (t) => {
   await verdictIs(await open(t, site, withStorage("rolefit.draft.v1.sample", '{"savedAt":1,"workspace":{"fi')), FAILS);
 });
 
 test("a draft survives a reload, a link, and edits to what the link held", async (t) => {
-  const page = await withOwn(t, MENDED_POLICY);
+  const page = await withOwn(t, FIXED_POLICY);
   await page.reload();
   await verdictIs(page, WORKS);
   await page.goto(site + LINK);
@@ -62,7 +61,7 @@ test("a draft survives a reload, a link, and edits to what the link held", async
 });
 
 test("a link that cannot be read says so, and leaves the draft", async (t) => {
-  const page = await withOwn(t, MENDED_POLICY);
+  const page = await withOwn(t, FIXED_POLICY);
   const refusals = [
     [LINK.slice(0, -9), "damaged"],
     ["#v2=AAAA", "newer rolefit"],

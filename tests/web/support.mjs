@@ -14,7 +14,7 @@ export const dist = join(root, "dist");
 export const exampleFile = (path) => readFileSync(join(root, "web/examples", path), "utf8");
 
 export const SHORT_POLICY = exampleFile("spot-tags/policy.json");
-export const MENDED_POLICY = SHORT_POLICY.replace('volume/*"', 'volume/*", "arn:aws:ec2:eu-west-1:*:spot-instances-request/*"');
+export const FIXED_POLICY = SHORT_POLICY.replace('volume/*"', 'volume/*", "arn:aws:ec2:eu-west-1:*:spot-instances-request/*"');
 export const policyOf = (...statements) => JSON.stringify({ Version: "2012-10-17", Statement: statements }, null, 2);
 export const allow = (Action) => ({ Effect: "Allow", Action, Resource: "*" });
 export const READ_ONLY_POLICY = policyOf(allow("ec2:Describe*"));

@@ -3,9 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generate } from "../../pkg/dist/node.mjs";
-import { button, checker, clipboard, editor, exampleFile, firstScreen, hostPage, open, openFiles, openFolder, paste, pick } from "./support.mjs";
-import { replaceText, sees, site, tabNames, valueField, verdictIs, withOwn } from "./support.mjs";
-import { allow, FAILS, MENDED_POLICY, policyOf, READ_ONLY_POLICY, SHORT_POLICY, WORKS } from "./support.mjs";
+import {
+  allow, button, checker, clipboard, editor, exampleFile, FAILS, firstScreen, FIXED_POLICY, hostPage, open, openFiles,
+  openFolder, paste, pick, policyOf, READ_ONLY_POLICY, replaceText, sees, SHORT_POLICY, site, tabNames, valueField, verdictIs,
+  withOwn, WORKS,
+} from "./support.mjs";
 
 const ALLOW_ALL = policyOf(allow("*"));
 const side = (page, name) => page.getByRole("group", { name, exact: true });
@@ -36,7 +38,7 @@ test("on a first visit, Compare holds only the files that are opened", async (t)
 
 test("a sample's values go with the sample", async (t) => {
   const page = await open(t, await hostPage(checker(`values='{"clusterName":"shop"}'`)));
-  await replaceText(page, MENDED_POLICY.replaceAll("shop", "billing"));
+  await replaceText(page, FIXED_POLICY.replaceAll("shop", "billing"));
   await verdictIs(page, WORKS);
   await sees(page, ".facts", "billing");
 });
@@ -114,12 +116,12 @@ test("a typed line picks its newest release, and the pick outlasts a paste", asy
     assert.match(newest, new RegExp(`^${line}\\.[1-9]`));
     await verdictIs(page, `Karpenter ${newest.trim()} `);
   }
-  await paste(page, MENDED_POLICY);
+  await paste(page, FIXED_POLICY);
   await verdictIs(page, /Karpenter 1\.0\.\d+ .*Based on pasted/);
 });
 
 test("Compare says what is granted beyond the controller's needs", async (t) => {
-  const page = await withOwn(t, MENDED_POLICY);
+  const page = await withOwn(t, FIXED_POLICY);
   await button(page, "Compare").click();
   await button(page, "Copy After here").click();
   await verdictIs(page, "No difference");
@@ -127,7 +129,7 @@ test("Compare says what is granted beyond the controller's needs", async (t) => 
   await verdictIs(page, "After grants more than Karpenter 0.33.0 needs");
   await sees(page.getByRole("table", { name: "Beyond its needs" }), "tbody tr", /^New\*\*policy:\d/);
   await replaceText(page, ALLOW_ALL, side(page, "Before"));
-  await replaceText(page, MENDED_POLICY, side(page, "After"));
+  await replaceText(page, FIXED_POLICY, side(page, "After"));
   await verdictIs(page, /Karpenter 0\.33\.0 loses.* 0 gained(?! ·)/);
 });
 
@@ -142,7 +144,7 @@ test("the headline and the strip follow the findings, with or without a controll
 });
 
 test("advice names the page's controls, not the command's options", async (t) => {
-  const page = await withOwn(t, MENDED_POLICY.replace('"Statement": [', `$&${JSON.stringify(allow("iam:PassRole"))},`));
+  const page = await withOwn(t, FIXED_POLICY.replace('"Statement": [', `$&${JSON.stringify(allow("iam:PassRole"))},`));
   await button(page, /Show \d+ note/).or(page.locator(".finding.neutral")).first().click();
   await sees(page, ".help", "Generate writes a policy");
   assert.doesNotMatch(await page.locator(".results").innerText(), /rolefit policy/);

@@ -3,22 +3,23 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { test } from "node:test";
-import { button, downloadBy, editor, exampleFile, firstScreen, open, openFiles, openText, paste, replaceText, sees, site } from "./support.mjs";
-import { tabNames, valueField, verdictIs, withOwn } from "./support.mjs";
-import { allow, FAILS, MENDED_POLICY, READ_ONLY_POLICY, SHORT_POLICY, WORKS } from "./support.mjs";
+import {
+  allow, button, downloadBy, editor, exampleFile, FAILS, firstScreen, FIXED_POLICY, open, openFiles, openText, paste,
+  READ_ONLY_POLICY, replaceText, sees, SHORT_POLICY, site, tabNames, valueField, verdictIs, withOwn, WORKS,
+} from "./support.mjs";
 
 const { unzipSync } = createRequire(new URL("../../web/", import.meta.url))("fflate");
 const drafts = (page) => page.locator(".draft");
 
 test("two tabs each keep their own work", async (t) => {
-  const first = await withOwn(t, MENDED_POLICY);
+  const first = await withOwn(t, FIXED_POLICY);
   await first.waitForFunction(() => localStorage.length > 0);
   const second = await first.context().newPage();
   await second.goto(site);
   await verdictIs(second, WORKS);
   await replaceText(second, READ_ONLY_POLICY);
   await verdictIs(second, FAILS);
-  for (const [page, text] of [[second, READ_ONLY_POLICY], [first, MENDED_POLICY]]) {
+  for (const [page, text] of [[second, READ_ONLY_POLICY], [first, FIXED_POLICY]]) {
     await page.bringToFront();
     await page.reload();
     await verdictIs(page, "Based on policy");
@@ -26,13 +27,13 @@ test("two tabs each keep their own work", async (t) => {
   }
 });
 
-test("no draft gives way to a new one, an empty one is none, and deleting can be undone", async (t) => {
+test("a new draft replaces no other, an empty one is none, and deleting can be undone", async (t) => {
   const draft = (index, text) => ({
     name: `rolefit.draft.v1.${index}`,
     value: JSON.stringify({ savedAt: index, workspace: { files: [{ name: `policy-${index}.json`, text }] } }),
   });
   const localStorage = [...Array.from({ length: 20 }, (_, index) => draft(index + 1, SHORT_POLICY)), draft(21, "")];
-  const page = await withOwn(t, MENDED_POLICY, { storageState: { origins: [{ origin: new URL(site).origin, localStorage }] } });
+  const page = await withOwn(t, FIXED_POLICY, { storageState: { origins: [{ origin: new URL(site).origin, localStorage }] } });
   await button(page, "Examples").click();
   await drafts(page).first().waitFor();
   assert.equal(await drafts(page).count(), 21);
@@ -111,6 +112,6 @@ test("a browser that will not store a draft is not left to lose it in silence", 
       throw new DOMException("full", "QuotaExceededError");
     };
   };
-  const page = await withOwn(t, MENDED_POLICY, { prepare: (page) => page.addInitScript(refuse) });
+  const page = await withOwn(t, FIXED_POLICY, { prepare: (page) => page.addInitScript(refuse) });
   await sees(page, ".toast", "did not store this draft");
 });
