@@ -1,7 +1,7 @@
 //! The promises of fixes, over generated policies in several syntaxes.
 
 use proptest::prelude::*;
-use proptest::sample::subsequence;
+use proptest::sample::{select, subsequence};
 use rolefit_core::types::{CheckCall, Decision};
 
 use crate::demo;
@@ -25,12 +25,25 @@ const RESOURCES: [&str; 4] = [
 
 type Statement = (Vec<&'static str>, Vec<&'static str>);
 
-fn write(statements: &[Statement], syntax: usize, is_spread: bool) -> (&'static str, String) {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Syntax {
+    Json,
+    Yaml,
+    Jsonencode,
+    PolicyDocument,
+}
+
+const SYNTAXES: [Syntax; 4] = [Syntax::Json, Syntax::Yaml, Syntax::Jsonencode, Syntax::PolicyDocument];
+
+/// A file's name and text. With `is_spread`, each item of a list has a line of its own.
+fn write(statements: &[Statement], syntax: Syntax, is_spread: bool) -> (&'static str, String) {
     let list = |items: &[&str], indent: &str| {
         let quoted: Vec<_> = items.iter().map(|item| format!("\"{item}\"")).collect();
         match &quoted[..] {
-            [only] if syntax != 3 => format!(" {only}"),
-            _ if is_spread && syntax == 1 => quoted.iter().map(|item| format!("\n{indent}  - {item} # why")).collect(),
+            [only] if syntax != Syntax::PolicyDocument => format!(" {only}"),
+            _ if is_spread && syntax == Syntax::Yaml => {
+                quoted.iter().map(|item| format!("\n{indent}  - {item} # why")).collect()
+            }
             _ if is_spread => format!(" [\n{indent}  {}\n{indent}]", quoted.join(&format!(",\n{indent}  "))),
             _ => format!(" [{}]", quoted.join(", ")),
         }
@@ -41,24 +54,24 @@ fn write(statements: &[Statement], syntax: usize, is_spread: bool) -> (&'static 
         written.collect::<Vec<_>>().join(separator)
     };
     match syntax {
-        0 => {
+        Syntax::Json => {
             let all = each(
                 &|a, r| format!("  {{\n    \"Effect\": \"Allow\",\n    \"Action\":{a},\n    \"Resource\":{r}\n  }}"),
                 ",\n",
             );
             ("p.json", format!("{{ \"Id\": \"😀\", \"Version\": \"2012-10-17\", \"Statement\": [\n{all}\n] }}"))
         }
-        1 => {
+        Syntax::Yaml => {
             let all = each(&|a, r| format!("  - Effect: Allow\n    Resource:{r}\n    Action:{a}"), "\n");
             ("p.yaml", format!("Version: \"2012-10-17\"\nStatement:\n{all}"))
         }
-        2 => {
+        Syntax::Jsonencode => {
             let all =
                 each(&|a, r| format!("  {{\n    Effect = \"Allow\"\n    Action ={a}\n    Resource ={r}\n  }},"), "\n");
             let policy = format!("jsonencode({{ Version = \"2012-10-17\", Statement = [\n{all}\n] }})");
             ("p.tf", format!("resource \"aws_iam_policy\" \"p\" {{\npolicy = {policy}\n}}\n"))
         }
-        _ => {
+        Syntax::PolicyDocument => {
             let all = each(&|a, r| format!("  statement {{\n    actions ={a}\n    resources ={r}\n  }}"), "\n");
             let policy = "resource \"aws_iam_policy\" \"p\" { policy = data.aws_iam_policy_document.p.json }";
             ("p.tf", format!("data \"aws_iam_policy_document\" \"p\" {{\n{all}\n}}\n{policy}\n"))
@@ -72,9 +85,9 @@ fn is_subsequence(old: &str, new: &str) -> bool {
 }
 
 #[test]
-fn fixes_mend_everything_and_take_nothing_away() {
+fn fixes_allow_every_request_and_take_nothing_away() {
     let statement = (subsequence(&ACTIONS[..], 1..4), subsequence(&RESOURCES[..], 1..3));
-    let cases = (prop::collection::vec(statement, 1..4), 0..4_usize, any::<bool>(), any::<bool>());
+    let cases = (prop::collection::vec(statement, 1..4), select(&SYNTAXES[..]), any::<bool>(), any::<bool>());
     for_all(150, cases, |(statements, syntax, is_spread, has_crlf)| {
         let (name, text) = write(&statements, syntax, is_spread);
         let text = if has_crlf { text.replace('\n', "\r\n") } else { text };

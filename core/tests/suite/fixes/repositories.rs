@@ -62,11 +62,13 @@ fn repository(modules: &[String]) -> CheckCall {
         inputs.push(Input::new(format!("{name}/main.tf"), format!("{provider}{call}")));
     }
     inputs.extend(modules.iter().enumerate().map(|(index, text)| Input::new(format!("m{index}/main.tf"), text)));
-    inputs.iter_mut().for_each(|input| input.discovered = true);
+    for input in &mut inputs {
+        input.discovered = true;
+    }
     CheckCall { inputs, controller: None, ..demo::call("", &[]) }
 }
 
-/// Each role, action and resource that is allowed, of those that any cluster's workload or an intruder might try.
+/// The role, action and resource of each allowed request, among those that a workload or an intruder might send.
 fn allowed(call: &CheckCall) -> BTreeSet<[String; 3]> {
     let mut allowed = BTreeSet::new();
     for inventory in read(call).into_iter().map(|scope| scope.inventory) {

@@ -13,7 +13,7 @@ fn request(controller: &str, values: &[(&str, &str)]) -> GenerateCall {
     GenerateCall { controller: controller.into(), values, ..GenerateCall::default() }
 }
 
-/// What `check` has against the generated files, if there are any.
+/// The errors and warnings that `check` reports for the generated files.
 fn faults(call: &GenerateCall) -> String {
     let inputs: Vec<_> = generate(call).unwrap().into_iter().map(|file| Input::new(file.name, file.text)).collect();
     if inputs.is_empty() {
@@ -144,7 +144,7 @@ fn text_of(call: GenerateCall) -> String {
 }
 
 #[test]
-fn a_value_as_a_report_shows_it_is_never_written_as_dead_text() {
+fn a_reference_or_a_placeholder_is_never_written_as_a_literal() {
     let values = [
         ("clusterName", "${var.cluster_name}"),
         ("nodeRole", "node-${local.env}"),
@@ -167,7 +167,7 @@ fn a_reference_to_a_name_does_not_widen_the_grant() {
 }
 
 #[test]
-fn it_says_which_features_it_leaves_out_and_lets_volumes_grow() {
+fn a_policy_lists_the_features_that_it_leaves_out() {
     let call = GenerateCall { format: PolicyFormat::Terraform, ..request("aws-ebs-csi-driver", &[]) };
     let file = generate(&call).unwrap().remove(0);
     assert!(file.text.contains("ec2:ModifyVolume") && file.text.contains("#   snapshots: "));

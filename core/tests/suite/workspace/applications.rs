@@ -29,13 +29,13 @@ fn with_entry(entry: &str) -> CheckCall {
     call(&[("cluster.yaml", CLUSTER), ("rolefit.json", &format!(r#"{{ "version": 1, "applications": [{entry}] }}"#))])
 }
 
-fn needing(account: &str, action: &str, resource: &str) -> CheckCall {
+fn needing(service_account: &str, action: &str, resource: &str) -> CheckCall {
     let need = format!(r#"{{ "actions": ["{action}"], "resources": ["{resource}"] }}"#);
-    with_entry(&format!(r#"{{ "serviceAccount": "{account}", "needs": [{need}] }}"#))
+    with_entry(&format!(r#"{{ "serviceAccount": "{service_account}", "needs": [{need}] }}"#))
 }
 
 #[test]
-fn an_applications_role_is_held_against_its_needs() {
+fn an_applications_role_is_checked_against_its_needs() {
     let met = run(&needing("shop/orders", "s3:GetObject", "arn:{partition}:s3:::orders/new/*"));
     assert_eq!((met.targets[0].controller.as_str(), rules(&met)), ("app-shop-orders", vec![]));
     let wider = needing("shop/orders", "s3:GetObject", "arn:aws:s3:::orders/*");
@@ -44,7 +44,7 @@ fn an_applications_role_is_held_against_its_needs() {
 }
 
 #[test]
-fn a_namesake_in_another_namespace_is_not_the_application() {
+fn the_same_name_in_another_namespace_is_not_the_application() {
     assert_eq!(run(&needing("staging/orders", "s3:PutObject", "*")).targets, []);
 }
 

@@ -1,4 +1,4 @@
-//! A report is posted in public, and a link is shared.
+//! Secrets stay out of reports and share links, since both end up in public.
 
 use proptest::prelude::*;
 use rolefit_core::report::render;
@@ -52,7 +52,7 @@ fn with_secret(text: &str) -> String {
 }
 
 #[test]
-fn what_only_points_at_a_secret_is_none() {
+fn a_reference_to_a_secret_is_not_a_secret() {
     let texts = [
         "kind: ConfigMap\ndata:\n  region: eu-west-1\n",
         "kind: ExternalSecret\nspec:\n  data:\n    - secretKey: password\n      remoteRef: { key: prod/db }\n",
@@ -121,7 +121,7 @@ fn a_syntax_error_in_variables_or_in_a_secret_quotes_no_value() {
 }
 
 #[test]
-fn equal_secrets_get_equal_stand_ins() {
+fn equal_secrets_get_equal_masks() {
     let inputs = [SECRET, "Another1Another1", SECRET].map(|id| Input::new("a.yaml", format!("externalId: {id}\n")));
     let texts: Vec<_> = mask_secrets(&inputs).into_iter().map(|input| input.text).collect();
     assert!(texts[0] == texts[2] && texts[0] != texts[1] && !texts.concat().contains(SECRET), "{texts:?}");
