@@ -9,6 +9,7 @@ import {
 test("the first screen shows an example with its finding, checked in a worker", async (t) => {
   const page = await firstScreen(t);
   await sees(page, ".tagline", "Nothing leaves your browser");
+  await sees(page, ".status-bar", /Catalog of \w+ 20\d\d/);
   await sees(page, ".finding.bad", "spot-instances-request");
   await page.locator(".cm-lintRange-error").first().waitFor();
   assert.ok(page.workers().length > 0);

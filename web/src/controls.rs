@@ -3,7 +3,7 @@
 use rolefit_types::Report;
 
 /// How the core asks for an option or a command, and the sentence that takes the place of one that does.
-const CONTROLS: [(&str, &str); 14] = [
+const CONTROLS: [(&str, &str); 12] = [
     ("`--scp", "If it applies, open its document here and mark it as an SCP, under the editor."),
     ("`--boundary", "Open its document here and mark it as a boundary, under the editor."),
     ("Name the release", "Pick the release that you run, at the top."),
@@ -11,8 +11,6 @@ const CONTROLS: [(&str, &str); 14] = [
     ("`--set", "Give the value in Settings."),
     ("`--feature", "Switch the feature in Settings."),
     ("`--verbose", "The notes name them."),
-    ("`--var-file", "Open the `.tfvars` file here too."),
-    ("`--cluster", "Open one cluster's files at a time, or list each cluster's `paths` in a `rolefit.json`."),
     ("`--config", "Open its folder by itself."),
     ("Name the controller", "Pick the controller and its release at the top, or add its chart or its Deployment."),
     ("Name it on the command line", "Open a folder that holds it too."),
@@ -20,7 +18,7 @@ const CONTROLS: [(&str, &str); 14] = [
     ("`rolefit controllers", "The release picker lists them all."),
 ];
 
-/// `--cluster` is the command's, and `--cluster-name` some controller's.
+/// Only a whole option counts: `--set` is rolefit's, and `--set-as-default` the AWS CLI's.
 fn names(sentence: &str, option: &str) -> bool {
     sentence.split(option).skip(1).any(|rest| rest.starts_with(['`', ' ', ',', '.']))
 }

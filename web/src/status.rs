@@ -1,4 +1,5 @@
-//! What has just happened, with Undo and Redo. It has a place of its own in the layout, so it covers nothing.
+//! The status bar: what has just happened or else the catalog's date, with Undo and Redo. It has a place of its own in
+//! the layout, so it covers nothing.
 
 use leptos::prelude::*;
 
@@ -22,8 +23,10 @@ pub fn status_bar(session: Session) -> AnyView {
                 .on_click(move || session.travel(direction))
         })
     };
+    let catalog = move || session.about.read().as_ref().map(|about| format!("Catalog of {}", about.catalog_date));
     view! {
         <div class="status-bar">
+            <span class="catalog-date">{catalog}</span>
             <div class="toasts" role="status">{live(move || maybe(session.notice.get().map(toast)))}</div>
             {travel(Direction::Back, "undo", Icon::UNDO, "Undo")}
             {travel(Direction::Forward, "redo", Icon::REDO, "Redo")}
