@@ -52,8 +52,10 @@ fn role_settings(controller: &Controller, release: Version) -> Vec<String> {
 
 pub fn changes(call: &ChangesCall) -> Result<Changes, CallError> {
     let controller = Catalog::new(&call.catalogs)?.get(&call.controller)?;
-    let (from, to) = (known_release(&controller, &call.from)?, known_release(&controller, &call.to)?);
-    let (before, after) = (sent::in_release(&controller, from), sent::in_release(&controller, to));
+    let from = known_release(&controller, &call.from)?;
+    let to = known_release(&controller, &call.to)?;
+    let before = sent::in_release(&controller, from);
+    let after = sent::in_release(&controller, to);
 
     let (mut added, mut changed) = (Vec::new(), Vec::new());
     // A request may be sent in several forms. Those that both releases have say nothing about the others.

@@ -71,7 +71,8 @@ impl<'c> Sent<'c> {
         let (mut usual, mut unusual, mut switched) = (Vec::new(), Vec::new(), Vec::new());
         for (id, on) in need.gate.features.iter().rev() {
             let Feature { title, default, releases, .. } = feature(id)?;
-            let (is_usual, with) = (default.contains(release) == *on, if *on { "with" } else { "without" });
+            let is_usual = default.contains(release) == *on;
+            let with = if *on { "with" } else { "without" };
             match (is_usual, releases.contains(release)) {
                 (false, false) => return None,
                 (false, true) => {

@@ -39,11 +39,13 @@ pub fn before(text: &str, is_cut: bool, after_mark: &str) -> String {
 /// What comes before the key whose value starts where `lead` ends, that key, and what is shown between the two.
 fn own_key(lead: &str) -> Option<(&str, &str, String)> {
     let is_separator = |(at, mark): &(usize, &str)| {
-        let (before, after) = (lead.split_at(*at).0, lead.split_at(at + 1).1);
+        let before = lead.split_at(*at).0;
+        let after = lead.split_at(at + 1).1;
         *mark == "=" || before.ends_with('"') || after.starts_with(' ')
     };
     let (at, _) = lead.rmatch_indices([':', '=']).find(is_separator)?;
-    let (spelled, between) = (lead.split_at(at).0.trim_end(), lead.split_at(at + 1).1);
+    let spelled = lead.split_at(at).0.trim_end();
+    let between = lead.split_at(at + 1).1;
     let start = match spelled.strip_suffix('"') {
         Some(quoted) => quoted.rfind('"')?,
         None => spelled.trim_end_matches(|character| !ends_token(character)).len(),

@@ -49,7 +49,8 @@ fn literal_word(word: &str) -> String {
 
 /// As `literal`, but what stands between backticks stays code. Not for tables.
 pub fn prose(text: &str) -> String {
-    let (mut markdown, mut rest) = (String::new(), text);
+    let mut markdown = String::new();
+    let mut rest = text;
     while let Some((before, (code, after))) =
         rest.split_once('`').and_then(|(before, after)| Some((before, after.split_once('`')?)))
     {

@@ -169,7 +169,8 @@ fn window(before: &str, marked: &str, after: &str) -> [String; 3] {
     let head =
         |text: &'_ str, most: usize| (0..=most.min(text.len())).rfind(|at| text.is_char_boundary(*at)).unwrap_or(0);
     let from = head(before, before.len().saturating_sub(CONTEXT));
-    let (kept, to) = (head(marked, LONGEST_MARK), head(after, CONTEXT));
+    let kept = head(marked, LONGEST_MARK);
+    let to = head(after, CONTEXT);
     let before = crop::before(before.split_at(from).1, from > 0, after);
     let after =
         if kept < marked.len() { crop::CUT.into() } else { crop::after(after.split_at(to).0, to < after.len()) };

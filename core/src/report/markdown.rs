@@ -53,7 +53,8 @@ fn folded(title: &str, content: &str) -> String {
 
 /// The blocks that fit, whole, and a count of the others.
 fn fitted(blocks: impl ExactSizeIterator<Item = String>, most: usize, room: usize) -> String {
-    let (mut text, mut left_out) = (String::new(), blocks.len());
+    let mut text = String::new();
+    let mut left_out = blocks.len();
     for block in blocks.take(most) {
         if text.len() + block.len() <= room {
             text += &block;

@@ -122,7 +122,9 @@ fn sent_requests<'r>(report: &'r Report, target: &'r Target) -> impl Iterator<It
 }
 
 fn request_counts(report: &Report, target: &Target) -> Option<String> {
-    let (mut allowed, mut denied, mut unknown) = (0, 0, 0);
+    let mut allowed = 0;
+    let mut denied = 0;
+    let mut unknown = 0;
     for request in sent_requests(report, target) {
         match request.decision {
             Decision::Allow => allowed += 1,

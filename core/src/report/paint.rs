@@ -42,7 +42,9 @@ impl Canvas {
     /// As `line`, but the last piece is prose, which wraps to lines that are indented by `hang`.
     pub fn paragraph(&mut self, pieces: &[(Style, &str)], hang: usize) {
         let [lead @ .., (style, prose)] = pieces else { return };
-        let (indent, mut pieces, mut rest) = (" ".repeat(hang), lead.to_vec(), *prose);
+        let indent = " ".repeat(hang);
+        let mut pieces = lead.to_vec();
+        let mut rest = *prose;
         loop {
             let taken: usize = pieces.iter().map(|(_, piece)| width(piece)).sum();
             let (line, after) = first_line(rest, self.columns.saturating_sub(taken).max(FEWEST_COLUMNS));
@@ -71,7 +73,8 @@ impl Canvas {
 
 /// The words that fit, and the rest. What stands between backticks is never broken, so that it can be copied.
 fn first_line(prose: &str, columns: usize) -> (&str, &str) {
-    let (mut end, mut is_code) = (None, false);
+    let mut end = None;
+    let mut is_code = false;
     for (column, (at, character)) in prose.char_indices().enumerate() {
         is_code ^= character == '`';
         if character == ' ' && !is_code && (column <= columns || end.is_none()) {

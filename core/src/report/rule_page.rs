@@ -4,6 +4,7 @@ use rolefit_types::RuleInfo;
 
 use super::escape::fenced;
 use crate::diagnostic::Rule;
+use crate::rules;
 
 /// The workspace's own rule: only it reads silences.
 static UNUSED_SILENCE: Rule = Rule {
@@ -18,7 +19,7 @@ static UNUSED_SILENCE: Rule = Rule {
 };
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    crate::rules::all().chain(crate::rules::audit::RULES.iter().copied()).chain([&UNUSED_SILENCE])
+    rules::all().chain(rules::audit::RULES.iter().copied()).chain([&UNUSED_SILENCE])
 }
 
 pub fn is_rule(name: &str) -> bool {
@@ -35,7 +36,8 @@ pub fn markdown(rule: &Rule) -> String {
     let Rule { name, summary, why, bad, good, controller, limits } = rule;
     let checked_as =
         if controller.is_empty() { String::new() } else { format!("With `--controller {controller}`:\n\n") };
-    let (bad, good) = (fenced("", bad), fenced("", good));
+    let bad = fenced("", bad);
+    let good = fenced("", good);
     format!(
         "# {name}\n\n{summary}\n\n## Why it matters\n\n{why}\n\n## Bad\n\n{checked_as}{bad}\n## Good\n\n{good}\n## \
          Limits\n\n{limits}\n"

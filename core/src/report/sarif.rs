@@ -11,8 +11,11 @@ use super::{Excerpts, in_full, overview, rule_page, severity_word, shown_finding
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 pub fn render(report: &Report, inputs: &[Input], verbose: bool) -> String {
-    let (mut results, mut used, mut unplaced) = (Vec::new(), BTreeSet::new(), Vec::new());
-    let (excerpts, mut seen) = (Excerpts::new(inputs), HashMap::new());
+    let mut results = Vec::new();
+    let mut used = BTreeSet::new();
+    let mut unplaced = Vec::new();
+    let excerpts = Excerpts::new(inputs);
+    let mut seen = HashMap::new();
     for finding in shown_findings(report, verbose) {
         let Some(place) = main_place(report, finding, inputs) else {
             unplaced.push(in_full(report, finding));

@@ -52,7 +52,8 @@ fn conclude(canvas: &mut Canvas, report: &Report, options: &RenderOptions) -> St
 }
 
 pub fn findings(report: &Report, inputs: &[Input], options: &RenderOptions) -> String {
-    let (mut canvas, excerpts) = (Canvas::new(options), Excerpts::new(inputs));
+    let mut canvas = Canvas::new(options);
+    let excerpts = Excerpts::new(inputs);
     for finding in shown_findings(report, options.verbose) {
         draw_finding(&mut canvas, report, finding, &excerpts, options.verbose);
     }
@@ -78,7 +79,8 @@ fn draw_summary(canvas: &mut Canvas, report: &Report, [targets, identities]: [Ta
 }
 
 fn draw_table(canvas: &mut Canvas, table: &Table, most: usize) {
-    let (heads, rows) = (&table.heads, table.rows.get(..most).unwrap_or(&table.rows));
+    let heads = &table.heads;
+    let rows = table.rows.get(..most).unwrap_or(&table.rows);
     if rows.is_empty() {
         return;
     }
@@ -163,7 +165,8 @@ fn draw_finding(canvas: &mut Canvas, report: &Report, finding: &Finding, excerpt
         excerpts.draw(canvas, finding, place, gutter, (style, mark));
     }
     for (topic, lines) in remarks(report, finding, verbose) {
-        let (lead, indent) = (format!("{topic}: "), " ".repeat(gutter + topic.len() + 5));
+        let lead = format!("{topic}: ");
+        let indent = " ".repeat(gutter + topic.len() + 5);
         for (index, line) in lines.iter().enumerate() {
             let pieces: &[_] = match index {
                 0 => &[(PLAIN, margin.as_str()), (BLUE, " = "), (BOLD, &lead), (PLAIN, line)],

@@ -6,6 +6,7 @@ pub mod observed;
 pub mod permission;
 pub mod policy;
 pub mod resource;
+mod spelling;
 pub mod text;
 pub mod wiring;
 pub mod wording;

@@ -15,8 +15,14 @@ pub static RULE: Rule = Rule {
               every secret.",
     why: "Whoever gets into the pod gets its role, and with these grants can reach far more than the role itself \
           allows.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": ["s3:*", "iam:*"], "Resource": "*" } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "s3:*", "Resource": "*" } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": ["s3:*", "iam:*"], "Resource": "*" }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": "s3:*", "Resource": "*" }
+}"#,
     controller: "velero@1.13.2",
     limits: "A grant is reported if it holds for any name, or for the role itself. One that a prefix or a condition \
              narrows is not, but for conditions on the region or on the service that a role is passed to. Nor is one \
@@ -110,7 +116,8 @@ fn probes(statement: &Statement, action: &str, resource: &str) -> Vec<Request> {
                 .to_owned()
         };
         let region = if service == "iam" { String::new() } else { field(|arn| arn.region, "us-east-1") };
-        let (partition, account) = (field(|arn| arn.partition, "aws"), field(|arn| arn.account, "111122223333"));
+        let partition = field(|arn| arn.partition, "aws");
+        let account = field(|arn| arn.account, "111122223333");
         let resource = format!("arn:{partition}:{service}:{region}:{account}:{resource}").into();
         Request { action: action.into(), resource, principal: None, context: context.clone() }
     };
@@ -168,17 +175,16 @@ pub fn check(role: &RoleContext<'_, '_>) -> Vec<Diagnostic> {
             granted.escalations.push((escalation, action));
             granted.through.clone_from(&attached.upstream_name);
             let gap = role.policies.condition_on(attached, Some(statement));
-            granted.premises.extend(gap.map(|gap| Premise::of_gap(gap, format!("That depends on {}.", gap.what))));
+            granted.premises.extend(gap.map(|gap| {
+                Premise::of_gap(gap, format!("The grant may not be in force: rolefit could not read {}.", gap.what))
+            }));
         }
     }
     places.into_iter().map(|(place, granted)| diagnostic(role, place, granted)).collect()
 }
 
-fn diagnostic(
-    role: &RoleContext<'_, '_>,
-    place: Span,
-    Granted { escalations, premises, through }: Granted,
-) -> Diagnostic {
+fn diagnostic(role: &RoleContext<'_, '_>, place: Span, granted: Granted) -> Diagnostic {
+    let Granted { escalations, premises, through } = granted;
     let impact = escalations.iter().map(|(escalation, _)| escalation.impact).min().unwrap_or(Impact::Risk);
     let gravest = || escalations.iter().filter(|(escalation, _)| escalation.impact == impact);
     let effects = distinct(gravest().map(|(escalation, _)| escalation.effect));

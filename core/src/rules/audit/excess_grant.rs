@@ -17,8 +17,14 @@ pub static RULE: Rule = Rule {
     summary: "In `rolefit audit`, notes the actions that a policy allows and its workloads never send, with the \
               smaller policy as a diff.",
     why: "What a workload never sends is of use only to someone who has broken into its pod.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": ["s3:GetObject", "sqs:*"], "Resource": "*" } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "s3:GetObject", "Resource": "*" } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": ["s3:GetObject", "sqs:*"], "Resource": "*" }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": "s3:GetObject", "Resource": "*" }
+}"#,
     controller: "velero@1.13.2",
     limits: "It narrows actions, and leaves resources and conditions as they are. It keeps what a feature that is \
              off would send, and the actions of KMS and STS, which other services and the SDKs send on a workload's \
@@ -89,7 +95,8 @@ fn diff(before: Vec<Value>, after: Vec<Value>) -> String {
 /// Returns each diagnostic with its diff.
 pub fn check(role: &RoleContext<'_, '_>, usage: &Usage) -> Vec<(Diagnostic, String)> {
     let of_policy = |attached: &AttachedPolicy| {
-        let (sent, statements) = (usage.0.get(&key(attached))?.as_ref()?, &attached.document.compiled.statements);
+        let sent = usage.0.get(&key(attached))?.as_ref()?;
+        let statements = &attached.document.compiled.statements;
         let (smaller, excess): (Vec<_>, Vec<_>) = statements.iter().map(|it| narrowed(it, sent)).unzip();
         let first = statements.iter().zip(&excess).find(|(_, entries)| !entries.is_empty())?.0;
         let who = distinct(role.workloads.iter().map(|(who, _)| who.as_str())).join(" or ");

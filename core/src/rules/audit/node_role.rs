@@ -88,7 +88,8 @@ pub fn check(mut role: RoleContext<'_, '_>, groups: &[&NodeGroup]) -> Vec<Diagno
     role.policies.identity.retain(|attached| !attached.upstream_name.as_deref().is_some_and(is_for_nodes));
     let mut grants: Vec<(Span, Vec<&str>)> = Vec::new();
     for (attached, statement) in role.grants() {
-        let (place, entries) = (place_of(attached, statement), beyond_a_node(statement));
+        let place = place_of(attached, statement);
+        let entries = beyond_a_node(statement);
         if !entries.is_empty() && grants.iter().all(|(known, _)| *known != place) {
             grants.push((place, attached.upstream_name.as_deref().map_or(entries, |name| vec![name])));
         }

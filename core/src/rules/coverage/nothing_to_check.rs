@@ -8,7 +8,10 @@ pub static RULE: Rule = Rule {
     summary: "Says when the inputs hold no controller, or no policy to check it against.",
     why: "A green result has to mean that something was checked.",
     bad: "apiVersion: v1\nkind: Namespace\nmetadata: { name: dns }",
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "route53:*", "Resource": "*" } }"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": "route53:*", "Resource": "*" }
+}"#,
     controller: "external-dns@0.16.1",
     limits: "Names, trust and the policies' grammar are still checked.",
 };

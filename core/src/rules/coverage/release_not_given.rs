@@ -7,7 +7,10 @@ pub static RULE: Rule = Rule {
     name: "release-not-given",
     summary: "Says which releases work, where the release is neither given nor found in the inputs.",
     why: "The release is never guessed: a policy that serves one may break the next.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "route53:*", "Resource": "*" } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": "route53:*", "Resource": "*" }
+}"#,
     good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "route53:*", "Resource": "*" } }
 ---
 apiVersion: apps/v1
@@ -20,7 +23,8 @@ spec: { template: { spec: { containers: [{ name: dns, image: external-dns/extern
 
 /// `works` has an entry for each of the controller's releases.
 pub fn diagnostic(installation: &Installation<'_>, works: &[(Version, bool)]) -> Diagnostic {
-    let (controller, newest) = (&installation.controller, installation.controller.newest());
+    let controller = &installation.controller;
+    let newest = installation.controller.newest();
     let runs = works.chunk_by(|left, right| left.1 == right.1).filter_map(|run| match run {
         [(only, true)] => Some(only.to_string()),
         [(first, true), .., (last, _)] => Some(format!("{first} to {last}")),

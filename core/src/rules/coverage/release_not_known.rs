@@ -19,7 +19,8 @@ spec: { template: { spec: { containers: [{ name: dns, image: external-dns/extern
 };
 
 pub fn check(installation: &Installation<'_>, release: Release) -> Option<Diagnostic> {
-    let (name, first) = (&installation.controller.name, installation.controller.releases.first()?);
+    let name = &installation.controller.name;
+    let first = installation.controller.releases.first()?;
     let diagnostic = match release {
         Release::Known(_) => return None,
         Release::Newer { stated, checked } => RULE

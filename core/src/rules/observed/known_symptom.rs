@@ -22,7 +22,8 @@ pub static RULE: Rule = Rule {
 /// Reports the first place of a message that belongs to no one controller. If the symptom has `after`, the same log
 /// must hold one of those texts too.
 fn in_logs(symptom: &Value, inventory: &Inventory, impact: Impact) -> Option<Diagnostic> {
-    let (text, after) = (symptom.str_at(&["text"]), symptom.items_at(&["after"]));
+    let text = symptom.str_at(&["text"]);
+    let after = symptom.items_at(&["after"]);
     let logs = inventory.logs.iter().filter(|log| after.is_empty() || after.iter().any(|it| log.contains(it.str())));
     let place = find_in_logs(logs, text)?;
     Some(RULE.diagnostic(impact, symptom.str_at(&["means"])).at(place, "").help(symptom.str_at(&["help"])))

@@ -21,7 +21,10 @@ pub static RULE: Rule = Rule {
           they allow it, it is a note: they were fixed since, or others are in force.",
     bad: "api error AccessDenied: User: arn:aws:sts::111122223333:assumed-role/karpenter/1 is not authorized to \
           perform: iam:ListInstanceProfiles on resource: arn:aws:iam::111122223333:instance-profile/karpenter/",
-    good: r#"{"level":"INFO","message":"launched nodeclaim"}"#,
+    good: r#"{
+  "level": "INFO",
+  "message": "launched nodeclaim"
+}"#,
     controller: "",
     limits: "A log shows the past, and only the first request that failed. An encoded message has to be decoded \
              first, with `aws sts decode-authorization-message`.",
@@ -175,7 +178,8 @@ impl<'c, 'a> LoggedCall<'c, 'a> {
 
     /// Reports the denials that a grant to the caller's role does not fix.
     fn outside_the_role(&self) -> Option<Diagnostic> {
-        let (denial, denied) = (self.denial, &self.denied);
+        let denial = self.denial;
+        let denied = &self.denied;
         let is_meant_for_nodes = self.sender.is_some_and(|(it, _)| it.is_of_node && !it.falls_back_to_node_role());
         Some(if let Some(guardrail) = guardrail(denial) {
             self.failure(&format!(" by {guardrail}.")).help(
@@ -249,7 +253,8 @@ impl<'c, 'a> LoggedCall<'c, 'a> {
 
     /// Reports the denial with the grant that fixes it. `further` ends the help.
     fn still_denied(&self, further: &str) -> Diagnostic {
-        let (denial, diagnostic) = (self.denial, self.failure("."));
+        let denial = self.denial;
+        let diagnostic = self.failure(".");
         let scoped = self.sender.map(|(target, sent)| target.evaluation.grant(sent));
         let grant = logged_grant::grant(denial, scoped, self.need.as_ref());
         let on = grant

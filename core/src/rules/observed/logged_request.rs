@@ -76,7 +76,8 @@ pub fn senders(denial: &LoggedDenial, catalog: &Catalog) -> (String, Option<Need
             .releases
             .iter()
             .filter(|release| needs.iter().any(|need| need.gate.releases.contains(**release)));
-        let (first, last) = (sent.next(), sent.next_back());
+        let first = sent.next();
+        let last = sent.next_back();
         match (first, last.or(first)) {
             (Some(first), Some(last)) if Some(last) != controller.releases.last() => {
                 format!("{} {first} to {last}", controller.name)

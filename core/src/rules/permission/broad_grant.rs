@@ -18,7 +18,11 @@ pub static RULE: Rule = Rule {
 }"#,
     good: r#"{
   "Version": "2012-10-17",
-  "Statement": { "Effect": "Allow", "Action": "s3:*", "Resource": ["arn:aws:s3:::backups", "arn:aws:s3:::backups/*"] }
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "s3:*",
+    "Resource": ["arn:aws:s3:::backups", "arn:aws:s3:::backups/*"]
+  }
 }"#,
     controller: "velero@1.13.2",
     limits: "A statement with any condition counts as scoped, except for `iam:PassRole`. AWS's managed policies are \

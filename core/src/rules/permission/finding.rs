@@ -107,7 +107,8 @@ fn point_at(
 
 /// The key of a list that lacks an entry, where none of its entries is a near miss that is worth pointing at.
 fn list_key(statement: &Statement, failure: &Failure) -> Option<Span> {
-    let (nearest, wanted) = (failure.policy_has.first()?, failure.request_has.first()?);
+    let nearest = failure.policy_has.first()?;
+    let wanted = failure.request_has.first()?;
     let key = match failure.part {
         Part::Resource if Arn::parse(nearest)?.resource_type() != Arn::parse(wanted)?.resource_type() => "Resource",
         Part::Action if aws::action(nearest).is_some() => "Action",
@@ -161,7 +162,7 @@ pub fn with_grant<'a>(
     let mut help = vec![advice];
     let keys = quoted(grants.iter().flat_map(|grant| &grant.conditions).map(|condition| condition.key.as_str()));
     if !keys.is_empty() && !diagnostic.is_of(&policy_for_other_names::RULE) {
-        help.push(format!("Limit the grant with a condition on {keys}."));
+        help.push(format!("Limit the new grant to the request's own values of {keys}."));
     }
     help.extend(history(target, group));
     let change = Change::Grant { role: policies.name.clone(), policies: editable_policies(policies), grants };

@@ -19,7 +19,11 @@ pub static RULE: Rule = Rule {
   "Version": "2012-10-17",
   "Statement": {
     "Effect": "Allow",
-    "Action": ["route53:ListHostedZones", "route53:ListResourceRecordSets", "route53:ChangeResourceRecordSets"],
+    "Action": [
+      "route53:ListHostedZones",
+      "route53:ListResourceRecordSets",
+      "route53:ChangeResourceRecordSets"
+    ],
     "Resource": "arn:aws:route53:::hostedzone/*"
   }
 }"#,
@@ -64,7 +68,9 @@ pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) 
 }
 
 fn message(target: &TargetContext<'_, '_>, group: &[Denial<'_, '_>], patterns: &[Text]) -> String {
-    let (who, first, actions) = (&target.who, gravest(group), actions(group));
+    let who = &target.who;
+    let first = gravest(group);
+    let actions = actions(group);
     let needs = format!("{} needs {actions}", capitalised(who));
     match (&first.cause, first.failure().and_then(condition_words)) {
         (Cause::Resource, _) if patterns.iter().all(|pattern| *pattern == "*") => {
@@ -163,12 +169,14 @@ fn label(denial: &Denial<'_, '_>) -> String {
 
 /// If a request fails on tags that the user controls: their set, and a clause on how to change them.
 fn adjustable_tags<'a>(target: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>) -> Option<(&'a TagSet, String)> {
-    let (need, failure) = (denial.evaluated.need, denial.failure()?);
+    let need = denial.evaluated.need;
+    let failure = denial.failure()?;
     let Part::Condition { key, .. } = &failure.part else { return None };
     let set = if key.contains("ResourceTag/") { &need.resource_tags } else { &need.tags };
     let sets = &target.installation.controller.facts().tag_sets;
     let set = sets.iter().find(|known| Some(&known.id) == set.as_ref())?;
-    let (setting, tag) = (set.setting.as_ref()?, tag_or_key(key));
+    let setting = set.setting.as_ref()?;
+    let tag = tag_or_key(key);
     if key.eq_ignore_ascii_case("aws:TagKeys") {
         return Some((set, format!("take the tag out of {setting}")));
     }

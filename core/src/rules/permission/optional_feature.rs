@@ -17,7 +17,11 @@ pub static RULE: Rule = Rule {
 }"#,
     good: r#"{
   "Version": "2012-10-17",
-  "Statement": { "Effect": "Allow", "Action": ["route53:*", "dynamodb:*", "servicediscovery:*", "sts:*"], "Resource": "*" }
+  "Statement": {
+    "Effect": "Allow",
+    "Action": ["route53:*", "dynamodb:*", "servicediscovery:*", "sts:*"],
+    "Resource": "*"
+  }
 }"#,
     controller: "external-dns@0.16.1",
     limits: "A feature counts as off until an input or the caller turns it on. If you use it, say so, and the note \
@@ -41,7 +45,8 @@ pub fn check(target: &TargetContext<'_, '_>) -> Vec<Diagnostic> {
         }
     }
     let diagnostic = |(state, group): (FeatureState<'_>, Vec<&EvaluatedRequest<'_>>)| {
-        let (feature, turn) = (state.feature, if state.is_on { "off" } else { "on" });
+        let feature = state.feature;
+        let turn = if state.is_on { "off" } else { "on" };
         let actions = quoted(group.iter().map(|evaluated| evaluated.need.action.as_str()));
         let message = format!(
             "If you turn {turn} the feature `{}` ({}), {} also needs {actions}.",

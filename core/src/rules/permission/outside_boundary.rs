@@ -34,7 +34,8 @@ resource "aws_iam_role" "dns" {
 };
 
 pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Diagnostic {
-    let (first, actions) = (gravest(group), actions(group));
+    let first = gravest(group);
+    let actions = actions(group);
     let layer = first.explanation.layer.words();
     let condition = first.failure().and_then(condition_words);
     let only = condition.map(|words| format!(" unless {}, and {}", words.wanted, words.found)).unwrap_or_default();

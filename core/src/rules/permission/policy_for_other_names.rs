@@ -69,9 +69,10 @@ pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) 
     let lacks_path = |value: &&ResolvedValue<'a>| {
         value.text().strip_suffix(in_policy(value)).is_some_and(|path| path.ends_with('/'))
     };
-    let advice = match misnamed.iter().all(lacks_path) {
-        true => "A role's path is part of its ARN, so the policy has to name the role with its path.",
-        false => "Put the names in use into the policy, or correct the setting if the policy is right.",
+    let advice = if misnamed.iter().all(lacks_path) {
+        "A role's path is part of its ARN, so the policy has to name the role with its path."
+    } else {
+        "Put the names in use into the policy, or correct the setting if the policy is right."
     };
     let diagnostic = with_grant(target, diagnostic, group, advice.into());
     match renaming(target, group, &misnamed).filter(|_| !target.falls_back_to_node_role()) {
@@ -96,7 +97,8 @@ fn renaming<'a>(
         Some(pairs.iter().fold(text.to_string(), |text, (old, new)| replace_name(&text, old, new)))
             .filter(|new| text != new.as_str())
     };
-    let (mut changes, mut is_written_out) = (Vec::new(), true);
+    let mut changes = Vec::new();
+    let mut is_written_out = true;
     for statement in target.own_grants() {
         let fails = group
             .iter()

@@ -45,13 +45,17 @@ fn on_feature<'a>(target: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>) -> Op
     let gate = &denial.evaluated.need.gate.features;
     let mut guessed = states.filter(|it| it.is_guessed && gate.iter().any(|(id, _)| *id == it.feature.id));
     let state = guessed.find(|state| !target.evaluation.is_sent_otherwise(denial.evaluated.need, state))?;
-    let text = format!("The inputs show no settings, so rolefit assumed the default: {}.", claim(state));
+    let text = format!(
+        "The inputs do not show the controller's settings, so rolefit assumed that {}, as it is by default.",
+        claim(state)
+    );
     Some(Premise::new(Basis::GuessedSetting, text, settle(state)))
 }
 
 /// The premise that the object which causes the request exists.
 fn on_object<'a>(target: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>) -> Option<Premise> {
-    let (possible, gate) = (&target.installation.inventory.possible_objects, &denial.evaluated.need.gate.features);
+    let possible = &target.installation.inventory.possible_objects;
+    let gate = &denial.evaluated.need.gate.features;
     let states = target.evaluation.context(denial.evaluated).features.iter();
     let mut needed = states.filter(|state| gate.iter().any(|(id, on)| *on && *id == state.feature.id));
     let state = needed.find(|state| possible.iter().any(|object| object.contains(state.span)))?;
@@ -86,13 +90,17 @@ fn on_key<'a>(target: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>) -> Option
 
 /// The gap that decides whether the Deny, the boundary or the failing condition exists.
 fn condition_on<'t, 'a>(target: &'t TargetContext<'_, 'a>, denial: &Denial<'_, 'a>) -> Option<&'t Gap> {
-    let (policies, statement) = (&target.evaluation.policies, denial.explanation.statement);
+    let policies = &target.evaluation.policies;
+    let statement = denial.explanation.statement;
     match denial.cause {
         Cause::Deny(_) => policies.condition_on(target.policy_of(statement?)?, statement),
         Cause::Guardrail(Layer::Boundary) => policies.condition_on(policies.guardrails.boundary.first()?, None),
         Cause::Condition(_) => {
             let tests = statement?.value.get("Condition")?.span;
-            let decides = |gap: &&Gap| matches!(gap.grants, MayGrant::Decides(place) if place.is_somewhere() && tests.contains(place));
+            let decides = |gap: &&Gap| match gap.grants {
+                MayGrant::Decides(place) => place.is_somewhere() && tests.contains(place),
+                _ => false,
+            };
             policies.conditions.iter().find(decides)
         }
         _ => None,

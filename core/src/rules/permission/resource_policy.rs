@@ -16,12 +16,16 @@ use crate::rules::resource::policy::{RULE, policy_place, title};
 use crate::rules::wording::capitalised;
 
 pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) -> Option<Diagnostic> {
-    let (evaluation, first, actions) = (target.evaluation, group.first()?, actions(group));
+    let evaluation = target.evaluation;
+    let first = group.first()?;
+    let actions = actions(group);
     if first.explanation.layer != Layer::Resource {
         return None;
     }
-    let (resource, caller) = (evaluation.resource(&first.evaluated.request)?, evaluation.caller());
-    let (who, what) = (&target.who, title(resource));
+    let resource = evaluation.resource(&first.evaluated.request)?;
+    let caller = evaluation.caller();
+    let who = &target.who;
+    let what = title(resource);
     let condition = first.explanation.failures.iter().find_map(condition_words);
     if first.evaluated.decision == Decision::ExplicitDeny {
         let because =
@@ -76,7 +80,8 @@ fn with_option<'a>(target: &TargetContext<'_, 'a>, denial: &Denial<'_, 'a>, diag
             .features
             .iter()
             .find(|it| it.turned_on_by.is_some() && sender.gate.features.contains(&(it.id.clone(), true)))?;
-        let (option, wanted) = (feature.turned_on_by.as_ref()?, failure.policy_has.first().filter(|it| *it != "true")?);
+        let option = feature.turned_on_by.as_ref()?;
+        let wanted = failure.policy_has.first().filter(|it| *it != "true")?;
         let item = option.item.replace("{}", wanted);
         // Only where the inputs hold one such object is it clear which to change.
         let [holder] = &target.installation.query(&option.at)[..] else { return Some((item, Vec::new())) };

@@ -51,7 +51,8 @@ pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) 
         }
         (None, None) => ("a part of a policy that could not be read".into(), "Check the final text of the policy."),
     };
-    let (who, actions) = (&target.who, actions(group));
+    let who = &target.who;
+    let actions = actions(group);
     let message = format!("Cannot verify that {who} is allowed {actions}: that depends on {unknown}. If it is denied:");
     let fault = Fault { rule: &RULE, impact, message, label: &|_| "cannot be decided from the inputs".into() };
     fault.diagnostic(target, group).help(help)

@@ -11,7 +11,11 @@ pub static RULE: Rule = Rule {
     why: "Grants outlive the code that needed them, and each is access that a stolen token would have.",
     bad: r#"{
   "Version": "2012-10-17",
-  "Statement": { "Effect": "Allow", "Action": ["route53:List*", "route53:Change*", "route53:DeleteHostedZone"], "Resource": "*" }
+  "Statement": {
+    "Effect": "Allow",
+    "Action": ["route53:List*", "route53:Change*", "route53:DeleteHostedZone"],
+    "Resource": "*"
+  }
 }"#,
     good: r#"{
   "Version": "2012-10-17",

@@ -3,17 +3,29 @@ use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
 use super::entries;
-use super::spelling::{nearest, suggest};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::spelling::{nearest, suggest};
 
 pub static RULE: Rule = Rule {
     name: "arn-shape",
     summary: "Finds ARNs that no resource can have: a field too few, a region on a global resource, a misspelt type.",
     why: "The entry matches nothing, so the statement does not apply where it was meant to.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "route53:ChangeResourceRecordSets",
-  "Resource": "arn:aws:route53:us-east-1:111122223333:hostedzone/*" } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "route53:ChangeResourceRecordSets",
-  "Resource": "arn:aws:route53:::hostedzone/*" } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "route53:ChangeResourceRecordSets",
+    "Resource": "arn:aws:route53:us-east-1:111122223333:hostedzone/*"
+  }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "route53:ChangeResourceRecordSets",
+    "Resource": "arn:aws:route53:::hostedzone/*"
+  }
+}"#,
     controller: "",
     limits: "Fields are checked only for the services that cluster controllers use, and ids not at all.",
 };

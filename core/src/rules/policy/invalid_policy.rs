@@ -5,16 +5,22 @@ use rolefit_model::Change;
 use rolefit_syntax::text::symbol;
 use rolefit_syntax::{Kind, Syntax, Value};
 
-use super::spelling::{nearest, suggest, suggest_key};
 use super::{Use, entries, key_span};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::spelling::{nearest, suggest, suggest_key};
 
 pub static RULE: Rule = Rule {
     name: "invalid-policy",
     summary: "Finds what makes IAM refuse a policy: a bad `Effect`, an unknown operator, a missing `Resource`.",
     why: "The deployment fails with `MalformedPolicyDocument`, which seldom says where the fault is.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "allow", "Action": "sqs:ListQueues", "Resource": "*" } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "sqs:ListQueues", "Resource": "*" } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "allow", "Action": "sqs:ListQueues", "Resource": "*" }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": "sqs:ListQueues", "Resource": "*" }
+}"#,
     controller: "",
     limits: "Values that are not known until deployment are passed over. Whether a principal exists is not checked.",
 };
@@ -219,8 +225,8 @@ impl Grammar {
                 };
                 let diagnostic =
                     RULE.failure(format!("IAM refuses the principal `{text}`: it takes no wildcard there."));
-                let help = "Name each principal in full. For many roles, trust the account and test `aws:PrincipalArn` with \
-                     `ArnLike`.";
+                let help = "Name each principal in full. For many roles, trust the account and test \
+                            `aws:PrincipalArn` with `ArnLike`.";
                 self.diagnostics.push(diagnostic.at_value(name, "").help(help));
             }
         }

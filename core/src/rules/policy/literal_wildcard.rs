@@ -9,10 +9,24 @@ pub static RULE: Rule = Rule {
     name: "literal-wildcard",
     summary: "Finds a `*` under `StringEquals` or a similar operator, where it is a plain character.",
     why: "The test compares with an actual asterisk, so it does not match what its author meant.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:TerminateInstances", "Resource": "*",
-  "Condition": { "StringEquals": { "aws:ResourceTag/team": "*" } } } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:TerminateInstances", "Resource": "*",
-  "Condition": { "StringLike": { "aws:ResourceTag/team": "*" } } } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "ec2:TerminateInstances",
+    "Resource": "*",
+    "Condition": { "StringEquals": { "aws:ResourceTag/team": "*" } }
+  }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "ec2:TerminateInstances",
+    "Resource": "*",
+    "Condition": { "StringLike": { "aws:ResourceTag/team": "*" } }
+  }
+}"#,
     controller: "",
     limits: "Where the asterisk is meant, write `${*}`. Trust policies are checked with the service account that \
              they are for.",

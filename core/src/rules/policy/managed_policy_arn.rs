@@ -3,9 +3,9 @@ use rolefit_model::{PolicyKind, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::symbol;
 
-use super::spelling::{nearest, suggest};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::ClusterContext;
+use crate::rules::spelling::{nearest, suggest};
 
 pub static RULE: Rule = Rule {
     name: "managed-policy-arn",

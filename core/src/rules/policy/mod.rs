@@ -7,7 +7,6 @@ mod managed_policy_arn;
 mod policy_limit;
 mod resource_type;
 mod set_operator;
-pub mod spelling;
 mod unknown_action;
 mod unknown_condition_key;
 mod variable_version;

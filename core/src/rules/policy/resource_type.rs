@@ -9,8 +9,18 @@ pub static RULE: Rule = Rule {
     name: "resource-type",
     summary: "Finds an action that is allowed only on types of resource that it never takes.",
     why: "The statement looks like a narrow grant, and grants nothing.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::logs" } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::logs/*" } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::logs" }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "s3:GetObject",
+    "Resource": "arn:aws:s3:::logs/*"
+  }
+}"#,
     controller: "",
     limits: "Actions with a wildcard are passed over, as are those that another statement of the policy serves. Some \
              services take ARNs that AWS's reference does not list, and are passed over too.",

@@ -8,10 +8,24 @@ pub static RULE: Rule = Rule {
               with one.",
     why: "AWS does not say how a plain operator treats a list. `ForAllValues` also holds when the key is absent, so it \
           allows more than it seems to.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:CreateTags", "Resource": "*",
-  "Condition": { "StringEquals": { "aws:TagKeys": ["team", "Name"] } } } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:CreateTags", "Resource": "*",
-  "Condition": { "ForAllValues:StringEquals": { "aws:TagKeys": ["team", "Name"] } } } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "ec2:CreateTags",
+    "Resource": "*",
+    "Condition": { "StringEquals": { "aws:TagKeys": ["team", "Name"] } }
+  }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "ec2:CreateTags",
+    "Resource": "*",
+    "Condition": { "ForAllValues:StringEquals": { "aws:TagKeys": ["team", "Name"] } }
+  }
+}"#,
     controller: "",
     limits: "Only keys that rolefit's data describes are checked.",
 };
@@ -19,7 +33,8 @@ pub static RULE: Rule = Rule {
 pub fn check(statement: &Statement, diagnostics: &mut Vec<Diagnostic>) {
     for condition in &statement.conditions {
         let Some(meaning) = condition.meaning.filter(|meaning| meaning.test != Test::Null) else { continue };
-        let (operator, key) = (&condition.operator, &condition.key);
+        let operator = &condition.operator;
+        let key = &condition.key;
         let diagnostic = match (aws::is_multivalued(key), meaning.set) {
             // AWS's own policies test some services' lists with a plain operator.
             (Some(true), None) => RULE

@@ -3,15 +3,21 @@ use rolefit_iam::{Statement, Truth, like};
 use rolefit_syntax::Value;
 
 use super::entries;
-use super::spelling::{nearest, suggest};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::spelling::{nearest, suggest};
 
 pub static RULE: Rule = Rule {
     name: "unknown-action",
     summary: "Finds misspelt actions and service prefixes, and SDK methods that are no IAM action.",
     why: "IAM takes any name without complaint. One that does not exist allows nothing, and in a Deny denies nothing.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:DescribeSubnet", "Resource": "*" } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:DescribeSubnets", "Resource": "*" } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": "ec2:DescribeSubnet", "Resource": "*" }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": { "Effect": "Allow", "Action": "ec2:DescribeSubnets", "Resource": "*" }
+}"#,
     controller: "",
     limits: "Actions are known only for the services that cluster controllers use. A name that resembles no other \
              may be newer than rolefit's data, and gives only a note.",

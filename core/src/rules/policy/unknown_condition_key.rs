@@ -2,19 +2,33 @@ use rolefit_iam::Statement;
 use rolefit_iam::aws::{self, CONDITION_KEYS, SERVICES};
 use rolefit_syntax::text::symbol;
 
-use super::spelling::{nearest, suggest_key};
 use super::{condition_entries, key_span};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::spelling::{nearest, suggest_key};
 
 pub static RULE: Rule = Rule {
     name: "unknown-condition-key",
     summary: "Finds misspelt condition keys.",
     why: "No request has a key that does not exist, so its test always comes out the same: an Allow never applies, \
           or a guard never guards.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:TerminateInstances", "Resource": "*",
-  "Condition": { "StringEquals": { "aws:ResourceTags/team": "web" } } } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "ec2:TerminateInstances", "Resource": "*",
-  "Condition": { "StringEquals": { "aws:ResourceTag/team": "web" } } } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "ec2:TerminateInstances",
+    "Resource": "*",
+    "Condition": { "StringEquals": { "aws:ResourceTags/team": "web" } }
+  }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "ec2:TerminateInstances",
+    "Resource": "*",
+    "Condition": { "StringEquals": { "aws:ResourceTag/team": "web" } }
+  }
+}"#,
     controller: "",
     limits: "Only keys that resemble a known one are reported. Tag names and identity providers' keys are not checked.",
 };

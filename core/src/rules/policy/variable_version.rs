@@ -2,16 +2,27 @@ use rolefit_iam::VERSION;
 use rolefit_model::{Change, Document};
 use rolefit_syntax::Value;
 
-use super::spelling::replace;
 use crate::diagnostic::{Diagnostic, Rule};
 
 pub static RULE: Rule = Rule {
     name: "variable-version",
     summary: "Finds a policy variable in a policy whose `Version` is not `2012-10-17`.",
     why: "Without that version, `${aws:username}` is plain text, which no request has.",
-    bad: r#"{ "Statement": { "Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::home/${aws:userid}/*" } }"#,
-    good: r#"{ "Version": "2012-10-17",
-  "Statement": { "Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::home/${aws:userid}/*" } }"#,
+    bad: r#"{
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "s3:GetObject",
+    "Resource": "arn:aws:s3:::home/${aws:userid}/*"
+  }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "s3:GetObject",
+    "Resource": "arn:aws:s3:::home/${aws:userid}/*"
+  }
+}"#,
     controller: "",
     limits: "Only the first variable of a policy is reported.",
 };
@@ -34,5 +45,8 @@ pub fn check(document: &Document) -> Option<Diagnostic> {
         RULE.risk(format!("The variable in `{text}` is plain text, as the policy's `Version` is not `{VERSION}`."));
     let diagnostic =
         diagnostic.at(text.span().unwrap_or(document.value.span), "").help(format!("Set `Version` to `{VERSION}`."));
-    Some(diagnostic.fix("Set the version", vec![version.map_or_else(insert, |version| replace(version, VERSION))]))
+    Some(
+        diagnostic
+            .fix("Set the version", vec![version.map_or_else(insert, |version| Change::replace(version, VERSION))]),
+    )
 }

@@ -2,7 +2,6 @@ use rolefit_model::Change;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, TextBuilder, symbol};
 
-use super::spelling::replace;
 use super::{Linted, condition_entries, entries};
 use crate::diagnostic::{Diagnostic, Rule};
 
@@ -10,10 +9,22 @@ pub static RULE: Rule = Rule {
     name: "wrong-partition",
     summary: "Finds ARNs of another partition than the cluster's, such as `arn:aws:` in GovCloud or China.",
     why: "No resource there has such an ARN. Published policies are mostly written for the `aws` partition.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "sqs:ReceiveMessage",
-  "Resource": "arn:aws:sqs:cn-north-1:111122223333:events" } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow", "Action": "sqs:ReceiveMessage",
-  "Resource": "arn:aws-cn:sqs:cn-north-1:111122223333:events" } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "sqs:ReceiveMessage",
+    "Resource": "arn:aws:sqs:cn-north-1:111122223333:events"
+  }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "sqs:ReceiveMessage",
+    "Resource": "arn:aws-cn:sqs:cn-north-1:111122223333:events"
+  }
+}"#,
     controller: "",
     limits: "Where nothing states the partition, only an ARN's own region can show it. A list that also has an ARN \
              of the right partition is passed over.",
@@ -74,7 +85,7 @@ fn correction(wrong: &Partitioned<'_>) -> Option<Change> {
     let text = wrong.arn.text()?;
     let rest = "arn:".len() + wrong.written.len()..text.len();
     let corrected = TextBuilder::default().push_str("arn:").push_str(wrong.right).push_slice(text, rest).finish();
-    Some(replace(wrong.arn, corrected))
+    Some(Change::replace(wrong.arn, corrected))
 }
 
 fn partitioned<'a>(arn: &'a Value, stated: Option<&'a str>) -> Option<Partitioned<'a>> {

@@ -107,7 +107,8 @@ impl<'c> Call<'c> {
 
     pub fn denial(&self) -> Option<DeniedCall> {
         let cluster = self.cluster;
-        let (side, bindings) = (ResourceSide::of(self.resource, cluster.inventory), bindings(cluster.stated));
+        let side = ResourceSide::of(self.resource, cluster.inventory);
+        let bindings = bindings(cluster.stated);
         let own = self
             .policies
             .map_or_else(|| Policies { bindings: &bindings, ..Policies::default() }, |it| it.evaluator(&bindings));

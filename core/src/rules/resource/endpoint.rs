@@ -28,7 +28,9 @@ struct Traffic {
 }
 
 fn traffic(service: &str, inventory: &Inventory) -> Option<Traffic> {
-    let (partition, region, any) = (symbol::partition(), symbol::region(), symbol::named);
+    let partition = symbol::partition();
+    let region = symbol::region();
+    let any = symbol::named;
     let of_nodes = |actions, resource, breaks| Traffic { actions, resource, has_other_signer: false, breaks };
 
     Some(match service {
@@ -82,8 +84,10 @@ pub fn check(cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
 }
 
 fn stops_nodes(cluster: &ClusterContext<'_>, endpoint: &Resource, service: &str) -> Option<Diagnostic> {
-    let (traffic, policy) = (traffic(service, cluster.inventory)?, endpoint.policy.as_ref()?);
-    let (all, bindings) = (allowing_all(), bindings(cluster.stated));
+    let traffic = traffic(service, cluster.inventory)?;
+    let policy = endpoint.policy.as_ref()?;
+    let all = allowing_all();
+    let bindings = bindings(cluster.stated);
     let under = |role: Text| {
         let signer = if traffic.has_other_signer {
             Text::symbol("<caller>")

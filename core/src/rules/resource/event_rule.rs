@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Impact, Rule};
 use crate::resolve::ClusterContext;
 use crate::resolve::resources::{declared_key, is_aws_key};
 use crate::rules::permission::TargetContext;
-use crate::rules::policy::spelling;
+use crate::rules::spelling;
 use crate::rules::wording::{capitalised, quoted};
 
 pub static RULE: Rule = Rule {
@@ -189,8 +189,8 @@ fn never_matches(rule: &Resource, kinds: &[&EventKind]) -> Option<Diagnostic> {
 
 /// The queue and its key have to admit EventBridge.
 fn refused(cluster: &ClusterContext<'_>, rule: &Resource, queue: &Resource) -> Option<Diagnostic> {
-    let (who, effect) =
-        (format!("EventBridge, which is `{EVENTS}` in every partition,"), "No event reaches the queue.");
+    let who = format!("EventBridge, which is `{EVENTS}` in every partition,");
+    let effect = "No event reaches the queue.";
     let call = Call {
         context: vec![("aws:SourceArn", rule.arn().to_owned()), ("aws:SourceAccount", symbol::account())],
         ..Call::new(cluster, Principal::Service(EVENTS.into()), queue, &["sqs:SendMessage"])

@@ -44,7 +44,8 @@ pub fn check(cluster: &ClusterContext<'_>) -> Vec<Diagnostic> {
         let image = container.get("image")?;
         let (host, path) = image.str().split_once('/')?;
         let (account, rest) = host.split_once(".dkr.ecr.")?;
-        let (region, name) = (rest.split('.').next()?, path.split([':', '@']).next()?);
+        let region = rest.split('.').next()?;
+        let name = path.split([':', '@']).next()?;
         Some(Pull {
             cluster,
             image,

@@ -62,7 +62,8 @@ fn cause(limit: &Value) -> &'static str {
 
 /// Reports a pod that has no role of its own, and cannot reach the node role.
 fn for_credentials(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
-    let (installation, evaluation) = (target.installation, target.evaluation);
+    let installation = target.installation;
+    let evaluation = target.evaluation;
     let mut sent = evaluation.requests.iter().filter(|evaluated| evaluated.is_sent()).peekable();
     // The caller may give the node's role as the pod's own.
     let is_of_pod = installation.has_pod() && evaluation.requests.iter().all(|it| it.need.role.is_none());
@@ -97,7 +98,8 @@ fn for_credentials(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
 
 /// Reports a pod that asks IMDS for its region or VPC. That is no fault of IAM, so it is advice until a log shows it.
 fn for_metadata(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
-    let (installation, inventory) = (target.installation, target.installation.inventory);
+    let installation = target.installation;
+    let inventory = target.installation.inventory;
     let metadata = installation.controller.credentials().metadata.as_ref()?;
     let may_be_set = |query| {
         !installation.query(query).is_empty()
@@ -106,7 +108,8 @@ fn for_metadata(target: &TargetContext<'_, '_>) -> Option<Diagnostic> {
     let limit = inventory.node_groups.iter().find_map(|group| barrier(group, installation));
     let limit = limit.filter(|_| installation.has_pod() && !metadata.unless.iter().any(may_be_set))?;
     let logged = metadata.logs.iter().find_map(|message| find_in_logs(&inventory.logs, message));
-    let (who, setting) = (capitalised(&target.who), &metadata.setting);
+    let who = capitalised(&target.who);
+    let setting = &metadata.setting;
     let message = format!(
         "{who} asks IMDS for {} unless {setting} is set, and on these nodes {}. {}",
         metadata.asks_for,

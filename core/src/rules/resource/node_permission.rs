@@ -91,7 +91,8 @@ pub fn diagnostic(
     effect: &str,
 ) -> Diagnostic {
     let whose = role.role.map_or_else(|| "The nodes' role".into(), |it| format!("The node role `{}`", it.name()));
-    let (actions, layer) = (denied.actions(), denied.layer.words());
+    let actions = denied.actions();
+    let layer = denied.layer.words();
     let verdict =
         if denied.is_explicit { format!("a Deny in {layer} stops") } else { format!("{layer} does not allow") };
     let is_own = denied.layer == Layer::Identity && !denied.is_explicit;

@@ -69,7 +69,7 @@ fn under_aws_key<'a>(target: &TargetContext<'_, 'a>, evaluated: &EvaluatedReques
     );
     let place = resource.key().map(|key| key.span).unwrap_or_default().or(resource.declaration.span);
     let diagnostic = RULE.diagnostic(Impact::of_need(evaluated.need), message).at(place, "");
-    let help = "Encrypt it with a customer managed key, and allow the role to use that key in both the key's policy and the \
-         role's.";
+    let help = "Encrypt it with a customer managed key, and allow the role to use that key in both the key's policy \
+                and the role's.";
     Some(diagnostic.with_requests([evaluated.request.clone()]).help(help))
 }

@@ -6,7 +6,7 @@ use rolefit_syntax::{Entry, Syntax, Value};
 use super::{Wiring, places};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::is_same_role;
-use crate::rules::policy::spelling::correct;
+use crate::rules::spelling::correct;
 
 pub static RULE: Rule = Rule {
     name: "access-entry",
@@ -110,7 +110,8 @@ fn misnamed_key(mapping: &Value) -> Option<Diagnostic> {
 }
 
 fn unknown_type(entry: &AccessEntry) -> Option<Diagnostic> {
-    let (kind, written) = (entry.kind.as_ref()?, kind_of(entry));
+    let kind = entry.kind.as_ref()?;
+    let written = kind_of(entry);
     let meant = TYPES.into_iter().find(|it| *it != written && it.eq_ignore_ascii_case(&written.replace('-', "_")))?;
     let diagnostic =
         RULE.failure(format!("`{written}` is not a type of access entry, so EKS refuses it.")).at_value(kind, "");
@@ -145,9 +146,10 @@ fn system_group(entry: &AccessEntry) -> Option<Diagnostic> {
         role_name(entry.principal_arn.str()),
         group.str()
     );
-    let help = match is_for_nodes {
-        true => "Leave the groups out, and give the entry the type `EC2_LINUX`: EKS then adds them.",
-        false => "Leave the group out, and associate an access policy such as `AmazonEKSClusterAdminPolicy`.",
+    let help = if is_for_nodes {
+        "Leave the groups out, and give the entry the type `EC2_LINUX`: EKS then adds them."
+    } else {
+        "Leave the group out, and associate an access policy such as `AmazonEKSClusterAdminPolicy`."
     };
     let diagnostic = RULE.failure(message).at_value(group, "").help(help);
     let rest = groups.items().iter().filter(|group| !group.str().starts_with("system:")).cloned().collect();
@@ -156,7 +158,8 @@ fn system_group(entry: &AccessEntry) -> Option<Diagnostic> {
 }
 
 fn node_groups(entry: &AccessEntry) -> Option<Diagnostic> {
-    let (kind, groups) = (kind_of(entry), entry.groups.as_ref()?);
+    let kind = kind_of(entry);
+    let groups = entry.groups.as_ref()?;
     let is_own = |group: &Value| !group.is_unknown() && !group.str().starts_with("system:");
     let is_for_nodes = TYPES.contains(&kind) && !matches!(kind, "STANDARD" | "EC2");
     (is_for_nodes && groups.items().iter().any(is_own)).then(|| {

@@ -62,7 +62,8 @@ pub fn check(reference: &Reference, cluster: &ClusterContext<'_>) -> Option<Diag
 }
 
 fn mismatch<'m>(reference: &'m Reference, cluster: &ClusterContext<'m>) -> Option<Mismatch<'m>> {
-    let (text, stated) = (reference.value.str(), cluster.stated);
+    let text = reference.value.str();
+    let stated = cluster.stated;
     let compare = |field, written: &'m str, expected: &'m Option<Text>, owner, impact| {
         let expected = expected.as_ref().filter(|expected| equals(expected, written) == Truth::False)?;
         Some(Mismatch { field, written, expected, owner, impact })
@@ -78,7 +79,8 @@ fn mismatch<'m>(reference: &'m Reference, cluster: &ClusterContext<'m>) -> Optio
                 .filter(|_| reference.place.same_account)
         });
     with_cluster.or_else(|| {
-        let (namesake, owner) = (cluster.inventory.role(role_name(text))?, "the role of that name");
+        let namesake = cluster.inventory.role(role_name(text))?;
+        let owner = "the role of that name";
         // A hub assumes roles of one name in many accounts.
         let is_only_one = cluster.inventory.role(text).is_none() && reference.place.part != "assumedRole";
         compare("partition", arn.partition, &namesake.partition, owner, Impact::Risk)

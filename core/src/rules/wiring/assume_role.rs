@@ -112,13 +112,9 @@ fn not_permitted(
     let requests = actions.map(|action| Request { action: action.into(), principal: None, ..call.clone() });
     let denied: Vec<_> = requests.filter(|request| policies.decide(request).is_denied()).collect();
     let explanation = policies.explain(denied.first()?);
-    let (name, actions) = (role_name(caller.str()), quoted(denied.iter().map(|request| request.action.as_str())));
-    let why = hop
-        .tagged_because
-        .filter(|_| denied.iter().any(|it| it.action == TAG_SESSION))
-        .map(|why| format!(" It needs `{TAG_SESSION}` because {why}."));
-    let message =
-        format!("The policies of `{name}` do not allow {actions} on `{to}`.{} {EFFECT}", why.unwrap_or_default());
+    let name = role_name(caller.str());
+    let actions = quoted(denied.iter().map(|request| request.action.as_str()));
+    let message = not_permitted_message(hop, name, &to, &denied);
     let is_grantable = explanation.decision == Decision::ImplicitDeny && explanation.layer == Layer::Identity;
     let is_whole = own.gap_for(ASSUME_ROLE).is_none() && own.are_complete();
     let closest = explanation.statement.map(|statement| (statement.value.clone(), explanation.failures.clone()));
@@ -161,4 +157,13 @@ fn needs_own_grant(caller: &str, call: &Request, trust: Option<&TrustEvaluation>
             let policies = Policies { identity: vec![&evaluation.trust.compiled], bindings, ..Policies::default() };
             policies.names_caller(call) == Truth::False && !matches!(evaluation.decision, TrustDecision::Denied(_))
         })
+}
+
+fn not_permitted_message(hop: &Hop, caller: &str, role: &str, denied: &[Request]) -> String {
+    let actions = quoted(denied.iter().map(|request| request.action.as_str()));
+    let fault = format!("The policies of `{caller}` do not allow {actions} on `{role}`.");
+    match hop.tagged_because.filter(|_| denied.iter().any(|request| request.action == TAG_SESSION)) {
+        Some(why) => format!("{fault} It needs `{TAG_SESSION}` because {why}. {EFFECT}"),
+        None => format!("{fault} {EFFECT}"),
+    }
 }

@@ -57,11 +57,12 @@ fn pools_and_role(cluster: &Cluster) -> Option<Diagnostic> {
                 "`nodeRoleArn` can be set only with a built-in node pool, and this cluster has none, so EKS refuses \
                  it.",
             );
-            let help = "Add `general-purpose` or `system` to the node pools. Or leave the role out, and give it an access \
-                 entry of type `EC2` with `AmazonEKSAutoNodePolicy`.";
+            let help = "Add `general-purpose` or `system` to the node pools. Or leave the role out, and give it an \
+                        access entry of type `EC2` with `AmazonEKSAutoNodePolicy`.";
             let diagnostic =
                 diagnostic.at_value(&role, "").at(cluster.node_pools.as_ref().map(|it| it.span), "").help(help);
-            let (path, value) = (&["ComputeConfig", "NodePools"], list(vec![text("system")]));
+            let path = &["ComputeConfig", "NodePools"];
+            let value = list(vec![text("system")]);
             let change = Change::SetProperty { resource: cluster.declaration.clone(), path, value };
             Some(diagnostic.fix("Add the built-in node pool `system`", vec![change]))
         }
@@ -85,7 +86,8 @@ fn node_class(spec: &Value, facts: &Nodes, wiring: &Wiring<'_>) -> Option<Diagno
             diagnostic.fix("Keep `role`", vec![Change::Remove { map: spec.clone(), key: profile.key.clone() }]),
         );
     }
-    let (prefix, name) = (facts.profile_prefix.as_ref()?, profile.value.str());
+    let prefix = facts.profile_prefix.as_ref()?;
+    let name = profile.value.str();
     if name.starts_with(prefix.as_str()) || name.starts_with(symbol::is_reserved) || name.contains(['/', '{']) {
         return None;
     }

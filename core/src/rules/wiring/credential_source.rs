@@ -179,7 +179,8 @@ impl Provider<'_> {
 
     /// `instead` is a predicate on where the pod gets its credentials.
     fn no_token_message(&self, source: &str, instead: &str) -> Option<String> {
-        let (release, strict) = (self.target.release(), self.token_releases()?);
+        let release = self.target.release();
+        let strict = self.token_releases()?;
         let needs = format!("`source: {source}` needs a web identity token file");
         if source != self.configs.facts.token_source {
             return Some(format!(
@@ -205,7 +206,8 @@ impl Provider<'_> {
         if sources.iter().any(|source| source.str() != facts.token_source) {
             return Some(diagnostic.help(format!("Set `webIdentity.tokenConfig`, or {use_irsa}.")));
         }
-        let (ambient, since) = (facts.ambient_source.as_str(), self.since(self.ambient_releases()));
+        let ambient = facts.ambient_source.as_str();
+        let since = self.since(self.ambient_releases());
         let replaced = sources.iter().map(|source| Change::replace(source, ambient));
         if self.has_ambient_source() {
             let help = format!(
@@ -234,7 +236,8 @@ impl Provider<'_> {
             self.target.release()
         );
         let diagnostic = self.located(RULE.failure(message), sources);
-        let (older, since) = (self.configs.facts.token_source.as_str(), self.since(self.ambient_releases()));
+        let older = self.configs.facts.token_source.as_str();
+        let since = self.since(self.ambient_releases());
         if source != self.configs.facts.ambient_source.as_str() {
             return Some(diagnostic.help("Upgrade the provider."));
         }
@@ -278,7 +281,8 @@ impl Provider<'_> {
                     .fix(format!("Use `source: {right}`"), vec![Change::replace(source, right)]),
             );
         }
-        let (needs, credentials) = (facts.needs.as_ref()?, config.value.at(&["spec", "credentials"])?);
+        let needs = facts.needs.as_ref()?;
+        let credentials = config.value.at(&["spec", "credentials"])?;
         let Some(setting) = data::dotted(credentials, needs) else {
             let diagnostic =
                 RULE.failure(format!("`source: {}` needs `{needs}` beside it, so every resource fails.", source.str()));
@@ -336,7 +340,8 @@ impl Provider<'_> {
 
     fn broken_chain(&self, config: &Object) -> Option<Diagnostic> {
         let [_, second, ..] = config.value.items_at(&["spec", "assumeRoleChain"]) else { return None };
-        let (broken, releases) = (&self.configs.facts.broken_chains, &self.target.installation.controller.releases);
+        let broken = &self.configs.facts.broken_chains;
+        let releases = &self.target.installation.controller.releases;
         self.target.is_in(broken).then(|| {
             let message = format!(
                 "An `assumeRoleChain` of more than one role is reported to fail in {}.",

@@ -37,9 +37,10 @@ impl<'h> DeniedHop<'h> {
 
     /// "The trust policy of `x`"
     pub fn policy(&self) -> String {
-        match self.hop.role.is_unknown() {
-            true => "The trust policy".into(),
-            false => format!("The trust policy of `{}`", role_name(self.hop.role.str())),
+        if self.hop.role.is_unknown() {
+            "The trust policy".into()
+        } else {
+            format!("The trust policy of `{}`", role_name(self.hop.role.str()))
         }
     }
 
@@ -141,7 +142,8 @@ impl<'h> DeniedHop<'h> {
 
     pub fn fails_test(&self, rule: &'static Rule, failure: &Failure, effect: &str) -> Diagnostic {
         let Part::Condition { operator, key } = &failure.part else { return self.lacks_caller(rule, effect) };
-        let (wanted, sent) = (either(failure.policy_has.iter().map(Text::as_str)), failure.request_has.first());
+        let wanted = either(failure.policy_has.iter().map(Text::as_str));
+        let sent = failure.request_has.first();
         let has = sent.map_or("the call does not send that key".into(), |sent| format!("the call sends `{sent}`"));
         let message = format!("{} tests `{key}` with `{operator}` for {wanted}, but {has}. {effect}", self.policy());
         let diagnostic = rule.failure(message).at(failure.span, "");

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use rolefit_model::{Change, Role};
 use rolefit_syntax::Value;
 use rolefit_syntax::made::{map, text};
@@ -5,7 +7,7 @@ use rolefit_syntax::text::symbol;
 
 use super::denied_hop::DeniedHop;
 use super::token_faults::{self, EFFECT};
-use super::{Wiring, trust_alone};
+use super::{Wiring, issuer_host, trust_alone};
 use crate::diagnostic::{Basis, Diagnostic, Premise, Rule};
 use crate::resolve::Installation;
 use crate::resolve::credentials::hop::{Caller, POD_IDENTITY};
@@ -18,14 +20,36 @@ pub static RULE: Rule = Rule {
     name: "irsa-trust",
     summary: "Finds a trust policy that refuses a service account's token: its issuer, its subject or its audience.",
     why: "STS says only `Not authorized to perform sts:AssumeRoleWithWebIdentity`, and never which test failed.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": {
-  "Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
-  "Principal": { "Federated": "arn:aws:iam::111122223333:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/AB12" },
-  "Condition": { "StringEquals": { "oidc.eks.eu-west-1.amazonaws.com/id/AB12:sub": "system:serviceaccount:shop:*" } } } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": {
-  "Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
-  "Principal": { "Federated": "arn:aws:iam::111122223333:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/AB12" },
-  "Condition": { "StringLike": { "oidc.eks.eu-west-1.amazonaws.com/id/AB12:sub": "system:serviceaccount:shop:*" } } } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "sts:AssumeRoleWithWebIdentity",
+    "Principal": {
+      "Federated": "arn:aws:iam::111122223333:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/AB12"
+    },
+    "Condition": {
+      "StringEquals": {
+        "oidc.eks.eu-west-1.amazonaws.com/id/AB12:sub": "system:serviceaccount:shop:*"
+      }
+    }
+  }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Action": "sts:AssumeRoleWithWebIdentity",
+    "Principal": {
+      "Federated": "arn:aws:iam::111122223333:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/AB12"
+    },
+    "Condition": {
+      "StringLike": {
+        "oidc.eks.eu-west-1.amazonaws.com/id/AB12:sub": "system:serviceaccount:shop:*"
+      }
+    }
+  }
+}"#,
     controller: "",
     limits: "Without the output of `aws eks describe-cluster`, the issuer that the policy names is taken to be the \
              cluster's, and only its region is checked. Without a service account, the policy is tried with the \
@@ -36,7 +60,7 @@ const MODULE_SWITCH: &str = "enable_irsa";
 const MODULE_PROVIDER: &str = "irsa_oidc_provider_arn";
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    let mut reported = Vec::new();
+    let mut reported = BTreeSet::new();
     for hop in wiring.hops {
         let (Caller::Token(service_account), Some(evaluation)) =
             (&hop.caller, hop.evaluate(wiring.inventory, wiring.stated))
@@ -52,17 +76,16 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
                 .inventory
                 .role(hop.role.str())
                 .and_then(no_provider)
-                .or_else(|| token_faults::other_region(&trust, wiring))
+                .or_else(|| issuer_host::other_region(&trust, wiring))
                 .map(|it| it.at(hop.role.span, "the role is asked for here")),
         };
         reported.extend(diagnostic.as_ref().map(|_| trust.value.span));
         diagnostics.extend(diagnostic);
     }
-    let unfaulted = trust_policies(wiring.inventory).filter(|trust| !reported.contains(&trust.value.span));
-    diagnostics.extend(unfaulted.filter_map(|trust| token_faults::other_domain(trust, wiring)));
+    let others = || trust_policies(wiring.inventory).filter(|trust| !reported.contains(&trust.value.span));
     let is_only = trust_policies(wiring.inventory).count() == 1;
-    let others = trust_policies(wiring.inventory).filter(|trust| !reported.contains(&trust.value.span));
-    diagnostics.extend(others.filter_map(|trust| trust_alone::check(trust, is_only, wiring)));
+    diagnostics.extend(others().filter_map(|trust| issuer_host::other_domain(trust, wiring)));
+    diagnostics.extend(others().filter_map(|trust| trust_alone::check(trust, is_only, wiring)));
 }
 
 /// The premise that some pod asks for the role with this service account.
@@ -173,7 +196,7 @@ fn no_statement(denied: &DeniedHop<'_>, service_account: &ServiceAccount, wiring
         token::ACTION
     );
     // An association that the inputs do not show would win over the annotation.
-    let diagnostic = if is_for_pods { RULE.risk(message) } else { RULE.failure(message) };
+    let diagnostic = RULE.failure_if(!is_for_pods, message);
     let diagnostic = diagnostic.at(principals.filter_map(|trusted| trusted.name.span()).next(), "").help(help);
     let call = wiring.inventory.role(denied.hop.role.str()).map(|role| &role.declaration);
     if let Some(call) = call.filter(|call| call.get(MODULE_PROVIDER).is_some()) {

@@ -54,7 +54,8 @@ pub fn resembles(key: &str, annotation: &str) -> bool {
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for annotation in data::annotations().entries() {
-        let (key, belongs) = (annotation.key.as_str(), annotation.value.str_at(&["belongs"]));
+        let key = annotation.key.as_str();
+        let belongs = annotation.value.str_at(&["belongs"]);
         for object in &wiring.inventory.objects {
             let Some(path) = right_path(key, object) else { continue };
             let path: Vec<_> = path.str().split('.').filter(|step| !step.is_empty()).collect();
@@ -74,7 +75,8 @@ fn misplaced(
     (key, belongs): (&str, &str),
     wiring: &Wiring<'_>,
 ) -> Option<Diagnostic> {
-    let (inventory, entry) = (wiring.inventory, found.entry);
+    let inventory = wiring.inventory;
+    let entry = found.entry;
     let own = (object.kind() == "ServiceAccount").then(|| ServiceAccount::of_object(object));
     let service_account = own.or_else(|| Some(ServiceAccount::of_workload(object)?.completed(inventory)));
     let is_configured = |it: &&ServiceAccount| {
@@ -86,13 +88,14 @@ fn misplaced(
     if service_account.as_ref().is_some_and(has_role) {
         return None;
     }
-    let message = match entry.key == key {
-        true => format!(
+    let message = if entry.key == key {
+        format!(
             "`{key}` is under `{}` of this {}, where nothing reads it: it belongs {belongs}. The pod gets no role.",
             found.path.join("."),
             object.kind()
-        ),
-        false => format!("Nothing reads the annotation `{}`: its name is `{key}`. The pod gets no role.", entry.key),
+        )
+    } else {
+        format!("Nothing reads the annotation `{}`: its name is `{key}`. The pod gets no role.", entry.key)
     };
     let slot = match path {
         [] => service_account.as_ref().and_then(|it| it.annotations.clone()).filter(|_| key == ROLE_ANNOTATION),
@@ -109,9 +112,10 @@ fn misplaced(
         .at(entry.span(), "")
         .at(service_account.filter(|it| it.is_seen).map(|it| it.name.span), "the service account");
     let Some(slot) = slot else { return Some(diagnostic.help(format!("Put it {belongs}."))) };
-    let changes = match found.path == path {
-        true => vec![Change::RenameKey { map: found.map.clone(), key: entry.key.clone(), to: key.into() }],
-        false => removal::moved(found, &object.value, &slot, key),
+    let changes = if found.path == path {
+        vec![Change::RenameKey { map: found.map.clone(), key: entry.key.clone(), to: key.into() }]
+    } else {
+        removal::moved(found, &object.value, &slot, key)
     };
     Some(
         diagnostic

@@ -10,6 +10,7 @@ mod compute_config;
 mod credential_source;
 mod denied_hop;
 mod irsa_trust;
+mod issuer_host;
 mod misplaced_annotation;
 mod name_limit;
 mod node_access;
@@ -43,7 +44,7 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::Hop;
 use crate::resolve::credentials::path::CredentialPath;
 use crate::resolve::credentials::service_account::ServiceAccount;
-use crate::resolve::{ClusterContext, ClusterCredentials, ClusterFacts, Installation, Target};
+use crate::resolve::{ClusterContext, ClusterCredentials, ClusterFacts, Installation, Target, shows_all};
 
 pub const RULES: &[&Rule] = &[
     &reference_form::RULE,
@@ -187,7 +188,8 @@ impl<'a> Wiring<'a> {
 
     /// The cluster that an entry or an association names, and the one in use, where they surely differ.
     fn other_cluster<'v>(&self, named: &'v Option<Value>) -> Option<(&'v Value, &'a Text)> {
-        let (theirs, ours) = (named.as_ref()?, self.stated.cluster_name.as_ref()?);
+        let theirs = named.as_ref()?;
+        let ours = self.stated.cluster_name.as_ref()?;
         let differs = theirs.text()?.literal().is_some_and(|name| !name.is_empty() && *ours != name);
         (differs && self.inventory.clusters.len() < 2).then_some((theirs, ours))
     }
@@ -205,7 +207,7 @@ impl<'a> Wiring<'a> {
 
     /// Whether the inputs show every one of a kind, so that what they lack does not exist.
     fn shows_all(&self, kind: Listed) -> bool {
-        crate::resolve::shows_all(self.inventory, kind, &[])
+        shows_all(self.inventory, kind, &[])
     }
 
     fn listing(&self, kind: Listed) -> Option<Span> {

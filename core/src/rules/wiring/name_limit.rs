@@ -7,7 +7,7 @@ use rolefit_syntax::text::symbol::{self, Run};
 use super::Wiring;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::Caller;
-use crate::rules::policy::spelling::correct;
+use crate::rules::spelling::correct;
 
 pub static RULE: Rule = Rule {
     name: "name-limit",
@@ -162,7 +162,8 @@ fn clash(earlier: &Role, role: &Role) -> Option<Diagnostic> {
             || (earlier.path() != role.path() && !earlier.path.is_unknown() && !role.path.is_unknown())
     };
     (is_namesake && is_another()).then(|| {
-        let (one, other) = (format!("{}{}", earlier.path(), earlier.name()), format!("{}{}", role.path(), role.name()));
+        let one = format!("{}{}", earlier.path(), earlier.name());
+        let other = format!("{}{}", role.path(), role.name());
         let message = format!(
             "The roles `{one}` and `{other}` cannot be in one account: a name is taken whatever its path and its case."
         );

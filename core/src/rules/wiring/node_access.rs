@@ -10,7 +10,7 @@ use super::{Wiring, places, unknown_name};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::{EC2, arn_of};
 use crate::resolve::credentials::{is_same_role, path};
-use crate::rules::policy::spelling::correct;
+use crate::rules::spelling::correct;
 use crate::rules::wording::quoted;
 
 pub static RULE: Rule = Rule {
@@ -126,7 +126,8 @@ impl NodeRole<'_> {
     }
 
     fn for_other_cluster(&self, theirs: &Value, ours: &Text) -> Diagnostic {
-        let (name, cluster) = (self.name(), theirs.str());
+        let name = self.name();
+        let cluster = theirs.str();
         let message = format!(
             "The access entry of the node role `{name}` is for the cluster `{cluster}`, not `{ours}`. {EFFECT}"
         );
@@ -150,7 +151,8 @@ impl NodeRole<'_> {
     }
 
     fn wrong_entry(&self, entry: &AccessEntry, is_built_in: bool) -> Option<Diagnostic> {
-        let (name, kind) = (self.name(), kind_of(entry));
+        let name = self.name();
+        let kind = kind_of(entry);
         let is_right = self.facts.entry_types.iter().any(|it| equals(it, kind) != Truth::False);
         let place = entry.kind.as_ref().unwrap_or(&entry.principal_arn);
         let located = |diagnostic: Diagnostic| {
@@ -231,7 +233,8 @@ impl NodeRole<'_> {
     /// Reports a node role that neither an access entry nor `aws_auth` admits.
     fn absent(&self, aws_auth: Option<&Value>) -> Option<Diagnostic> {
         let inventory = self.wiring.inventory;
-        let (name, wanted) = (self.name(), self.wanted());
+        let name = self.name();
+        let wanted = self.wanted();
         let takes_aws_auth = self.facts.takes_aws_auth;
         let cluster = inventory.clusters.first();
         let mode = cluster.and_then(|cluster| cluster.authentication_mode.as_ref()).map_or("", Value::str);
@@ -269,7 +272,8 @@ impl NodeRole<'_> {
     }
 
     fn with_mapping(&self, diagnostic: Diagnostic, mappings: &Value) -> Diagnostic {
-        let (arn, name) = (self.arn(), self.name());
+        let arn = self.arn();
+        let name = self.name();
         let pathless = format!("{}:role/{name}", arn.split(":role/").next().unwrap_or_default());
         let mapping = map(vec![
             ("rolearn", text(&pathless)),

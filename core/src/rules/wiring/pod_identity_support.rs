@@ -10,7 +10,7 @@ use crate::resolve::credentials::hop::{Caller, Hop};
 use crate::resolve::credentials::path::{self, CredentialPath};
 use crate::resolve::credentials::service_account::ServiceAccount;
 use crate::resolve::credentials::{data, is_same_role};
-use crate::resolve::{ClusterFacts, Installation, Target, stated_release};
+use crate::resolve::{ClusterFacts, Installation, Target, shows_all, stated_release};
 use crate::rules::find_in_logs;
 
 pub static RULE: Rule = Rule {
@@ -46,8 +46,8 @@ iam:
 };
 
 const AGENT: &str = Addon::AGENT;
-const USE_IRSA: &str = "Use IRSA for this service account: the annotation `eks.amazonaws.com/role-arn`, and a role that trusts the \
-     cluster's OIDC provider.";
+const USE_IRSA: &str = "Use IRSA for this service account: the annotation `eks.amazonaws.com/role-arn`, and a role \
+                        that trusts the cluster's OIDC provider.";
 
 pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let inventory = wiring.inventory;
@@ -106,7 +106,8 @@ pub(super) fn check_release(target: &Target<'_>, stated: &ClusterFacts) -> Optio
     let facts =
         controller.credentials().without_pod_identity.as_ref().filter(|_| !inventory.associations.is_empty())?;
     let paths = path::of_installation(target.installation, None, stated);
-    let (hop, releases) = (paths.iter().find_map(through_agent)?, &facts.releases);
+    let hop = paths.iter().find_map(through_agent)?;
+    let releases = &facts.releases;
     if !target.is_in(releases) {
         return None;
     }
@@ -141,7 +142,8 @@ fn old_sdk_in_logs(inventory: &Inventory) -> Option<Span> {
 fn only_logged(wiring: &Wiring<'_>) -> Option<Diagnostic> {
     let place = old_sdk_in_logs(wiring.inventory)?;
     let is_old = |owner: &Installation<'_>| {
-        let (facts, release) = (owner.controller.credentials().without_pod_identity.as_ref(), stated_release(owner));
+        let facts = owner.controller.credentials().without_pod_identity.as_ref();
+        let release = stated_release(owner);
         facts.zip(release.and_then(|it| it.checked())).is_some_and(|(facts, release)| facts.releases.contains(release))
     };
     if wiring.paths.iter().any(|(owner, path)| through_agent(path).is_some() && owner.is_some_and(is_old)) {
@@ -223,7 +225,7 @@ fn no_agent(associations: &[&Association], wiring: &Wiring<'_>) -> Option<Diagno
     let (association, others) = associations.split_first()?;
     let inventory = wiring.inventory;
     let cluster = inventory.clusters.first();
-    let is_shown = crate::resolve::shows_all(inventory, Listed::Addons, &[AGENT]);
+    let is_shown = shows_all(inventory, Listed::Addons, &[AGENT]);
     let is_beside_module = inventory.gaps.iter().any(|gap| gap.kind == GapKind::Module);
     let is_declared = matches!(&inventory.clusters[..], [only] if only.is_whole || is_beside_module);
     if !(is_shown || is_declared) || may_have_agent(inventory) {

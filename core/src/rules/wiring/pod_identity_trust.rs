@@ -16,10 +16,22 @@ pub static RULE: Rule = Rule {
     summary: "Finds a role that EKS Pod Identity may not assume and tag.",
     why: "The role must trust `pods.eks.amazonaws.com` for both `sts:AssumeRole` and `sts:TagSession`. A trust policy \
           that was written for IRSA does neither.",
-    bad: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow",
-  "Principal": { "Service": "pods.eks.amazonaws.com" }, "Action": "sts:AssumeRole" } }"#,
-    good: r#"{ "Version": "2012-10-17", "Statement": { "Effect": "Allow",
-  "Principal": { "Service": "pods.eks.amazonaws.com" }, "Action": ["sts:AssumeRole", "sts:TagSession"] } }"#,
+    bad: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Principal": { "Service": "pods.eks.amazonaws.com" },
+    "Action": "sts:AssumeRole"
+  }
+}"#,
+    good: r#"{
+  "Version": "2012-10-17",
+  "Statement": {
+    "Effect": "Allow",
+    "Principal": { "Service": "pods.eks.amazonaws.com" },
+    "Action": ["sts:AssumeRole", "sts:TagSession"]
+  }
+}"#,
     controller: "",
     limits: "Tests of the source's organisation are left undecided. Without an association, a missing \
              `sts:TagSession` is a warning, since an association can turn session tags off.",

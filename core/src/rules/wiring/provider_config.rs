@@ -193,14 +193,16 @@ fn with_reference<'a>(
 
 /// Reports a configuration that belongs to the other provider for AWS, which has no resource here.
 fn of_other_provider<'a>(resource: &'a Object, configs: &Configs<'a>, target: &Target<'_>) -> Option<Diagnostic> {
-    let (foreign, wanted) = (configs.facts.foreign_group.as_ref()?, configs.wanted(resource));
+    let foreign = configs.facts.foreign_group.as_ref()?;
+    let wanted = configs.wanted(resource);
     let mut theirs =
         target.installation.inventory.objects.iter().filter(|object| object.group().ends_with(foreign.as_str()));
     if theirs.clone().any(|object| object.kind() != "ProviderConfig") {
         return None;
     }
     let config = theirs.find(|config| config.name().is_some_and(|name| name == wanted.name))?;
-    let (name, group) = (wanted.name, configs.group(wanted.is_namespaced));
+    let name = wanted.name;
+    let group = configs.group(wanted.is_namespaced);
     let message = format!(
         "The {} `{}` reads the `{}.{group}` named `{name}`, but the one in the inputs is of `{foreign}`, which \
          belongs to the other AWS provider. So it is never created.",

@@ -51,7 +51,8 @@ impl Fault<'_> {
 }
 
 pub fn check(reference: &Reference, cluster: &ClusterContext<'_>) -> Option<Diagnostic> {
-    let (value, written) = (&reference.value, reference.value.str());
+    let value = &reference.value;
+    let written = reference.value.str();
     let fault = match reference.takes() {
         _ if value.is_unknown() => by_variable(reference),
         "name" => not_a_name(reference),
@@ -151,7 +152,8 @@ fn under_base<'a>(written: &str, inventory: &'a Inventory) -> Option<Fault<'a>> 
 }
 
 fn not_an_arn<'a>(reference: &Reference, cluster: &ClusterContext<'a>) -> Option<Fault<'a>> {
-    let (written, inventory) = (reference.value.str(), cluster.inventory);
+    let written = reference.value.str();
+    let inventory = cluster.inventory;
     let of_role = |role: &str| {
         let arn = arn_of(role, inventory, cluster.stated);
         match (reference.takes(), arn.split_once(":role/")) {
@@ -206,7 +208,8 @@ fn not_an_arn<'a>(reference: &Reference, cluster: &ClusterContext<'a>) -> Option
 fn respelled(written: &str) -> Option<String> {
     let (start, name) = written.split_once("role/")?;
     let fields: Vec<_> = start.split(':').filter(|field| !field.is_empty()).collect();
-    let (partition, account) = (fields.get(1)?, fields.last().filter(|_| fields.len() > 3)?);
+    let partition = fields.get(1)?;
+    let account = fields.last().filter(|_| fields.len() > 3)?;
     Some(format!("arn:{partition}:iam::{account}:role/{name}"))
 }
 

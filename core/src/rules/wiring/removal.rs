@@ -38,9 +38,10 @@ fn within(map: &Value, setting: &Value) -> Option<Change> {
             _ => false,
         };
         let first = index.checked_sub(1).filter(follows_flag).unwrap_or(index);
-        Some(match (first..index + 1).len() == items.len() {
-            true => Change::Remove { map: map.clone(), key: entry.key.clone() },
-            false => Change::RemoveItems { list: entry.value.clone(), items: first..index + 1 },
+        Some(if (first..index + 1).len() == items.len() {
+            Change::Remove { map: map.clone(), key: entry.key.clone() }
+        } else {
+            Change::RemoveItems { list: entry.value.clone(), items: first..index + 1 }
         })
     })
 }
@@ -48,7 +49,8 @@ fn within(map: &Value, setting: &Value) -> Option<Change> {
 /// Moves an entry of `tree` to `key` in a slot. A map that it alone was in goes with it.
 pub fn moved(found: &KeyMatch<'_>, tree: &Value, slot: &Slot, key: &str) -> Vec<Change> {
     let insertion = slot.set(key, found.entry.value.clone());
-    let (mut map, mut gone) = (found.map, &found.entry.key);
+    let mut map = found.map;
+    let mut gone = &found.entry.key;
     for depth in (0..=found.path.len()).rev() {
         if map.entries().len() > 1 {
             return vec![Change::Remove { map: map.clone(), key: gone.clone() }, insertion];

@@ -6,10 +6,10 @@ use rolefit_syntax::text::{Span, Text};
 
 use super::{Wiring, misplaced_annotation, service_account_ref, stray_binding, trusted_principals, unread_value};
 use crate::diagnostic::{Basis, Diagnostic, Premise, Rule};
-use crate::resolve::Installation;
 use crate::resolve::credentials::hop::{POD_IDENTITY, arn_of};
 use crate::resolve::credentials::service_account::{ROLE_ANNOTATION, ServiceAccount};
 use crate::resolve::credentials::{chart, logged, token};
+use crate::resolve::{Installation, shows_all};
 use crate::rules::find_in_logs;
 
 pub static RULE: Rule = Rule {
@@ -80,15 +80,12 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
 
 impl Unbound<'_> {
     fn check(&self) -> Option<Diagnostic> {
-        let (service_account, wiring) = (self.service_account, self.wiring);
+        let service_account = self.service_account;
         let denial = self.denial_as_node();
-        let shows_all_bindings = service_account.annotations.is_some()
-            && wiring.has_pod(service_account)
-            && crate::resolve::shows_all(wiring.inventory, Listed::Associations, &[service_account.name.str()]);
-        let is_certain = denial.is_some() || shows_all_bindings;
+        let is_certain = || denial.is_some() || self.shows_all_bindings();
         let stray = stray_binding::on_sibling(self).or_else(|| stray_binding::on_other(self));
-        let mut diagnostic = match stray.or_else(|| self.waiting_role(is_certain)) {
-            Some(diagnostic) => diagnostic.unless_shown(is_certain, ""),
+        let mut diagnostic = match stray.or_else(|| self.waiting_role(&is_certain)) {
+            Some(diagnostic) => diagnostic.unless_shown(is_certain(), ""),
             // On weaker signs, the pod may get its role at deployment, or need none.
             None => self
                 .unassociated_role()
@@ -107,6 +104,13 @@ impl Unbound<'_> {
                 diagnostic.at(denial.span, format!("this call was made as the node, with its role `{node_role}`"));
         }
         Some(diagnostic.about(service_account.name.str()))
+    }
+
+    /// Whether the inputs show the pod, its service account's annotations, and every association.
+    fn shows_all_bindings(&self) -> bool {
+        self.service_account.annotations.is_some()
+            && self.wiring.has_pod(self.service_account)
+            && shows_all(self.wiring.inventory, Listed::Associations, &[self.service_account.name.str()])
     }
 
     /// A logged denial of the node role that this service account's pod may have caused.
@@ -129,8 +133,9 @@ impl Unbound<'_> {
     }
 
     /// Reports a role that trusts this service account's token, and that no pod is given.
-    fn waiting_role(&self, is_certain: bool) -> Option<Diagnostic> {
-        let (service_account, wiring) = (self.service_account, self.wiring);
+    fn waiting_role(&self, is_certain: &dyn Fn() -> bool) -> Option<Diagnostic> {
+        let service_account = self.service_account;
+        let wiring = self.wiring;
         let addon = self.owner.and_then(|owner| owner.addon);
         if service_account.annotations.is_none() && addon.is_none() {
             return None;
@@ -148,7 +153,7 @@ impl Unbound<'_> {
             service_account.title()
         );
         let diagnostic = RULE
-            .failure_if(is_certain, message)
+            .failure_if(is_certain(), message)
             .at(service_account.name.span, "")
             .at(subject, "the role trusts it")
             .assuming(guess);
@@ -171,7 +176,9 @@ impl Unbound<'_> {
     /// Reports a chart that is told not to create the service account, in a Terraform root that does not create it
     /// either.
     fn never_created(&self) -> Option<Diagnostic> {
-        let (service_account, wiring, owner) = (self.service_account, self.wiring, self.owner?);
+        let service_account = self.service_account;
+        let wiring = self.wiring;
+        let owner = self.owner?;
         let section = &owner.controller.service_account.as_ref()?.values_key;
         let path: Vec<_> = section.iter().map(String::as_str).chain(["create"]).collect();
         let switch = owner.values().find_map(|values| values.at(&path)).filter(|it| chart::is_off(it))?;
@@ -202,7 +209,8 @@ impl Unbound<'_> {
 
     /// Reports a trust policy that belongs to no role, and that admits this service account's token.
     fn waiting_trust(&self) -> Option<Diagnostic> {
-        let (service_account, wiring) = (self.service_account, self.wiring);
+        let service_account = self.service_account;
+        let wiring = self.wiring;
         let is_open = service_account.annotations.is_some() || self.owner.is_some_and(|owner| owner.addon.is_some());
         let loose = wiring
             .inventory
@@ -226,7 +234,8 @@ impl Unbound<'_> {
 
     /// Reports a role for Pod Identity that is named after the controller, where the inputs would show its association.
     fn unassociated_role(&self) -> Option<Diagnostic> {
-        let (service_account, wiring) = (self.service_account, self.wiring);
+        let service_account = self.service_account;
+        let wiring = self.wiring;
         let owner = self.owner.filter(|owner| owner.place().is_somewhere() && service_account.annotations.is_some())?;
         let is_meant = |role: &&Role| {
             trusts_pod_identity(role)

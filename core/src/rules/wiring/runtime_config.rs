@@ -82,7 +82,8 @@ fn unsupported_kind(runtime: &Runtime<'_>, installation: &Installation<'_>) -> O
 /// account's name and annotations.
 fn converted(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Vec<Change>> {
     let config = runtime.config.filter(|config| config.kind() == "ControllerConfig")?;
-    let (value, metadata) = (&config.value, config.value.get("metadata")?);
+    let value = &config.value;
+    let metadata = config.value.get("metadata")?;
     let settings = value.get("spec").map_or(&[][..], Value::entries);
     if settings.iter().any(|setting| setting.key != "serviceAccountName") {
         return None;
@@ -130,7 +131,8 @@ fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnost
     let config = package::configs(inventory)
         .filter(is_for_pods)
         .find(|config| asked.is_none_or(|name| name.str() == "default") || is_unused(config))?;
-    let (own, name) = (package.value.at(&["metadata", "name"])?, config.value.at(&["metadata", "name"])?);
+    let own = package.value.at(&["metadata", "name"])?;
+    let name = config.value.at(&["metadata", "name"])?;
     let key = if config.kind() == "ControllerConfig" { "controllerConfigRef" } else { "runtimeConfigRef" };
     let message = format!(
         "The provider `{}` takes the {kind} `{}`, but the role is in the {} `{}`. Its pod gets no role: each \
@@ -160,7 +162,8 @@ fn unreferenced(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnost
 }
 
 fn discarded_service_account(runtime: &Runtime<'_>, inventory: &Inventory) -> Option<Diagnostic> {
-    let (named, service_account) = (runtime.foreign_service_account()?, runtime.service_account().completed(inventory));
+    let named = runtime.foreign_service_account()?;
+    let service_account = runtime.service_account().completed(inventory);
     let template = runtime.config?.value.at(&["spec", "serviceAccountTemplate", "metadata"])?;
     let role = template
         .at(&["annotations", ROLE_ANNOTATION])

@@ -103,11 +103,13 @@ fn not_annotated(
 
 /// Reports a store in one namespace that names a service account in another.
 fn foreign(client: &Client<'_>, reference: &Value) -> Option<Diagnostic> {
-    let (own, named) = (given(client.object.namespace_value())?, given(reference.get("namespace"))?);
+    let own = given(client.object.namespace_value())?;
+    let named = given(reference.get("namespace"))?;
     if client.is_cluster_wide() || equals(own.str(), named.str()) != Truth::False {
         return None;
     }
-    let (kind, home) = (client.object.kind(), own.str());
+    let kind = client.object.kind();
+    let home = own.str();
     let message = format!(
         "A {kind} in `{home}` may not use a service account in `{}`. The controller refuses the store.",
         named.str()
@@ -127,7 +129,8 @@ fn elsewhere(
     if service_account.annotations.is_some() {
         return None;
     }
-    let (namespace, name) = (service_account.namespace.str(), service_account.name.str());
+    let namespace = service_account.namespace.str();
+    let name = service_account.name.str();
     let annotated = wiring.service_accounts().filter(|it| it.role.is_some());
     let annotated = annotated.map(|it| (it.namespace.str(), it.name.str(), it.namespace.span));
     let statements = trust_policies(wiring.inventory).flat_map(|trust| &trust.compiled.statements);

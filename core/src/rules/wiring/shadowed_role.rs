@@ -85,7 +85,8 @@ pub(super) fn check(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnostic>) {
 pub(super) fn by_key_file(target: &Target<'_>, stated: &ClusterFacts) -> Option<Diagnostic> {
     let installation = target.installation;
     let facts = installation.controller.credentials().key_file.as_ref()?;
-    let (switch, helm) = (&facts.switch, installation.helm?);
+    let switch = &facts.switch;
+    let helm = installation.helm?;
     let (section, key) = switch.split_once('.')?;
     let set = installation.values().find_map(|values| values.at(&[section, key]));
     let is_open = (helm.chart.is_some() && !helm.has_all_values)

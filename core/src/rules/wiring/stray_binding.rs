@@ -39,20 +39,21 @@ pub(super) fn check_cluster(wiring: &Wiring<'_>, diagnostics: &mut Vec<Diagnosti
 /// Reports a role that is given to another service account of the same controller, which calls no AWS API.
 pub(super) fn on_sibling(unbound: &Unbound<'_>) -> Option<Diagnostic> {
     let sibling = unbound.owner?.controller.credentials().idle_service_account.as_deref()?;
-    let is_it = |service_account: &ServiceAccount| sibling == service_account.name.str();
+    let is_sibling = |service_account: &ServiceAccount| sibling == service_account.name.str();
     let (_, path) = unbound
         .wiring
         .paths
         .iter()
-        .find(|(_, it)| it.binding.is_some() && it.service_account.as_ref().is_some_and(is_it))?;
-    let (ours, theirs, role) =
-        (unbound.service_account.name.str(), path.service_account.as_ref()?, &path.hops.first()?.role);
+        .find(|(_, it)| it.binding.is_some() && it.service_account.as_ref().is_some_and(is_sibling))?;
+    let ours = unbound.service_account.name.str();
+    let theirs = path.service_account.as_ref()?;
+    let role = &path.hops.first()?.role;
     let message = format!("The role is given to `{sibling}`, but it is the pods of `{ours}` that call AWS. {EFFECT}");
     let diagnostic = RULE
         .failure(message)
         .at(theirs.name.span, "")
         .at(role.span, "the role")
-        .at(unbound.service_account.name.span, "this has none");
+        .at(unbound.service_account.name.span, "this service account has no role");
     let change = match theirs.role.as_ref().and(unbound.service_account.annotations.as_ref()) {
         Some(slot) => slot.set(ROLE_ANNOTATION, role.clone()),
         None => Change::replace(&theirs.name, ours),
@@ -62,7 +63,8 @@ pub(super) fn on_sibling(unbound: &Unbound<'_>) -> Option<Diagnostic> {
 
 /// Whether a binding for `theirs` was likely meant for the unbound service account.
 fn is_meant_for(unbound: &Unbound<'_>, theirs: &ServiceAccount) -> bool {
-    let (ours, wiring) = (unbound.service_account, unbound.wiring);
+    let ours = unbound.service_account;
+    let wiring = unbound.wiring;
     if ours.is(theirs.namespace.str(), theirs.name.str()) != Truth::False {
         return false;
     }
@@ -95,7 +97,8 @@ fn has_similar_name(unbound: &Unbound<'_>, name: &str) -> bool {
 
 /// Reports an association or an annotated service account that no pod in the inputs uses.
 pub(super) fn on_other(unbound: &Unbound<'_>) -> Option<Diagnostic> {
-    let (ours, wiring) = (unbound.service_account, unbound.wiring);
+    let ours = unbound.service_account;
+    let wiring = unbound.wiring;
     let running = &wiring.running;
     let is_declared = |theirs: &ServiceAccount| {
         let mut manifests = wiring.inventory.objects.iter().filter(|object| object.kind() == "ServiceAccount");
@@ -149,8 +152,9 @@ fn run_as(naming: &Slot, name: &str, is_taken: bool) -> Vec<Change> {
     let section = Slot { map: naming.map.clone(), path: path.to_vec() };
     let settings = vec![("create", Value::from_bool(false)), ("name", text(name))];
     let is_new = path.iter().try_fold(&section.map, |map, key| map.get(key)).is_none();
-    match is_new && section.map.syntax != Syntax::Computed {
-        true => vec![section.fill(map(settings))],
-        false => settings.into_iter().map(|(key, value)| section.set(key, value)).collect(),
+    if is_new && section.map.syntax != Syntax::Computed {
+        vec![section.fill(map(settings))]
+    } else {
+        settings.into_iter().map(|(key, value)| section.set(key, value)).collect()
     }
 }

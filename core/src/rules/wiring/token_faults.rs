@@ -1,7 +1,7 @@
 //! Why a statement refuses a service account's token, for `irsa-trust`.
 
 use rolefit_iam::{Arn, Failure, Part, Statement, Truth, equals, like};
-use rolefit_model::{Change, Document, Role, role_name};
+use rolefit_model::{Change, Role, role_name};
 use rolefit_syntax::made::{list, map, text};
 use rolefit_syntax::text::{Text, symbol};
 use rolefit_syntax::{Syntax, Value};
@@ -17,8 +17,6 @@ use crate::rules::policy::literal_wildcard::like_operator;
 use crate::rules::wording::either;
 
 pub const EFFECT: &str = "STS refuses the token, so the pod has no credentials.";
-const ASK_FOR_ISSUER: &str =
-    "`aws eks describe-cluster --name NAME --query cluster.identity.oidc.issuer` prints the issuer: check its id too.";
 
 /// A service account's token, and the statement that came closest to admitting it.
 struct DeniedToken<'c> {
@@ -109,7 +107,8 @@ impl DeniedToken<'_> {
     }
 
     fn wrong_provider(&self, failure: &Failure) -> Diagnostic {
-        let (written, right) = (failure.policy_has.first().map_or("", Text::as_str), self.denied.caller());
+        let written = failure.policy_has.first().map_or("", Text::as_str);
+        let right = self.denied.caller();
         if let Some(diagnostic) = self.malformed_account(failure, written) {
             return diagnostic;
         }
@@ -139,7 +138,8 @@ impl DeniedToken<'_> {
     /// fault.
     fn malformed_account(&self, failure: &Failure, provider: &str) -> Option<Diagnostic> {
         let role = &self.denied.hop.role;
-        let (trusted, written) = (Arn::parse(provider)?.account, Arn::parse(role.str())?.account);
+        let trusted = Arn::parse(provider)?.account;
+        let written = Arn::parse(role.str())?.account;
         let is_number = |account: &str| account.bytes().all(|byte| byte.is_ascii_digit());
         let is_id = |account: &str| account.len() == 12 && is_number(account);
         if !is_id(trusted) || !is_number(written) || is_id(written) || bare_issuer(provider) != self.issuer {
@@ -159,7 +159,8 @@ impl DeniedToken<'_> {
     }
 
     fn wrong_key(&self, test: &FailedCondition<'_>, claim: &str) -> Diagnostic {
-        let (key, right) = (test.key, format!("{}:{claim}", self.issuer));
+        let key = test.key;
+        let right = format!("{}:{claim}", self.issuer);
         let what = if claim == "sub" { "service account" } else { "audience" };
         let message =
             format!("{} tests `{key}`, but a token has its {what} under `{right}`. {EFFECT}", self.denied.policy());
@@ -214,7 +215,8 @@ impl DeniedToken<'_> {
     }
 
     fn wrong_audience(&self, test: &FailedCondition<'_>) -> Diagnostic {
-        let (theirs, ours) = (either(test.failure.policy_has.iter().map(Text::as_str)), self.audience);
+        let theirs = either(test.failure.policy_has.iter().map(Text::as_str));
+        let ours = self.audience;
         let diagnostic =
             self.error(test.failure, &format!("requires the audience {theirs}, but the token's is `{ours}`"));
         let help = format!(
@@ -332,72 +334,4 @@ impl DeniedToken<'_> {
         };
         std::iter::once(change).chain(append).collect()
     }
-}
-
-/// Reports an issuer in another region than the cluster's, where the cluster's own issuer is not known.
-pub(super) fn other_region(trust: &Document, wiring: &Wiring<'_>) -> Option<Diagnostic> {
-    let ours = wiring.stated.region.as_ref().filter(|_| token::known_issuers(wiring.inventory).is_empty())?;
-    let mut statements = trust.compiled.statements.iter().filter(|statement| token::is_for_a_cluster(statement));
-    let region = |provider: &'_ Text| {
-        token::region_of(bare_issuer(provider)).filter(|it| equals(it, ours) == Truth::False).map(str::to_owned)
-    };
-    if statements.clone().flat_map(token::providers).any(|provider| region(provider).is_none()) {
-        return None;
-    }
-    let statement = statements.next()?;
-    let provider = token::providers(statement).next()?;
-    let theirs = region(provider)?;
-    let message = format!(
-        "The trust policy names the issuer `{}`, which is in `{theirs}`, but the cluster is in `{ours}`, so its \
-         issuer is `{}`. {EFFECT}",
-        bare_issuer(provider),
-        bare_issuer(provider).replace(&theirs, ours).split("/id/").next()?.to_owned() + "/id/..."
-    );
-    let diagnostic = RULE
-        .risk(message)
-        .at(provider.span().unwrap_or(statement.value.span), "")
-        .at(ours.span(), "the cluster's region");
-    Some(
-        diagnostic
-            .help(ASK_FOR_ISSUER)
-            .fix(format!("Name the issuer in `{ours}`"), respelled(statement, provider, &theirs, ours)),
-    )
-}
-
-/// Reports an issuer in China whose host lacks the ending `.cn`.
-pub(super) fn other_domain(trust: &Document, wiring: &Wiring<'_>) -> Option<Diagnostic> {
-    const ELSEWHERE: &str = ".amazonaws.com/id/";
-    const CHINA: &str = ".amazonaws.com.cn/id/";
-    let statements = || trust.compiled.statements.iter().filter(|statement| token::is_for_a_cluster(statement));
-    let is_short = |provider: &&Text| {
-        token::region_of(bare_issuer(provider)).is_some_and(|region| region.starts_with("cn-"))
-            && provider.contains(ELSEWHERE)
-    };
-    let is_open = token::known_issuers(wiring.inventory).is_empty()
-        && !statements().flat_map(token::providers).any(|it| it.contains(CHINA));
-    let (statement, provider) =
-        statements().filter(|_| is_open).find_map(|it| Some((it, token::providers(it).find(is_short)?)))?;
-    let message = format!(
-        "The trust policy names the issuer `{}`, but the host of an issuer in China ends in `amazonaws.com.cn`. \
-         {EFFECT}",
-        bare_issuer(provider)
-    );
-    let diagnostic = RULE.risk(message).at(provider.span().unwrap_or(statement.value.span), "").help(ASK_FOR_ISSUER);
-    Some(diagnostic.fix("Name the issuer in China", respelled(statement, provider, ELSEWHERE, CHINA)))
-}
-
-/// Replaces a part of the issuer, in the principal and in the keys of the conditions.
-fn respelled(statement: &Statement, provider: &Text, from: &str, to: &str) -> Vec<Change> {
-    let principal = entry(statement.value.at(&["Principal", "Federated"]), provider);
-    let mut changes: Vec<_> = principal.map(|it| Change::replace(it, provider.replace(from, to))).into_iter().collect();
-    for block in statement.value.get("Condition").map_or(&[][..], Value::entries) {
-        let keys = block.value.entries().iter().map(|test| &test.key).filter(|key| key.contains(from));
-        let rename = |key: &Text| Change::RenameKey {
-            map: block.value.clone(),
-            key: key.clone(),
-            to: key.replace(from, to).into(),
-        };
-        changes.extend(keys.map(rename));
-    }
-    changes
 }

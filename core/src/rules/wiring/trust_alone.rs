@@ -8,7 +8,7 @@ use rolefit_syntax::made::text;
 use rolefit_syntax::text::{Span, Text, symbol};
 
 use super::denied_hop::DeniedHop;
-use super::{Wiring, irsa_trust, token_faults};
+use super::{Wiring, irsa_trust, issuer_host, token_faults};
 use crate::diagnostic::Diagnostic;
 use crate::resolve::credentials::hop::Hop;
 use crate::resolve::credentials::service_account::ServiceAccount;
@@ -47,7 +47,7 @@ pub(super) fn check(trust: &Rc<Document>, is_only: bool, wiring: &Wiring<'_>) ->
         denial(&ServiceAccount { audience: None, ..service_account.clone() }).map(uncertain)
     };
     let diagnostic = service_accounts.iter().filter(is_endpoint).find_map(usual);
-    diagnostic.or_else(|| token_faults::other_region(trust, wiring).filter(|_| is_only && is_chosen))
+    diagnostic.or_else(|| issuer_host::other_region(trust, wiring).filter(|_| is_only && is_chosen))
 }
 
 /// An issuer that is not known yet could be any text to the evaluator, but it is never an ARN.
@@ -77,7 +77,8 @@ fn implied_service_account(statement: &Statement) -> Option<ServiceAccount> {
     };
     let is_pattern = |subject: &&Text| subject.contains(['*', '?']);
     let is_of_eks = token::providers(statement).all(|it| token::region_of(token::bare_issuer(it)).is_some());
-    let (sample, any) = (|subject: &Text| subject.replace(['*', '?'], "x"), symbol::named("<name>"));
+    let sample = |subject: &Text| subject.replace(['*', '?'], "x");
+    let any = symbol::named("<name>");
     let subject = match token::subjects(statement).find(is_pattern).or(token::subjects(statement).next()) {
         Some(subject) if token::split_subject(subject).is_none() && subject.ends_with('*') => "x:x".into(),
         Some(subject) => sample(subject),

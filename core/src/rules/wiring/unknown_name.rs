@@ -9,7 +9,7 @@ use super::role_not_bound::is_given;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::resolve::credentials::hop::{Caller, arn_of};
 use crate::resolve::credentials::token;
-use crate::rules::policy::spelling::suggest;
+use crate::rules::spelling::suggest;
 use crate::rules::wording::capitalised;
 
 pub static RULE: Rule = Rule {
@@ -36,7 +36,8 @@ resource "aws_eks_access_entry" "uploads" {
 };
 
 pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Diagnostic> {
-    let (value, thing) = (&reference.value, reference.thing());
+    let value = &reference.value;
+    let thing = reference.thing();
     let name = role_name(value.str());
     let declared: Vec<&Value> = match thing {
         "role" => inventory.roles.iter().map(|role| &role.name).collect(),
@@ -66,10 +67,11 @@ pub fn check(reference: &Reference, inventory: &Inventory) -> Option<Diagnostic>
         role_name(meant.str())
     );
     let diagnostic = RULE.risk(message).at_value(value, "").at(meant.span, format!("the {thing} is named here"));
-    Some(match symbol::occurs_in(meant.str()) {
-        true => diagnostic
-            .help(format!("The {thing}'s name is generated when it is created. Refer to it, or give it a fixed name.")),
-        false => suggest(diagnostic, value, &right),
+    Some(if symbol::occurs_in(meant.str()) {
+        diagnostic
+            .help(format!("The {thing}'s name is generated when it is created. Refer to it, or give it a fixed name."))
+    } else {
+        suggest(diagnostic, value, &right)
     })
 }
 

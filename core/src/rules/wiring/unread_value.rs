@@ -69,7 +69,8 @@ fn annotation(
     let is_blank = |found: &KeyMatch<'_>| found.entry.value.is_null() || found.entry.value.as_str() == Some("");
     let mut annotations = search(values, &|key| resembles(key, ROLE_ANNOTATION)).into_iter();
     let found = annotations.find(|found| !is_read(found) && !is_blank(found))?;
-    let (written, key) = (found.path.join("."), &found.entry.key);
+    let written = found.path.join(".");
+    let key = &found.entry.key;
     if found.path == right_path && key == ROLE_ANNOTATION {
         return not_created(values, right, &found, service_account);
     }
@@ -211,7 +212,8 @@ fn text_at(tree: &Value, place: Span) -> Option<&Value> {
 pub fn check_moved(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let installation = target.installation;
     for row in &installation.controller.facts().moved_values {
-        let (from, to) = (row.from.as_str(), row.to.as_str());
+        let from = row.from.as_str();
+        let to = row.to.as_str();
         let is_set = |values: &Value, path| {
             data::dotted(values, path).is_some_and(|value| !matches!(value.as_str(), Some("" | "false")))
         };
@@ -222,10 +224,11 @@ pub fn check_moved(target: &Target<'_>, diagnostics: &mut Vec<Diagnostic>) {
         let (mut path, mut to_path): (Vec<_>, Vec<_>) = (from.split('.').collect(), to.split('.').collect());
         let Some((key, new_key)) = path.pop().zip(to_path.pop()) else { continue };
         let Some((map, entry)) = values.at(&path).and_then(|map| Some((map, map.entry(key)?))) else { continue };
-        let changes = match path == to_path {
-            true => vec![Change::RenameKey { map: map.clone(), key: entry.key.clone(), to: new_key.into() }],
+        let changes = if path == to_path {
+            vec![Change::RenameKey { map: map.clone(), key: entry.key.clone(), to: new_key.into() }]
+        } else {
             // The old key stays: it serves the older chart until the upgrade is through.
-            false => vec![Slot::new(values, &to_path).set(new_key, entry.value.clone())],
+            vec![Slot::new(values, &to_path).set(new_key, entry.value.clone())]
         };
         let message = format!(
             "The chart of {} {} reads `{to}`, not `{from}`, so this setting has no effect.",

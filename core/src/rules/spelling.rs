@@ -17,10 +17,6 @@ pub fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) ->
     measured.filter(|(edits, _)| *edits <= most_edits).min_by_key(|(edits, _)| *edits).map(|(_, candidate)| candidate)
 }
 
-pub fn replace(value: &Value, text: impl Into<Text>) -> Change {
-    Change::Replace { value: value.clone(), with: Value::from_text(text) }
-}
-
 /// Tells the user to write another text for a value that is surely wrong.
 pub fn correct(diagnostic: Diagnostic, value: &Value, right: &str) -> Diagnostic {
     diagnostic.help(format!("Write `{right}`.")).fix(format!("Write `{right}`"), vec![Change::replace(value, right)])
@@ -28,7 +24,9 @@ pub fn correct(diagnostic: Diagnostic, value: &Value, right: &str) -> Diagnostic
 
 /// Suggests another text for a value.
 pub fn suggest(diagnostic: Diagnostic, value: &Value, meant: &str) -> Diagnostic {
-    diagnostic.help(format!("Did you mean `{meant}`?")).fix(format!("Write `{meant}`"), vec![replace(value, meant)])
+    diagnostic
+        .help(format!("Did you mean `{meant}`?"))
+        .fix(format!("Write `{meant}`"), vec![Change::replace(value, meant)])
 }
 
 /// Suggests another name for a key of `map`.
