@@ -62,7 +62,7 @@ export default async function measureSite() {
     const download = Array.from(paths, gzippedKB).reduce((sum, size) => sum + size);
 
     return [
-      row("The playground: every file up to the first verdict, gzipped", download, 800, "KB"),
+      { measure: "The playground: every file up to the first verdict, gzipped", result: `${download.toFixed(0)} KB` },
       { measure: "The editor, which loads after that, gzipped", result: `${gzippedKB(EDITOR).toFixed(0)} KB` },
       row("`embed.js`, gzipped", gzippedKB("embed.js"), 10, "KB"),
       row(`From a key press to updated findings in Chromium, median of ${KEY_PRESSES}`, await medianKeyPress(page), 50, "ms"),

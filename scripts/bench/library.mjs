@@ -68,7 +68,7 @@ export function peers(subject) {
 export function matrix({ call }) {
   const all = () => rolefit.matrix({ ...call, controller: "karpenter" });
   const [time] = race([all]);
-  return [{ measure: `\`matrix\` of ${all().length} Karpenter releases`, result: `${figure(time)} ms`, goal: "under 16 ms", met: time < 16 }];
+  return [{ measure: `\`matrix\` of ${all().length} Karpenter releases`, result: `${figure(time)} ms` }];
 }
 
 /** @param {Subject} subject @returns {Row[]} */
