@@ -5,7 +5,7 @@ use rolefit_model::Grant;
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Text;
 
-use super::scope::{is_every_key, is_every_name};
+use super::scope::{every_of_type, is_every_name};
 use super::statements::add_missing;
 use crate::rules::wording::{distinct, quoted};
 
@@ -86,11 +86,12 @@ impl<'g> Extension<'g> {
 fn can_take_action(statement: &Value, grant: &Grant, all: &[Grant]) -> bool {
     let has_condition = statement.get("Condition").is_some();
     let is_needed = |resource: &Text| {
-        let is_wide = *resource == "*" || (is_every_key(resource) && !has_condition);
+        let is_wide = *resource == "*" || (every_of_type(resource).is_some() && !has_condition);
         let mut same_action = all.iter().filter(|other| other.request.action == grant.request.action);
         !is_every_name(resource)
             && same_action.any(|other| {
-                let is_as_wide = other.resource == "*" || (*resource != "*" && is_every_key(&other.resource));
+                let is_as_wide =
+                    other.resource == "*" || (*resource != "*" && every_of_type(&other.resource).is_some());
                 (!is_wide || is_as_wide) && like(resource, &other.request.resource) != Truth::False
             })
     };

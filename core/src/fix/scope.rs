@@ -14,16 +14,35 @@ use rolefit_syntax::text::symbol::{self, Run};
 use super::editor::{Editor, Site};
 use super::vocabulary::Vocabulary;
 
-/// The grants, with a key's id to fill in for each that would let the role use, change or delete every key.
+/// The services, besides KMS, whose resources hold users' data or run their code, and which a controller may create
+/// under any name.
+const STATEFUL_SERVICES: &[&str] = &[
+    "dynamodb",
+    "ecr",
+    "ecs",
+    "elasticache",
+    "es",
+    "events",
+    "firehose",
+    "kafka",
+    "kinesis",
+    "lambda",
+    "rds",
+    "sns",
+    "states",
+];
+
+/// The grants, with a blank to fill in for each that would let the role change or delete every key, table or the like.
 pub fn narrowed(grants: &[Grant], policies: &[Rc<Document>]) -> Vec<Grant> {
     let mut grants = grants.to_vec();
     for grant in &mut grants {
-        if is_every_key(&grant.resource)
+        if let Some(every) = every_of_type(&grant.resource)
             && grant.conditions.is_empty()
-            && writes_to_key_alone(&grant.request.action)
-            && !allows(policies).any(writes_to_every_key)
+            && writes_to(every, &grant.request.action)
+            && !allows(policies).any(|statement| changes_every(every, statement))
         {
-            grant.resource = format!("{}{}", grant.resource.trim_end_matches('*'), symbol::named("<keyId>")).into();
+            let blank = symbol::named(if every.service == "kms" { "<keyId>" } else { "<name>" });
+            grant.resource = format!("{}{blank}", grant.resource.trim_end_matches('*')).into();
         }
     }
     grants
@@ -33,25 +52,32 @@ fn allows(policies: &[Rc<Document>]) -> impl Iterator<Item = &Statement> {
     policies.iter().flat_map(|policy| &policy.compiled.statements).filter(|statement| statement.allows)
 }
 
-/// An action such as `kms:CreateAlias` is also checked on the alias, which limits it.
-fn writes_to_key_alone(action: &str) -> bool {
+fn writes_to(every: Arn<'_>, action: &str) -> bool {
     aws::action(action).is_some_and(|action| {
-        action.is_write
-            && !action.takes_only_star()
-            && action.shapes().all(|shape| shape.service == "kms" && shape.start.starts_with("key"))
+        let is_of_type = |shape: aws::Shape| shape.service == every.service && every.resource.starts_with(shape.start);
+        // An action such as `kms:CreateAlias` is also checked on the alias, which limits it.
+        let is_limited = every.service == "kms" && !action.shapes().all(is_of_type);
+        action.is_write && !action.takes_only_star() && action.shapes().any(is_of_type) && !is_limited
     })
 }
 
-fn writes_to_every_key(statement: &Statement) -> bool {
+/// Whether a statement lets the role change every existing resource of a type. To create one reaches no other.
+fn changes_every(every: Arn<'_>, statement: &Statement) -> bool {
+    let is_as_wide = |it: Arn<'_>| (it.service, it.resource) == (every.service, every.resource);
     !statement.is_not_action
         && !statement.is_not_resource
         && statement.conditions.is_empty()
-        && statement.resources.iter().any(|resource| *resource == "*" || is_every_key(resource))
-        && statement.actions.iter().any(|action| writes_to_key_alone(action))
+        && statement.resources.iter().any(|it| *it == "*" || every_of_type(it).is_some_and(is_as_wide))
+        && statement.actions.iter().any(|action| !action.contains(":Create") && writes_to(every, action))
 }
 
-pub fn is_every_key(resource: &str) -> bool {
-    Arn::parse(resource).is_some_and(|arn| arn.service == "kms" && arn.resource == "key/*")
+/// The ARN, if it stands for every KMS key, or for every resource of one type in a stateful service.
+pub fn every_of_type(resource: &str) -> Option<Arn<'_>> {
+    Arn::parse(resource).filter(|arn| is_stateful(*arn) && arn.resource.splitn(2, ['/', ':']).last() == Some("*"))
+}
+
+fn is_stateful(arn: Arn<'_>) -> bool {
+    STATEFUL_SERVICES.contains(&arn.service) || (arn.service, arn.resource_type()) == ("kms", "key")
 }
 
 /// Whether an ARN stands for every role, cluster, bucket, queue or secret.
@@ -123,9 +149,7 @@ impl<'a> Speller<'a> {
         }
         // In an ARN, only what follows the account is a name. A key's id stands for one key as a name does.
         let name_start = match Arn::parse(text) {
-            Some(arn) if is_named_by_user(arn) || (arn.service, arn.resource_type()) == ("kms", "key") => {
-                text.len() - arn.resource.len()
-            }
+            Some(arn) if is_named_by_user(arn) || is_stateful(arn) => text.len() - arn.resource.len(),
             Some(_) => text.len(),
             None => 0,
         };

@@ -40,7 +40,11 @@ pub fn open_arn(arn: &str) -> String {
     arn.replace(&symbol::partition(), "aws").replace(&symbol::region(), "*").replace(&symbol::account(), "*")
 }
 
+/// A project's name with a hyphen, such as cert-manager, is written in lower case wherever it stands.
 pub fn capitalised(sentence: &str) -> String {
+    if sentence.split(' ').next().is_some_and(|word| word.contains('-')) {
+        return sentence.to_owned();
+    }
     let mut characters = sentence.chars();
     characters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(characters).collect()
 }

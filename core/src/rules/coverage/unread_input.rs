@@ -1,6 +1,7 @@
 use rolefit_model::Gap;
 
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::wording::capitalised;
 
 pub static RULE: Rule = Rule {
     name: "unread-input",
@@ -23,6 +24,7 @@ pub static RULE: Rule = Rule {
 pub const FEWER_AT_ONCE: &str = "Check the manifests in parts, each with the role's policies.";
 
 pub fn too_many(who: &str) -> Diagnostic {
+    let who = capitalised(who);
     let message =
         format!("{who} sends one request for more resources than rolefit's limit. The rest were not checked.");
     RULE.advice(message).help(FEWER_AT_ONCE)

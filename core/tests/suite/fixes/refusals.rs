@@ -124,6 +124,25 @@ fn every_key_is_granted_only_where_the_policy_already_changes_every_key() {
 }
 
 #[test]
+fn every_table_is_granted_only_where_the_policy_already_changes_every_table() {
+    let with = |statement: &str| {
+        let table = "apiVersion: dynamodb.aws.upbound.io/v1beta1\nkind: Table\nmetadata:\n  name: it\nspec:\n  forProvider:\n    region: eu-west-1\n";
+        let reads = r#""Action": ["dynamodb:Describe*", "dynamodb:List*", "dynamodb:Tag*"], "Resource": "*""#;
+        let policy = demo::policy(&[reads, statement]);
+        after_fix(&call("crossplane-provider-aws@2.0.0", &[("p.json", &policy), ("table.yaml", table)]))
+    };
+    let on = |action: &str, resource: &str| with(&format!(r#""Action": "{action}", "Resource": "{resource}""#));
+    let every_table = "arn:aws:dynamodb:*:*:table/*";
+    for (action, resource) in
+        [("dynamodb:GetItem", every_table), ("dynamodb:CreateTable", every_table), ("rds:ModifyDBInstance", "*")]
+    {
+        let (text, help) = on(action, resource);
+        assert!(!text.contains("DeleteTable") && help.contains("fill in `<name>`"), "{text}{help}");
+    }
+    assert!(on("dynamodb:UpdateTable", every_table).0.contains("DeleteTable"));
+}
+
+#[test]
 fn another_roles_policy_does_not_open_a_grant_to_any_cluster() {
     let open = r#"Action = "ec2:DeleteVolume", Resource = "*", Condition = { Null = { "aws:ResourceTag/demo/cluster" = "false" } }"#;
     let release =
