@@ -1,8 +1,9 @@
 //! ARNs, and the two ways in which IAM matches them.
 
+use rolefit_syntax::text::{cut, symbol};
+
 use super::Truth;
 use super::pattern::{Mode, always_matches, compare, like};
-use rolefit_syntax::text::{cut, symbol};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Arn<'a> {

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::sync::OnceLock;
 
-use super::Arn;
 use rolefit_syntax::text::{cut, is_same_name, symbol};
 use rolefit_syntax::{Value, parse_json};
+
+use super::Arn;
 
 /// When the data was taken. Anything that it lacks may be newer.
 pub const DATE: &str = include_str!("../../data/aws/date.txt").trim_ascii();

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use rolefit_syntax::text::{Span, Text, symbol};
+use rolefit_syntax::{Entry, Value};
+
 use super::operand::Operand;
 use super::operator::{Operator, Set, Test};
 use super::pattern::{Mode, compare};
@@ -9,8 +12,6 @@ use super::policy::{texts, unreadable};
 use super::request::{Found, Question};
 use super::scalar::{self, Network};
 use super::{KeyValue, Truth, arn};
-use rolefit_syntax::text::{Span, Text, symbol};
-use rolefit_syntax::{Entry, Value};
 
 /// One operator with one key.
 #[derive(Debug)]

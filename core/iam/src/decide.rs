@@ -1,12 +1,12 @@
 //! How policies combine into a decision.
 
+use rolefit_syntax::text::Text;
 use rolefit_types::Decision;
 
 use super::explain::Side;
 use super::request::Question;
 use super::resource::BothSides;
 use super::{Access, KeyValue, Policy, Request, Statement, Truth};
-use rolefit_syntax::text::Text;
 
 /// All that binds one principal.
 #[derive(Debug, Clone, Default)]

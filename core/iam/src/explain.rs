@@ -1,5 +1,6 @@
 //! Which statement decided a request, or which came closest to allowing it.
 
+use rolefit_syntax::text::{Text, cut, is_same_name};
 use rolefit_types::Decision;
 
 use super::decide::statements;
@@ -7,7 +8,6 @@ use super::failure::{difference, is_same_type, is_typo_of};
 use super::request::Question;
 use super::resource::BothSides;
 use super::{Failure, Layer, Part, Policies, Policy, Request, Statement, Truth};
-use rolefit_syntax::text::{Text, cut, is_same_name};
 
 #[derive(Debug, Clone)]
 pub struct Explanation<'a> {

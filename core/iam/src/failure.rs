@@ -1,10 +1,11 @@
 //! The parts of a statement that do not hold for a request, with the values on both sides.
 
+use rolefit_syntax::text::{Span, Text};
+
 use super::operator::Set;
 use super::pattern::Mode;
 use super::request::Question;
 use super::{Arn, Condition, Request, Statement, Truth, aws, like};
-use rolefit_syntax::text::{Span, Text};
 
 #[derive(Debug, Clone)]
 pub struct Failure {

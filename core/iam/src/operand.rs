@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use rolefit_syntax::text::{Text, has_wildcard, is_same_name};
+
 use super::pattern::{Mode, compare, like};
 use super::request::{Found, Question};
 use super::{KeyValue, Truth, arn};
-use rolefit_syntax::text::{Text, has_wildcard, is_same_name};
 
 /// Noncharacters that stand, on both sides of a match, for a `*` and a `?` that are no wildcards.
 const PLAIN_STAR: char = '\u{FDD0}';

@@ -1,8 +1,9 @@
 //! Wildcard matching on texts that may hold symbols. Time is at most the product of the two lengths.
 
-use super::Truth;
 use rolefit_syntax::text::is_same_name;
 use rolefit_syntax::text::symbol::{self, Run};
+
+use super::Truth;
 
 /// Past this product of lengths, a match that depends on symbols is left unknown.
 const MAX_STEPS: usize = 250_000;

@@ -1,11 +1,12 @@
 //! A policy document, compiled once, and whether a statement of it applies.
 
+use rolefit_syntax::Value;
+use rolefit_syntax::text::{Spelling, Text, symbol};
+
 use super::operand::Operand;
 use super::principal::Reach;
 use super::request::Question;
 use super::{Condition, Trusted, Truth};
-use rolefit_syntax::Value;
-use rolefit_syntax::text::{Spelling, Text, symbol};
 
 /// The only version under which `${...}` is a variable.
 pub const VERSION: &str = "2012-10-17";

@@ -1,10 +1,11 @@
 //! Callers, and whom a `Principal` element names.
 
+use rolefit_syntax::Value;
+use rolefit_syntax::text::Text;
+
 use super::policy::{texts, unreadable};
 use super::request::Question;
 use super::{Arn, KeyValue, Truth, equals};
-use rolefit_syntax::Value;
-use rolefit_syntax::text::Text;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Principal {

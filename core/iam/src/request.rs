@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use super::pattern::{Mode, compare};
-use super::{Arn, Principal, Truth, arn};
 use rolefit_syntax::text::symbol::{self, Run};
 use rolefit_syntax::text::{Text, cut, is_same_name};
+
+use super::pattern::{Mode, compare};
+use super::{Arn, Principal, Truth, arn};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Request {

@@ -26,11 +26,10 @@ pub use kubernetes::*;
 pub use observed::*;
 pub use problem::*;
 pub use resource::*;
-pub use scope::*;
-pub use upstream::*;
-
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{InputId, Span, Text};
+pub use scope::*;
+pub use upstream::*;
 
 #[derive(Debug, Clone, Default)]
 pub struct Inventory {

@@ -7,6 +7,7 @@ mod tighten;
 
 use std::collections::BTreeMap;
 
+use rolefit_model::catalog::{Catalog, Controller, Feature, Need, Version};
 use rolefit_types::{GenerateCall, GeneratedFile, Severity};
 
 use crate::CallError;
@@ -14,7 +15,6 @@ use crate::check::USUAL_VALUES;
 use crate::evaluate::grants;
 use crate::fix::statements::merge;
 use crate::resolve::{known_release, validate_features};
-use rolefit_model::catalog::{Catalog, Controller, Feature, Need, Version};
 
 /// The files of a policy for the controller's own role. There is none where it sends nothing.
 pub fn generate(call: &GenerateCall) -> Result<Vec<GeneratedFile>, CallError> {

@@ -5,12 +5,11 @@ mod identities;
 
 use std::collections::BTreeMap;
 
+pub use identities::with_policies;
 use leptos::html::Div;
 use leptos::prelude::*;
 use rolefit_types::{Evidence, Identity, LinkState, Report, Target, Wiring};
 use wasm_bindgen::prelude::*;
-
-pub use identities::with_policies;
 
 use crate::host;
 use crate::results::chain_list;

@@ -6,12 +6,11 @@ mod intake;
 mod sample;
 mod tabs;
 
+pub use editor::read_only_editor;
+pub use intake::accept_files;
 use leptos::html::Div;
 use leptos::prelude::*;
 use rolefit_types::PolicyUse;
-
-pub use editor::read_only_editor;
-pub use intake::accept_files;
 pub use sample::sample_bar;
 
 use crate::session::Session;

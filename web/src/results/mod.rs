@@ -10,12 +10,11 @@ mod requests;
 mod verdict;
 mod why;
 
-use leptos::prelude::*;
-use rolefit_types::{Link, LinkKind, LinkState, Location};
-
 pub use chain::chain_list;
+use leptos::prelude::*;
 pub use question::question;
 pub use requests::request_name;
+use rolefit_types::{Link, LinkKind, LinkState, Location};
 pub use verdict::{banner, files_in_words};
 
 use crate::session::{Session, Showing};

@@ -6,7 +6,6 @@ mod strip;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-
 pub use settings::{settings, value_titles};
 pub use strip::release_strip;
 

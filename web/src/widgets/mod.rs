@@ -7,11 +7,10 @@ mod picker;
 
 use std::sync::Arc;
 
-use leptos::prelude::*;
-
 pub use button::{Button, switcher};
 pub use dialog::dialog;
 pub use icon::Icon;
+use leptos::prelude::*;
 pub use picker::{Choice, Picker};
 
 use crate::words::Tone;

@@ -7,10 +7,9 @@ mod settings;
 
 use std::collections::BTreeMap;
 
+pub use file::{File, Renamed, add_files, first_change, free_name, replace_originals, written};
 use rolefit_types::PolicyFormat;
 use serde::{Deserialize, Serialize};
-
-pub use file::{File, Renamed, add_files, first_change, free_name, replace_originals, written};
 pub use settings::{SHARED_VALUES, Settings, accepted};
 
 /// The key of settings that came without a controller. Each applies to the controllers that have it.

@@ -12,10 +12,10 @@ mod source;
 
 pub use plan::skipped_members;
 pub use remote::{argument_with_default, takes_argument};
+use rolefit_model::{Inventory, Scope, ScopeKind};
 
 use self::resources::Extent;
 use super::{File, Files};
-use rolefit_model::{Inventory, Scope, ScopeKind};
 
 /// Reads and claims the files that are its own.
 pub fn read(files: &Files<'_>) -> Vec<Scope> {

@@ -3,14 +3,15 @@
 
 use std::rc::Rc;
 
-use super::links::link;
-use crate::eval::terraform::{Resource, provider, unknown};
-use crate::kubernetes::read_manifest;
-use crate::with_symbols;
 use indexmap::IndexMap;
 use rolefit_model::{Gap, Inventory, MayGrant, Setting};
 use rolefit_syntax::text::{Spelling, Text, snake_case};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
+
+use super::links::link;
+use crate::eval::terraform::{Resource, provider, unknown};
+use crate::kubernetes::read_manifest;
+use crate::with_symbols;
 
 /// What a preview shows for a value that is not known yet, or is secret.
 const UNKNOWNS: [&str; 3] = ["04da6b54-80e4-46f7-96ec-b56ff0331ba9", "[unknown]", "[secret]"];

@@ -1,11 +1,12 @@
 //! The account that a resource is made in, where a provider with an alias names one.
 
-use super::config::address_of;
-use super::{Evaluation, ROOT};
 use rolefit_iam::Arn;
 use rolefit_syntax::Value;
 use rolefit_syntax::hcl::{Block, Expr, ExprKind};
 use rolefit_syntax::text::Text;
+
+use super::config::address_of;
+use super::{Evaluation, ROOT};
 
 const DEFAULT: &str = "aws";
 

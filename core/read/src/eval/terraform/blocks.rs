@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use rolefit_syntax::hcl::{Block, Body, ExprKind};
+use rolefit_syntax::text::{Span, Text, symbol};
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
+
 use super::budget::MAX_INSTANCES;
 use super::collection::{integer, map, number};
 use super::expression::grouped;
 use super::{Declaration, Evaluation, Instance, Scope, provider, unknown};
-use rolefit_syntax::hcl::{Block, Body, ExprKind};
-use rolefit_syntax::text::{Span, Text, symbol};
-use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 /// Arguments that are Terraform's own, and say nothing of what is created.
 const META: [&str; 7] = ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];

@@ -1,11 +1,12 @@
 //! The bounds that keep a few lines from expanding without end.
 
-use rolefit_model::{Problem, ProblemKind};
 use std::cell::Cell;
 
-use super::Evaluation;
+use rolefit_model::{Problem, ProblemKind};
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{Kind, Value};
+
+use super::Evaluation;
 
 /// Instances of one `count` or `for_each`, and items that one function may make out of nothing.
 pub const MAX_INSTANCES: usize = 10_000;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Evaluation, unknown};
 use rolefit_iam::{self as iam, Truth};
 pub use rolefit_syntax::made::list;
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{self, Entry, Kind, Syntax, Value};
+
+use super::{Evaluation, unknown};
 
 pub fn computed(kind: Kind) -> Value {
     Value::new(kind, Span::NOWHERE, Syntax::Computed)

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::collection::{list, map};
-use super::{Evaluation, Scope};
 use rolefit_syntax::hcl::Block;
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{Entry, Kind, Value};
+
+use super::collection::{list, map};
+use super::{Evaluation, Scope};
 
 impl Evaluation<'_, '_> {
     /// A block's body with what it reads.

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use super::budget::{BYTES_PER_STEP, MAX_TEXT};
-use super::collection::{integer, list, map, string};
-use super::{Evaluation, Scope, unknown};
 use indexmap::IndexMap;
 use rolefit_syntax::hcl::{Expr, ExprKind, For, Loop, Part, Step};
 use rolefit_syntax::text::{Span, Spelling, Text, TextBuilder};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
+
+use super::budget::{BYTES_PER_STEP, MAX_TEXT};
+use super::collection::{integer, list, map, string};
+use super::{Evaluation, Scope, unknown};
 
 impl Evaluation<'_, '_> {
     pub(super) fn evaluate(&mut self, expr: &Expr, scope: &Scope) -> Option<Value> {

@@ -32,13 +32,12 @@ pub use collection::string;
 pub use config::{Config, Declaration, address_of};
 pub use expression::grouped;
 pub use modules::{Contents, ModuleCall, Resource};
-pub use switches::Switch;
-pub use yaml::to_yaml;
-
 use rolefit_model::Problem;
 use rolefit_syntax::hcl::{Block, Body, Expr};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Entry, Value};
+pub use switches::Switch;
+pub use yaml::to_yaml;
 
 /// The root's index among an evaluation's modules.
 pub const ROOT: usize = 0;

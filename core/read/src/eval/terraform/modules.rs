@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::collection::map;
-use super::{Config, Evaluation, Module, ROOT, Scope, unknown};
 use rolefit_model::{Problem, ProblemKind};
 use rolefit_syntax::hcl::{Block, Step};
 use rolefit_syntax::text::{InputId, Span};
 use rolefit_syntax::{Entry, Syntax, Value};
+
+use super::collection::map;
+use super::{Config, Evaluation, Module, ROOT, Scope, unknown};
 
 const MAX_MODULE_DEPTH: usize = 32;
 

@@ -3,9 +3,10 @@
 
 use std::rc::Rc;
 
-use super::{Evaluation, Instance, unknown};
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
+
+use super::{Evaluation, Instance, unknown};
 
 impl Evaluation<'_, '_> {
     pub(super) fn is_outline(&self, module: usize) -> bool {

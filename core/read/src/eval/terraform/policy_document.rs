@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use rolefit_syntax::text::{Span, Spelling, Text, TextBuilder};
+use rolefit_syntax::{self, Entry, Kind, Syntax, Value};
+
 use super::collection::identity;
 use super::expression::grouped;
 use super::unknown;
-use rolefit_syntax::text::{Span, Spelling, Text, TextBuilder};
-use rolefit_syntax::{self, Entry, Kind, Syntax, Value};
 
 const LISTS: [(&str, &str); 4] =
     [("actions", "Action"), ("not_actions", "NotAction"), ("resources", "Resource"), ("not_resources", "NotResource")];

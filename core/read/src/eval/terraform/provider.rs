@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use rolefit_syntax::text::{Text, TextBuilder, symbol};
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
+
 use super::collection::{list, map};
 use super::{policy_document, unknown};
 use crate::resources::arn_of;
-use rolefit_syntax::text::{Text, TextBuilder, symbol};
-use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 pub const POLICY_DOCUMENT: &str = "data.aws_iam_policy_document";
 pub const DNS_SUFFIX: &str = "amazonaws.com";

@@ -1,14 +1,15 @@
 //! What names mean: variables, locals, resources and the outputs of modules.
 
-use rolefit_model::{Problem, ProblemKind};
 use std::rc::Rc;
+
+use rolefit_model::{Problem, ProblemKind};
+use rolefit_syntax::hcl::{Block, Step};
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Entry, Syntax, Value};
 
 use super::collection::{list, map};
 use super::config::address_of;
 use super::{Config, Declaration, Evaluation, Instance, ROOT, Scope, provider, unknown};
-use rolefit_syntax::hcl::{Block, Step};
-use rolefit_syntax::text::{Span, Text};
-use rolefit_syntax::{Entry, Syntax, Value};
 
 /// Endings of the variables that name something, and so stay symbolic when their default is blank.
 const NAME_ENDINGS: [&str; 13] = [

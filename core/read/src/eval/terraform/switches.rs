@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use rolefit_syntax::Value;
+use rolefit_syntax::hcl::{Expr, ExprKind, Step};
+
 use super::collection::{boolean, integer};
 use super::config::address_of;
 use super::{Evaluation, Scope};
 use crate::tree::with;
-use rolefit_syntax::Value;
-use rolefit_syntax::hcl::{Expr, ExprKind, Step};
 
 /// Locals and arguments through which a variable is followed.
 const MAX_HOPS: usize = 16;

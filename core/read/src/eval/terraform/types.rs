@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{Evaluation, Scope};
 use rolefit_syntax::hcl::{Expr, ExprKind};
 use rolefit_syntax::{Entry, Kind, Value};
+
+use super::{Evaluation, Scope};
 
 impl Evaluation<'_, '_> {
     pub(super) fn convert(&mut self, value: Value, kind: &Expr, scope: &Scope) -> Value {

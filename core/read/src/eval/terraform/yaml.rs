@@ -1,8 +1,9 @@
 //! The text of `yamlencode`, which templates indent and splice, so its layout matters.
 
-use super::collection::sorted;
 use rolefit_syntax::text::{Text, TextBuilder};
 use rolefit_syntax::{Kind, Value, to_json};
+
+use super::collection::sorted;
 
 pub fn to_yaml(tree: &Value) -> Text {
     let mut yaml = TextBuilder::default();

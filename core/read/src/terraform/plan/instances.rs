@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use rolefit_syntax::{Kind, Value};
+
 use super::matters;
 use crate::eval::terraform::unknown;
-use rolefit_syntax::{Kind, Value};
 
 pub struct Instance<'a> {
     /// Such as `module.eks[0]`, and empty in the root.

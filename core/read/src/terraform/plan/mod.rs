@@ -4,14 +4,15 @@ mod configuration;
 mod instances;
 mod unknowns;
 
-use self::configuration::Configuration;
-use self::instances::Instances;
-use super::resources::is_wanted;
-use crate::eval::terraform::{Resource, provider};
 use rolefit_iam::Arn;
 use rolefit_model::{Gap, Inventory, MayGrant, Setting};
 use rolefit_syntax::text::{Text, find_all};
 use rolefit_syntax::{Entry, SkipMember, Value};
+
+use self::configuration::Configuration;
+use self::instances::Instances;
+use super::resources::is_wanted;
+use crate::eval::terraform::{Resource, provider};
 
 const VERSION_KEY: &[u8] = b"\"terraform_version\"";
 /// Members of a plan or a state that say nothing of the set-up.

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
+use rolefit_syntax::text::Span;
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
+
 use super::configuration::Configuration;
 use super::instances::{Instance, Instances};
 use crate::eval::terraform::{Resource, provider, unknown};
 use crate::terraform::links::link;
-use rolefit_syntax::text::Span;
-use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 /// Arguments that no provider computes, so that one which is unknown was written, if only in a `dynamic` block.
 const NEVER_COMPUTED: [&str; 8] =

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::facts::Facts;
 use rolefit_model::catalog::Version;
+
+use super::facts::Facts;
 
 macro_rules! outlines {
     ($($name:literal),*) => {

@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::is_empty;
 use rolefit_model::catalog::{Range, Version};
 use rolefit_syntax::text::{Span, Text, TextBuilder, symbol};
 use rolefit_syntax::{Entry, Value};
+
+use super::is_empty;
 
 const FACTS: &str = include_str!("../../../../data/modules/facts.txt");
 /// Statements that the items of a row's arguments may multiply into.

@@ -1,13 +1,14 @@
 //! A controller's published policy, as `data "http"` fetches it from GitHub.
 
-use crate::problems;
 use std::rc::Rc;
 
-use super::facts::Facts;
-use super::grants::UpstreamPolicy;
 use rolefit_model::Inventory;
 use rolefit_model::catalog::Version;
 use rolefit_syntax::{Kind, Syntax, Value};
+
+use super::facts::Facts;
+use super::grants::UpstreamPolicy;
+use crate::problems;
 
 /// Each repository under `kubernetes-sigs`, with the path of its policy.
 const PUBLISHED: [(&str, &str); 3] = [

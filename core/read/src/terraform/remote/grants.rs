@@ -3,11 +3,6 @@
 use std::cell::LazyCell;
 use std::rc::Rc;
 
-use super::KnownModule;
-use super::address::git_reference;
-use super::facts::{self, Facts, Row, is_set};
-use crate::eval::terraform::ModuleCall;
-use crate::with_symbols;
 use rolefit_model::catalog::Version;
 use rolefit_model::{
     Alternative, Assumption, Attachment, Document, Gap, GapKind, Inventory, Policy, PolicyKind, Upstream,
@@ -15,6 +10,12 @@ use rolefit_model::{
 use rolefit_model::{Change, Fix};
 use rolefit_syntax::text::{Span, Text};
 use rolefit_syntax::{Entry, Value};
+
+use super::KnownModule;
+use super::address::git_reference;
+use super::facts::{self, Facts, Row, is_set};
+use crate::eval::terraform::ModuleCall;
+use crate::with_symbols;
 
 /// One policy of a module or of a repository, as the user has chosen it.
 pub struct UpstreamPolicy {

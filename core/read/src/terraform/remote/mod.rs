@@ -10,18 +10,18 @@ mod facts;
 mod fetched;
 mod grants;
 
+use std::rc::Rc;
+
 pub use address::{KnownModule, OUTLINES, grants_nothing};
 pub use arguments::narrowed_version;
 pub use defaults::{argument_with_default, takes_argument};
 pub use fetched::{mark_fetched, response_body};
 pub use grants::add_grants;
-
-use std::rc::Rc;
+use rolefit_model::catalog::Version;
+use rolefit_syntax::{Entry, Kind, Value};
 
 use self::facts::Facts;
 use crate::eval::terraform::unknown;
-use rolefit_model::catalog::Version;
-use rolefit_syntax::{Entry, Kind, Value};
 
 /// The functions that outlines have beside Terraform's own.
 pub fn function(name: &str, arguments: &[Value]) -> Option<Value> {

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use rolefit_model::{Inventory, NodeKind, role_name};
+use rolefit_syntax::Value;
+
 use super::{Fields, OfKind};
 use crate::eval::terraform::unknown;
 use crate::resources::types::{self, CLUSTER, Form, Property, Type};
 use crate::resources::{self, add_node_role};
-use rolefit_model::{Inventory, NodeKind, role_name};
-use rolefit_syntax::Value;
 
 const FOUND_CLUSTER: &str = "data.aws_eks_cluster";
 const ACCESS_POLICY: &str = "aws_eks_access_policy_association";

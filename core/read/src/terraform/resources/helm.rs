@@ -1,12 +1,13 @@
 //! `helm_release`, with its values merged as the provider merges them.
 
+use rolefit_model::{GapKind, HelmRelease, Inventory};
+use rolefit_syntax::Value;
+
 use super::{Fields, documents};
 use crate::eval::terraform::unknown;
 use crate::kubernetes::Layers;
 use crate::tree::{set_value, typed};
 use crate::with_symbols;
-use rolefit_model::{GapKind, HelmRelease, Inventory};
-use rolefit_syntax::Value;
 
 /// In the order in which they apply. Each is a block in the provider's version 2, and a list of objects in 3.
 const SETTERS: [&str; 5] = ["set", "set_string", "set_list", "set_sensitive", "set_wo"];

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::{Extent, Fields, OfKind, note_unknown};
-use crate::eval::terraform::unknown;
-use crate::policy_document;
 use rolefit_iam::Arn;
 use rolefit_model::{Attachment, Document, Gap, Inventory, MayGrant, Policy, PolicyKind, Role, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::{Text, symbol};
+
+use super::{Extent, Fields, OfKind, note_unknown};
+use crate::eval::terraform::unknown;
+use crate::policy_document;
 
 pub const KINDS: [&str; 9] = [
     "aws_iam_role",

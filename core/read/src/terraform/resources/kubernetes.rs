@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
+use rolefit_model::Inventory;
+use rolefit_syntax::text::{Spelling, Text, symbol};
+use rolefit_syntax::{Entry, Kind, Syntax, Value, parse_nested};
+
 use super::{Fields, documents};
 use crate::eval::terraform::unknown;
 use crate::kubernetes::read_manifest;
 use crate::tree::{merge_values, set_value};
 use crate::with_symbols;
-use rolefit_model::Inventory;
-use rolefit_syntax::text::{Spelling, Text, symbol};
-use rolefit_syntax::{Entry, Kind, Syntax, Value, parse_nested};
 
 /// A type without `kubernetes_` and its version, with its `apiVersion` and `kind`.
 const TYPED: [(&str, &str, &str); 16] = [

@@ -6,12 +6,13 @@ mod iam;
 mod kubernetes;
 mod unfollowed;
 
-use crate::eval::terraform::{Resource, unknown};
-use crate::with_symbols;
 use rolefit_model::Problem;
 use rolefit_model::{Gap, Inventory, MayGrant};
 use rolefit_syntax::text::{Spelling, Text, symbol};
 use rolefit_syntax::{Value, parse_nested};
+
+use crate::eval::terraform::{Resource, unknown};
+use crate::with_symbols;
 
 /// Whether resources of this type can matter. Others are evaluated only as far as these refer to them.
 pub fn is_wanted(kind: &str) -> bool {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Fields, OfKind};
 use rolefit_iam::{Truth, equals};
 use rolefit_model::{Gap, Inventory, MayGrant, PolicyKind, role_name};
 use rolefit_syntax::Value;
 use rolefit_syntax::text::Span;
+
+use super::{Fields, OfKind};
 
 const EXCLUSIVE: &str = "aws_iam_role_policies_exclusive";
 const CLOUD_CONTROL: [&str; 2] = ["awscc_iam_role_policy", "awscc_iam_managed_policy"];

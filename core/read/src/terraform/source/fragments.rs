@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use crate::eval::terraform::provider::{self, POLICY_DOCUMENT};
-use crate::eval::terraform::{Config, Declaration, Evaluation, address_of};
-use crate::policy_document;
 use rolefit_model::{Inventory, Policy, PolicyKind};
 use rolefit_syntax::hcl::ExprKind;
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{Entry, Kind, Syntax, Value, parse_nested};
+
+use crate::eval::terraform::provider::{self, POLICY_DOCUMENT};
+use crate::eval::terraform::{Config, Declaration, Evaluation, address_of};
+use crate::policy_document;
 
 pub fn read(evaluation: &mut Evaluation<'_, '_>, config: &Config, is_excerpt: bool, inventory: &mut Inventory) {
     let is_document = |declaration: &&Declaration| declaration.resource_kind() == Some(POLICY_DOCUMENT);

@@ -2,16 +2,17 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use rolefit_model::Problem;
+use rolefit_syntax::hcl::{Block, Body};
+use rolefit_syntax::text::{InputId, Text, symbol};
+use rolefit_syntax::{Entry, Value};
+
 use super::paths::{ancestors, joined};
 use super::project::SourceKind;
 use super::root::{Root, Roots};
 use super::terragrunt::{REPOSITORY, Unit};
 use crate::eval::terraform::{Config, Host};
 use crate::terraform::remote;
-use rolefit_model::Problem;
-use rolefit_syntax::hcl::{Block, Body};
-use rolefit_syntax::text::{InputId, Text, symbol};
-use rolefit_syntax::{Entry, Value};
 
 pub struct ProjectHost<'a> {
     pub roots: &'a Roots<'a>,

@@ -13,12 +13,13 @@ mod terragrunt;
 mod unevaluated;
 mod unread;
 
+use rolefit_model::{Inventory, Scope};
+
 use self::project::Project;
 use self::scope::EvaluatedRoot;
 use super::exclusive::{self, Exclusive};
 use crate::Files;
 use crate::paths;
-use rolefit_model::{Inventory, Scope};
 
 pub fn read(files: &Files<'_>) -> Vec<Scope> {
     let project = Project::new(files);

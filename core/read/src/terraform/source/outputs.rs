@@ -1,12 +1,13 @@
 //! The outputs of one root as another reads them, through remote state or a Terragrunt dependency.
 
+use rolefit_syntax::hcl::{Body, ExprKind, Step};
+use rolefit_syntax::text::{Span, Text};
+use rolefit_syntax::{Entry, Value};
+
 use super::host::ProjectHost;
 use super::paths::{file_name, joined, parent};
 use super::root::Root;
 use crate::eval::terraform::{ROOT, unknown};
-use rolefit_syntax::hcl::{Body, ExprKind, Step};
-use rolefit_syntax::text::{Span, Text};
-use rolefit_syntax::{Entry, Value};
 
 /// Roots that wait for each other's outputs, each with an evaluation on the stack.
 const MAX_WAITING: usize = 16;

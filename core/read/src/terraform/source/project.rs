@@ -3,13 +3,14 @@
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 
+use rolefit_model::Problem;
+use rolefit_syntax::hcl::{self, Body};
+use rolefit_syntax::text::{InputId, Span, Spelling, Text, TextBuilder, symbol};
+
 use super::paths::{file_name, normalized, parent};
 use crate::eval::terraform::{Budget, Config};
 use crate::terraform::remote::OUTLINES;
 use crate::{Content, File, Files, Obstacle};
-use rolefit_model::Problem;
-use rolefit_syntax::hcl::{self, Body};
-use rolefit_syntax::text::{InputId, Span, Spelling, Text, TextBuilder, symbol};
 
 pub struct Project<'a> {
     pub files: &'a Files<'a>,

@@ -1,10 +1,11 @@
 //! A module that no root calls is read with its defaults, and again for each thing that a caller could switch on.
 
+use rolefit_model::{Inventory, Scope, Variant, VariantKind};
+use rolefit_syntax::hcl::Body;
+
 use super::environments::is_auto_loaded;
 use super::root::{Root, Roots};
 use crate::eval::terraform::{Config, Switch};
-use rolefit_model::{Inventory, Scope, Variant, VariantKind};
-use rolefit_syntax::hcl::Body;
 
 /// The blocks that bring a workload or its role.
 pub fn is_worth_switching(kind: &str) -> bool {

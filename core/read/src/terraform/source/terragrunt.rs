@@ -1,5 +1,9 @@
 //! Terragrunt. A unit is read as the call of one module, with the unit's `inputs` as its arguments.
 
+use rolefit_syntax::hcl::{Attribute, Block, Body, Expr, ExprKind, Step};
+use rolefit_syntax::text::{Span, Text, symbol};
+use rolefit_syntax::{Entry, Kind, Syntax, Value};
+
 use super::host::{ProjectHost, Reached};
 use super::outputs::add_output_names;
 use super::paths::{ancestors, joined, parent, under};
@@ -7,9 +11,6 @@ use super::project::{Project, SourceKind};
 use super::root::{Root, Roots};
 use crate::eval::terraform::{Config, Evaluation, unknown};
 use crate::tree::merge_values;
-use rolefit_syntax::hcl::{Attribute, Block, Body, Expr, ExprKind, Step};
-use rolefit_syntax::text::{Span, Text, symbol};
-use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
 /// Stands for the top of the repository at the start of a path.
 pub const REPOSITORY: &str = "/.git/..";

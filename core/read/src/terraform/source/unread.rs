@@ -2,14 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rolefit_model::{Gap, GapKind, Inventory, MayGrant, Problem};
+use rolefit_syntax::Entry;
+use rolefit_syntax::text::{InputId, Span};
+
 use super::project::{Project, Source};
 use crate::Obstacle;
 use crate::eval::terraform::{ModuleCall, UnknownRepeat, unknown};
 use crate::gaps::add_module_gap;
 use crate::terraform::{remote, resources};
-use rolefit_model::{Gap, GapKind, Inventory, MayGrant, Problem};
-use rolefit_syntax::Entry;
-use rolefit_syntax::text::{InputId, Span};
 
 pub fn module(call: &ModuleCall, unknown_roles: &[Entry], inventory: &mut Inventory) {
     let source = call.arguments.get("source").cloned().unwrap_or_default();

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use rolefit_iam::Truth;
+use rolefit_syntax::{Entry, Kind, Value};
+
 use super::super::budget::MAX_INSTANCES;
 use super::super::collection::{as_string, boolean, equals, fraction, identity, list, map, number, sorted, string};
 use super::super::expression::{grouped, index};
 use super::super::{Evaluation, unknown};
 use super::{Failure, Outcome, literal, position, whole_number};
-use rolefit_iam::Truth;
-use rolefit_syntax::{Entry, Kind, Value};
 
 /// Terraform's own limit on what `range` gives.
 const MAX_RANGE: usize = 1024;

@@ -2,12 +2,12 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use rolefit_syntax::text::symbol;
+use rolefit_syntax::{Entry, Value};
 
 use super::super::collection::{list, map};
 use super::strings::text;
 use super::{Failure, Outcome, literal};
-use rolefit_syntax::text::symbol;
-use rolefit_syntax::{Entry, Value};
 
 pub fn apply(name: &str, arguments: &[Value]) -> Outcome {
     let [value] = arguments else { return Err(Failure::OtherGroup) };

@@ -1,11 +1,12 @@
 //! `format` and `formatlist`.
 
+use rolefit_syntax::text::{Spelling, Text, TextBuilder};
+use rolefit_syntax::{self, Kind, Value};
+
 use super::super::budget::MAX_TEXT;
 use super::super::collection::{identity, list};
 use super::strings::text;
 use super::{Failure, Outcome, position, whole_number};
-use rolefit_syntax::text::{Spelling, Text, TextBuilder};
-use rolefit_syntax::{self, Kind, Value};
 
 pub fn format(template: &Text, values: &[Value]) -> Outcome {
     let (mut built, mut copied, mut next, mut used) = (TextBuilder::default(), 0, 0, 0);

@@ -9,13 +9,14 @@ mod strings;
 
 use std::rc::Rc;
 
-use super::budget::{BYTES_PER_STEP, MAX_TEXT};
-use super::collection::{as_string, boolean, computed, equals, string};
-use super::{Evaluation, Scope, unknown};
 use rolefit_iam::Truth;
 use rolefit_syntax::hcl::{self, Expr, ExprKind};
 use rolefit_syntax::text::Span;
 use rolefit_syntax::{self, Kind, Syntax, Value};
+
+use super::budget::{BYTES_PER_STEP, MAX_TEXT};
+use super::collection::{as_string, boolean, computed, equals, string};
+use super::{Evaluation, Scope, unknown};
 
 /// Why a function gave no value.
 pub enum Failure {

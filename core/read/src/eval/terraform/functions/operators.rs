@@ -1,8 +1,9 @@
 //! Comparison, arithmetic and conversion.
 
+use rolefit_syntax::{Kind, Value};
+
 use super::super::collection::{boolean, computed, equals, fraction, number, string};
 use super::{Failure, Outcome, decided, literal, whole_number};
-use rolefit_syntax::{Kind, Value};
 
 pub fn apply(name: &str, arguments: &[Value]) -> Outcome {
     match (name, arguments) {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use regex_lite::{Regex, RegexBuilder};
+use rolefit_syntax::text::symbol::{self, Run};
 
 use super::super::budget::Budget;
 use super::super::unknown;
-use rolefit_syntax::text::symbol::{self, Run};
 
 const MAX_PROGRAM_BYTES: usize = 1 << 18;
 /// Pairs of a pattern's byte and a text's that cost as much as one expression.

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use rolefit_iam as iam;
+use rolefit_syntax::text::{Text, TextBuilder, symbol};
+use rolefit_syntax::{Entry, Kind, Value};
+
 use super::super::budget::{Budget, MAX_TEXT};
 use super::super::collection::{boolean, list, map, string};
 use super::super::unknown;
 use super::pattern::{Captures, Pattern};
 use super::{Failure, Outcome, format, literal, position, whole_number};
-use rolefit_iam as iam;
-use rolefit_syntax::text::{Text, TextBuilder, symbol};
-use rolefit_syntax::{Entry, Kind, Value};
 
 pub fn text(value: &Value) -> Outcome<Text> {
     string(value).ok_or(Failure::Invalid)
