@@ -10,8 +10,8 @@ use wasm_bindgen::prelude::*;
 
 use crate::{Answer, decode, encode, make_room, room_for};
 
-/// How much text a folder holds is not known until it is read.
-const ROOM_FOR_FILES: usize = 48 << 20;
+/// How much text a folder holds is not known until it is read, and a few lines may describe many clusters.
+const ROOM_FOR_FILES: usize = 256 << 20;
 
 #[wasm_bindgen]
 extern "C" {
