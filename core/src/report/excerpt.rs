@@ -25,7 +25,9 @@ pub const HIDDEN: char = '\u{1}';
 
 pub struct Excerpts<'a> {
     inputs: HashMap<&'a str, Source<'a>>,
-    secrets: Secrets<'a>,
+    all_inputs: &'a [Input],
+    /// Finding them reads every input, which a report with no excerpt does not need.
+    secrets: OnceCell<Secrets<'a>>,
 }
 
 struct Source<'a> {
@@ -62,12 +64,16 @@ impl<'a> Excerpts<'a> {
             .enumerate()
             .rev()
             .map(|(index, input)| (&*input.name, Source { index, input, page: OnceCell::new() }));
-        Self { inputs: sources.collect(), secrets: Secrets::new(inputs) }
+        Self { inputs: sources.collect(), all_inputs: inputs, secrets: OnceCell::new() }
+    }
+
+    fn secrets(&self) -> &Secrets<'a> {
+        self.secrets.get_or_init(|| Secrets::new(self.all_inputs))
     }
 
     fn line(&self, name: &str, number: u32) -> Option<&str> {
         let Source { index, input, page } = self.inputs.get(name)?;
-        let page = page.get_or_init(|| Page::new(&input.text, &self.secrets.ranges(*index)));
+        let page = page.get_or_init(|| Page::new(&input.text, &self.secrets().ranges(*index)));
         page.text.get(page.lines.get((number as usize).checked_sub(1)?)?.clone())
     }
 
@@ -79,7 +85,7 @@ impl<'a> Excerpts<'a> {
 
     /// A text as `marked` would give it.
     pub fn as_marked(&self, text: &str) -> String {
-        shown(&self.secrets.mask(text))
+        shown(&self.secrets().mask(text))
     }
 
     /// Draws one of a finding's places, with line numbers `gutter` digits wide. Without the input's text, only the

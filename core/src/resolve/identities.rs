@@ -39,12 +39,15 @@ pub fn identities<'a>(detection: &Detection<'_, 'a>, credentials: &ClusterCreden
         }
     }
     for known in detection.known_roles().iter().filter(|known| known.path.binding.is_none()) {
-        if detection.is_used_elsewhere(&known.role) || found.iter().any(|identity| identity.covers(known)) {
+        let name = role_name(&known.role);
+        let mut namesakes = by_role.get(name, None).into_iter().filter_map(|at| found.get(at));
+        if detection.is_used_elsewhere(&known.role) || namesakes.any(|identity| identity.covers(known)) {
             continue;
         }
         let mut identity = Identity::of_unbound_role(known, detection);
         // The pod's own service account is listed with the role that it really gets.
-        identity.has_pod &= !found.iter().any(|other| other.has_same_service_account(&identity));
+        identity.has_pod = identity.has_pod && !found.iter().any(|other| other.has_same_service_account(&identity));
+        by_role.add(identity.role.as_deref().map_or("", role_name), None, found.len());
         found.push(identity);
     }
     found.retain(|identity| identity.role.is_some() || identity.service_account.as_ref().is_some_and(|it| it.is_seen));
