@@ -39,6 +39,7 @@ pub(crate) use self::apply::apply_each;
 pub use self::apply::apply_fixes;
 use self::editor::Editor;
 pub(crate) use self::grant::MANAGED_POLICY_SIZE;
+pub(crate) use self::scope::{every_of_type, narrowed};
 pub(crate) use self::vocabulary::is_traversal;
 use crate::rules::wording::with_no_fix;
 

@@ -8,6 +8,8 @@ use super::denial::{Cause, Denial, actions, gravest, tag_or_key};
 use super::finding::{Fault, with_grant};
 use super::upstream::{managed_policy_advice, with_upstream_fix};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::fix::{every_of_type, narrowed};
+use crate::rules::editable_policies;
 use crate::rules::wording::{capitalised, distinct, open_arn, quoted};
 
 pub static RULE: Rule = Rule {
@@ -53,7 +55,7 @@ pub fn diagnostic<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>]) 
     let message = message(target, group, &patterns);
     let mut diagnostic = Fault::new(&RULE, group, message, &label).diagnostic(target, group);
 
-    let mut advice = format!("Allow {}", actions_on_resources(group, &patterns));
+    let mut advice = format!("Allow {}", actions_on_resources(group, &safe_to_grant(target, group, patterns)));
     if let (Cause::Condition(_), Some(failure)) = (&first.cause, first.failure()) {
         advice += " without that condition";
         advice.extend(adjustable_tags(target, first).map(|(_, change)| format!(", or {change}")));
@@ -134,6 +136,15 @@ fn with_tags<'a>(
 /// The last field of an ARN.
 fn short(resource: &str) -> &str {
     Arn::parse(resource).map_or(resource, |arn| arn.resource)
+}
+
+/// The patterns as a fix would grant them, so that the help advises nothing wider.
+fn safe_to_grant<'a>(target: &TargetContext<'_, 'a>, group: &[Denial<'_, 'a>], patterns: Vec<Text>) -> Vec<Text> {
+    if patterns.iter().all(|pattern| every_of_type(pattern).is_none()) {
+        return patterns;
+    }
+    let grants: Vec<_> = group.iter().map(|denial| target.evaluation.grant(denial.evaluated)).collect();
+    narrowed(&grants, &editable_policies(&target.evaluation.policies)).into_iter().map(|grant| grant.resource).collect()
 }
 
 /// Such as "`a` and `b` on `*`, and `c` on `arn`". `patterns` has the resource to grant for each denial.

@@ -138,6 +138,7 @@ fn every_table_is_granted_only_where_the_policy_already_changes_every_table() {
     {
         let (text, help) = on(action, resource);
         assert!(!text.contains("DeleteTable") && help.contains("fill in `<name>`"), "{text}{help}");
+        assert!(!help.contains("table/*"), "{help}");
     }
     assert!(on("dynamodb:UpdateTable", every_table).0.contains("DeleteTable"));
 }
