@@ -131,7 +131,8 @@ test("the module's memory stays flat, with nothing to free", () => {
        }
        return instances[0].exports.memory.buffer.byteLength;
      };
-     console.log(JSON.stringify([bytesAfter(1000, 1300), bytesAfter(1300, 2000), instances.length]));`,
+     // The heap settles only once the 256 slots for compiled policies have been reused a few times.
+     console.log(JSON.stringify([bytesAfter(1000, 2500), bytesAfter(2500, 4500), instances.length]));`,
   );
   assert.equal(instances, 1);
   assert.ok(late - early <= 2 ** 16, `it grew from ${early} to ${late} bytes`);
