@@ -6,8 +6,9 @@ use std::rc::Rc;
 use rolefit_syntax::text::{Span, Text, TextBuilder};
 use rolefit_syntax::{Entry, Kind, Syntax, Value};
 
-/// Deeper paths and higher indexes than any chart has are cut off here.
-const MAX_STEPS: usize = 24;
+/// Bounds how much deeper one edit can make a tree. No chart or patch has a longer path.
+pub const MAX_PATH_STEPS: usize = 24;
+/// Higher indexes than any chart has are cut off here.
 const MAX_INDEX: usize = 1024;
 
 /// A copy of a map, at the same span, with other entries.
@@ -65,7 +66,7 @@ pub fn merge_maps(base: &Value, over: &Value, merge: &dyn Fn(&str, &Value, &Valu
 
 /// The tree that `--set path=value` gives, with Helm's escapes and indexes.
 pub fn set_value(path: &Text, value: Value) -> Value {
-    steps(path).iter().take(MAX_STEPS).rev().fold(value, |mut value, step| {
+    steps(path).iter().take(MAX_PATH_STEPS).rev().fold(value, |mut value, step| {
         let mut key = step.as_str();
         while let Some((before, index)) = last_index(key).filter(|_| step.len() - key.len() < "[0][0][0]".len()) {
             let mut items = vec![Value::default(); index];

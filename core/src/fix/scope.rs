@@ -1,7 +1,8 @@
 //! How wide a grant may be where the inputs do not name what it is for.
 //!
-//! A region, an account or an id that AWS generates may become `*`. A name may not, nor a KMS key, nor the cluster in a
-//! tag, unless the role's own policies already reach that far.
+//! A region, an account or an id that AWS generates may become `*`. The name of a role, cluster, bucket, queue or secret
+//! may not. Nor may the cluster in a tag, or a key, table or the like that the action changes, unless the role's own
+//! policies already reach that far.
 
 use std::rc::Rc;
 

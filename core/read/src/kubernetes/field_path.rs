@@ -2,10 +2,7 @@
 
 use rolefit_syntax::{Entry, Value};
 
-use crate::tree::{map, with_entries, with_items, without};
-
-/// A longer path is ignored, which bounds how much deeper one edit can make an object.
-const MAX_STEPS: usize = 24;
+use crate::tree::{MAX_PATH_STEPS, map, with_entries, with_items, without};
 
 /// Splits `metadata.annotations.[a.b/c]` at the dots that are outside brackets and not escaped.
 pub fn split(path: &str) -> Vec<String> {
@@ -59,7 +56,7 @@ pub fn inserted(tree: &Value, steps: &[String], change: Change<'_>) -> Value {
 }
 
 fn edit(tree: &Value, steps: &[String], inserts: bool, change: Change<'_>) -> Value {
-    let Some((step, rest)) = steps.split_first().filter(|_| steps.len() <= MAX_STEPS) else { return tree.clone() };
+    let Some((step, rest)) = steps.split_first().filter(|_| steps.len() <= MAX_PATH_STEPS) else { return tree.clone() };
     let old = child(tree, step);
     let new = match rest {
         [] => change(old),
